@@ -1,0 +1,1 @@
+"""What is special about this rig: its tray, scale, lens, exposure and dice."""

@@ -1,0 +1,1 @@
+"""Frame sources, buttons, LEDs, buzzer and speaker."""

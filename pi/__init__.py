@@ -1,0 +1,1 @@
+"""The application: one loop, its journal and settings, the command line and the scoreboard."""

@@ -1,0 +1,1 @@
+"""Rules, undo and exact odds, as immutable values."""

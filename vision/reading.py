@@ -1,0 +1,67 @@
+"""What a reader reports about one picture."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+Image = NDArray[Any]
+Point = tuple[float, float]
+
+
+class Doubt(Enum):
+    """Why a reading is not sure, in words that say what to do about it."""
+
+    DARK = "It is too dark: add light."
+    CUT_OFF = "A die is partly out of view: throw it again."
+    LEANING = "A die is leaning on the wall or on another die: throw it again."
+    GLARE = "There is glare on one die: move the lamp, or shade it."
+    BLURRED = "The dice are blurred or too small: focus the camera, or lower it."
+    UNKNOWN_FACE = "A die shows something other than pips: teach these dice with 'dicecam calibrate'."
+    UNCLEAR = "One die is hard to read: check its value."
+    MAYBE_DIE = "Something may or may not be a die: clear the tray of other things."
+
+
+@dataclass(frozen=True)
+class Die:
+    """The top face of one die."""
+
+    value: int  # 1 to 6; under a doubt, the best guess
+    x: float
+    y: float
+    size: float  # the die's edge, in pixels
+    confidence: float
+    doubt: Doubt | None = None
+    pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The dice in one picture."""
+
+    dice: tuple[Die, ...] = ()
+    # Things that may be dice but are not counted: half hidden, or with a logo or numeral on top.
+    maybes: tuple[Die, ...] = ()
+    scene_doubt: Doubt | None = None  # about the whole picture, not one die
+
+    @property
+    def doubt(self) -> Doubt | None:
+        doubts = (die.doubt for die in self.dice + self.maybes if die.doubt)
+        return self.scene_doubt or next(doubts, None)
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt is None
+
+    @property
+    def reason(self) -> str | None:
+        return self.doubt.value if self.doubt else None
+
+
+class DiceReader(Protocol):
+    """The shipped reader, or one that a calibration has fitted to a rig."""
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        """Read a BGR picture. Knowing the dice's `size` in pixels saves the search over scales."""
+        ...
