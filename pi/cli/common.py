@@ -1,0 +1,62 @@
+"""Options and output helpers that the commands share."""
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+SOURCES = "picamera, webcam:N, a video file, a folder of frames or a recording"
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, readable=False, path_type=Path),
+    metavar="DIR",
+    help="The folder for settings, calibration and games.",
+)
+
+
+def _parse_rules(_ctx: click.Context, _param: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"{text!r} is not NAME=VALUE, like target=100")
+        if rules.setdefault(name.lower(), value) != value:
+            raise click.BadParameter(f"{name!r} is given twice: keep one")
+    return rules
+
+
+rule_option = click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_parse_rules,
+    help="A house rule, such as target=100. Repeat it for more.",
+)
+
+
+def print_json(line: Mapping[str, object]) -> None:
+    """One object on one line of standard output, flushed at once."""
+    sys.stdout.write(json.dumps(line) + "\n")
+    sys.stdout.flush()
+
+
+def note(message: str) -> None:
+    """A message for a person, on standard error so that it never mixes with results."""
+    click.echo(message, err=True)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A Rich console that prints users' text as it is: no markup, emoji codes or highlighting."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -1,0 +1,65 @@
+"""What buttons, keys and phones can ask of the loop."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Command:
+    # The Snapshot.revision that the sender was looking at. If the game has changed since, the command is
+    # refused, so two phones that press Undo together take back one move.
+    revision: int | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class NewGame(Command):
+    game: str
+    players: tuple[str, ...]
+    rules: Mapping[str, str] = field(default_factory=dict)
+    first: str = "listed"
+
+
+@dataclass(frozen=True)
+class Rematch(Command):
+    """The same game, players and rules again."""
+
+
+@dataclass(frozen=True)
+class Stop(Command):
+    """Bank the turn. While dice are settling it waits, and follows that roll."""
+
+
+@dataclass(frozen=True)
+class Continue(Command):
+    """Go on: accept a doubtful roll, arm the next one in confirm mode, or after a win start a rematch."""
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    """Take back the last roll or stop."""
+
+
+@dataclass(frozen=True)
+class Redo(Command):
+    """Put back what Undo took."""
+
+
+@dataclass(frozen=True)
+class TypedRoll(Command):
+    """A roll entered by hand. It answers any question, and the dice in the tray are not scored again."""
+
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class NextPlayersRoll(Command):
+    """Someone forgot Stop: bank the turn before the latest throw, and give that throw to the next player."""
+
+
+@dataclass(frozen=True)
+class Mend(Command):
+    """Correct a misread roll of the current game, and replay the later moves on top."""
+
+    move: int  # its place among the game's moves, from 0
+    values: tuple[int, ...]
+    drop_impossible: bool = False  # without this, a mend that would lose later moves is refused

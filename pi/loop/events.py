@@ -1,0 +1,34 @@
+"""The things that happen in a game, as `--json` prints them and the event stream sends them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Kind = Literal[
+    "start",  # game, players, resumed
+    "roll",  # player, values, frame
+    "stop",  # player, banked
+    "turn",  # player: a new turn is due
+    "win",  # winners
+    "continue",  # player
+    "undo",
+    "redo",
+    "mend",  # move, values
+    "question",  # reason, frame
+    "cleared",  # the question went away with no roll
+    "refused",  # reason
+    "fault",  # part, reason (None once it works again)
+    "menu",  # choice (None when the menu closes)
+    "paired",
+    "end",  # scores, winners, player, turn_total, dice
+]
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Kind
+    details: Mapping[str, Any] = field(default_factory=dict)
+    call: str = ""  # the words for it, the same from the Pi's speaker, a browser and the terminal
+
+    def as_json(self) -> dict[str, Any]:
+        return {"event": self.kind, **self.details}

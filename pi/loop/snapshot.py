@@ -1,0 +1,65 @@
+"""What the loop tells its outputs: the whole state after each change. Safe to keep and read in any thread."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from pi.loop.events import Event
+
+if TYPE_CHECKING:
+    from scoring.game import Game
+    from vision.reading import Die, Image, Reading
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A roll that is in doubt."""
+
+    kind: str  # "too_many", "too_few", "unclear", "placed", "unconfirmed", ...
+    reason: str  # what is wrong, and what to do
+    acceptable: bool  # Continue would score `dice` as they were read
+    dice: tuple[Die, ...] = ()
+    image: Image | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class MenuChoice:
+    """Where the buttons' new-game menu stands."""
+
+    label: str  # "Fifty", "3 players"
+    number: int  # shown on the LEDs
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int  # goes up whenever `game` changes
+    game: Game
+    game_id: int | None = None  # in the journal; None when nothing is stored
+    question: Asking | None = None
+    stop_waiting: bool = False  # Stop was pressed while dice were settling
+    needs_continue: bool = False  # confirm mode: the next roll is not armed yet
+    menu: MenuChoice | None = None
+    faults: Mapping[str, str] = field(default_factory=dict)  # part ("camera", "storage", ...) to reason
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The newest frame, and the newest reading, which is of an earlier frame while things move."""
+
+    image: Image
+    reading: Reading | None
+
+
+class Output(Protocol):
+    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        """Called in the loop's thread after each change, once it is on disk. Must not block."""
+
+
+class Pairing(Protocol):
+    """The scoreboard's side of "hold Stop for 5 s while the phone asks". Called in the loop's thread."""
+
+    def asking(self) -> bool: ...
+
+    def approve(self) -> None: ...
