@@ -1,1 +1,48 @@
 """Rules, undo and exact odds, as immutable values."""
+
+from scoring.errors import BadRoll, BadSetup, IllegalMove, ScoringError, WrongCount
+from scoring.game import FIRST_CHOICES, Game, new_game
+from scoring.mending import Impossible, Mend, can_hand_over, hand_over, mend
+from scoring.moves import Move, Pass, Roll, Stop, parse_roll
+from scoring.odds import Advice, Odds
+from scoring.options import Choice, Option, parse_rules
+from scoring.players import MAX_NAME_CHARS, MAX_PLAYERS, parse_players
+from scoring.registry import games, rules_for
+from scoring.rules import Rules
+from scoring.state import Effect, State
+from scoring.step import Step
+
+__all__ = [
+    "FIRST_CHOICES",
+    "MAX_NAME_CHARS",
+    "MAX_PLAYERS",
+    "Advice",
+    "BadRoll",
+    "BadSetup",
+    "Choice",
+    "Effect",
+    "Game",
+    "IllegalMove",
+    "Impossible",
+    "Mend",
+    "Move",
+    "Odds",
+    "Option",
+    "Pass",
+    "Roll",
+    "Rules",
+    "ScoringError",
+    "State",
+    "Step",
+    "Stop",
+    "WrongCount",
+    "can_hand_over",
+    "games",
+    "hand_over",
+    "mend",
+    "new_game",
+    "parse_players",
+    "parse_roll",
+    "parse_rules",
+    "rules_for",
+]

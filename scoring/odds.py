@@ -1,0 +1,60 @@
+"""The forms in which a game reports its odds and its advice."""
+
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str  # its name in JSON
+    label: str
+    value: Fraction | float | int
+    is_chance: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The chance of a result from `low` to `high`, both included. No `high` means "or more"."""
+
+    low: int
+    high: int | None
+    chance: float
+
+
+@dataclass(frozen=True)
+class Odds:
+    figures: tuple[Figure, ...]
+    chart_title: str = ""
+    chart: tuple[Bar, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __getitem__(self, key: str) -> Fraction | float | int:
+        return {figure.key: figure.value for figure in self.figures}[key]
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {f.key: f.value if isinstance(f.value, int) else float(f.value) for f in self.figures}
+        return {**figures, "chart": [asdict(bar) for bar in self.chart], "notes": list(self.notes)}
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The odds of the next roll."""
+
+    text: str
+    roll_worth: float  # the points that it is expected to add, less those it is expected to lose
+    lose_chance: float | None = None  # of losing at least one die
+    best: Literal["roll", "stop"] | None = None  # only where Stop is a real choice
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def round_width(span: float, bars: int = 12) -> int:
+    """A width of 1, 2 or 5 times a power of ten that covers `span` in at most `bars` bars."""
+    power = 1
+    while True:
+        for width in (power, 2 * power, 5 * power):
+            if width * bars >= span:
+                return width
+        power *= 10

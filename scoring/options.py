@@ -1,0 +1,95 @@
+"""House rules: how each is described to players, and read from what they type."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from scoring.errors import BadSetup
+from scoring.words import listed, quoted
+
+T = TypeVar("T")
+
+MAX_NUMBER = 10**12
+_YES_AND_NO = {"yes": "on", "true": "on", "no": "off", "false": "off"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A value as it is typed, and what it means in plain words."""
+
+    value: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    """One house rule. The first choice is the default."""
+
+    name: str
+    label: str
+    choices: tuple[Choice, ...]
+    convert: Callable[[str], T]  # raises ValueError
+    free_form: str = ""  # what else may be typed, if anything
+
+    @property
+    def default(self) -> str:
+        return self.choices[0].value
+
+    def parse(self, text: str) -> T:
+        try:
+            return self.convert(text)
+        except ValueError:
+            allowed = self.free_form or listed((choice.value for choice in self.choices), "or")
+            raise BadSetup(f"The rule {self.name} can't be {quoted(text)}. Use {allowed}.") from None
+
+    def describe(self, text: str) -> str:
+        """Say what the value `text` means."""
+        value = self.parse(text)
+        meaning = next((choice.label for choice in self.choices if self.parse(choice.value) == value), text)
+        return f"{self.label}: {meaning}"
+
+
+def one_of(name: str, label: str, **meanings: str) -> Option[str]:
+    """An option with a fixed set of values, the default first."""
+
+    def convert(text: str) -> str:
+        value = text if text in meanings else _YES_AND_NO.get(text, text)
+        if value not in meanings:
+            raise ValueError(text)
+        return value
+
+    return Option(name, label, tuple(Choice(*pair) for pair in meanings.items()), convert)
+
+
+def number(name: str, label: str, *usual: int, least: int = 1, most: int = MAX_NUMBER) -> Option[int]:
+    """An option that takes any whole number. Menus offer the `usual` ones, the default first."""
+    choices = tuple(Choice(str(value), str(value)) for value in usual)
+    hint = f"a whole number from {least} to {most:,}"
+    return Option(name, label, choices, lambda text: _whole(text, least, most), hint)
+
+
+def limit(name: str, label: str, unlimited: str, *usual: int) -> Option[int | None]:
+    """An option that takes a whole number, or by default `none`, which means `unlimited`."""
+    some = number(name, label, *usual)
+    choices = (Choice("none", unlimited), *some.choices)
+    hint = f"{some.free_form}, or none"
+    return Option(name, label, choices, lambda text: None if text == "none" else some.convert(text), hint)
+
+
+def parse_rules(texts: Iterable[str]) -> dict[str, str]:
+    """Read rules given as `name=value`."""
+    chosen: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip().lower() for part in text.partition("="))
+        if not (name and equals):
+            raise BadSetup(f"The rule {quoted(text)} is not name=value. Write it like target=100.")
+        if chosen.setdefault(name, value) != value:
+            raise BadSetup(f"The rule {quoted(name)} is given twice with different values. Keep one.")
+    return chosen
+
+
+def _whole(text: str, least: int, most: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,20}", text) or not least <= int(text) <= most:
+        raise ValueError(text)
+    return int(text)

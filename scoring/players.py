@@ -1,0 +1,60 @@
+"""Players' names, checked once so that every screen, speaker and file can trust them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from scoring.errors import BadSetup
+from scoring.words import quoted
+
+MAX_PLAYERS = 32
+MAX_NAME_CHARS = 40
+
+# Emoji and several scripts need the joiners; flags such as Scotland's are spelt with tag characters.
+_HARMLESS_FORMATTING = {"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))}
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def parse_players(text: str) -> tuple[str, ...]:
+    """Read `Ann,Ben`."""
+    return check_players(text.split(","))
+
+
+def check_players(names: Sequence[str]) -> tuple[str, ...]:
+    """Return the names tidied, or raise BadSetup."""
+    if not 1 <= len(names) <= MAX_PLAYERS:
+        raise BadSetup(f"A game takes 1 to {MAX_PLAYERS} players, not {len(names)}.")
+    players = tuple(map(check_name, names))
+    seen = set()
+    for name in players:
+        if name_key(name) in seen:
+            raise BadSetup(f"Two players are called {quoted(name)}. Give each a different name.")
+        seen.add(name_key(name))
+    return players
+
+
+def check_name(text: str) -> str:
+    """Return one name with its spaces and accents in a standard form, or raise BadSetup."""
+    if not isinstance(text, str):
+        raise BadSetup("A player's name must be text, such as Ann.")
+    if any(map(_is_control, text.strip())):
+        raise BadSetup(f"The name {quoted(text)} holds a control character. Type it again without.")
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not any(map(_is_visible, name)):
+        raise BadSetup("A player's name is empty. Give every player a name, such as Ann,Ben.")
+    if len(name) > MAX_NAME_CHARS:
+        raise BadSetup(f"The name {quoted(name)} is too long. Use at most {MAX_NAME_CHARS} characters.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one player's name have in common: `ann` is `Ann`."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _is_control(char: str) -> bool:
+    return unicodedata.category(char) in {"Cc", "Cf", "Cs", "Zl", "Zp"} and char not in _HARMLESS_FORMATTING
+
+
+def _is_visible(char: str) -> bool:
+    category = unicodedata.category(char)
+    return category[0] not in "MZ" and category != "Cf" and char not in _BLANK_LETTERS

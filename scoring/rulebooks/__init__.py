@@ -1,0 +1,1 @@
+"""One file for each game. A file put here is found by itself."""

@@ -1,0 +1,78 @@
+"""Fifty: roll two dice for doubles, and hope they are not 3s."""
+
+from math import gcd
+
+from scoring.errors import BadSetup
+from scoring.options import number, one_of
+from scoring.rules import Rules
+from scoring.state import Effect, State
+
+GENTLE_LOSS = 25
+MAX_POINTS = 1_000_000
+
+TARGET = number("target", "Points to win", 50, 25, 100)
+AGAIN = one_of("again", "After a double", off="the next player rolls", on="roll again, except after 3s")
+THREE = one_of("three", "Double 3", reset="back to 0", gentle=f"lose {GENTLE_LOSS} points")
+EXACT = one_of("exact", "Passing the target", off="wins", on="does not count: land on it exactly")
+DOUBLE = number("double", "Points for double 1, 2, 4 or 5", 5, 10, least=0, most=MAX_POINTS)
+SIX = number("six", "Points for double 6", 25, 20, 50, least=0, most=MAX_POINTS)
+
+
+class Fifty(Rules):
+    name = "fifty"
+    title = "Fifty"
+    summary = "Roll two dice. Doubles score 5, double 6 scores 25, and double 3 sends you back to 0."
+    dice = 2
+    options = (TARGET, AGAIN, THREE, EXACT, DOUBLE, SIX)
+
+    def set_up(self) -> None:
+        self.target = self.goal = self.value(TARGET)
+        self.again = self.value(AGAIN) == "on"
+        self.gentle = self.value(THREE) == "gentle"
+        self.exact = self.value(EXACT) == "on"
+        self.double = self.value(DOUBLE)
+        self.six = self.value(SIX)
+        if not (self.double or self.six):
+            raise BadSetup("No one could win: no roll scores. Give double or six some points.")
+        if self.exact and not self._can_land_on_target():
+            raise BadSetup(
+                f"No one could win: scores of {self.double} and {self.six} never make exactly {self.goal}. "
+                "Change the target or the points, or use exact=off."
+            )
+
+    def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:
+        face, other = values
+        if face != other:
+            return self.end_turn(state), Effect()
+        score = self.after_double(state.score, face)
+        points = score - state.score
+        state = state.with_score(score)
+        if face == 3:
+            return self.end_turn(state), Effect(points, kind="crash")
+        again = self.again and score < self.goal
+        kind = "overshoot" if points < self._points(face) else "again" if again else ""
+        return state if again else self.end_turn(state), Effect(points, kind=kind)
+
+    def after_double(self, score: int, face: int) -> int:
+        if face == 3:
+            return max(0, score - GENTLE_LOSS) if self.gentle else 0
+        raised = score + self._points(face)
+        return score if self.exact and raised > self.goal else raised
+
+    def _points(self, face: int) -> int:
+        return self.six if face == 6 else self.double
+
+    def _can_land_on_target(self) -> bool:
+        small, large = sorted((self.double or self.six, self.six or self.double))
+        if not self.gentle:
+            # Using `small` of the large steps makes the same as `large` of the small ones.
+            most = min(small - 1, self.goal // large)
+            return any((self.goal - large * used) % small == 0 for used in range(most + 1))
+        if self.goal >= large + 2 * GENTLE_LOSS:
+            # There is room to take the steps up and down in any mixture.
+            return self.goal % gcd(small, large, GENTLE_LOSS) == 0
+        reached, fresh = {0}, {0}
+        while fresh and self.goal not in reached:
+            fresh = {self.after_double(score, face) for score in fresh for face in (1, 3, 6)} - reached
+            reached |= fresh
+        return self.goal in reached

@@ -1,0 +1,47 @@
+"""One move as it was made: a link in the chain that undo walks back along."""
+
+from dataclasses import dataclass, field
+
+from scoring.moves import Move
+from scoring.roll_off import RollOff
+from scoring.state import Effect, State
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One player's game so far."""
+
+    turns: int = 0  # finished
+    best_turn: int = 0
+    luck: float = 0.0  # points above the exact expectation of their rolls
+
+
+# Steps compare by identity and print without their past, or a long game would overflow the stack.
+@dataclass(frozen=True, eq=False)
+class Step:
+    number: int  # from 1
+    move: Move
+    before: State
+    after: State
+    effect: Effect
+    dead_dice: int  # in the mover's turn, after this move
+    turn_points: int  # what the mover's turn has banked so far
+    tallies: tuple[Tally, ...]
+    contest: RollOff | None  # after this move, if it was part of the roll-off
+    previous: "Step | None" = field(repr=False)
+
+    @property
+    def seat(self) -> int:
+        return self.before.seat
+
+    @property
+    def roll_off(self) -> bool:
+        return self.contest is not None
+
+    @property
+    def turn_ended(self) -> bool:
+        return self.after.turn != self.before.turn
+
+    @property
+    def banked(self) -> int:
+        return self.after.scores[self.seat] - self.before.score
