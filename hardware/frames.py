@@ -1,0 +1,66 @@
+"""A frame, and what every source of frames offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from hardware.panel import Edge
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Image: TypeAlias = "NDArray[Any]"
+
+
+@dataclass(frozen=True)
+class CameraState:
+    """A camera's exposure, white balance and focus. None is unknown or, when locking, automatic."""
+
+    exposure_us: int | None = None
+    gain: float | None = None
+    colour_gains: tuple[float, float] | None = None  # red, blue
+    lens_position: float | None = None  # dioptres on a Pi camera
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One picture and when it was taken. Its arrays are never written to again."""
+
+    index: int  # from 0
+    time_s: float  # only ever rises; files count from their start, cameras use time.monotonic()
+    image: Image  # (height, width, 3) uint8, BGR
+    grey: Image | None = None  # a small uint8 copy, where the camera makes one for free
+    presses: tuple[Edge, ...] = ()  # recorded button edges since the frame before
+    camera: CameraState | None = None  # how the camera took it, where it tells
+
+
+class FrameSource(ABC):
+    """A camera, a clip, a folder or a recording. One thread reads it and closes it."""
+
+    live = False  # True if frames come in real time, and are lost when not taken
+    fault: str | None = None  # why a source that mends itself has no frames just now
+
+    @abstractmethod
+    def frames(self) -> Iterator[Frame]:
+        """Yield frames in order until the source ends. Raise HardwareError if it fails."""
+
+    def close(self) -> None:  # noqa: B027
+        """Free the device or file. Closing twice is harmless."""
+
+    def interrupt(self) -> None:  # noqa: B027
+        """From any thread: make a `frames()` that is waiting for a camera to come back end soon."""
+
+    def set_idle(self, idle: bool) -> None:  # noqa: B027
+        """From any thread: drop to a low frame rate, or return to the full one. Files ignore it."""
+
+    def lock(self, state: CameraState) -> None:  # noqa: B027
+        """From any thread: fix the values given and make the rest automatic. Files ignore it."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

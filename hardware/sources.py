@@ -1,0 +1,84 @@
+"""Turn the name of a source into frames. OpenCV and picamera2 load only when one is opened."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hardware.errors import CameraError, SourceError
+from hardware.frames import FrameSource
+
+PI_CAMERA = "picamera"
+WEBCAM = "webcam"
+
+
+@dataclass(frozen=True)
+class CameraOptions:
+    """How a live camera is run."""
+
+    fps: float = 30.0
+    idle_fps: float = 10.0  # the least at which a throw is still followed
+    width: int | None = None  # in pixels; None picks what suits the camera
+    timeout_s: float = 2.0  # without a frame for this long, the camera has stalled
+
+
+def is_live(name: str) -> bool:
+    """Tell whether `name` is a camera rather than a file."""
+    return name in (PI_CAMERA, WEBCAM) or name.startswith(f"{WEBCAM}:")
+
+
+def open_source(
+    name: str, options: CameraOptions | None = None, data: Path | None = None, *, pause_game: bool = False
+) -> FrameSource:
+    """Open `picamera`, `webcam:N`, a video file, a folder of frames or a recording.
+
+    If `dicecam serve` is running on the folder `data`, a camera's frames come from it, and `pause_game`
+    asks it to score nothing until this source is closed.
+    """
+    if not is_live(name):
+        return _open_path(Path(name).expanduser(), name)
+    if data is not None:
+        from hardware.borrowing import borrow_camera
+
+        if borrowed := borrow_camera(data, pause_game=pause_game):
+            return borrowed
+    return _open_camera(name, options or CameraOptions())
+
+
+def _open_camera(name: str, options: CameraOptions) -> FrameSource:
+    if name == PI_CAMERA:
+        from hardware.pi_camera import PiCamera
+
+        return PiCamera(options)
+    number = name.partition(":")[2] if ":" in name else "0"
+    if not re.fullmatch(r"[0-9]{1,3}", number):
+        raise CameraError(f"{name!r} is no webcam. Give its number, as in webcam:0.")
+    from hardware.webcam import Webcam
+
+    return Webcam(int(number), options)
+
+
+def _open_path(path: Path, name: str) -> FrameSource:
+    try:
+        if not name or not path.exists():
+            raise SourceError(
+                f"There is no file or folder {name!r}. "
+                "Give a video, a folder of frames, a recording, picamera or webcam:0."
+            )
+        if path.is_dir():
+            from hardware.folder import FrameFolder
+
+            return FrameFolder(path)
+        return _open_file(path)
+    except OSError as error:
+        raise SourceError(f"Can't read {path}: {error.strerror}. Check its name and permissions.") from error
+
+
+def _open_file(path: Path) -> FrameSource:
+    from hardware.recording import Recording, is_recording
+    from hardware.video import VideoFile
+
+    if not path.is_file():
+        raise SourceError(f"{path} is not an ordinary file. For a camera, give picamera or webcam:0.")
+    if path.stat().st_size == 0:
+        raise SourceError(f"{path} is empty. Copy or record it again.")
+    return Recording(path) if is_recording(path) else VideoFile(path)

@@ -1,0 +1,38 @@
+"""Fixtures and settings that every test shares."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded, and with no deadline, so that a busy machine gives the same results as an idle one.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+# The pictures are small: further threads would only fight over the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real photos and clips, which belong to their makers and are not in the repository."""
+    if not (SHARED / "clips").is_dir():
+        pytest.skip("needs the real photos and clips in ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path_factory, monkeypatch):
+    """Keep every test away from the games and settings of whoever runs it."""
+    monkeypatch.setenv("DICECAM_DATA", str(tmp_path_factory.mktemp("data")))
