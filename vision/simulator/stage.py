@@ -1,0 +1,143 @@
+"""Turns everything that has been scripted into the picture at one moment."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision.simulator.backdrop import Backdrop
+from vision.simulator.cube import Pose, draw_die, draw_shadow
+from vision.simulator.hand import HandPose, draw_hand
+from vision.simulator.lens import Lens
+from vision.simulator.rig import Array, Rig
+from vision.simulator.sprite import Sprite, blur
+from vision.simulator.styles import DiceStyle
+from vision.simulator.timeline import Track
+
+NOISE_OFFSETS = 100_000
+
+
+@dataclass(eq=False)
+class SimDie:
+    """One die, from entering the picture to leaving it. Its pose is None while it is away."""
+
+    style: DiceStyle
+    track: Track[Pose | None] = field(default_factory=lambda: Track(None))
+
+
+class Stage:
+    """The tracks that a script writes to, and the camera that films them."""
+
+    def __init__(self, rig: Rig, seed: int) -> None:
+        self.rig, self.lens = rig, Lens(rig)
+        self.backdrop = Backdrop(rig, self.lens)
+        self.dice: list[SimDie] = []
+        self.hand: Track[HandPose | None] = Track(None)
+        self.tray_shift: Track[Array] = Track(np.zeros(3))
+        self.exposure = Track(1.0)
+        self.side_lamp = Track(False)
+        self.flicker = Track(0.0)  # the depth of its bands
+        self.defocus_px = Track(0.0)
+        self.leds = Track(0)
+        self._rng = np.random.default_rng([seed, 4])
+        grain = self._rng.standard_normal(rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32)
+        self._noise = np.clip(grain * rig.noise + 128.5, 0, 255).astype(np.uint8)
+        self._hand_sprite = lru_cache(maxsize=10)(partial(draw_hand, rig, self.lens.die_px))
+        self._lying_sprites = lru_cache(maxsize=64)(self._sprites)
+        self._scene_key: object = None
+        self._scene = np.zeros(0)
+
+    def picture(self, time_s: float) -> Array:
+        """The BGR frame at `time_s`, as a new array."""
+        shift = self.tray_shift.at(time_s)
+        shift_px = np.rint(self.lens.project(shift) - self.lens.project(np.zeros(3)))
+        present = [(die, pose) for die in self.dice if (pose := die.track.at(time_s))]
+        present.sort(key=lambda pair: -float(np.linalg.norm(pair[1].centre - self.lens.position)))
+        lying = [(die.style, pose) for die, pose in present if not die.track.moving(time_s)]
+        if (key := (lying, tuple(shift_px))) != self._scene_key:
+            self._scene_key, self._scene = key, self.backdrop.draw(shift_px)
+            _draw_dice(self._scene, [self._lying_sprites(*each) for each in lying], shift_px)
+        frame = self._scene.copy()
+        moving = [
+            self._sprites(die.style, pose, die.track.at(time_s - self.rig.shutter_s) or pose)
+            for die, pose in present
+            if die.track.moving(time_s) and self._in_view(pose)
+        ]
+        _draw_dice(frame, moving, shift_px)
+        if hand := self.hand.at(time_s):
+            self._hand_sprite(hand.seat, hand.grip).draw(frame, *hand.at_px)
+        return self._film(self._lit(frame, time_s), time_s)
+
+    def forget(self, before_s: float) -> None:
+        self.dice = [die for die in self.dice if die.track.end_s > before_s or die.track.at(before_s)]
+        tracks: list[Track[Any]] = [self.exposure, self.side_lamp, self.flicker, self.defocus_px, self.leds]
+        tracks += [self.hand, self.tray_shift, *(die.track for die in self.dice)]
+        for track in tracks:
+            track.forget(before_s)
+
+    def _in_view(self, pose: Pose) -> bool:
+        x, y = self.lens.project(pose.centre)
+        margin = 2 * self.lens.die_px
+        return bool(-margin < x < self.rig.width + margin and -margin < y < self.rig.height + margin)
+
+    def _sprites(self, style: DiceStyle, pose: Pose, before: Pose | None = None) -> tuple[Sprite, Sprite]:
+        return draw_shadow(self.rig, self.lens, pose), draw_die(self.rig, self.lens, style, pose, before)
+
+    def _lit(self, frame: Array, time_s: float) -> Array:
+        rig = self.rig
+        if rig.tint != (1, 1, 1):
+            cv2.multiply(frame, self._tint, dst=frame, scale=1 / 128)
+        if self.side_lamp.at(time_s):
+            cv2.multiply(frame, self._side_light, dst=frame, scale=1 / 128)
+        if rig.glare:
+            self._glare.draw(frame)
+        for led in range(self.leds.at(time_s)):
+            spot = rig.tray.edge(np.pi / 2 + 0.2 * (2 - led), rig.tray.wall_width / 2)
+            self._led_glow.draw(frame, *self.lens.project([*spot, rig.tray.wall_height]))
+        if depth := self.flicker.at(time_s):
+            bands = 1 + depth * np.sin(np.linspace(0, 14, rig.height) + time_s * 2 * np.pi * 7.3)
+            gains = np.repeat((bands * 128).astype(np.uint8), rig.width * 3).reshape(frame.shape)
+            cv2.multiply(frame, gains, dst=frame, scale=1 / 128)
+        return frame
+
+    def _film(self, frame: Array, time_s: float) -> Array:
+        if (defocus_px := self.defocus_px.at(time_s)) > 0.3:
+            frame = blur(frame, defocus_px)
+        start = self._rng.integers(NOISE_OFFSETS)
+        noise = self._noise[start : start + frame.size].reshape(frame.shape)
+        gain = self.rig.brightness * self.exposure.at(time_s)
+        return np.asarray(cv2.addWeighted(frame, gain, noise, 1, -128, dst=frame))
+
+    @cached_property
+    def _tint(self) -> Array:
+        return np.full((self.rig.height, self.rig.width, 3), np.array(self.rig.tint) * 128, np.uint8)
+
+    @cached_property
+    def _side_light(self) -> Array:
+        """A warm lamp beside the tray, as gains times 128."""
+        corners = np.array([[[150, 172, 190], [132, 140, 148]], [[142, 160, 174], [128, 133, 138]]], np.uint8)
+        return np.asarray(cv2.resize(corners, (self.rig.width, self.rig.height)))
+
+    @cached_property
+    def _glare(self) -> Sprite:
+        x, y = self.lens.project([self.rig.lamp[0] * 5, self.rig.lamp[1] * 5, 0])
+        return _glow(x, y, self.lens.die_px * 1.3, 1.6 * self.rig.glare, (255, 255, 255))
+
+    @cached_property
+    def _led_glow(self) -> Sprite:
+        return _glow(0, 0, self.lens.die_px * 0.5, 0.7, (60, 60, 255))
+
+
+def _draw_dice(frame: Array, sprites: list[tuple[Sprite, Sprite]], shift_px: Array) -> None:
+    for layer in zip(*sprites, strict=True):  # all the shadows, then all the dice
+        for sprite in layer:
+            sprite.draw(frame, *shift_px)
+
+
+def _glow(x: float, y: float, sigma_px: float, strength: float, colour: tuple[int, int, int]) -> Sprite:
+    reach = round(3.5 * sigma_px)
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma_px) ** 2)
+    cover = np.minimum(np.outer(bell, bell) * strength, 1)
+    return Sprite.of(round(x) - reach, round(y) - reach, cover, cover[..., None] * colour)
