@@ -1,0 +1,79 @@
+"""Stored games as CSV for a spreadsheet, or as JSON for a program."""
+
+import csv
+import io
+import json
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from pi.storage import records
+from pi.storage.errors import UnplayableError
+from pi.storage.records import Record
+from scoring.views import scorecard_json, step_json
+
+VERSION = 1
+COLUMNS = (
+    *("game_id", "started_at", "game", "rules"),
+    *("number", "round", "player", "move", "dice", "points", "score", "won"),
+)
+
+
+@dataclass(frozen=True)
+class Unplayable:
+    """A game that an export names but can't list, so that it does not go missing in silence."""
+
+    uid: str
+    reason: str
+
+
+def read(db: sqlite3.Connection, game_id: int, uid: str) -> Record | Unplayable:
+    try:
+        return records.read(db, game_id)
+    except UnplayableError as error:
+        return Unplayable(str(uid), str(error))
+
+
+def as_csv(games: Iterable[Record | Unplayable]) -> Iterator[str]:
+    """One row for each move, in chunks of one game."""
+    yield "\ufeff" + _csv([dict(zip(COLUMNS, COLUMNS, strict=True))])  # Excel needs the mark to read UTF-8
+    for game in games:
+        yield _csv(_rows(game) if isinstance(game, Record) else [{"game_id": game.uid, "move": game.reason}])
+
+
+def as_json(games: Iterable[Record | Unplayable]) -> Iterator[str]:
+    """One document, in chunks of one game."""
+    yield f'{{"version": {VERSION}, "games": ['
+    for index, game in enumerate(games):
+        if isinstance(game, Record):
+            card = {"id": game.uid, "started_at": game.started_at, **scorecard_json(game.game)}
+        else:
+            card = {"id": game.uid, "error": game.reason}
+        yield ("," if index else "") + "\n" + json.dumps(card)
+    yield "\n]}\n"
+
+
+def _rows(record: Record) -> Iterator[dict[str, object]]:
+    game = record.game
+    rules = " ".join(f"{name}={value}" for name, value in game.rules.chosen.items())
+    setup = {"game_id": record.uid, "started_at": record.started_at, "game": game.rules.name, "rules": rules}
+    for step in game.steps():
+        move = step_json(game, step)
+        # In brackets, or a spreadsheet would take "3 4 6" for a date.
+        dice = f"[{step.move}]" if move["values"] else ""
+        yield {**setup, **move, "dice": dice, "won": int(step.seat in game.state.winners)}
+
+
+def _csv(rows: Iterable[dict[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows({column: _inert(cell) for column, cell in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    if isinstance(cell, str) and unicodedata.normalize("NFKC", cell).lstrip().startswith(tuple("=+-@")):
+        return f"'{cell}"
+    return cell

@@ -1,0 +1,126 @@
+"""Looking back at stored games. Safe from any thread, and beside a running game."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, Self
+
+from pi.storage import backup, export, records
+from pi.storage.database import Database, explained
+from pi.storage.records import Record
+from scoring import Game, games
+from scoring.fairness import Fairness
+from scoring.moves import FACES
+
+Json = dict[str, Any]
+
+_PLAYERS = """
+    SELECT players.name, colour, count(games.id), total(won), total(turns), max(best_turn), total(luck)
+    FROM players
+    LEFT JOIN seats ON player = key
+    LEFT JOIN games ON games.id = game_id AND length > 0
+    GROUP BY key ORDER BY max(game_id) DESC, min(seat), key
+"""
+_ROLLS = """
+    SELECT move, count(*)
+    FROM (SELECT id, length FROM games WHERE length > 0 ORDER BY id DESC LIMIT ?)
+    JOIN moves ON game_id = id AND number <= length
+    GROUP BY move
+"""
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Read a data folder without taking it from a running game, and without creating anything."""
+        return cls(Database(folder))
+
+    def games(self, limit: int = 50, before: str | None = None) -> list[Json]:
+        """Games with at least one move, newest first. `before` is the last id of the previous page."""
+        with self._read() as db:
+            below = 2**62 if before is None else records.require(db, before)
+            rows = db.execute(
+                "SELECT id, uid, game, rules, started_at FROM games WHERE length > 0 AND id < ? "
+                "ORDER BY id DESC LIMIT ?",
+                (below, max(0, limit)),
+            )
+            return [_summary(db, *row) for row in rows]
+
+    def game(self, game_id: str) -> Game:
+        with self._read() as db:
+            return records.read(db, records.require(db, game_id)).game
+
+    def players(self) -> list[Json]:
+        """Everyone remembered, with their figures, the latest to play first."""
+        with self._read() as db:
+            return [
+                {
+                    "name": name,
+                    "colour": colour,
+                    "games": played,
+                    "wins": int(wins),
+                    "turns": int(turns),
+                    "best_turn": best or 0,
+                    "luck": luck,
+                    "luck_per_turn": luck / turns if turns else 0.0,
+                }
+                for name, colour, played, wins, turns, best, luck in db.execute(_PLAYERS)
+            ]
+
+    def fairness(self, last_games: int | None = None) -> Fairness:
+        """Test the dice on every roll that stands, in all games or in the latest few."""
+        counts: Counter[str] = Counter()
+        with self._read() as db:
+            for move, times in db.execute(_ROLLS, (-1 if last_games is None else last_games,)):
+                for value in str(move).split():
+                    counts[value] += times
+        return Fairness(tuple(counts[str(face)] for face in FACES))
+
+    def export_csv(self) -> Iterator[str]:
+        return export.as_csv(self._records())
+
+    def export_json(self) -> Iterator[str]:
+        return export.as_json(self._records())
+
+    def backup(self, path: Path) -> None:
+        with explained(f"The backup {path} was not written"), self._database.read() as db:
+            backup.write(db, path)
+
+    def _records(self) -> Iterator[Record | export.Unplayable]:
+        # A batch at a time, so that a slow download holds no transaction open.
+        after = -(2**62)
+        while True:
+            with self._read() as db:
+                rows = db.execute(
+                    "SELECT id, uid FROM games WHERE length > 0 AND id > ? ORDER BY id LIMIT 10", (after,)
+                ).fetchall()
+                batch = [export.read(db, *row) for row in rows]
+            if not rows:
+                return
+            yield from batch
+            after = rows[-1][0]
+
+    @contextmanager
+    def _read(self) -> Iterator[Connection]:
+        with explained(f"The games in {self._database.path} can't be read"), self._database.read() as db:
+            yield db
+
+
+def _summary(db: Connection, game_id: int, uid: str, name: str, rules: str, started_at: str) -> Json:
+    rows = db.execute("SELECT name, score, won FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))
+    seats = [{"name": player, "score": score, "won": bool(won)} for player, score, won in rows]
+    return {
+        "id": uid,
+        "game": name,
+        "title": games()[name].title if name in games() else name,
+        "rules": json.loads(rules),
+        "started_at": started_at,
+        "over": any(seat["won"] for seat in seats),
+        "players": seats,
+    }

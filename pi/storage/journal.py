@@ -1,0 +1,154 @@
+"""Keeps the game in hand on disk, and keeps it going when the disk fails."""
+
+import sqlite3
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from pi.storage import players, records
+from pi.storage.connections import explain, is_damage
+from pi.storage.database import DISK_ERRORS, Database
+from pi.storage.errors import DamagedError, StorageError, UnplayableError
+from pi.storage.records import Record
+from scoring import Game
+from scoring.players import name_key
+
+RETRY_EVERY_S = 2.0
+
+
+class Journal:
+    """For the thread that owns the game. Once it is open, trouble shows in `warning` and is never raised."""
+
+    def __init__(self, database: Database) -> None:
+        self.warning: str | None = None
+        self.notices: tuple[str, ...] = ()
+        self._database = database
+        self._current: Record | None = None
+        self._stored: Game | None = None  # what the disk holds of the current game, when that is known
+        self._unsaved: dict[str, Record | None] = {}  # oldest first; None is a game to delete
+        self._colours: dict[str, str] = {}
+        self._damaged = False
+        self._tried_at_s = -RETRY_EVERY_S
+        try:
+            database.claim()
+            self._load()
+        except DISK_ERRORS as error:
+            self._damaged = is_damage(error)
+        self._flush()
+
+    @property
+    def game(self) -> Game | None:
+        return self._current.game if self._current else None
+
+    @property
+    def game_id(self) -> str:
+        return self._current.uid if self._current else ""
+
+    def resume(self) -> Game | None:
+        """The latest game, with its undo and redo."""
+        return self.game
+
+    def start(self, game: Game) -> None:
+        """Begin a new game. One that never had a move is replaced."""
+        if self._current and _is_blank(self._current.game):
+            self._unsaved[self._current.uid] = None
+        new = {name_key(name): colour for name, colour in self.colours(game.players).items()}
+        self._colours = new | self._colours
+        self._stored = None
+        self._keep(Record(game))
+
+    def save(self, game: Game) -> None:
+        """Store the game in hand after a move, undo, redo or mend."""
+        if self._current is None:
+            self.start(game)
+        else:
+            self._keep(replace(self._current, game=game))
+
+    def retry(self) -> None:
+        """Catch up with what could not be saved. It is cheap enough to call on every frame."""
+        if self.warning and time.monotonic() - self._tried_at_s >= RETRY_EVERY_S:
+            self._flush()
+
+    def take_back(self) -> Game | None:
+        """Drop a game that has had no move yet, and return to the one before, if there is one."""
+        if self._current is None or not _is_blank(self._current.game):
+            return None
+        if (earlier := self._earlier()) is None:
+            return None
+        self._unsaved[self._current.uid] = None
+        self._stored = None
+        self._keep(earlier)
+        return earlier.game
+
+    def colours(self, names: tuple[str, ...] | list[str]) -> dict[str, str]:
+        return players.colours_for(names, self._colours)
+
+    def close(self) -> None:
+        if self.warning:
+            self._flush()
+        self._database.close()
+
+    def _keep(self, record: Record) -> None:
+        self._current = self._unsaved[record.uid] = record
+        self._flush()
+
+    def _load(self) -> None:
+        with self._database.read() as db:
+            self._colours = players.read_colours(db)
+            if (latest := db.execute("SELECT max(id) FROM games").fetchone()[0]) is None:
+                return
+            try:
+                self._current = records.read(db, latest)
+            except UnplayableError as error:
+                if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                    raise DamagedError(str(error)) from error
+                self.notices += (f"{error} It stays in the database, and a new game is needed.",)
+        self._stored = self.game
+
+    def _earlier(self) -> Record | None:
+        for record in reversed(self._unsaved.values()):
+            if record and record is not self._current:
+                return record
+        with suppress(*DISK_ERRORS, StorageError), self._database.read() as db:
+            for game_id, uid in db.execute("SELECT id, uid FROM games ORDER BY id DESC"):
+                if uid != self.game_id and uid not in self._unsaved:
+                    return records.read(db, game_id)
+        return None
+
+    def _flush(self) -> None:
+        self._tried_at_s = time.monotonic()
+        try:
+            try:
+                self._write()
+            except DISK_ERRORS as error:
+                if not is_damage(error):
+                    raise
+                self._damaged = True
+                self._write()
+        except (*DISK_ERRORS, StorageError) as error:
+            self._stored = None  # a commit that reported failure may still have landed
+            self.warning = f"The game is not being saved: {explain(error)}."
+        else:
+            self._unsaved.clear()
+            self._stored, self.warning = self.game, None
+
+    def _write(self) -> None:
+        if self._damaged:
+            aside = self._database.set_aside()
+            self._damaged, self._stored = False, None
+            self.notices += (f"The stored games were damaged. They are set aside as {aside}.",)
+        with self._database.write() as db:
+            for uid, record in self._unsaved.items():
+                if record is None:
+                    db.execute("DELETE FROM games WHERE uid = ?", (uid,))
+                else:
+                    self._write_record(db, record)
+
+    def _write_record(self, db: sqlite3.Connection, record: Record) -> None:
+        if records.find(db, record.uid) is None:
+            players.remember(db, self.colours(record.game.players))
+        records.write(db, record, self._stored if record is self._current else None)
+
+
+def _is_blank(game: Game) -> bool:
+    return not (game.can_undo or game.can_redo)

@@ -1,0 +1,126 @@
+"""Pictures of rolls: all of the latest game's, and older ones that were questioned or corrected."""
+
+import json
+import re
+import secrets
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pi.storage.shelves import FolderShelf, MemoryShelf, Shelf
+
+VERSION = 1
+DISK_BUDGET_BYTES = 200 * 2**20
+MEMORY_BUDGET_BYTES = 4 * 2**20
+
+# A number that gives the order, the game's id, and a token so that a deleted picture's name never returns.
+_NAME = re.compile(r"(?P<number>[0-9]{8,12})-(?P<game>[0-9a-f]{12})-[0-9a-f]{4}")
+_JPEG, _NOTES, _KEEP = ".jpg", ".json", ".keep"
+
+
+@dataclass
+class _Entry:
+    size_bytes: int = 0
+    keep: bool = False
+
+
+class Pictures:
+    """Safe from any thread. A picture that can't be stored or read is simply absent."""
+
+    def __init__(self, shelf: Shelf, budget_bytes: int) -> None:
+        self._shelf = shelf
+        self._budget_bytes = budget_bytes
+        self._mutex = threading.Lock()
+        self._known: dict[str, _Entry] | None = None  # oldest first; listed when first needed
+
+    @classmethod
+    def open(cls, data_folder: Path | None) -> Self:
+        if data_folder is None:
+            return cls(MemoryShelf(), MEMORY_BUDGET_BYTES)
+        return cls(FolderShelf(data_folder / "pictures"), DISK_BUDGET_BYTES)
+
+    def save(
+        self, game_id: str, jpeg: bytes, questioned: bool = False, notes: Mapping[str, Any] | None = None
+    ) -> str | None:
+        """Store a picture of the latest game, and return its name."""
+        noted = json.dumps({"version": VERSION, "notes": dict(notes or {})}).encode()
+        size = len(jpeg) + len(noted)
+        with self._mutex, suppress(OSError):
+            entries = self._entries()
+            number = int(next(reversed(entries), "0").partition("-")[0]) + 1
+            name = f"{number:08d}-{game_id}-{secrets.token_hex(2)}"
+            if size > self._budget_bytes or not _NAME.fullmatch(name):
+                return None
+            self._make_room(game_id, size)
+            self._shelf.put(name + _JPEG, jpeg)
+            entries[name] = _Entry(size)
+            self._shelf.put(name + _NOTES, noted)
+            if questioned:
+                self._keep(name)
+            return name
+        return None
+
+    def keep(self, names: Iterable[str]) -> None:
+        """Let these pictures outlast their game."""
+        with self._mutex, suppress(OSError):
+            for name in names:
+                self._keep(name)
+
+    def load(self, name: str | None) -> bytes | None:
+        return self._get(name, _JPEG) or None
+
+    def notes(self, name: str | None) -> dict[str, Any]:
+        with suppress(ValueError, TypeError, KeyError):
+            stored = json.loads(self._get(name, _NOTES))
+            if stored["version"] == VERSION:
+                return dict(stored["notes"])
+        return {}
+
+    def delete_games(self, game_ids: Iterable[str]) -> None:
+        """Delete every picture of these games. Unlike the rest this raises OSError: it must not fail unseen."""
+        doomed = set(game_ids)
+        with self._mutex:
+            self._known = None
+            for file in self._shelf.sizes():
+                if (match := _NAME.match(file)) and match["game"] in doomed:
+                    self._shelf.remove(file)
+
+    def _get(self, name: str | None, suffix: str) -> bytes:
+        with suppress(OSError):
+            if name and _NAME.fullmatch(name):
+                return self._shelf.get(name + suffix)
+        return b""
+
+    def _entries(self) -> dict[str, _Entry]:
+        if self._known is None:
+            known: dict[str, _Entry] = {}
+            for file, size in sorted(self._shelf.sizes().items()):
+                if (match := _NAME.match(file)) and file.endswith(".partial"):
+                    self._shelf.remove(file)  # left by a pulled plug
+                elif match:
+                    entry = known.setdefault(match[0], _Entry())
+                    entry.size_bytes += size
+                    entry.keep |= file.endswith(_KEEP)
+            self._known = known
+        return self._known
+
+    def _keep(self, name: str) -> None:
+        if entry := self._entries().get(name):
+            entry.keep = True
+            self._shelf.put(name + _KEEP, b"")
+
+    def _make_room(self, game_id: str, size_bytes: int) -> None:
+        entries = self._entries()
+        for name in [name for name, entry in entries.items() if game_id not in name and not entry.keep]:
+            self._remove(name)
+        excess = sum(entry.size_bytes for entry in entries.values()) + size_bytes - self._budget_bytes
+        while excess > 0:
+            excess -= self._remove(next(iter(entries)))
+
+    def _remove(self, name: str) -> int:
+        for suffix in (_JPEG, _NOTES, _KEEP):
+            self._shelf.remove(name + suffix)
+        return self._entries().pop(name).size_bytes

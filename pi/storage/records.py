@@ -1,0 +1,120 @@
+"""A game as rows: its set-up, a journal of its moves, and a summary for each seat."""
+
+import json
+import re
+import secrets
+import sqlite3
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from pi.storage.errors import NotFoundError, UnplayableError
+from pi.storage.players import player_key
+from scoring import Game, Move, Pass, Roll, ScoringError, Step, Stop, new_game, parse_roll
+from scoring.words import quoted
+
+_WORDS: dict[str, Move] = {str(move): move for move in (Stop(), Pass())}
+
+
+@dataclass(frozen=True)
+class Record:
+    game: Game
+    uid: str = field(default_factory=lambda: secrets.token_hex(6))
+    started_at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+
+def find(db: sqlite3.Connection, uid: str) -> int | None:
+    row = db.execute("SELECT id FROM games WHERE uid = ?", (uid,)).fetchone() if _is_uid(uid) else None
+    return row[0] if row else None
+
+
+def require(db: sqlite3.Connection, uid: str) -> int:
+    if (game_id := find(db, uid)) is None:
+        raise NotFoundError(f"There is no stored game {quoted(uid)}. Pick one from the list of past games.")
+    return game_id
+
+
+def read(db: sqlite3.Connection, game_id: int) -> Record:
+    """Replay a stored game, leaving the moves that were undone ready to redo."""
+    uid, started_at, name, rules, first, starter, length = db.execute(
+        "SELECT uid, started_at, game, rules, first, starter, length FROM games WHERE id = ?", (game_id,)
+    ).fetchone()
+    players = [n for (n,) in db.execute("SELECT name FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))]
+    moves = db.execute(
+        "SELECT move, picture FROM moves WHERE game_id = ? ORDER BY number", (game_id,)
+    ).fetchall()
+    try:
+        datetime.fromisoformat(started_at)
+        if not (_is_uid(uid) and starter in range(len(players)) and length in range(len(moves) + 1)):
+            raise ValueError("Its rows do not fit together.")
+        game = replace(new_game(name, players, json.loads(rules), first), starter=starter)
+        for text, picture in moves:
+            game = game.apply(_WORDS.get(text) or Roll(parse_roll(text).values, picture and str(picture)))
+    except (ScoringError, ValueError, TypeError, AttributeError) as error:
+        raise UnplayableError(f"A stored game can't be replayed. {error}") from error
+    while game.length > length:
+        game = game.undo()
+    return Record(game, uid, started_at)
+
+
+def write(
+    db: sqlite3.Connection, record: Record, stored: Game | None = None, new_id: int | None = None
+) -> None:
+    """Store a game. If the rows are known to hold `stored`, only the difference is written."""
+    game = record.game
+    game_id = find(db, record.uid)
+    if game_id is None:
+        stored = None
+        setup = (game.rules.name, json.dumps(game.rules.chosen), game.first, game.starter)
+        game_id = db.execute(
+            "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
+            (new_id, record.uid, record.started_at, *setup),
+        ).lastrowid
+    shared, fresh = _difference(stored, game)
+    db.execute("UPDATE games SET length = ? WHERE id = ?", (game.length, game_id))
+    db.execute("DELETE FROM moves WHERE game_id = ? AND number > ?", (game_id, shared))
+    db.executemany(
+        "INSERT INTO moves VALUES (?, ?, ?, ?)",
+        [(game_id, step.number, str(step.move), _picture(step)) for step in fresh],
+    )
+    state = game.state
+    for seat, (name, tally) in enumerate(zip(game.players, game.tallies, strict=True)):
+        summary = (state.scores[seat], seat in state.winners, tally.turns, tally.best_turn, tally.luck)
+        db.execute(
+            "INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (game_id, seat, name, player_key(name), *summary),
+        )
+
+
+def corrected_pictures(old: Game, new: Game) -> list[str]:
+    """The pictures of the rolls that have other values in `new` than they had in `old`."""
+    was = {_picture(step): step.move for step in _difference(new, old)[1]}
+    changed = (step for step in _difference(old, new)[1] if was.get(_picture(step), step.move) != step.move)
+    return [name for step in changed if (name := _picture(step))]
+
+
+def _difference(old: Game | None, new: Game) -> tuple[int, list[Step]]:
+    """How many steps two games share, undone ones included, and the steps of `new` after those."""
+    theirs, ours, fresh = _tip(old) if old else None, _tip(new), []
+    while ours and ours is not theirs:
+        if theirs and theirs.number >= ours.number:
+            theirs = theirs.previous
+        else:
+            fresh.append(ours)
+            ours = ours.previous
+    return ours.number if ours else 0, fresh[::-1]
+
+
+def _tip(game: Game) -> Step | None:
+    """The last step that redo could reach."""
+    step, undone = game.last, game.undone
+    while undone:
+        step, undone = undone.step, undone.rest
+    return step
+
+
+def _picture(step: Step) -> str | None:
+    return step.move.picture if isinstance(step.move, Roll) else None
+
+
+def _is_uid(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{12}", text) is not None

@@ -1,0 +1,77 @@
+"""The tables of the database, and the steps that bring an older one up to date."""
+
+import sqlite3
+
+from pi.storage.errors import DamagedError, NewerVersionError
+
+APPLICATION_ID = int.from_bytes(b"dice")
+
+# MIGRATIONS[n] takes version n to n + 1. Add to the end; never change one that has been released.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY,     -- gives the order: a Pi's clock jumps
+            uid TEXT NOT NULL UNIQUE,   -- stays the same through backup and restore
+            started_at TEXT NOT NULL,
+            game TEXT NOT NULL,
+            rules TEXT NOT NULL,        -- JSON, as typed
+            first TEXT NOT NULL,
+            starter INTEGER NOT NULL,
+            length INTEGER NOT NULL     -- the moves that stand; any later ones can be redone
+        )""",
+        """CREATE TABLE moves (
+            game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            move TEXT NOT NULL,         -- '3 4 6', 'stop' or 'pass'
+            picture TEXT,
+            PRIMARY KEY (game_id, number)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE seats (
+            game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            seat INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            player TEXT,                -- a key of players; NULL once deleted
+            score INTEGER NOT NULL,     -- from here on, worked out from the moves for quick lists
+            won INTEGER NOT NULL,
+            turns INTEGER NOT NULL,
+            best_turn INTEGER NOT NULL,
+            luck REAL NOT NULL,
+            PRIMARY KEY (game_id, seat)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE players (
+            key TEXT PRIMARY KEY,       -- the name without regard to case
+            name TEXT NOT NULL,
+            colour TEXT NOT NULL
+        ) WITHOUT ROWID""",
+    ),
+)
+
+
+def check_version(db: sqlite3.Connection, name: object) -> int:
+    """Return the version of a database that we can use; 0 is a blank one. `name` is for messages."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise NewerVersionError(
+            f"{name} was written by a newer dicecam (format {version}; this one reads up to "
+            f"{len(MIGRATIONS)}) and has not been touched. Upgrade dicecam."
+        )
+    kinds = {kind for (kind,) in db.execute("SELECT type FROM sqlite_master")}
+    blank = version == 0 and not kinds
+    ours = version > 0 and db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+    if not (blank or ours):
+        raise DamagedError(f"{name} is not a dicecam database.")
+    return version
+
+
+def migrate(db: sqlite3.Connection, name: object) -> None:
+    """Bring a database up to date, wholly or not at all."""
+    version = check_version(db, name)
+    if version == len(MIGRATIONS):
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for statements in MIGRATIONS[version:]:
+            for statement in statements:
+                db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

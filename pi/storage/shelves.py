@@ -1,0 +1,61 @@
+"""Places to keep small named files: a folder, or memory."""
+
+import shutil
+from pathlib import Path
+from typing import Protocol
+
+# Pictures are a comfort and the journal is not, so they leave it room.
+SPARE_DISK_BYTES = 50 * 2**20
+
+
+class Shelf(Protocol):
+    """Each method may raise OSError."""
+
+    def sizes(self) -> dict[str, int]: ...
+    def put(self, name: str, data: bytes) -> None: ...
+    def get(self, name: str) -> bytes: ...
+    def remove(self, name: str) -> None: ...
+
+
+class FolderShelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def sizes(self) -> dict[str, int]:
+        return {file.name: file.stat().st_size for file in self._folder.glob("*")}
+
+    def put(self, name: str, data: bytes) -> None:
+        self._folder.mkdir(exist_ok=True)
+        if shutil.disk_usage(self._folder).free < len(data) + SPARE_DISK_BYTES:
+            raise OSError("The disk is nearly full.")
+        partial = self._folder / f"{name}.partial"
+        try:
+            partial.write_bytes(data)
+            partial.replace(self._folder / name)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def get(self, name: str) -> bytes:
+        return (self._folder / name).read_bytes()
+
+    def remove(self, name: str) -> None:
+        (self._folder / name).unlink(missing_ok=True)
+
+
+class MemoryShelf:
+    def __init__(self) -> None:
+        self._files: dict[str, bytes] = {}
+
+    def sizes(self) -> dict[str, int]:
+        return {name: len(data) for name, data in self._files.items()}
+
+    def put(self, name: str, data: bytes) -> None:
+        self._files[name] = data
+
+    def get(self, name: str) -> bytes:
+        if name not in self._files:
+            raise FileNotFoundError(name)
+        return self._files[name]
+
+    def remove(self, name: str) -> None:
+        self._files.pop(name, None)
