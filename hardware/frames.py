@@ -40,6 +40,7 @@ class Frame:
 class FrameSource(ABC):
     """A camera, a clip, a folder or a recording. One thread reads it and closes it."""
 
+    name = "camera"  # for people
     live = False  # True if frames come in real time, and are lost when not taken
     fault: str | None = None  # why a source that mends itself has no frames just now
 

@@ -26,6 +26,9 @@ class Edge:
     time_s: float  # on the clock of the frames: time.monotonic() when live
 
 
+Listener = Callable[[Edge], None]
+
+
 @dataclass(frozen=True)
 class Pins:
     """BCM pin numbers, and which level means on. None leaves a part out."""
@@ -57,8 +60,12 @@ class Panel:
     By itself it is the stand-in for a computer with no pins: `edge` presses, and `value` shows.
     """
 
+    wired = False  # True if there are real buttons and LEDs behind it
+
     def __init__(self) -> None:
-        self._listeners: list[Callable[[Edge], None]] = []
+        self._listeners: list[Listener] = []
+        self._borrower: Listener | None = None
+        self._held_for: dict[ButtonName, list[Listener]] = {}
         self._playing = dict.fromkeys(CHANNELS, (OFF, 0.0))
         self._values = dict.fromkeys(CHANNELS, 0)
         self._changed = threading.Condition()
@@ -66,14 +73,18 @@ class Panel:
         self._thread = threading.Thread(target=self._animate, name="panel", daemon=True)
         self._thread.start()
 
-    def listen(self, listener: Callable[[Edge], None]) -> None:
+    def listen(self, listener: Listener) -> None:
         """Call `listener` with every edge, from the pins' thread. It should only queue the edge."""
         self._listeners.append(listener)
 
     def edge(self, button: ButtonName, down: bool) -> None:
         """Report that a button went down or came up just now."""
         edge = Edge(button, down, time.monotonic())
-        for listener in self._listeners:
+        listeners = [self._borrower] if self._borrower else self._listeners
+        if down:
+            self._held_for[button] = listeners
+        # A release goes to whoever heard the press, or lending the panel could look like a long hold.
+        for listener in self._held_for.get(button, listeners):
             # One thread serves all pins, and an exception would end it and every button with it.
             try:
                 listener(edge)
@@ -87,19 +98,40 @@ class Panel:
             if self._closed or (pattern.repeat and pattern == current):
                 return  # a blink that is asked for again keeps its rhythm
             self._playing[channel] = pattern, time.monotonic()
-            self._show(channel, pattern.at(0.0)[0])
+            if not self._borrower:
+                self._show(channel, pattern.at(0.0)[0])
             self._changed.notify()
 
     def value(self, channel: Channel) -> int:
         """Return what a channel shows at this moment."""
         return self._values[channel]
 
+    def lend(self, borrower: Listener) -> bool:
+        """Go dark, and give the edges to `borrower` alone until `take_back`. False if it is lent already."""
+        with self._changed:
+            if self._borrower:
+                return False
+            self._borrower = borrower
+            self._go_dark()
+            return True
+
+    def show_lent(self, channel: Channel, value: int) -> None:
+        """Show a value for the borrower."""
+        with self._changed:
+            if not self._closed:
+                self._show(channel, value)
+
+    def take_back(self) -> None:
+        """Show the owner's patterns again, as they stand by now."""
+        with self._changed:
+            self._borrower = None
+            self._changed.notify()
+
     def close(self) -> None:
         """Switch everything off and free the pins."""
         with self._changed:
             self._closed = True
-            for channel in CHANNELS:
-                self._show(channel, 0)
+            self._go_dark()
             self._changed.notify()
         self._thread.join()
 
@@ -111,6 +143,10 @@ class Panel:
 
     def _write(self, channel: Channel, value: int) -> None:
         """Put a value on the pins. The stand-in has none."""
+
+    def _go_dark(self) -> None:
+        for channel in CHANNELS:
+            self._show(channel, 0)
 
     def _show(self, channel: Channel, value: int) -> None:
         if value == self._values[channel]:
@@ -124,10 +160,14 @@ class Panel:
     def _animate(self) -> None:
         with self._changed:
             while not self._closed:
-                waits_s = []
-                for channel, (pattern, start_s) in self._playing.items():
-                    value, wait_s = pattern.at(time.monotonic() - start_s)
-                    self._show(channel, value)
-                    if wait_s is not None:
-                        waits_s.append(wait_s)
-                self._changed.wait(min(waits_s, default=None))
+                self._changed.wait(None if self._borrower else self._step())
+
+    def _step(self) -> float | None:
+        """Show what each pattern is at, and return the seconds until one of them changes."""
+        waits_s = []
+        for channel, (pattern, start_s) in self._playing.items():
+            value, wait_s = pattern.at(time.monotonic() - start_s)
+            self._show(channel, value)
+            if wait_s is not None:
+                waits_s.append(wait_s)
+        return min(waits_s, default=None)

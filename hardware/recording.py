@@ -77,7 +77,7 @@ class Recording(FrameSource):
     """Replays a recording. One that was cut short plays up to its last whole frame."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.name = str(path)
         self._file = path.open("rb")
         version = self._file.readline(64).removeprefix(MAGIC).strip()
         if not version.isdigit() or int(version) != VERSION:
@@ -91,7 +91,7 @@ class Recording(FrameSource):
             if frame := self._next(index):
                 yield frame
             elif index == 0:
-                raise SourceError(f"{self._path} holds no whole frame. Copy or record it again.")
+                raise SourceError(f"{self.name} holds no whole frame. Copy or record it again.")
             else:
                 return
 
@@ -104,7 +104,7 @@ class Recording(FrameSource):
             return None if header is None else packets.unpack(header, self._file, index)
         except packets.CutShortError:
             if index:
-                log.warning("%s was cut short after %d frames.", self._path, index)
+                log.warning("%s was cut short after %d frames.", self.name, index)
             return None
         except (OSError, ValueError) as error:
-            raise SourceError(f"{self._path} is damaged at frame {index}. Copy it again.") from error
+            raise SourceError(f"{self.name} is damaged at frame {index}. Copy it again.") from error

@@ -9,16 +9,21 @@ from hardware.frames import FrameSource
 
 PI_CAMERA = "picamera"
 WEBCAM = "webcam"
+USUAL_FPS = 30.0
+PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
 @dataclass(frozen=True)
 class CameraOptions:
     """How a live camera is run."""
 
-    fps: float = 30.0
+    fps: float = USUAL_FPS
     idle_fps: float = 10.0  # the least at which a throw is still followed
     width: int | None = None  # in pixels; None picks what suits the camera
     timeout_s: float = 2.0  # without a frame for this long, the camera has stalled
+
+    def rate(self, idle: bool) -> float:
+        return min(self.idle_fps, self.fps) if idle else self.fps
 
 
 def is_live(name: str) -> bool:
@@ -35,29 +40,31 @@ def open_source(
     asks it to score nothing until this source is closed.
     """
     if not is_live(name):
-        return _open_path(Path(name).expanduser(), name)
+        return _open_path(name)
+    number = _webcam_number(name)
     if data is not None:
         from hardware.borrowing import borrow_camera
 
         if borrowed := borrow_camera(data, pause_game=pause_game):
             return borrowed
-    return _open_camera(name, options or CameraOptions())
-
-
-def _open_camera(name: str, options: CameraOptions) -> FrameSource:
     if name == PI_CAMERA:
         from hardware.pi_camera import PiCamera
 
-        return PiCamera(options)
+        return PiCamera(options or CameraOptions())
+    from hardware.webcam import Webcam
+
+    return Webcam(number, options or CameraOptions())
+
+
+def _webcam_number(name: str) -> int:
     number = name.partition(":")[2] if ":" in name else "0"
     if not re.fullmatch(r"[0-9]{1,3}", number):
         raise CameraError(f"{name!r} is no webcam. Give its number, as in webcam:0.")
-    from hardware.webcam import Webcam
-
-    return Webcam(int(number), options)
+    return int(number)
 
 
-def _open_path(path: Path, name: str) -> FrameSource:
+def _open_path(name: str) -> FrameSource:
+    path = Path(name)
     try:
         if not name or not path.exists():
             raise SourceError(

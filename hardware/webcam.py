@@ -1,0 +1,117 @@
+"""A USB camera, read by a thread that keeps only the newest frame, as the driver would queue old ones."""
+
+import itertools
+import sys
+import threading
+import time
+from collections.abc import Iterator
+
+import cv2
+
+from hardware.errors import CameraError
+from hardware.frames import CameraState, Frame, FrameSource
+from hardware.quiet import silence_opencv
+from hardware.sources import CameraOptions
+
+USUAL_WIDTH_PX = 1280
+START_UP_FACTOR = 4  # times the timeout: some webcams take seconds over their first frame
+MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers
+EXPOSURE_UNIT_US = 100
+
+
+class Webcam(FrameSource):
+    """Camera number `number` of the operating system. After a CameraError, close it and open a new one."""
+
+    live = True
+
+    def __init__(self, number: int, options: CameraOptions) -> None:
+        silence_opencv()
+        self.name = f"webcam:{number}"
+        self._options = options
+        self._capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        if not self._capture.isOpened():
+            raise CameraError(
+                f"Can't open {self.name}. Plug it in, close any program that uses it, or try another number."
+            )
+        self._configure()
+        self._idle = False
+        self._wanted = self._locked = CameraState()
+        self._newest: Frame | None = None
+        self._running = True
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="webcam", daemon=True)
+        self._thread.start()
+
+    def frames(self) -> Iterator[Frame]:
+        for index in itertools.count():
+            timeout_s = self._options.timeout_s * (1 if index else START_UP_FACTOR)
+            with self._changed:
+                self._changed.wait_for(lambda: self._newest or not self._running, timeout_s)
+                frame, self._newest = self._newest, None
+            if frame is None:
+                raise CameraError(f"{self.name} stopped sending pictures. Unplug it and plug it in again.")
+            yield Frame(index, frame.time_s, frame.image, camera=frame.camera)
+
+    def set_idle(self, idle: bool) -> None:
+        self._idle = idle
+
+    def lock(self, state: CameraState) -> None:
+        self._wanted = state
+
+    def close(self) -> None:
+        self._running = False
+        self._thread.join(self._options.timeout_s)
+
+    def _configure(self) -> None:
+        width = self._options.width or USUAL_WIDTH_PX
+        # Uncompressed, USB 2 carries only about ten such frames a second.
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, width * 9 // 16)
+        self._capture.set(cv2.CAP_PROP_FPS, self._options.fps)
+
+    def _run(self) -> None:
+        try:
+            self._read_frames()
+        finally:
+            with self._changed:
+                self._running = False
+                self._changed.notify()
+            self._apply(CameraState())  # a webcam keeps its settings for the next program
+            self._capture.release()
+
+    def _read_frames(self) -> None:
+        due_s = state_due_s = 0.0
+        state = None
+        while self._running and self._capture.grab():
+            now_s = time.monotonic()
+            self._apply(self._wanted)
+            if self._idle and now_s < due_s:
+                continue  # decoding is what costs, and changing the driver's rate would restart the stream
+            due_s = now_s + 0.9 / self._options.rate(idle=True)
+            if now_s >= state_due_s:  # asking is a slow trip over USB
+                state, state_due_s = self._state(), now_s + 1.0
+            ok, image = self._capture.retrieve()
+            if ok:
+                with self._changed:
+                    self._newest = Frame(0, now_s, image, camera=state)
+                    self._changed.notify()
+
+    def _state(self) -> CameraState:
+        """Only the focus: on automatic, most drivers report an exposure that they are not using."""
+        focus = self._capture.get(cv2.CAP_PROP_FOCUS)
+        return CameraState(lens_position=focus if focus >= 0 else None)
+
+    def _apply(self, state: CameraState) -> None:
+        """Ask for each lock. A driver that lacks a control just refuses it."""
+        if state == self._locked:
+            return
+        self._locked = state
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, int(state.lens_position is None))
+        if state.lens_position is not None:
+            self._capture.set(cv2.CAP_PROP_FOCUS, state.lens_position)
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, int(state == CameraState()))  # it has no colour gains to set
+        exposure = AUTOMATIC_EXPOSURE if state.exposure_us is None else MANUAL_EXPOSURE
+        self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, exposure)
+        if state.exposure_us is not None:
+            self._capture.set(cv2.CAP_PROP_EXPOSURE, round(state.exposure_us / EXPOSURE_UNIT_US))

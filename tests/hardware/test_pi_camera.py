@@ -1,0 +1,145 @@
+"""The Pi camera, through the real picamera2."""
+
+import itertools
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware import reopening
+from hardware.errors import CameraError
+from hardware.frames import CameraState
+from hardware.reopening import ReopeningCamera
+from hardware.sources import CameraOptions, open_source
+from tests.support.fake_camera import fake_camera
+
+PATIENT = CameraOptions(timeout_s=30, width=640)
+HASTY = CameraOptions(timeout_s=0.5, width=640)
+LOCKED = CameraState(exposure_us=10_000, gain=2.5, colour_gains=(1.8, 1.5), lens_position=3.2)
+
+
+def plain(level):
+    return np.full((48, 64, 3), level, np.uint8)
+
+
+def take(frames, count):
+    return list(itertools.islice(frames, count))
+
+
+@pytest.mark.parametrize(
+    ("model", "mode", "size", "grey_size"),
+    [
+        ("ov5647", (1296, 972), (1296, 972), (384, 288)),
+        ("imx219", (1640, 1232), (1280, 962), (384, 288)),
+        ("imx708_wide", (2304, 1296), (1536, 864), (512, 288)),
+        ("imx519", (2328, 1748), (1280, 962), (384, 288)),
+    ],
+)
+def test_both_streams_come_whole_from_a_mode_that_does_not_crop(model, mode, size, grey_size):
+    scene = np.random.default_rng(0).integers(0, 256, (size[1], size[0], 3), np.uint8)
+    with (
+        fake_camera([scene], model) as camera,
+        open_source("picamera", CameraOptions(timeout_s=30)) as source,
+    ):
+        frame = next(source.frames())
+        (configuration,) = camera.device.configurations
+    chosen = configuration.sensor_config.output_size
+    assert (chosen.width, chosen.height) == mode
+    assert np.array_equal(frame.image, scene)
+    assert np.array_equal(frame.grey, cv2.cvtColor(cv2.resize(scene, grey_size), cv2.COLOR_BGR2GRAY))
+    assert not camera.running
+
+
+def test_frames_outlive_their_buffers_and_carry_the_sensors_times():
+    with fake_camera(map(plain, range(10)), fps=20), open_source("picamera", PATIENT) as source:
+        frames = take(source.frames(), 10)
+    assert [(f.index, f.image[0, 0, 0], f.grey[0, 0]) for f in frames] == [(n, n, n) for n in range(10)]
+    assert np.diff([frame.time_s for frame in frames]) == pytest.approx([0.05] * 9)
+
+
+def test_locking_fixes_focus_colour_and_exposure_and_unlocking_frees_them():
+    def modes():
+        return [
+            camera.controls[name] for name in ("ExposureTimeMode", "AnalogueGainMode", "AwbEnable", "AfMode")
+        ]
+
+    with fake_camera(itertools.repeat(plain(9))) as camera, open_source("picamera", PATIENT) as source:
+        frames = source.frames()
+        take(frames, 1)
+        assert modes() == [0, 0, True, 2]
+        source.lock(LOCKED)
+        assert take(frames, 6)[-1].camera == LOCKED
+        assert modes() == [1, 1, False, 0]
+        source.lock(CameraState())
+        take(frames, 6)
+        assert modes() == [0, 0, True, 2]
+
+
+def test_a_camera_without_autofocus_takes_the_rest_of_a_lock():
+    with fake_camera(itertools.repeat(plain(9)), "imx219"), open_source("picamera", PATIENT) as source:
+        source.lock(LOCKED)
+        assert take(source.frames(), 6)[-1].camera == CameraState(10_000, 2.5, (1.8, 1.5), None)
+
+
+def test_idling_slows_the_sensor_without_configuring_it_again():
+    with fake_camera(itertools.repeat(plain(9))) as camera, open_source("picamera", PATIENT) as source:
+        frames = source.frames()
+        for idle, duration_us in [(True, 100_000), (False, 33_333)]:
+            source.set_idle(idle)
+            take(frames, 6)
+            assert camera.controls["FrameDurationLimits"] == (duration_us, duration_us)
+    assert len(camera.device.configurations) == 1
+
+
+def test_no_camera_names_the_cable():
+    with fake_camera() as camera:
+        camera.unplug()
+        with pytest.raises(CameraError, match=r"No Pi camera.*ribbon"):
+            open_source("picamera")
+
+
+def test_a_camera_held_by_another_program_is_called_busy():
+    with fake_camera() as camera:
+        camera.device.acquire()
+        with pytest.raises(CameraError, match="busy"):
+            open_source("picamera")
+
+
+def test_without_picamera2_the_other_sources_are_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with pytest.raises(CameraError, match="webcam:0"):
+        open_source("picamera")
+
+
+def test_a_silent_camera_times_out_and_still_closes():
+    with fake_camera() as camera:
+        with open_source("picamera", HASTY) as source, pytest.raises(CameraError, match="stopped sending"):
+            next(source.frames())
+        assert not camera.running
+
+
+def test_an_unplugged_camera_comes_back_locked_as_it_was(monkeypatch):
+    monkeypatch.setattr(reopening, "FIRST_WAIT_S", 0.01)
+    faults = []
+
+    def on_fault(fault):
+        faults.append(fault)
+        if fault and "No Pi camera" in fault:
+            camera.plug()
+
+    with (
+        fake_camera(itertools.repeat(plain(9))) as camera,
+        ReopeningCamera(lambda: open_source("picamera", HASTY), on_fault) as source,
+    ):
+        source.lock(LOCKED)
+        frames = source.frames()
+        before = take(frames, 2)
+        camera.unplug()
+        after = take(frames, 8)
+    assert [frame.index for frame in before + after] == list(range(10))
+    assert any("stopped sending" in fault for fault in faults if fault)
+    assert any("No Pi camera" in fault for fault in faults if fault)
+    assert faults[-1] is None
+    assert after[-1].camera == LOCKED
+    assert not camera.running
