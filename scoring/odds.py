@@ -28,13 +28,14 @@ class Odds:
     chart_title: str = ""
     chart: tuple[Bar, ...] = ()
     notes: tuple[str, ...] = ()
+    players: int | None = None  # if the figures depend on how many play
 
     def __getitem__(self, key: str) -> Fraction | float | int:
         return {figure.key: figure.value for figure in self.figures}[key]
 
     def as_json(self) -> dict[str, Any]:
         figures = {f.key: f.value if isinstance(f.value, int) else float(f.value) for f in self.figures}
-        return {**figures, "chart": [asdict(bar) for bar in self.chart], "notes": list(self.notes)}
+        return {**figures, "players": self.players, "chart": [asdict(bar) for bar in self.chart]}
 
 
 @dataclass(frozen=True)

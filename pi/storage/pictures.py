@@ -80,7 +80,7 @@ class Pictures:
         return {}
 
     def delete_games(self, game_ids: Iterable[str]) -> None:
-        """Delete every picture of these games. Unlike the rest this raises OSError: it must not fail unseen."""
+        """Delete every picture of these games. This alone raises OSError: it must not fail unseen."""
         doomed = set(game_ids)
         with self._mutex:
             self._known = None

@@ -2,8 +2,12 @@
 
 from dataclasses import replace
 
+from scoring.analysis.turn import DICE, Turn
+from scoring.analysis.turn_advice import advise
+from scoring.analysis.turn_report import report
 from scoring.errors import BadSetup, IllegalMove
 from scoring.moves import FACES, parse_roll
+from scoring.odds import Advice, Odds
 from scoring.options import Choice, Option, limit, number, one_of
 from scoring.rules import Rules
 from scoring.state import Effect, State
@@ -44,7 +48,7 @@ class DropDead(Rules):
     summary = (
         "Roll five dice. 2s and 5s drop dead and the rest score. Roll on until you stop or all are dead."
     )
-    dice = 5
+    dice = DICE
     options = (TARGET, DEAD, ROLLS, RESET, SCORING, BUST, ROUNDS)
     has_stop = True
     dice_die = True
@@ -52,23 +56,46 @@ class DropDead(Rules):
     def set_up(self) -> None:
         self.rounds = self.value(ROUNDS)
         self.target = None if self.rounds else self.value(TARGET)
-        self.dead = self.value(DEAD)
-        self.cap = self.value(ROLLS) or (None if self.dead else ROLLS_WHEN_NOTHING_DIES)
         self.dice_return = self.value(RESET) == "turn"
-        self.clean = self.value(SCORING) == "clean"
-        self.bust_loses = self.value(BUST) == "lose"
-        if self.target and len(self.dead) == len(FACES):
+        dead = self.value(DEAD)
+        self.turn = Turn(
+            dead,
+            clean=self.value(SCORING) == "clean",
+            bust_loses=self.value(BUST) == "lose",
+            cap=self.value(ROLLS) or (None if dead else ROLLS_WHEN_NOTHING_DIES),
+        )
+        if self.target and len(dead) == len(FACES):
             raise BadSetup("No one could win: with all six faces dead nothing scores. Leave a face alive.")
 
     def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:
-        alive = [value for value in values if value not in self.dead]
-        points = 0 if self.clean and len(alive) < len(values) else sum(alive)
-        effect = Effect(points, tuple(value in self.dead for value in values))
-        state = replace(state, dice=len(alive), turn_total=state.turn_total + points)
+        alive, points = self._score(values)
+        effect = Effect(points, tuple(value in self.turn.dead for value in values))
+        state = replace(state, dice=alive, turn_total=state.turn_total + points)
         if not self.dice_return:
-            state = state.with_hand(len(alive))
-        if not alive and self.bust_loses:
+            state = state.with_hand(alive)
+        if not alive and self.turn.bust_loses:
             state, effect = replace(state, turn_total=0), replace(effect, kind="bust")
-        if not alive or state.rolls == self.cap:
+        if not alive or state.rolls == self.turn.cap:
             state = self.end_turn(state)
         return state, effect
+
+    def luck(self, state: State, values: tuple[int, ...]) -> float:
+        alive, points = self._score(values)
+        if self.turn.bust_loses:
+            return (points if alive else -state.turn_total) - self.turn.roll_worth(
+                state.dice, state.turn_total
+            )
+        # A dead die also costs what it would have gone on to score.
+        before, after = self.turn.outlook(state.dice, state.rolls), self.turn.outlook(alive, state.rolls + 1)
+        return points + float(after.mean) - float(before.mean)
+
+    def advice(self, state: State) -> Advice:
+        return advise(self.turn, state, target=self.target, rounds=self.rounds, dice_return=self.dice_return)
+
+    def odds(self, players: int) -> Odds:
+        return report(self.turn)
+
+    def _score(self, values: tuple[int, ...]) -> tuple[int, int]:
+        """How many dice live through a roll, and its points."""
+        alive = [value for value in values if value not in self.turn.dead]
+        return len(alive), 0 if self.turn.clean and len(alive) < len(values) else sum(alive)

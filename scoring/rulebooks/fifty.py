@@ -2,10 +2,14 @@
 
 from math import gcd
 
+from scoring.analysis import race
 from scoring.errors import BadSetup
+from scoring.moves import FACES
+from scoring.odds import Advice, Odds
 from scoring.options import number, one_of
 from scoring.rules import Rules
 from scoring.state import Effect, State
+from scoring.words import percent
 
 GENTLE_LOSS = 25
 MAX_POINTS = 1_000_000
@@ -44,7 +48,7 @@ class Fifty(Rules):
         face, other = values
         if face != other:
             return self.end_turn(state), Effect()
-        score = self.after_double(state.score, face)
+        score = self._after_double(state.score, face)
         points = score - state.score
         state = state.with_score(score)
         if face == 3:
@@ -53,7 +57,40 @@ class Fifty(Rules):
         kind = "overshoot" if points < self._points(face) else "again" if again else ""
         return state if again else self.end_turn(state), Effect(points, kind=kind)
 
-    def after_double(self, score: int, face: int) -> int:
+    def luck(self, state: State, values: tuple[int, ...]) -> float:
+        face, other = values
+        points = self._after_double(state.score, face) - state.score if face == other else 0
+        return points - self._roll_worth(state.score)
+
+    def advice(self, state: State) -> Advice:
+        worth = self._roll_worth(state.score)
+        value = f"is worth {worth:.1f} points" if worth >= 0 else f"loses {-worth:.1f} points"
+        text = f"This roll {value} on average."
+        if winning := sum(self._after_double(state.score, face) >= self.goal for face in FACES):
+            text += f" {percent(winning / 36)} chance to win with it."
+        if at_stake := state.score - self._after_double(state.score, 3):
+            text += f" {percent(1 / 36)} chance to lose {at_stake}."
+        return Advice(text, worth)
+
+    def odds(self, players: int) -> Odds:
+        return race.report(self.board(), self.again, players)
+
+    def board(self) -> race.Board:
+        """The scores that can occur short of the target, and where each double leads from them."""
+        unit = gcd(self.double, self.six, GENTLE_LOSS if self.gentle else 0)
+        scores = range(0, self.goal, unit)
+        if len(scores) > race.MOST_SCORES:
+            raise race.too_long()
+
+        def index(score: int, face: int) -> int:
+            return min(len(scores), self._after_double(score, face) // unit)
+
+        return [(index(score, 1), index(score, 6), index(score, 3)) for score in scores]
+
+    def _roll_worth(self, score: int) -> float:
+        return sum(self._after_double(score, face) - score for face in FACES) / 36
+
+    def _after_double(self, score: int, face: int) -> int:
         if face == 3:
             return max(0, score - GENTLE_LOSS) if self.gentle else 0
         raised = score + self._points(face)
@@ -73,6 +110,6 @@ class Fifty(Rules):
             return self.goal % gcd(small, large, GENTLE_LOSS) == 0
         reached, fresh = {0}, {0}
         while fresh and self.goal not in reached:
-            fresh = {self.after_double(score, face) for score in fresh for face in (1, 3, 6)} - reached
+            fresh = {self._after_double(score, face) for score in fresh for face in (1, 3, 6)} - reached
             reached |= fresh
         return self.goal in reached

@@ -1,0 +1,1 @@
+"""The mathematics behind the odds and advice of the games in `scoring/rulebooks`."""

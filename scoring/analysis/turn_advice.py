@@ -1,0 +1,106 @@
+"""Advice during a turn of Drop Dead: what the next roll risks, and which move expects more points."""
+
+import math
+from functools import lru_cache
+from typing import Literal
+
+from scoring.analysis.turn import DICE, Turn, outcomes
+from scoring.odds import Advice
+from scoring.state import State
+from scoring.words import percent
+
+Best = Literal["roll", "stop"] | None
+Values = dict[tuple[int, int], float]  # by dice in hand and turn total
+
+# Planning over several rounds happens between two rolls, so it gives up beyond this many positions.
+_MOST_POSITIONS = 40_000
+
+
+def advise(turn: Turn, state: State, *, target: int | None, rounds: int | None, dice_return: bool) -> Advice:
+    lose_chance = float(1 - turn.survivors(state.dice, state.dice))
+    worth = turn.roll_worth(state.dice, state.turn_total)
+    risk = f"{percent(lose_chance).capitalize()} chance to lose a die." if lose_chance else "No die can die."
+    roll = "Another roll" if state.rolls else "This roll"
+    value = f"is worth {worth:.1f} points" if worth >= 0 else f"loses {-worth:.1f} points"
+    best, why = _choice(turn, state, target, rounds, dice_return)
+    return Advice(f"{risk} {roll} {value} on average. {why}".strip(), worth, lose_chance, best)
+
+
+def _choice(
+    turn: Turn, state: State, target: int | None, rounds: int | None, dice_return: bool
+) -> tuple[Best, str]:
+    if state.rolls == 0:
+        return None, ""
+    if target is not None and state.score + state.turn_total >= target:
+        return "stop", "Stop now to win."
+    if not turn.dead or (dice_return and not turn.bust_loses):
+        return None, "Rolling on can't lose points."
+    if not turn.bust_loses:
+        return "roll", "Saved dice would score no more later, so rolling on gets the points sooner."
+    if state.turn_total == 0:
+        return "roll", "There is nothing to lose by rolling on."
+    if dice_return or rounds == state.round:
+        # Each roll leaves more at stake on fewer dice, so one roll ahead is as far as we need look.
+        edge: float | None = turn.roll_worth(state.dice, state.turn_total)
+    elif rounds is None:
+        return "stop", "Stopping expects more points in the end, though it takes more turns."
+    else:
+        edge = _edge_over_rounds(turn, state, rounds - state.round)
+    if edge is None:
+        return None, ""
+    if abs(edge) < 1e-9:
+        return None, "Rolling on and stopping expect the same."
+    return (
+        ("roll", "Rolling on expects more points.") if edge > 0 else ("stop", "Stopping expects more points.")
+    )
+
+
+def _edge_over_rounds(turn: Turn, state: State, rounds_after: int) -> float | None:
+    """By how much rolling beats stopping, when saved dice go on to a fixed number of later rounds."""
+    positions = DICE * _highest_total(turn) * (turn.cap or 1) * (rounds_after + 1)
+    if positions > _MOST_POSITIONS or state.turn_total >= _highest_total(turn):
+        return None
+    later = _worth_of_hands(turn, rounds_after)
+    values = _best_values(turn, later, None if turn.cap is None else turn.cap - state.rolls - 1)
+    rolling = _rolling(turn, state.dice, state.turn_total, later, values)
+    return rolling - state.turn_total - later[state.dice]
+
+
+@lru_cache(maxsize=256)
+def _worth_of_hands(turn: Turn, rounds: int) -> tuple[float, ...]:
+    """For each number of dice, the points that best play gets from them in this many rounds."""
+    if rounds == 0:
+        return (0.0,) * (DICE + 1)
+    later = _worth_of_hands(turn, rounds - 1)
+    values = _best_values(turn, later, None if turn.cap is None else turn.cap - 1)
+    return (0.0, *(_rolling(turn, dice, 0, later, values) for dice in range(1, DICE + 1)))
+
+
+@lru_cache(maxsize=4)
+def _best_values(turn: Turn, later: tuple[float, ...], rolls_left: int | None) -> Values:
+    """What each position is worth to a player who may stop, or roll up to `rolls_left` more times."""
+    values: Values = {}
+    if rolls_left == 0:
+        return values
+    after = values if rolls_left is None else _best_values(turn, later, rolls_left - 1)
+    # A roll raises the total or loses dice, so in this order all that can follow is known already.
+    for total in reversed(range(_highest_total(turn))):
+        for dice in range(1, DICE + 1):
+            values[dice, total] = max(total + later[dice], _rolling(turn, dice, total, later, after))
+    return values
+
+
+def _rolling(turn: Turn, dice: int, total: int, later: tuple[float, ...], after: Values) -> float:
+    """The worth of rolling once more. A position that `after` lacks is one where the turn is banked."""
+    return sum(
+        chance * after.get((alive, total + points), total + points + later[alive])
+        for alive, points, chance in outcomes(turn, dice)
+        if alive
+    )
+
+
+def _highest_total(turn: Turn) -> int:
+    """A turn total that one die alone never earns a roll at, and that two pass once in a billion turns."""
+    both_live = float(turn.survivors(2, 2)) or 1e-9
+    rolls = math.ceil(math.log(1e-9) / math.log(both_live))
+    return min(6 * DICE * (turn.cap or rolls), 12 * rolls + 6 * DICE)
