@@ -1,0 +1,1 @@
+"""The scoreboard for phones and TVs, and its JSON API."""

@@ -1,0 +1,99 @@
+"""What the routes share: the loop, who is paired, and who is watching."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from aiohttp import web
+
+from pi.loop.commands import Command
+from pi.loop.events import Event
+from pi.loop.snapshot import Snapshot
+from pi.outputs.lights import lights_for
+from pi.web.devices import Devices
+from pi.web.pairing import PairingCode, StopHold
+from pi.web.state import page_state, public_state
+from pi.web.stream import Stream, message
+
+if TYPE_CHECKING:
+    from pi.learning import Learning
+    from pi.loop.loop import Loop
+    from pi.virtual import VirtualTable
+
+T = TypeVar("T")
+
+
+class Context:
+    """Lives in the server's thread."""
+
+    def __init__(
+        self,
+        loop: Loop,
+        data: Path | None,
+        host: str,
+        learning: Learning | None,
+        virtual: VirtualTable | None,
+        all_paired: bool,
+    ) -> None:
+        self.loop = loop
+        self.data = data
+        self.host = host
+        self.url = ""  # known once the port is
+        self.learning = learning
+        self.virtual = virtual
+        self.all_paired = all_paired
+        self.devices = Devices(data)
+        self.code = PairingCode(data)
+        self.hold = StopHold()
+        self.pages = Stream()
+        self.programs = Stream()
+        # Not the loop's, which may be newer: a new viewer must not see a state and then an older one.
+        self._shown = loop.snapshot
+        # One thread, so that viewers who browse the history can take at most one core from the camera.
+        self._archivist = ThreadPoolExecutor(1, "history")
+
+    def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        self._shown = snapshot
+        if self.pages:
+            self.pages.send(self.for_page(events))
+        if self.programs:
+            self.programs.send(self.for_program(events))
+
+    def redraw(self) -> None:
+        """Something that pages show has changed, outside the game."""
+        self.pages.send(self.for_page())
+
+    def for_page(self, events: Sequence[Event] = ()) -> bytes:
+        state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
+        state["pairing_asked"] = self.hold.asking()
+        if self.virtual:
+            state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
+        told = [{"event": event.kind, "call": event.call} for event in events]
+        return message("change", {"state": state, "events": told})
+
+    def for_program(self, events: Sequence[Event] = ()) -> bytes:
+        told = (message(event.kind, event.as_json()) for event in events)
+        return b"".join(told) + message("state", {"event": "state", **public_state(self._shown)})
+
+    async def command(self, command: Command) -> Snapshot:
+        return await asyncio.wrap_future(self.loop.submit(command))
+
+    async def in_loop(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.loop.run_soon(work))
+
+    async def in_archive(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._archivist.submit(work))
+
+    def close(self) -> None:
+        self.code.withdraw()
+        self.pages.hang_up()
+        self.programs.hang_up()
+        self._archivist.shutdown(wait=False, cancel_futures=True)
+
+
+CONTEXT = web.AppKey("context", Context)

@@ -1,0 +1,50 @@
+"""The scoreboard's own small files in the data folder."""
+
+import json
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+CODE_FILE = "pairing-code"
+DEVICES_FILE = "paired-devices.json"
+
+log = logging.getLogger(__name__)
+
+
+def write_private(path: Path, text: str) -> bool:
+    """Replace a file whole, for its owner and group alone. A full disk is no reason to stop the game."""
+    draft = path.with_name(path.name + ".new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o640), "w") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        log.warning("Can't save %s: %s.", path, error.strerror)
+        return False
+    return True
+
+
+def save(path: Path | None, key: str, value: object) -> bool:
+    return path is not None and write_private(path, json.dumps({"version": VERSION, key: value}, indent=1))
+
+
+def load(path: Path | None, key: str) -> dict[str, Any]:
+    """The table under `key`; empty if the file is missing, damaged or of another version."""
+    if path is None:
+        return {}
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] == VERSION and isinstance(stored[key], dict):
+            return dict(stored[key])
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    log.warning("%s is damaged or from a newer dicecam, and is ignored.", path)
+    return {}

@@ -1,0 +1,104 @@
+"""What every request must pass, and what every answer carries."""
+
+import logging
+from http import HTTPStatus
+from typing import TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from calibration.errors import CalibrationError
+from pi.errors import DicecamError, RefusedError
+from pi.storage.errors import NotFoundError
+from pi.web.address import is_our_name
+from pi.web.context import CONTEXT
+from pi.web.devices import Device
+from pi.web.pairing import TooManyError, WrongCodeError
+from scoring import BadSetup, ScoringError
+
+H = TypeVar("H", bound=Handler)
+COOKIE = "dicecam"
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+log = logging.getLogger(__name__)
+_open_handlers: set[Handler] = set()
+
+
+def open_to_all(handler: H) -> H:
+    """Mark a route as needing no pairing. One that is not marked needs it, so a slip shuts people out."""
+    _open_handlers.add(handler)
+    return handler
+
+
+def device_of(request: web.Request) -> Device | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    shown = token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE, "")
+    return request.app[CONTEXT].devices.find(shown)
+
+
+def is_paired(request: web.Request) -> bool:
+    return request.app[CONTEXT].all_paired or device_of(request) is not None
+
+
+@web.middleware
+async def keep_strangers_out(request: web.Request, handler: Handler) -> web.StreamResponse:
+    context = request.app[CONTEXT]
+    host = request.headers.get("Host", "")
+    if not is_our_name(host, context.host):
+        raise web.HTTPMisdirectedRequest(text="dicecam does not go by that name. Use its .local name or IP.")
+    if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}".lower():
+        raise web.HTTPForbidden(text="Pages of other sites may not use dicecam. Open its own scoreboard.")
+    if error := request.match_info.http_exception:
+        raise error
+    if request.match_info.handler not in _open_handlers and not is_paired(request):
+        raise web.HTTPUnauthorized(text="Pair this device first.", headers={"WWW-Authenticate": "Bearer"})
+    return await handler(request)
+
+
+@web.middleware
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Every failure is `{"error": words for a person}`."""
+    try:
+        return await handler(request)
+    except web.HTTPError as error:
+        kept = {name: error.headers[name] for name in ("Allow", "WWW-Authenticate") if name in error.headers}
+        return _failure(error.status, error.text, kept)
+    except TooManyError as error:
+        return _failure(HTTPStatus.TOO_MANY_REQUESTS, error, {"Retry-After": str(error.wait_s)})
+    except (DicecamError, ScoringError, CalibrationError) as error:
+        return _failure(_status_of(error), error)
+    except ConnectionError:
+        return _failure(HTTPStatus.BAD_REQUEST, "The connection broke. Try again.")
+    except OSError as error:
+        return _failure(HTTPStatus.INSUFFICIENT_STORAGE, f"{error.strerror}. Check dicecam's disk.")
+    except Exception:
+        log.exception("A request failed, and the game goes on.")
+        return _failure(HTTPStatus.INTERNAL_SERVER_ERROR, "That went wrong inside dicecam. Its log says how.")
+
+
+async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    response.headers["Server"] = "dicecam"
+    response.headers.setdefault("Cache-Control", "no-store")
+
+
+def _status_of(error: Exception) -> HTTPStatus:
+    if isinstance(error, WrongCodeError):
+        return HTTPStatus.FORBIDDEN
+    if isinstance(error, NotFoundError):
+        return HTTPStatus.NOT_FOUND
+    cause = error.__cause__ if isinstance(error, RefusedError) else error
+    return HTTPStatus.BAD_REQUEST if isinstance(cause, BadSetup) else HTTPStatus.CONFLICT
+
+
+def _failure(status: int, reason: object, headers: dict[str, str] | None = None) -> web.Response:
+    return web.json_response({"error": str(reason)}, status=status, headers=headers)

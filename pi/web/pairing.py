@@ -1,0 +1,126 @@
+"""The two ways to prove that one is in the room: the code on the Pi's console, and Stop held down."""
+
+import asyncio
+import math
+import secrets
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from pathlib import Path
+
+from pi.errors import RefusedError
+from pi.web import files, limits
+
+CODE_DIGITS = 8
+
+
+class WrongCodeError(RefusedError):
+    """The code was not the one on the console."""
+
+
+class TooManyError(RefusedError):
+    """Someone has tried too often."""
+
+    def __init__(self, wait_s: float) -> None:
+        self.wait_s = math.ceil(wait_s)
+        super().__init__(f"Too many tries. Wait {math.ceil(wait_s / 60)} min, or pair the other way.")
+
+
+class Allowance:
+    """So many tries in a sliding window, for each address and for all together."""
+
+    def __init__(self, each: int, in_all: int, clock: Callable[[], float]) -> None:
+        self._each, self._in_all, self._clock = each, in_all, clock
+        self._tries: deque[tuple[float, str]] = deque()
+
+    def spend(self, address: str) -> None:
+        now = self._clock()
+        while self._tries and self._tries[0][0] <= now - limits.GUESS_WINDOW_S:
+            self._tries.popleft()
+        own = [at for at, who in self._tries if who == address]
+        if len(own) >= self._each:
+            raise TooManyError(own[0] + limits.GUESS_WINDOW_S - now)
+        if len(self._tries) >= self._in_all:
+            raise TooManyError(self._tries[0][0] + limits.GUESS_WINDOW_S - now)
+        self._tries.append((now, address))
+
+    def refund(self, address: str) -> None:
+        """A try that succeeded does not count."""
+        own = [entry for entry in self._tries if entry[1] == address]
+        if own:
+            self._tries.remove(own[-1])
+
+
+class PairingCode:
+    """A code that works once. It goes to a terminal and to a private file, never to a log or a page."""
+
+    def __init__(self, data: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
+        self._path = data / files.CODE_FILE if data else None
+        self._guesses = Allowance(limits.GUESSES_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
+        self._code: str | None = None
+
+    def renew(self) -> None:
+        self._code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}"
+        shown = f"{self._code[:4]} {self._code[4:]}"
+        if self._path:
+            files.write_private(self._path, shown + "\n")
+        if sys.stderr.isatty():
+            print(f"Pairing code: {shown}", file=sys.stderr, flush=True)
+
+    def redeem(self, guess: str, address: str) -> None:
+        self._guesses.spend(address)
+        digits = "".join(guess.replace("-", " ").split()).encode(errors="replace")
+        if self._code is None or not secrets.compare_digest(digits, self._code.encode()):
+            raise WrongCodeError("That is not the code. Run 'dicecam pair' on the Pi to see it.")
+        self._guesses.refund(address)
+        self.renew()
+
+    def withdraw(self) -> None:
+        self._code = None
+        if self._path:
+            with suppress(OSError):
+                self._path.unlink()
+
+
+class StopHold:
+    """Phones that wait for Stop to be held. The loop calls `asking` and `approve` from its own thread."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._asks = Allowance(limits.ASKS_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
+        self._waiting: set[Future[bool]] = set()
+        self._lock = threading.Lock()
+
+    def asking(self) -> bool:
+        return bool(self._waiting)
+
+    def approve(self) -> bool:
+        """Pair the phone that asks. If several do, the hold can't say which was meant, so none is."""
+        with self._lock:
+            waiting, self._waiting = self._waiting, set()
+        for answer in waiting:
+            with suppress(InvalidStateError):  # it gave up just now
+                answer.set_result(len(waiting) == 1)
+        return len(waiting) == 1
+
+    async def wait(self, address: str, on_change: Callable[[], None]) -> None:
+        """Return once Stop has been held for this phone. `on_change` lets every screen show the asking."""
+        self._asks.spend(address)
+        answer: Future[bool] = Future()
+        with self._lock:
+            self._waiting.add(answer)
+        on_change()
+        try:
+            alone = await asyncio.wait_for(asyncio.wrap_future(answer), limits.ASK_S)
+        except TimeoutError:
+            raise RefusedError("Stop was not held in time. Ask again, then hold it for 5 seconds.") from None
+        finally:
+            with self._lock:
+                self._waiting.discard(answer)
+            on_change()
+        if not alone:
+            raise RefusedError("Another device asked at the same time, so neither was paired. Ask again.")
+        self._asks.refund(address)

@@ -1,0 +1,69 @@
+"""The page itself: its files, its live stream, and the QR code that brings phones to it."""
+
+import io
+from pathlib import Path
+
+import segno
+from aiohttp import web
+
+from pi.web.address import is_loopback
+from pi.web.context import CONTEXT
+from pi.web.guards import is_paired, open_to_all
+
+STATIC = Path(__file__).parent.parent / "static"
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+# Requests are looked up in this table, so no path that a visitor writes ever reaches the disk.
+_FILES = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/")
+@routes.get("/static/{name:.+}")
+@open_to_all
+async def static_file(request: web.Request) -> web.StreamResponse:
+    path = _FILES.get(request.match_info.get("name", "index.html"))
+    if path is None:
+        raise web.HTTPNotFound
+    return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix], "Cache-Control": "no-cache"})
+
+
+@routes.get("/ui/stream", allow_head=False)
+@open_to_all
+async def stream(request: web.Request) -> web.StreamResponse:
+    context = request.app[CONTEXT]
+    return await context.pages.serve(request, context.for_page())
+
+
+@routes.get("/ui/session")
+@open_to_all
+async def session(request: web.Request) -> web.Response:
+    demo = request.app[CONTEXT].virtual is not None
+    return web.json_response(
+        {"paired": is_paired(request), "demo": demo, "url": _address_for_phones(request)}
+    )
+
+
+@routes.get("/ui/qr.svg")
+@open_to_all
+async def qr_code(request: web.Request) -> web.Response:
+    """Only the address: whoever scans it can watch, and no more."""
+    drawing = io.BytesIO()
+    code = segno.make_qr(_address_for_phones(request))
+    code.save(drawing, kind="svg", border=3, dark="#0b2b33", light="#fff", omitsize=True)
+    return web.Response(body=drawing.getvalue(), content_type="image/svg+xml")
+
+
+def _address_for_phones(request: web.Request) -> str:
+    """The name that this screen used is known to work on this network, unless it is the Pi's own screen."""
+    try:
+        on_the_pi = is_loopback(request.url.host or "")
+    except ValueError:
+        on_the_pi = True
+    return request.app[CONTEXT].url if on_the_pi else f"http://{request.host}/"

@@ -1,0 +1,130 @@
+"""The game in hand: watching it, making moves, and starting another."""
+
+import asyncio
+
+from aiohttp import web
+
+from hardware.panel import BUTTONS
+from pi.loop import commands
+from pi.storage import StorageError
+from pi.web.body import Body, bad_request, read_body
+from pi.web.context import CONTEXT
+from pi.web.guards import open_to_all
+from pi.web.state import ANIMALS, COLOUR_OF, animal_of, public_state
+from scoring import MAX_NAME_CHARS
+from scoring.players import check_players
+from scoring.views import catalogue_json
+
+_MOVES = {
+    "stop": commands.Stop,
+    "continue": commands.Continue,
+    "undo": commands.Undo,
+    "redo": commands.Redo,
+    "next-players-roll": commands.NextPlayersRoll,
+    "rematch": commands.Rematch,
+}
+_REMEMBERED_PLAYERS = 24  # offered as buttons; earlier ones are recognised when typed
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/api/state")
+@open_to_all
+async def state(request: web.Request) -> web.Response:
+    return web.json_response(public_state(request.app[CONTEXT].loop.snapshot))
+
+
+@routes.get("/api/events", allow_head=False)
+@open_to_all
+async def events(request: web.Request) -> web.StreamResponse:
+    context = request.app[CONTEXT]
+    return await context.programs.serve(request, context.for_program())
+
+
+@routes.post("/api/moves")
+async def make_move(request: web.Request) -> web.Response:
+    body = await read_body(request, ("move", "values", "revision"))
+    return web.json_response(public_state(await request.app[CONTEXT].command(_command(body))))
+
+
+def _command(body: Body) -> commands.Command:
+    name, revision = body.need("move", str), body.get("revision", int)
+    if name == "roll":
+        return commands.TypedRoll(body.several("values", int), revision=revision)
+    if name not in _MOVES:
+        raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join(_MOVES)}.")
+    return _MOVES[name](revision=revision)
+
+
+@routes.post("/api/games")
+async def start_game(request: web.Request) -> web.Response:
+    body = await read_body(request, ("game", "players", "rules", "first"))
+    command = commands.NewGame(
+        body.need("game", str),
+        body.several("players", str),
+        {name: str(value) for name, value in (body.get("rules", dict) or {}).items()},
+        body.get("first", str) or "listed",
+    )
+    return web.json_response(public_state(await request.app[CONTEXT].command(command)))
+
+
+@routes.get("/ui/odds")
+@open_to_all
+async def odds(request: web.Request) -> web.Response:
+    """Apart from the stream, since unusual rules can take a moment and a roll must not wait for that."""
+    context = request.app[CONTEXT]
+    advice = await context.in_archive(context.loop.snapshot.game.advice)
+    return web.json_response({"advice": advice.as_json() if advice else None})
+
+
+@routes.get("/ui/menu")
+async def menu(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    try:
+        known = await asyncio.to_thread(context.loop.store.history.players)
+    except StorageError:
+        known = []  # a bad disk must not stop a new game
+    players = [{"name": row["name"], "animal": animal_of(row["colour"])} for row in known]
+    return web.json_response(
+        {
+            **catalogue_json(),
+            "players": players[:_REMEMBERED_PLAYERS],
+            "animals": ANIMALS,
+            "name_chars": MAX_NAME_CHARS,
+        }
+    )
+
+
+@routes.post("/ui/animals")
+async def choose_animals(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    chosen = (await read_body(request, ("animals",))).need("animals", dict)
+    check_players(list(chosen))
+    if any(animal not in ANIMALS for animal in chosen.values()):
+        raise bad_request(f"The animals are {', '.join(ANIMALS)}.")
+
+    def remember() -> None:
+        for name, animal in chosen.items():
+            context.loop.store.set_colour(name, COLOUR_OF[animal])
+
+    await asyncio.to_thread(remember)
+    context.redraw()
+    return web.json_response({})
+
+
+@routes.post("/ui/virtual")
+async def use_virtual_table(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    if (table := context.virtual) is None:
+        raise web.HTTPNotFound(text="Only the demo has a simulated tray.")
+    body = await read_body(request, ("button", "down", "throw", "autoplay"))
+    if (button := body.get("button", str)) is not None:
+        if button not in BUTTONS:
+            raise bad_request(f"The buttons are {' and '.join(BUTTONS)}.")
+        (table.press if body.need("down", bool) else table.release)(button)
+    if body.get("throw", bool):
+        table.throw()
+    if (autoplay := body.get("autoplay", bool)) is not None:
+        table.autoplay = autoplay
+    context.redraw()
+    return web.json_response({})

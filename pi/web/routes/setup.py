@@ -1,0 +1,86 @@
+"""Setting up: calibration, the playing area, teaching dice, and the doctor's checks."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from pi.errors import RefusedError
+from pi.web.body import Body, bad_request, read_body
+from pi.web.context import CONTEXT, Context
+from pi.web.routes.camera import current_sight
+
+if TYPE_CHECKING:
+    from pi.learning import Learning
+    from vision.reading import Image, Point
+
+_CHECK_FRAMES = 5
+_BETWEEN_FRAMES_S = 0.1
+_FARTHEST_PX = 100_000
+
+routes = web.RouteTableDef()
+
+
+def _learning(context: Context) -> Learning:
+    if context.learning is None:
+        raise RefusedError("There is no camera to calibrate.")
+    return context.learning
+
+
+@routes.get("/ui/calibration")
+async def calibration(request: web.Request) -> web.Response:
+    return web.json_response(_learning(request.app[CONTEXT]).status())
+
+
+@routes.post("/ui/calibration")
+async def take_step(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
+    learning = _learning(context)
+    body = await read_body(request, ("step", "face", "area"))
+    steps: dict[str, Callable[[], object]] = {
+        "recalibrate": learning.recalibrate,
+        "reset": learning.reset,
+        "set-area": lambda: learning.set_area(_polygon(body)),
+        "start-teaching": learning.start_teaching,
+        "teach": lambda: learning.teach(body.need("face", int), current_sight(context).image),
+        "finish-teaching": learning.finish_teaching,
+        "cancel-teaching": learning.cancel_teaching,
+    }
+    step = steps.get(body.need("step", str))
+    if step is None:
+        raise bad_request(f"The steps are {', '.join(steps)}.")
+    result = await context.in_loop(step)
+    return web.json_response({**learning.status(), "result": result})
+
+
+def _polygon(body: Body) -> list[Point] | None:
+    if body.get("area", list) is None:
+        return None
+    corners = body.several("area", list)
+    if not all(len(corner) == 2 and all(map(_is_coordinate, corner)) for corner in corners):
+        raise bad_request('"area" must be a list of [x, y] in pixels.')
+    return [(float(x), float(y)) for x, y in corners]
+
+
+def _is_coordinate(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= _FARTHEST_PX
+
+
+@routes.post("/ui/checks")
+async def run_checks(request: web.Request) -> web.Response:
+    from pi.doctor import checks_for_page
+
+    context = request.app[CONTEXT]
+    frames: list[Image] = []
+    fault = None
+    try:
+        for _ in range(_CHECK_FRAMES):
+            frames.append(current_sight(context).image)
+            await asyncio.sleep(_BETWEEN_FRAMES_S)
+    except RefusedError as error:
+        frames, fault = [], str(error)
+    checks = await context.in_archive(lambda: checks_for_page(context.data, frames, fault))
+    return web.json_response({"checks": [check.as_json() for check in checks]})

@@ -1,0 +1,149 @@
+"""The scoreboard's server: aiohttp in a thread of its own, so that no viewer can slow the camera loop."""
+
+from __future__ import annotations
+
+import asyncio
+import errno
+import logging
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from pi.errors import DicecamError, WrongCallError
+from pi.loop.events import Event
+from pi.loop.snapshot import Snapshot
+from pi.web import guards, limits
+from pi.web.address import is_loopback, scoreboard_url
+from pi.web.connections import Doorway
+from pi.web.context import CONTEXT, Context
+from pi.web.routes import archive, camera, history, page, pairing, play, setup
+from pi.web.stream import HEARTBEAT_S
+
+if TYPE_CHECKING:
+    from pi.learning import Learning
+    from pi.loop.loop import Loop
+    from pi.virtual import VirtualTable
+
+ROUTES = [route for part in (page, play, pairing, history, archive, camera, setup) for route in part.routes]
+_SHUTDOWN_S = 0.5
+
+# aiohttp quotes malformed requests in its log, and one of those could hold a token.
+_unlogged = logging.Logger("unlogged")
+_unlogged.disabled = True
+
+
+class Scoreboard:
+    """An output of the loop, and a source of its commands. `paired` trusts every visitor, for the demo."""
+
+    def __init__(
+        self,
+        loop: Loop,
+        data: Path | None,
+        host: str,
+        port: int,
+        learning: Learning | None = None,
+        virtual: VirtualTable | None = None,
+        paired: bool = False,
+    ) -> None:
+        if paired and not is_loopback(host):
+            raise WrongCallError(f"A scoreboard with no pairing can't listen on {host}. Use 127.0.0.1.")
+        self.port = port
+        self._context = Context(loop, data, host, learning, virtual, paired)
+        self.pairing = self._context.hold
+        self._thread: threading.Thread | None = None
+        self._events: asyncio.AbstractEventLoop | None = None
+        self._closing = asyncio.Event()
+
+    @property
+    def url(self) -> str:
+        return scoreboard_url(self._context.host, self.port)
+
+    def start(self) -> None:
+        """Return once the port is open."""
+        listening: Future[None] = Future()
+        self._thread = threading.Thread(target=self._run, args=(listening,), name="web", daemon=True)
+        self._thread.start()
+        try:
+            listening.result()
+        except (OSError, OverflowError, UnicodeError) as error:
+            raise DicecamError(_why_not(error, self._context.host, self.port)) from error
+
+    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        if self._events:
+            with suppress(RuntimeError):  # the server has closed
+                self._events.call_soon_threadsafe(self._context.publish, snapshot, events)
+
+    def close(self) -> None:
+        if self._events and self._thread:
+            with suppress(RuntimeError):
+                self._events.call_soon_threadsafe(self._closing.set)
+            self._thread.join(timeout=5)
+
+    def _run(self, listening: Future[None]) -> None:
+        try:
+            asyncio.run(self._serve(listening))
+        except Exception as error:
+            if listening.done():
+                raise
+            listening.set_exception(error)
+
+    async def _serve(self, listening: Future[None]) -> None:
+        context, doorway = self._context, Doorway()
+        runner = web.AppRunner(
+            _application(context, doorway),
+            access_log=None,
+            logger=_unlogged,
+            handler_cancellation=True,  # a phone that leaves stops asking to pair
+            keepalive_timeout=limits.SILENCE_S,
+            shutdown_timeout=_SHUTDOWN_S,
+            auto_decompress=False,
+        )
+        await runner.setup()
+        server = runner.server
+        assert server
+        events = asyncio.get_running_loop()
+        listener = await events.create_server(lambda: doorway.admit(server), context.host, self.port)
+        try:
+            self.port = listener.sockets[0].getsockname()[1]
+            self._events = events
+            context.url = self.url
+            context.publish(context.loop.snapshot, ())
+            if not context.all_paired:
+                context.code.renew()
+            listening.set_result(None)
+            await self._beat_until_closed()
+        finally:
+            listener.close()
+            await asyncio.sleep(0)  # lets the last events out
+            context.close()
+            await runner.cleanup()
+
+    async def _beat_until_closed(self) -> None:
+        while not self._closing.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), HEARTBEAT_S)
+            self._context.pages.beat()
+            self._context.programs.beat()
+
+
+def _application(context: Context, doorway: Doorway) -> web.Application:
+    middlewares = [doorway.middleware, guards.explain_errors, guards.keep_strangers_out]
+    app = web.Application(middlewares=middlewares, client_max_size=limits.BODY_BYTES)
+    app[CONTEXT] = context
+    app.on_response_prepare.append(guards.add_headers)
+    app.add_routes(ROUTES)
+    return app
+
+
+def _why_not(error: Exception, host: str, port: int) -> str:
+    number = error.errno if isinstance(error, OSError) else None
+    if number == errno.EADDRINUSE:
+        return f"Port {port} is in use. Stop the program that has it, or choose another with --port."
+    reason = os.strerror(number) if number and number > 0 else error
+    return f"The scoreboard can't listen on {host}, port {port}: {reason}. Check --host and --port."

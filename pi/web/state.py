@@ -1,0 +1,94 @@
+"""A snapshot as JSON: the few fields that the API promises, and the fuller form that the page draws."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+from pi.loop.snapshot import Asking, Snapshot
+from pi.storage.players import PALETTE
+from scoring import Game, Roll
+from scoring.views import game_json, step_json
+
+Json = dict[str, Any]
+
+# A player's stored colour picks their animal.
+ANIMALS = ("fox", "whale", "frog", "pig", "cat", "owl", "rabbit", "crab")
+COLOUR_OF = dict(zip(ANIMALS, PALETTE, strict=False))
+_ANIMAL_OF = {colour: animal for animal, colour in COLOUR_OF.items()}
+
+
+def animal_of(colour: str) -> str:
+    return _ANIMAL_OF.get(colour) or ANIMALS[zlib.crc32(colour.encode()) % len(ANIMALS)]
+
+
+def animals_of(colours: Mapping[str, str]) -> dict[str, str]:
+    return {name: animal_of(colour) for name, colour in colours.items()}
+
+
+def public_state(snapshot: Snapshot) -> Json:
+    game = snapshot.game
+    return {
+        "revision": snapshot.revision,
+        "game": game.rules.name,
+        "rules": dict(game.rules.chosen),
+        "players": list(game.players),
+        "scores": game.scores,
+        "winners": list(game.winners),
+        "player": game.player,
+        "turn_total": None if game.over else game.turn_total,
+        "dice": None if game.over else game.dice,
+        "question": snapshot.question.reason if snapshot.question else None,
+        "faults": dict(snapshot.faults),
+    }
+
+
+def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
+    game = snapshot.game
+    return {
+        **game_json(game),
+        "revision": snapshot.revision,
+        "game_id": snapshot.game_id,
+        "animals": animals_of(colours),
+        "out": [name for name, dice in zip(game.players, game.state.hands, strict=True) if not dice],
+        "roll": _latest_roll(game),
+        "question": _question(snapshot.question) if snapshot.question else None,
+        "stop_waiting": snapshot.stop_waiting,
+        "needs_continue": snapshot.needs_continue,
+        "menu": snapshot.menu.label if snapshot.menu else None,
+        "faults": dict(snapshot.faults),
+    }
+
+
+def _latest_roll(game: Game) -> Json | None:
+    """The roll that stays on show, also after a Stop, with what its turn came to."""
+    last = step = game.last
+    while step and not isinstance(step.move, Roll):
+        step = step.previous
+    if not (last and step):
+        return None
+    return {
+        **step_json(game, step),
+        "turn_total": step.after.turn_total,
+        "banked": last.banked if last.turn_ended or last.banked else None,
+        "score": last.after.scores[last.seat],
+    }
+
+
+def _question(asking: Asking) -> Json:
+    return {
+        "id": f"{zlib.crc32(repr(asking).encode()):x}",  # tells a page when to fetch another picture
+        "kind": asking.kind,
+        "reason": asking.reason,
+        "acceptable": asking.acceptable,
+        "has_picture": asking.image is not None,
+        "dice": [
+            {
+                "value": int(die.value),
+                "x": round(die.x),
+                "y": round(die.y),
+                "size": round(die.size),
+                "doubtful": die.doubt is not None,
+            }
+            for die in asking.dice
+        ],
+    }

@@ -1,0 +1,47 @@
+// Dice faces.
+
+import { h, svg } from "./dom.js";
+
+export const FACES = [1, 2, 3, 4, 5, 6];
+
+// Places on a three by three grid, counted along its rows.
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+const pip = (place) => svg("circle", { cx: 26 + 24 * (place % 3), cy: 24 + 23 * Math.floor(place / 3), r: 9 });
+
+/** A die showing `value`, or a blank one. A dead die is crossed out as well as grey. */
+export function die(value, { dead = false, doubtful = false } = {}) {
+  const label = value ? `${value}${dead ? ", dead" : ""}${doubtful ? ", in doubt" : ""}` : null;
+  return svg(
+    "svg",
+    {
+      class: ["die", dead && "dead", doubtful && "doubtful", !value && "blank"],
+      viewBox: "0 0 100 100",
+      ...(label ? { role: "img", "aria-label": label } : { "aria-hidden": true }),
+    },
+    svg("rect", { class: "edge", x: 2, y: 8, width: 96, height: 90, rx: 21 }),
+    svg("rect", { class: "face", x: 2, y: 2, width: 96, height: 90, rx: 21 }),
+    (PIPS[value] ?? []).map(pip),
+    dead && svg("path", { class: "cross", d: "M12 10 88 84M88 10 12 84" }),
+  );
+}
+
+/** Six buttons, one for each face. */
+export const facePicker = (label, onPick, current) =>
+  h(
+    "div",
+    { class: "faces", role: "group", "aria-label": label },
+    FACES.map((face) =>
+      h(
+        "button",
+        {
+          type: "button",
+          class: "die-button",
+          "data-key": `face ${face}`,
+          "aria-current": face === current || null,
+          onclick: () => onPick(face),
+        },
+        die(face),
+      ),
+    ),
+  );

@@ -1,0 +1,47 @@
+// Entering a roll by hand, so that a broken camera never ends an evening.
+
+import { action, sheet } from "./dialogs.js";
+import { die, facePicker } from "./dice.js";
+import { button, diceCount, fill, h, named, update } from "./dom.js";
+import { move } from "./moves.js";
+import { store, watch } from "./store.js";
+
+export function rollByHand() {
+  const { body, close, signal } = sheet("Enter a roll");
+  const who = h("p", { role: "status" });
+  const entered = h("div", { class: "dice small" });
+  let values = [];
+
+  const redraw = () => fill(entered, Array.from({ length: store.state.dice }, (_, index) => die(values[index] ?? 0)));
+  const pick = (face) => values.length < store.state.dice && (values.push(face), redraw());
+  const takeBack = () => (values.pop(), redraw());
+  const score = action(async () => {
+    await move("roll", { values });
+    close();
+  });
+
+  watch(() => {
+    const { player, dice, revision } = store.state;
+    if (!player) return close();
+    update(who, revision, () => {
+      values = []; // they were meant for the roll that has just been made some other way
+      redraw();
+      return [named(player), ` rolls ${diceCount(dice)}. Tap each face.`];
+    });
+  }, signal);
+
+  fill(
+    body,
+    who,
+    entered,
+    facePicker("Faces", pick),
+    h("div", { class: "row" }, button("Take one back", takeBack), button("Score it", score, { class: "primary" })),
+  );
+  body.parentElement.addEventListener("keydown", ({ key }) => {
+    if (/^[1-6]$/.test(key)) {
+      pick(Number(key));
+      body.querySelector(".primary").focus();
+    }
+    if (key === "Backspace") takeBack();
+  });
+}

@@ -1,0 +1,71 @@
+// Mending a misread die beside the picture of its roll.
+
+import { action, sheet, toast } from "./dialogs.js";
+import { die, facePicker } from "./dice.js";
+import { button, count, fill, h, named, unseen, update } from "./dom.js";
+import { photo } from "./photo.js";
+import { get, send } from "./server.js";
+
+/** Resolves when the sheet has closed. */
+export function mendRoll(gameId, roll, tapped) {
+  const { body, close, signal } = sheet("What did this die show?");
+  const [view, choice, warning] = [h("div"), h("div", { class: "stack" }), h("div", { class: "stack", role: "alert" })];
+  const values = [...roll.values];
+  const pictureUrl = `/ui/pictures/${encodeURIComponent(roll.picture)}`;
+  let index = tapped;
+  let places = null;
+
+  // The server changes nothing unless `dropping` names exactly the moves that would be lost.
+  const mend = action(async (dropping) => {
+    const asked = { move: roll.number, was: roll.values, values, dropping };
+    const { impossible } = await send(`/ui/games/${encodeURIComponent(gameId)}/mend`, asked);
+    if (impossible) return warn(impossible);
+    close();
+    toast("Mended.");
+  });
+
+  function warn(impossible) {
+    fill(
+      warning,
+      h("p", {}, h("strong", {}, "Nothing has changed yet. "), "With this mend, these could not have happened:"),
+      h("ul", { class: "lost" }, impossible.map((line) => h("li", {}, line))),
+      h(
+        "div",
+        { class: "row" },
+        button("Leave it", close),
+        button(`Mend, and drop ${count(impossible.length, "move")}`, () => mend(impossible), { class: "danger" }),
+      ),
+    );
+    warning.scrollIntoView({ block: "nearest" });
+  }
+
+  function pick(face) {
+    values[index] = face;
+    redraw();
+    fill(warning);
+    mend([]);
+  }
+
+  function redraw() {
+    const dice = values.map((value, at) => {
+      const onclick = () => ((index = at), redraw());
+      const attributes = { type: "button", class: "die-button", "data-key": `die ${at}`, "aria-pressed": at === index, onclick };
+      return h("button", attributes, unseen(`Die ${at + 1}: `), die(value));
+    });
+    fill(
+      choice,
+      h("div", { class: "as-read" }, h("p", {}, named(roll.player), " rolled"), h("div", { class: "dice small" }, dice)),
+      facePicker("It really showed", pick, values[index]),
+    );
+    if (places) update(view, index, () => photo(pictureUrl, places, places.slice(index, index + 1), "The picture of this roll"));
+  }
+
+  if (roll.picture) {
+    get(`${pictureUrl}/notes`, signal)
+      .catch(() => ({}))
+      .then((notes) => ((places = notes.dice ?? []), redraw()));
+  }
+  redraw();
+  fill(body, view, choice, warning);
+  return new Promise((resolve) => signal.addEventListener("abort", resolve));
+}

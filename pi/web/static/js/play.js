@@ -1,0 +1,41 @@
+// The game as it stands: with controls on a phone, and with a code to scan on a TV.
+
+import { controls } from "./controls.js";
+import { fill, h, update } from "./dom.js";
+import { race } from "./race.js";
+import { stage } from "./stage.js";
+import { store, watch } from "./store.js";
+import { virtualTable } from "./virtual.js";
+
+export const invitation = () =>
+  h(
+    "div",
+    { class: "invitation" },
+    h("img", { src: "/ui/qr.svg", alt: "QR code of this scoreboard's address" }),
+    h("p", {}, "Follow on your phone", h("strong", {}, store.url.replace(/^http:\/\/|\/$/g, ""))),
+  );
+
+export function playPage(main, signal, forTv) {
+  const parts = [stage(forTv), race(), forTv ? null : controls()];
+  const [roll, lanes, buttons] = parts.map((part) => part?.element);
+  const extra = h("div", { class: "extra" });
+  const board = h("div", { class: "board" }, h("div", { class: "near" }, roll, buttons), h("div", { class: "far" }, lanes, extra));
+  const title = document.getElementById("title");
+
+  watch(() => {
+    const { state, demo, paired, url } = store;
+    if (!state) return;
+    if (!board.isConnected) fill(main, board);
+    update(title, [state.title, state.round, state.rounds], () => [
+      state.title,
+      h("small", {}, `Round ${state.round}${state.rounds ? ` of ${state.rounds}` : ""}`),
+    ]);
+    board.classList.toggle("with-table", demo && !forTv);
+    for (const part of parts) part?.show(state);
+    update(extra, [demo, paired, url], () => {
+      if (demo && !forTv) return virtualTable(signal);
+      return url && (forTv || !paired) && invitation();
+    });
+  }, signal);
+  signal.addEventListener("abort", () => update(title, null, () => "dicecam"));
+}

@@ -1,0 +1,35 @@
+// A roll that is in doubt: why, which die, and the ways to answer.
+
+import { action, sheet } from "./dialogs.js";
+import { die, facePicker } from "./dice.js";
+import { button, fill, h, unseen } from "./dom.js";
+import { move } from "./moves.js";
+import { photo } from "./photo.js";
+import { store, watch } from "./store.js";
+
+const pictureOf = ({ id, dice, has_picture }, ringed) =>
+  has_picture && store.paired && photo(`/ui/question.jpg?${id}`, dice, ringed, "The roll in question");
+
+export function questionView({ question, dice: due }, tappable) {
+  const faces = question.dice.map((read, index) => {
+    const face = [die(read.value, { doubtful: read.doubtful }), read.doubtful && h("b", { "aria-hidden": true }, "?")];
+    if (!tappable || question.dice.length !== due) return h("span", { class: "thrown" }, face);
+    const onclick = () => answerWithFace(question, index);
+    return h("button", { type: "button", class: "thrown", onclick }, unseen("Correct this die: "), face);
+  });
+  return h(
+    "div",
+    { class: "question" },
+    h("p", { class: "reason" }, question.reason),
+    pictureOf(question, question.dice.filter(({ doubtful }) => doubtful)),
+    h("div", { class: "dice small" }, faces),
+    tappable && question.acceptable && button("That’s right, score it", action(() => move("continue")), { class: "primary" }),
+  );
+}
+
+function answerWithFace(question, index) {
+  const { body, close, signal } = sheet("What does this die show?");
+  const pick = action((face) => move("roll", { values: question.dice.map(({ value }, at) => (at === index ? face : value)) }));
+  fill(body, pictureOf(question, [question.dice[index]]), facePicker("It really shows", pick, question.dice[index].value));
+  watch(() => store.state.question?.id === question.id || close(), signal);
+}

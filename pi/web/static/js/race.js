@@ -1,0 +1,71 @@
+// Each player's animal, running towards the flag.
+
+import { die } from "./dice.js";
+import { animal, h, icon, named, picture, unseen, update } from "./dom.js";
+
+export function goal({ target, rounds }) {
+  if (rounds) return `Highest after round ${rounds}`;
+  return target ? `First to ${target}` : "Highest score wins";
+}
+
+function lane(name, kind) {
+  const badge = h("span", { class: "badge" });
+  const score = h("span", { class: "score" });
+  const track = h("span", { class: "track" }, h("i", { class: "pending" }), h("i", { class: "run" }), animal(kind));
+  const element = h(
+    "li",
+    { "data-animal": kind },
+    h("span", { class: "name" }, named(name)),
+    badge,
+    score,
+    h("span", { class: "course", "aria-hidden": true }, track, picture("flag", "flag")),
+  );
+
+  function show(state) {
+    const playing = state.player === name;
+    const pending = playing ? state.turn_total : 0;
+    const progress = state.progress[name];
+    const facts = {
+      playing,
+      won: state.winners.includes(name),
+      out: state.out.includes(name),
+      rolled: Object.entries(state.roll_off ?? {}).find(([who]) => who === name)?.[1],
+    };
+    element.setAttribute("aria-current", playing);
+    element.classList.toggle("won", facts.won);
+    element.style.setProperty("--run", progress);
+    element.style.setProperty("--reach", state.target ? Math.min(1, progress + pending / state.target) : progress);
+    update(badge, facts, () => [
+      facts.rolled && die(facts.rolled),
+      facts.won && [picture("crown", "crown"), unseen("winner")],
+      facts.out && !facts.won && "out",
+      playing && icon("dice"),
+    ]);
+    update(score, [state.scores[name], pending], () => [
+      h("strong", {}, state.scores[name]),
+      pending > 0 && h("small", {}, `+${pending}`, unseen(" not banked yet")),
+    ]);
+  }
+  return { element, show };
+}
+
+export function race() {
+  const heading = h("div", { class: "goal" });
+  const list = h("ol", { class: "lanes" });
+  let lanes = [];
+
+  function show(state) {
+    update(heading, [goal(state), state.house_rules], () => [
+      h("h2", {}, goal(state)),
+      h("p", {}, state.house_rules.join(" · ")),
+    ]);
+    // The lanes are kept, so that the animals run to their new places.
+    update(list, [state.players, state.animals], () => {
+      lanes = state.players.map((name) => lane(name, state.animals[name]));
+      return lanes.map(({ element }) => element);
+    });
+    list.dataset.upTo = [2, 4, 6, 8, 16, 32].find((most) => state.players.length <= most);
+    for (const each of lanes) each.show(state);
+  }
+  return { element: h("section", { class: "race", "aria-label": "Scores" }, heading, list), show };
+}

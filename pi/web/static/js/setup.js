@@ -1,0 +1,51 @@
+// The Set up page: the camera, the doctor's checks, and the paired devices.
+
+import { calibrationCards, finding } from "./calibration.js";
+import { action } from "./dialogs.js";
+import { button, card, fill, h, unseen, update, when } from "./dom.js";
+import { pairingCard } from "./pairing.js";
+import { invitation } from "./play.js";
+import { get, remove, send } from "./server.js";
+import { store, watch } from "./store.js";
+
+const STATUS_WORDS = { ok: "Fine", warn: "Warning", fail: "Failed", skip: "Skipped" };
+
+function checksCard() {
+  const results = h("div", { role: "status" });
+  const run = action(async () => {
+    fill(results, "Checking…");
+    const { checks } = await send("/ui/checks").finally(() => fill(results));
+    const line = ({ name, status, found, fix }) =>
+      finding(status, [unseen(`${STATUS_WORDS[status]}. `), h("strong", {}, name), ": ", found], fix);
+    fill(results, h("ul", { class: "findings" }, checks.map(line)));
+  });
+  return card("Is everything well?", results, button("Run the checks", run));
+}
+
+function devicesCard(signal) {
+  const list = h("ul", { class: "list" });
+  async function load() {
+    const { devices } = await get("/ui/devices", signal);
+    fill(list, devices.map(({ id, name, paired_at, own }) => {
+      const revoke = action(async () => (await remove(`/ui/devices/${id}`), own || load()));
+      return h("li", {}, h("span", {}, name, own && " (this one)", h("small", {}, when(paired_at * 1000))), button("Remove", revoke));
+    }));
+  }
+  action(load)();
+  return card("Paired devices", list, invitation());
+}
+
+export function setupPage(main, signal) {
+  const page = h("div", { class: "page" });
+  let cards = new AbortController();
+  signal.addEventListener("abort", () => cards.abort());
+  watch(() => {
+    update(page, store.paired, () => {
+      cards.abort();
+      cards = new AbortController();
+      if (!store.paired) return pairingCard("Only a paired device can see the camera and change the set-up.");
+      return [calibrationCards(cards.signal), checksCard(), !store.demo && devicesCard(cards.signal)];
+    });
+  }, signal);
+  fill(main, page);
+}

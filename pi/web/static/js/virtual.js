@@ -1,0 +1,74 @@
+// The demo's stand-ins for the tray, its two buttons and its LEDs.
+
+import { action } from "./dialogs.js";
+import { button, h, update } from "./dom.js";
+import { liveView } from "./photo.js";
+import { send } from "./server.js";
+import { store, watch } from "./store.js";
+
+const LEDS = 5;
+const FRAME_MS = 60;
+
+let queue = Promise.resolve();
+
+/** One after another, or a release could overtake its press. */
+function tell(what) {
+  queue = queue.then(action(() => send("/ui/virtual", what)));
+}
+
+/** Like the real one it tells of going down and coming up, so that the long holds work. */
+function trayButton(label, name) {
+  let held = false;
+  const edge = (down) => (event) => {
+    if (down === held || (event.key && event.key !== " " && event.key !== "Enter")) return;
+    held = down;
+    tell({ button: name, down });
+  };
+  const [press, release] = [edge(true), edge(false)];
+  return h(
+    "button",
+    {
+      type: "button",
+      class: ["arcade", name],
+      "aria-label": `${label} button of the tray`,
+      onpointerdown: press,
+      onkeydown: press,
+      onpointerup: release,
+      onpointerleave: release,
+      onpointercancel: release,
+      onkeyup: release,
+      onblur: release,
+      // A screen reader's click comes with neither pointer nor key.
+      onclick: (event) => event.detail === 0 && !event.currentTarget.matches(":focus-visible") && (press({}), release({})),
+    },
+    label,
+  );
+}
+
+export function virtualTable(signal) {
+  const lights = h("div", { class: "leds", role: "img" });
+  const autoplay = h("input", { type: "checkbox", onchange: () => tell({ autoplay: autoplay.checked }) });
+  watch(() => {
+    const table = store.state.virtual;
+    if (!table) return;
+    autoplay.checked = table.autoplay;
+    lights.setAttribute("aria-label", `${table.leds} of ${LEDS} LEDs lit. Status: ${table.status}`);
+    update(lights, table, () => [
+      Array.from({ length: LEDS }, (_, index) => h("i", { class: index < table.leds && "lit" })),
+      h("i", { class: ["status", table.status] }),
+    ]);
+  }, signal);
+  return h(
+    "section",
+    { class: "virtual", "aria-label": "Simulated tray" },
+    liveView("/ui/camera.jpg", FRAME_MS, signal),
+    h(
+      "div",
+      { class: "panel" },
+      lights,
+      h("div", { class: "row" }, trayButton("Stop", "stop"), trayButton("Continue", "continue")),
+      button("Throw", () => tell({ throw: true }), { class: "primary", symbol: "dice" }),
+      h("label", {}, autoplay, "Play by itself"),
+    ),
+  );
+}
