@@ -1,0 +1,77 @@
+"""Read frames for the tracker as cheaply as can be, by remembering how large the dice are."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.reading import DiceReader, Die, Image, Reading
+from vision.tracking.glance import likeness
+
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.25, 8.0
+PATCH_PX = 20
+
+
+class Eyes:
+    """A search over scales costs twenty reads at a known size, so each fruitless one delays the next."""
+
+    def __init__(self, reader: DiceReader, die_size: float | None) -> None:
+        self.reader, self.die_size = reader, die_size
+        self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
+
+    def read(self, image: Image, time_s: float, widths: Sequence[float] = ()) -> Reading:
+        """`widths` are those of things that have just landed, which hint at the size if it is unknown."""
+        if self.die_size:
+            return self.reader.read(image, self.die_size)
+        if widths and (reading := self._guess(image, widths)):
+            return reading
+        return self.search(image, time_s, urgent=bool(widths)) or Reading()
+
+    def search(self, image: Image, time_s: float, urgent: bool) -> Reading | None:
+        """Look for dice of any size, and keep the size of those found. None if it is too soon to."""
+        if time_s < self._next_search_s + (0 if urgent else self._pause_s):
+            return None
+        self._next_search_s = time_s + self._pause_s
+        self._pause_s = min(2 * self._pause_s, LONGEST_PAUSE_S)
+        reading = self.reader.read(image)
+        sure = [die for die in reading.dice if not die.doubt]
+        if found := sure or (() if self.die_size else reading.dice or reading.maybes):
+            self.die_size = statistics.median(die.size for die in found)
+        return reading
+
+    def learn(self, dice: Sequence[Die]) -> None:
+        """Dice that were thrown and read for sure are the best measure there is."""
+        size = statistics.median(die.size for die in dice)
+        self.die_size = size if self.die_size is None else (3 * self.die_size + size) / 4
+        self.hurry()
+
+    def hurry(self) -> None:
+        """Dice are on their way, so the next search must not wait."""
+        self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
+
+    def _guess(self, image: Image, widths: Sequence[float]) -> Reading | None:
+        guess = statistics.median_low(widths)
+        reading = self.reader.read(image, guess)
+        if not reading.sure or len(reading.dice) < len(widths):
+            return None
+        size = statistics.median(die.size for die in reading.dice)
+        if not 0.7 < size / guess < 1.4:
+            return None
+        self.die_size = size
+        return reading if 0.85 < size / guess < 1.18 else self.reader.read(image, size)
+
+
+def face(image: Image, die: Die, margin_px: int = 0) -> Image:
+    """A small grey picture of the die, always of one size, with `margin_px` more of it on each side."""
+    side = PATCH_PX + 2 * margin_px
+    reach = max(round(1.1 * die.size * side / PATCH_PX), 2)
+    crop = cv2.cvtColor(cv2.getRectSubPix(image, (reach, reach), (die.x, die.y)), cv2.COLOR_BGR2GRAY)
+    small = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(small, (3, 3), 0.7))
+
+
+def resemblance(picture: Image, image: Image, die: Die, margin_px: int = 4) -> float:
+    """How well the `face` picture matches `die` in `image`: near 1 for the same face at the same angle."""
+    return likeness(picture, face(image, die, margin_px))

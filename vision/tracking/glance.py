@@ -1,0 +1,121 @@
+"""A tiny copy of one frame, and ways to compare two of them that light and shadow don't fool.
+
+Everything here is in the glance's own pixels.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.reading import Image, Point
+
+PIXELS = 192 * 144  # a die is then 4 to 12 pixels wide in most rigs
+SQUARE = np.ones((3, 3), np.uint8)
+# Grey on a log scale, where brighter light adds the same amount everywhere: 10% is about 9 tones.
+TONES = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
+EDGE_TONES = 13
+DEEPEST_SHADOW_TONES = 65
+HUE_STEP = 12  # in 255ths of a pixel's light; skin on white paper differs by about 20
+
+Window = tuple[slice, slice]
+
+
+@dataclass(eq=False)
+class Glance:
+    time_s: float
+    colour: Image
+    tone: Image
+    pose: Image  # 3x3: from where things were in the first glance to where they are in this one
+    motion: Image | None = None  # a mask of what moved since the glance before
+    after_gap: bool = False  # the camera stalled just before
+
+    @cached_property
+    def sample(self) -> Image:
+        """The tones and hues of a few hundred pixels, for judging the light."""
+        colour = np.ascontiguousarray(self.colour[4::9, 4::9])
+        return np.dstack([self.tone[4::9, 4::9], _hues(colour)]).reshape(-1, 4).astype(np.int16)
+
+    def place(self, point: Point, seen_in: "Glance") -> Point:
+        """Where a `point` of the table, as `seen_in` another glance, is in this one."""
+        if self.pose is seen_in.pose:
+            return point
+        x, y, _ = self.pose @ np.linalg.solve(seen_in.pose, (*point, 1))
+        return float(x), float(y)
+
+    def window(self, centre: Point, reach: float) -> Window:
+        height, width = self.tone.shape
+        x, y, steps = round(centre[0]), round(centre[1]), round(reach)
+        return (
+            slice(min(max(y - steps, 0), height - 1), max(y + steps + 1, 1)),
+            slice(min(max(x - steps, 0), width - 1), max(x + steps + 1, 1)),
+        )
+
+    def moved_near(self, centre: Point, reach: float) -> bool:
+        return self.motion is not None and bool(self.motion[self.window(centre, reach)].any())
+
+    def aligned(self, other: "Glance") -> "Glance":
+        """This glance as the camera would have seen it from where it was for `other`."""
+        if self.pose is other.pose:
+            return self
+        warp = other.pose @ np.linalg.inv(self.pose)
+        motion = None if self.motion is None else warped(self.motion, warp, np.zeros_like(self.motion))
+        colour, tone = warped(self.colour, warp, other.colour), warped(self.tone, warp, other.tone)
+        return Glance(self.time_s, colour, tone, other.pose, motion, self.after_gap)
+
+
+def glance_size(image: Image) -> tuple[int, int]:
+    height, width = image.shape[:2]
+    scale = min((PIXELS / (width * height)) ** 0.5, 1.0)
+    return max(round(width * scale), 16), max(round(height * scale), 16)
+
+
+def shrink(image: Image, size: tuple[int, int]) -> Image:
+    """Sample at twice the size, then halve: nearly as smooth as averaging all pixels, and far cheaper."""
+    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(twice, size, interpolation=cv2.INTER_AREA)
+
+
+def tones(colour: Image) -> Image:
+    return cv2.LUT(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), TONES)
+
+
+def warped(picture: Image, warp: Image, beyond: Image) -> Image:
+    """`picture` moved by `warp`, with `beyond` showing where it doesn't reach."""
+    size = picture.shape[1], picture.shape[0]
+    return cv2.warpAffine(picture, warp[:2], size, dst=beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def edges(tone: Image) -> Image:
+    return cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, SQUARE)
+
+
+def likeness(patch: Image, within: Image) -> float:
+    """How well `patch` matches its best place `within` a larger one: 1 is alike in all but light."""
+    if within.shape[0] < patch.shape[0] or within.shape[1] < patch.shape[1]:
+        return 0.0
+    return float(cv2.minMaxLoc(cv2.matchTemplate(within, patch, cv2.TM_CCOEFF_NORMED))[1])
+
+
+def changes(one: Glance, other: Glance, window: Window = (slice(None), slice(None))) -> Image:
+    """A mask of the things that are in only one of two aligned glances. Soft shadows are left out."""
+    light = np.sort(one.sample - other.sample, axis=0)[len(one.sample) // 2]
+    step = cv2.subtract(one.tone[window], other.tone[window], dtype=cv2.CV_16S)
+    slack = cv2.convertScaleAbs(cv2.min(edges(one.tone[window]), edges(other.tone[window])), alpha=0.35)
+    sharp = cv2.subtract(cv2.convertScaleAbs(cv2.subtract(step, cv2.blur(step, (9, 9)))), slack)
+    deep = cv2.subtract(cv2.convertScaleAbs(step, beta=-float(light[0])), slack)
+    hue_step = cv2.subtract(_hues(one.colour[window]), _hues(other.colour[window]), dtype=cv2.CV_16S)
+    blue, _, red = (
+        cv2.convertScaleAbs(plane, beta=-float(shift))
+        for plane, shift in zip(cv2.split(hue_step), light[1:], strict=True)
+    )
+    hue = cv2.subtract(cv2.max(blue, red), slack)
+    mask = (sharp > EDGE_TONES) | (deep > DEEPEST_SHADOW_TONES) | (hue > HUE_STEP)
+    return cv2.compare(cv2.blur(mask.view(np.uint8) * np.uint8(255), (3, 3)), np.float64(70), cv2.CMP_GT)  # type: ignore[call-overload, no-any-return]
+
+
+def _hues(colour: Image) -> Image:
+    """Each channel's share of a pixel's light. The 24 keeps dark pixels, which are all noise, near grey."""
+    thirds = cv2.transform(colour, np.array([[1 / 3, 1 / 3, 1 / 3, 8]] * 3))
+    return cv2.divide(colour, thirds, scale=85)

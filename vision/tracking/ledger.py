@@ -1,0 +1,182 @@
+"""Keep each die's identity from one reading to the next, and note which ones are new."""
+
+import math
+from dataclasses import dataclass
+
+from vision.reading import Image, Point
+from vision.tracking.eyes import resemblance
+from vision.tracking.journey import Journey, Way, arrival, departure, rolled_long
+from vision.tracking.piece import Piece, Role
+from vision.tracking.watch import Watch
+
+SAME_PLACE = 0.35  # die widths
+SAME_LOOK = 0.75
+NUDGE = 2.5  # die widths that a push or a knock may move a die
+TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
+
+
+@dataclass(frozen=True)
+class Gone:
+    piece: Piece
+    journey: Journey
+
+
+class Ledger:
+    def __init__(self, watch: Watch) -> None:
+        self.pieces: list[Piece] = []
+        self.closed_s = -math.inf  # dice that lay still by then are never scored
+        self.knocked: list[Gone] = []  # old dice that rolled off, and are not yet found again
+        self._gone: list[Gone] = []  # dice that a hand still in view may put down again
+        self._watch = watch
+
+    def close(self, time_s: float) -> None:
+        """Every die known now is old."""
+        self.closed_s, self.knocked, self._gone = time_s, [], []
+        for piece in self.pieces:
+            piece.role = Role.OLD
+            piece.suspect = piece.disputed = piece.asked = False
+
+    def update(self, seen: list[Piece], image: Image) -> None:
+        """Take in the dice at rest in the newest frame."""
+        pairs = self._pairs(seen, image)
+        for piece, again in pairs:
+            piece.become(again)
+        self._note_departures([piece for piece in self.pieces if all(piece is not one for one, _ in pairs)])
+        new = [(one, arrival(one.spot, self._watch)) for one in seen if all(one is not o for _, o in pairs)]
+        for piece, journey in new:
+            self._uncover(piece)
+            piece.rest_s = journey.time_s
+            if journey.way is not Way.STAYED and journey.time_s > self.closed_s:
+                piece.role = Role.THROWN if journey.way is Way.FREE else Role.PLACED
+            self.pieces.append(piece)
+        self._explain([piece for piece, _ in new if piece.role is not Role.OLD], image)
+
+    def note_departures(self) -> None:
+        """Drop the dice whose places are bare, with no reading."""
+        self._note_departures(list(self.pieces))
+
+    def hand_left(self) -> None:
+        self._gone = []
+
+    def find_knocked(self, expected: int | None) -> None:
+        """Once all is at rest, take the old dice that were knocked about out of the new ones."""
+        knocked, self.knocked = self.knocked, []
+        if not knocked:
+            return
+        since_s = min(gone.journey.time_s for gone in knocked)
+        new = [one for one in self.pieces if one.role is not Role.OLD and one.rest_s >= since_s]
+        others = [one for one in self.pieces if one.role is Role.THROWN and one not in new]
+        guessed = []
+        for gone in knocked:
+            if left := [one for one in new if one.role is not Role.OLD]:
+                best = min(left, key=lambda one: _unlikeness(gone.piece, one))  # noqa: B023
+                best.role = Role.OLD
+                if not _plainly_same(gone.piece, best, left):
+                    guessed.append(best)
+        left = [one for one in new if one.role is not Role.OLD]
+        faces_changed = sorted(one.die.value for one in new) != sorted(g.piece.die.value for g in knocked)
+        # With the count of a roll, the old dice may have left the tray and these be a throw after all.
+        if guessed and faces_changed and len(new) + len(others) == expected:
+            left = new
+        for piece in left if guessed else ():
+            piece.role, piece.suspect = Role.THROWN, True
+
+    def _pairs(self, seen: list[Piece], image: Image) -> list[tuple[Piece, Piece]]:
+        """Match known dice to those seen: in the same place, or all shifted alike."""
+        alike = [
+            (piece, again, _offset(piece, again))
+            for piece in self.pieces
+            for again in seen
+            if (piece.die.value == again.die.value or piece.widths_to(again) < SAME_PLACE)
+            and piece.widths_to(again) < 2 * NUDGE
+            and _same_look(piece, again, image)
+        ]
+
+        def agreeing(shift: Point) -> list[tuple[Piece, Piece]]:
+            pairs: list[tuple[Piece, Piece]] = []
+            for piece, again, offset in alike:
+                taken = any(piece is one or again is other for one, other in pairs)
+                if math.dist(offset, shift) < SAME_PLACE and not taken:
+                    pairs.append((piece, again))
+            return pairs
+
+        unmoved = agreeing((0, 0))
+        shifted = max((agreeing(offset) for *_, offset in alike), key=len, default=[])
+        whole_tray = len(shifted) > max(len(unmoved), 1, len(seen) / 2)
+        return shifted if whole_tray else unmoved
+
+    def _note_departures(self, missing: list[Piece]) -> None:
+        fates = [Gone(piece, departure(piece.spot, self._watch)) for piece in missing]
+        cuts = {gone.journey.time_s for gone in fates if gone.journey.way is Way.JUMP}
+        for gone in fates:
+            piece, way = gone.piece, gone.journey.way
+            was_hidden, piece.hidden = piece.hidden, way is Way.HIDDEN
+            if way in (Way.STAYED, Way.HIDDEN):
+                continue
+            self.pieces.remove(piece)
+            rolled = way is Way.FREE and not was_hidden and gone.journey.time_s not in cuts
+            if rolled and piece.role is not Role.THROWN and piece.counted:
+                self.knocked.append(gone)
+            else:
+                self._gone.append(gone)
+
+    def _uncover(self, new: Piece) -> None:
+        """Whatever was thought to lie where a new die now does, has gone."""
+        for piece in [one for one in self.pieces if one.widths_to(new) < 0.5]:
+            if piece.spot.glance is not new.spot.glance:
+                self.pieces.remove(piece)
+                self._gone.append(Gone(piece, Journey(Way.HAND, new.spot.glance.time_s)))
+
+    def _explain(self, new: list[Piece], image: Image) -> None:
+        """Find the new dice that are known ones, pushed or carried to another place."""
+        thrown = [piece for piece in new if piece.role is Role.THROWN]
+        sources = [gone.piece for gone in self._gone] + [piece for piece in self.pieces if piece.hidden]
+        if thrown and all(self._only_brushed(piece, sources) for piece in thrown):
+            for piece in thrown:
+                piece.role = Role.PLACED
+        for piece in new:
+            twins = [source for source in sources if source.best.value == piece.die.value]
+            if piece.role is Role.PLACED and twins:
+                source = min(twins, key=lambda twin: twin.widths_to(piece))  # noqa: B023
+                sources.remove(source)
+                self._take_over(source, piece)
+
+    def _only_brushed(self, piece: Piece, sources: list[Piece]) -> bool:
+        """A die that tips or skids for a moment, beside where one has just gone, was not thrown."""
+        near = any(source.widths_to(piece) < NUDGE for source in sources)
+        return near and not rolled_long(piece.spot, piece.rest_s, self._watch)
+
+    def _take_over(self, source: Piece, piece: Piece) -> None:
+        self._gone = [gone for gone in self._gone if gone.piece is not source]
+        if source in self.pieces:
+            self.pieces.remove(source)
+        if source.role in (Role.OLD, Role.MOVED):
+            piece.role = Role.MOVED
+        else:
+            piece.role, piece.rest_s = source.role, source.rest_s
+            piece.suspect, piece.disputed, piece.asked = source.suspect, source.disputed, source.asked
+
+
+def _offset(piece: Piece, again: Piece) -> Point:
+    (x, y), (new_x, new_y) = piece.place_in(again), again.spot.centre
+    return (new_x - x) / piece.spot.width, (new_y - y) / piece.spot.width
+
+
+def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
+    """Two sure reads of different values need a much closer look to pass as a misread of one die."""
+    other_face = piece.die.value != again.die.value and not (piece.die.doubt or again.die.doubt)
+    return resemblance(piece.face, image, again.die) > (0.95 if other_face else SAME_LOOK)
+
+
+def _unlikeness(old: Piece, new: Piece) -> float:
+    return old.widths_to(new) + (0 if old.best.value == new.die.value else 2)
+
+
+def _plainly_same(old: Piece, best: Piece, new: list[Piece]) -> bool:
+    """The die that struck it often stops nearby, so being the nearest is not enough."""
+    distance = old.widths_to(best)
+    rivals = [old.widths_to(one) for one in new if one.die.value != best.die.value]
+    if old.best.value == best.die.value:
+        return distance < 0.6 or (distance < NUDGE and min(rivals, default=math.inf) > 2 * distance + 1)
+    no_twin = all(one.die.value != old.best.value for one in new)
+    return distance < 0.6 and no_twin

@@ -1,0 +1,61 @@
+"""One die that the tracker knows, and what the frames have said about it."""
+
+import math
+from collections import Counter, deque
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from vision.reading import Die, Doubt, Image, Point
+from vision.tracking.journey import Spot
+
+
+class Role(Enum):
+    OLD = auto()  # scored, dismissed, or there from the start
+    THROWN = auto()  # new, and seen moving free of the hand
+    PLACED = auto()  # new, but not seen moving free
+    MOVED = auto()  # like PLACED, but it shows the face of an old die that has just gone
+
+
+@dataclass(eq=False)
+class Piece:
+    die: Die  # as last read
+    spot: Spot
+    face: Image
+    role: Role = Role.OLD
+    rest_s: float = -math.inf
+    counted: bool = True  # False while the reader only calls it a maybe
+    hidden: bool = False
+    suspect: bool = False  # it may be an old die that was knocked over
+    disputed: bool = False  # it was one of too many
+    asked: bool = False
+    reads: deque[Die] = field(default_factory=lambda: deque(maxlen=6))
+
+    @property
+    def certain(self) -> bool:
+        """Two frames or more read it for sure, few doubted, and none was sure of another value."""
+        sure = [die.value for die in self.reads if not die.doubt]
+        return len(set(sure)) == 1 and len(sure) >= max(2, 0.6 * len(self.reads))
+
+    @property
+    def best(self) -> Die:
+        """The die with the value that the frames favour, and a doubt unless that is certain."""
+        weights: Counter[int] = Counter()
+        for die in self.reads:
+            weights[die.value] += 1 if die.doubt else 3
+        value = weights.most_common(1)[0][0] if weights else self.die.value
+        doubts = Counter(die.doubt for die in self.reads if die.doubt)
+        doubt = None if self.certain else doubts.most_common(1)[0][0] if doubts else Doubt.UNCLEAR
+        pips = self.die.pips if value == self.die.value else ()
+        return replace(self.die, value=value, doubt=doubt, pips=pips)
+
+    def place_in(self, other: "Piece") -> Point:
+        return other.spot.glance.place(self.spot.centre, self.spot.glance)
+
+    def widths_to(self, other: "Piece") -> float:
+        return math.dist(self.place_in(other), other.spot.centre) / self.spot.width
+
+    def become(self, seen: "Piece") -> None:
+        """Take the place and looks of the same die in a newer frame."""
+        self.die, self.spot, self.face, self.hidden = seen.die, seen.spot, seen.face, False
+        self.counted |= seen.counted
+        self.reads.extend(seen.reads)

@@ -1,0 +1,72 @@
+"""Sort what is new in the picture into a hand, things still tumbling and things that have landed.
+
+This needs no reader, so it is cheap enough to decide when reading is worth its cost.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from vision.reading import Image, Point
+from vision.tracking.glance import SQUARE, Glance, changes, edges
+from vision.tracking.watch import Watch
+
+STILL_S = 0.095  # three frames at 30 a second, or one at 10
+HAND_AREA = 4.0  # in die faces, for a thing that reaches in from the picture's edge
+LARGEST_HEAP = 9.0  # in die widths: five dice and their shadows in a row
+
+
+@dataclass(frozen=True)
+class Blob:
+    centre: Point
+    width: float  # of a square with its area
+
+
+@dataclass
+class Survey:
+    hands: list[Image] = field(default_factory=list)  # outlines
+    tumbling: list[Blob] = field(default_factory=list)
+    landed: list[Blob] = field(default_factory=list)
+    emptied: list[Blob] = field(default_factory=list)  # where something has gone
+
+    def touches_hand(self, point: Point, reach: float) -> bool:
+        return any(cv2.pointPolygonTest(hand, point, measureDist=True) > -reach for hand in self.hands)
+
+
+def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
+    """Compare the newest glance with `backdrop`, the last one without a hand."""
+    now, found = watch.now, Survey()
+    backdrop = backdrop.aligned(now)
+    mask = changes(now, backdrop)
+    if not cv2.countNonZero(mask):
+        return found
+    stirred = np.zeros_like(mask)
+    for glance in watch.since(now.time_s - STILL_S):
+        if glance.motion is not None:
+            stirred |= glance.motion
+    detail_now, detail_before = edges(now.tone), edges(backdrop.tone)
+    outlines, _ = cv2.findContours(cv2.dilate(mask, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in outlines:
+        x, y, width, height = cv2.boundingRect(outline)
+        box = slice(y, y + height), slice(x, x + width)
+        area = cv2.contourArea(outline)
+        blob = Blob((x + (width - 1) / 2, y + (height - 1) / 2), math.sqrt(area))
+        if blob.width < 0.55 * die_px:
+            continue
+        inside = cv2.dilate(mask[box], SQUARE)
+        gain = cv2.mean(detail_now[box], inside)[0] / (cv2.mean(detail_before[box], inside)[0] + 0.1)
+        at_edge = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
+        moving = cv2.countNonZero(stirred[box]) >= 3
+        if (at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(width, height) > LARGEST_HEAP * die_px:
+            if moving or gain > 0.75:  # or it is only the place where a hand was
+                found.hands.append(outline)
+        elif watch.in_area(blob.centre):
+            if gain < 0.75:
+                found.emptied.append(blob)
+            elif moving:
+                found.tumbling.append(blob)
+            else:
+                found.landed.append(blob)
+    return found

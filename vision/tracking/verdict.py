@@ -1,0 +1,133 @@
+"""Decide whether the new dice in the tray are a roll, a question, or nothing yet. No pixels here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vision.reading import Doubt
+from vision.tracking.events import QuestionKind
+from vision.tracking.ledger import TOGETHER_S
+from vision.tracking.piece import Piece, Role
+
+LATE_DIE_S = 4.0  # time to fetch a die from the floor, or to notice one left in the hand
+WORDS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    pieces: tuple[Piece, ...]
+    kind: QuestionKind | None = None  # None: a roll
+    reason: str = ""
+    acceptable: bool = False
+    by_hand: bool = False
+
+
+def judge(pieces: Sequence[Piece], expected: int | None, accept_placed: bool) -> Verdict | None:
+    """What the dice would come to if nothing more happened."""
+    group = _thrown_group(pieces, expected) or _placed_group(pieces, expected)
+    if not group:
+        return None
+    dice = tuple(sorted(group, key=lambda piece: (piece.die.x, piece.die.y)))
+    by_hand = not all(piece.role is Role.THROWN or _fell_with(piece, dice) for piece in dice)
+    kind, reason = _objection(dice, expected, by_hand and not accept_placed) or (None, "")
+    return Verdict(dice, kind, reason, expected in (None, len(dice)), by_hand)
+
+
+def _objection(dice: Sequence[Piece], expected: int | None, placed: bool) -> tuple[QuestionKind, str] | None:
+    doubts = [doubt for piece in dice if (doubt := piece.best.doubt)]
+    if expected is not None and len(dice) > expected:
+        return QuestionKind.TOO_MANY, f"{_landed(len(dice), expected)}: throw again with {expected}."
+    if expected is not None and len(dice) < expected:
+        if Doubt.LEANING in doubts:
+            return QuestionKind.UNCLEAR, Doubt.LEANING.value
+        missing = "the missing die" if expected - len(dice) == 1 else "the missing dice"
+        return QuestionKind.TOO_FEW, f"{_landed(len(dice), expected)}: throw {missing}, or type the values."
+    if doubts:
+        return QuestionKind.UNCLEAR, doubts[0].value
+    answer = f"Press Continue to score {' '.join(str(piece.best.value) for piece in dice)}, or throw again."
+    if any(piece.suspect for piece in dice):
+        return QuestionKind.KNOCKED, f"A die that lay there was knocked, and I can't tell which. {answer}"
+    if any(piece.disputed for piece in dice):
+        return QuestionKind.UNCLEAR, f"These are left from a throw of too many dice. {answer}"
+    if placed:
+        return QuestionKind.PLACED, f"I didn't see {'it' if len(dice) == 1 else 'them all'} roll. {answer}"
+    return None
+
+
+def _landed(count: int, expected: int) -> str:
+    number = WORDS[count] if count < len(WORDS) else str(count)
+    return f"{number} {'die' if count == 1 else 'dice'} landed, but this roll takes {expected}"
+
+
+def _fell_with(piece: Piece, dice: Sequence[Piece]) -> bool:
+    """Some dice of a throw stop under the throwing hand, or between two frames."""
+    return any(one.role is Role.THROWN and abs(one.rest_s - piece.rest_s) < TOGETHER_S for one in dice)
+
+
+def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
+    thrown = [piece for piece in pieces if piece.role is Role.THROWN and not _phantom(piece, pieces)]
+    if not thrown:
+        return []
+    group = thrown + [
+        one for one in pieces if one.role is Role.PLACED and one.counted and _fell_with(one, thrown)
+    ]
+    latest = _latest(group, TOGETHER_S)
+    earlier = [piece for piece in group if piece not in latest]
+    start_s = min(piece.rest_s for piece in latest)
+    given_up = all(piece.asked or start_s - piece.rest_s > LATE_DIE_S for piece in earlier)
+    if given_up and expected in (None, len(latest)) and not (expected is None and _mends(earlier)):
+        return latest  # a whole new throw, beside dice that came to nothing
+    if expected is None or len(group) >= expected:
+        return group
+    first_s = min(piece.rest_s for piece in thrown)
+    spare = [piece for piece in pieces if piece not in group and piece.role is not Role.OLD]
+    for extra in (
+        [piece for piece in spare if _fell_with(piece, thrown) and piece.counted],
+        [piece for piece in spare if _fell_with(piece, thrown)],
+        [piece for piece in spare if piece.role is Role.PLACED and piece.rest_s > first_s],
+    ):
+        if len(group) + len(extra) == expected:
+            return group + extra
+    return group
+
+
+def _mends(earlier: Sequence[Piece]) -> bool:
+    """With no count to go by, sure dice that wait beside a doubtful one join its second throw."""
+    return all(piece.certain and not piece.suspect for piece in earlier)
+
+
+def _placed_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
+    placed = _latest([piece for piece in pieces if piece.role is Role.PLACED and piece.counted], LATE_DIE_S)
+    if not placed or expected is None:
+        return placed
+    last = _latest(placed, TOGETHER_S)
+    last_s = max(piece.rest_s for piece in last)
+    # Dice from a cup may show, by chance, the faces of those just picked up; or be hard to make out.
+    beside = [
+        piece
+        for piece in pieces
+        if piece.role in (Role.MOVED, Role.PLACED)
+        and piece not in last
+        and abs(piece.rest_s - last_s) < TOGETHER_S
+    ]
+    for group in (last, last + [piece for piece in beside if piece.counted], last + beside, placed):
+        if len(group) == expected:
+            return group
+    # A die or two put down is tidying; about a whole roll's worth is a cup that went wrong.
+    return last if len(last) >= max(expected - 1, 2) else []
+
+
+def _latest(pieces: Sequence[Piece], gap_s: float) -> list[Piece]:
+    """The last dice to come to rest, back to the first pause of `gap_s`."""
+    latest: list[Piece] = []
+    for piece in sorted(pieces, key=lambda one: -one.rest_s):
+        if latest and latest[-1].rest_s - piece.rest_s > gap_s:
+            break
+        latest.append(piece)
+    return latest
+
+
+def _phantom(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """A maybe right against a die is mostly that die's side or shadow."""
+    nearest = min((one.widths_to(piece) for one in pieces if one.counted), default=math.inf)
+    return not piece.counted and nearest < 1.0

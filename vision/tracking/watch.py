@@ -1,0 +1,127 @@
+"""Watch every frame, cheaply, for movement, and remember the last few seconds of it."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.reading import Image, Point
+from vision.tracking.glance import Glance, edges, glance_size, shrink, tones, warped
+from vision.tracking.shake import camera_move
+
+REMEMBERED = 90  # glances with movement: three seconds of it or more, in 13 MB
+GAP_S = 0.45  # longer than a few dropped frames at 10 a second
+FAINTEST_TONES = 7.0
+SHAKY_S = 1.5
+PROBE_EVERY_S = 0.6
+
+
+class Watch:
+    """Follows one run of frames of one size."""
+
+    def __init__(self, image: Image, time_s: float) -> None:
+        self.frame_shape = image.shape
+        self._size = glance_size(image)
+        self.scale = image.shape[1] / self._size[0]  # frame pixels in one glance pixel
+        colour = shrink(image, self._size)
+        self.first = self.now = Glance(time_s, colour, tones(colour), np.eye(3))
+        self.history = deque([self.now], maxlen=REMEMBERED)
+        self.moved_s = time_s
+        self.noise = 0.0  # the usual change of a still pixel, in tones
+        self.frozen = False  # the picture stopped dead at speed: a camera repeating a frame
+        self._area: Image | None = None
+        self._grey: Image | None = None
+        self._shaken_s = self._probed_s = -math.inf
+        self._moved_px = deque([0], maxlen=8)
+
+    def fit(self, area: Sequence[Point] | None, noise: float | None) -> None:
+        """Ignore movement outside `area`, given in frame pixels."""
+        self._area = None
+        if area:
+            self._area = np.zeros(self.now.tone.shape, np.uint8)
+            outline = np.array([self.to_glance(point) for point in area]).round().astype(np.int32)
+            cv2.fillPoly(self._area, [outline], (255,))
+            self._area = cv2.dilate(self._area, np.ones((5, 5), np.uint8))
+        if noise and not self.noise:
+            self.noise = noise / 4  # a glance averages some sixteen pixels
+
+    def to_glance(self, point: Point) -> Point:
+        return (point[0] + 0.5) / self.scale - 0.5, (point[1] + 0.5) / self.scale - 0.5
+
+    def in_area(self, point: Point) -> bool:
+        return self._area is None or bool(self._area[self.now.window(point, 0)].any())
+
+    @property
+    def quiet_s(self) -> float:
+        return self.now.time_s - self.moved_s
+
+    def since(self, time_s: float) -> list[Glance]:
+        """The glances with movement after `time_s`, oldest first."""
+        return [glance for glance in self.history if glance.time_s > time_s]
+
+    def take(self, image: Image, time_s: float, grey: Image | None = None) -> None:
+        before = self.now
+        if self._plainly_still(grey):
+            self.now = Glance(time_s, before.colour, before.tone, before.pose)
+            return
+        colour = shrink(image, self._size)
+        now = self.now = Glance(time_s, colour, tones(colour), before.pose)
+        now.after_gap = time_s - before.time_s > GAP_S
+        motion = self._motion(before.tone, now.tone)
+        if motion is not None and self._may_be_shake(motion):
+            motion = self._steadied(before, motion)
+        now.motion = motion
+        self._moved_px.append(0 if motion is None else cv2.countNonZero(motion))
+        if motion is not None:
+            self.history.append(now)
+            self.moved_s, self.frozen = time_s, False
+        elif self._moved_px[-2] > 0.6 * max(self._moved_px):
+            self.frozen = cv2.norm(before.tone, now.tone, cv2.NORM_L1) < 0.03 * now.tone.size
+
+    def _plainly_still(self, grey: Image | None) -> bool:
+        """Between turns, the camera's own small picture saves shrinking the large one."""
+        if grey is None or self.quiet_s < 1.0:
+            self._grey = None
+            return False
+        small = cv2.resize(grey, self._size, interpolation=cv2.INTER_AREA)
+        if self._grey is not None and cv2.norm(small, self._grey, cv2.NORM_INF) < FAINTEST_TONES:
+            return True
+        self._grey = small
+        return False
+
+    def _motion(self, before: Image, after: Image) -> Image | None:
+        step = cv2.absdiff(before, after)
+        floor = FAINTEST_TONES + 4 * self.noise
+        if cv2.minMaxLoc(step)[1] <= floor:
+            self.noise += 0.2 * (cv2.mean(step)[0] - self.noise)
+            return None
+        # Flicker, a lamp and soft shadows change wide patches alike; things that move change detail.
+        signed = cv2.subtract(after, before, dtype=cv2.CV_16S)
+        detail = cv2.convertScaleAbs(cv2.subtract(signed, cv2.blur(signed, (13, 13))))
+        sample = np.sort(detail[3::7, 3::7], axis=None)
+        self.noise += 0.2 * (min(2.0 * sample[len(sample) // 3], self.noise + 2) - self.noise)
+        # An edge may tremble by a part of a pixel, and by more in a hand-held film.
+        slack = 0.3 if self.now.time_s - self._shaken_s < SHAKY_S else 0.12
+        bar = cv2.convertScaleAbs(edges(after), alpha=slack, beta=floor)
+        motion = cv2.compare(cv2.min(step, detail), bar, cv2.CMP_GT)
+        if self._area is not None:
+            motion = cv2.bitwise_and(motion, self._area)
+        crowd = cv2.boxFilter(motion, cv2.CV_16U, (3, 3), normalize=False)
+        return motion if cv2.minMaxLoc(crowd)[1] >= 3 * 255 else None
+
+    def _may_be_shake(self, motion: Image) -> bool:
+        """Measuring the camera's move costs three frames' watching, so a fixed rig seldom pays for it."""
+        now_s = self.now.time_s
+        sudden = cv2.countNonZero(motion) > 100 + 4 * max(self._moved_px)
+        return sudden or now_s - self._shaken_s < SHAKY_S or now_s - self._probed_s > PROBE_EVERY_S
+
+    def _steadied(self, before: Glance, motion: Image) -> Image | None:
+        now = self.now
+        self._probed_s = now.time_s
+        warp = camera_move(before.tone, now.tone)
+        if warp is None:
+            return motion
+        self._shaken_s, now.pose = now.time_s, warp @ before.pose
+        return self._motion(warped(before.tone, warp, now.tone), now.tone)
