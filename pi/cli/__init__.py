@@ -19,6 +19,7 @@ COMMANDS = {
     "demo": "Watch a game of simulated throws, with no hardware.",
     "play": "Play a game in this terminal.",
     "serve": "Run the appliance: camera, buttons, LEDs and scoreboard.",
+    "pair": "Show the code that pairs a phone with the scoreboard.",
     "doctor": "Check this machine, the camera and the wiring.",
     "calibrate": "Learn the tray and the dice from a few throws.",
     "read": "Read the dice in photos.",

@@ -60,6 +60,21 @@ class NextPlayersRoll(Command):
 class Mend(Command):
     """Correct a misread roll of the current game, and replay the later moves on top."""
 
-    move: int  # its place among the game's moves, from 0
+    move: int  # its Step.number
     values: tuple[int, ...]
     drop_impossible: bool = False  # without this, a mend that would lose later moves is refused
+
+
+@dataclass(frozen=True)
+class ForgetPlayer(Command):
+    """Delete a player's name from the journal, and from the game in hand."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class HandOver(Command):
+    """Like NextPlayersRoll, for any past roll of the current game."""
+
+    move: int  # its Step.number
+    drop_impossible: bool = False

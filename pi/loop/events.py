@@ -8,18 +8,19 @@ Kind = Literal[
     "start",  # game, players, resumed
     "roll",  # player, values, frame
     "stop",  # player, banked
-    "turn",  # player: a new turn is due
+    "turn",  # player: who rolls next, at a new turn and after undo, redo or mend
     "win",  # winners
     "continue",  # player
     "undo",
     "redo",
-    "mend",  # move, values
+    "mend",
     "question",  # reason, frame
     "cleared",  # the question went away with no roll
     "refused",  # reason
     "fault",  # part, reason (None once it works again)
     "menu",  # choice (None when the menu closes)
     "paired",
+    "notice",  # text: something for the table to know, that changes nothing
     "end",  # scores, winners, player, turn_total, dice
 ]
 

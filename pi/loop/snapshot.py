@@ -36,7 +36,7 @@ class MenuChoice:
 class Snapshot:
     revision: int  # goes up whenever `game` changes
     game: Game
-    game_id: int | None = None  # in the journal; None when nothing is stored
+    game_id: str | None = None  # in the journal
     question: Asking | None = None
     stop_waiting: bool = False  # Stop was pressed while dice were settling
     needs_continue: bool = False  # confirm mode: the next roll is not armed yet
@@ -62,4 +62,5 @@ class Pairing(Protocol):
 
     def asking(self) -> bool: ...
 
-    def approve(self) -> None: ...
+    def approve(self) -> bool:
+        """Tell whether a phone was paired."""

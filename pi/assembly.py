@@ -1,0 +1,140 @@
+"""Builds the parts that `play`, `demo` and `serve` share, and has each closed when the command ends."""
+
+from __future__ import annotations
+
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardware.errors import GpioError, NoGpioError
+from hardware.frames import FrameSource
+from hardware.panel import Panel
+from hardware.speaker import Speaker
+from pi.loop.loop import Loop
+from pi.loop.tray import Tray
+from pi.outputs.lines import Lines
+from pi.outputs.signals import Signals
+from pi.outputs.voice import Voice
+from pi.settings import Settings
+from pi.storage import Store
+
+if TYPE_CHECKING:
+    from pi.learning import Learning
+    from pi.virtual import VirtualTable
+
+log = logging.getLogger(__name__)
+
+
+def open_panel(stack: ExitStack, settings: Settings) -> Panel:
+    """The pins where there are any, and otherwise a stand-in."""
+    from hardware import gpio
+
+    try:
+        panel = gpio.open_panel(settings.pins)
+    except GpioError as error:
+        if not isinstance(error, NoGpioError):
+            log.warning("Going on without buttons and LEDs. %s", error)
+        panel = Panel()
+    return stack.enter_context(panel)
+
+
+def watch_tray(
+    stack: ExitStack,
+    source: FrameSource,
+    settings: Settings,
+    store: Store,
+    data: Path | None,
+    *,
+    for_scoreboard: bool = False,
+    lent_out: Callable[[], bool] = lambda: False,
+) -> tuple[Tray, Learning | None]:
+    """With neither a data folder nor a scoreboard, no one would see a picture or gain from learning."""
+    from pi.loop.watched_tray import WatchedTray
+    from vision.reader import Reader
+
+    reader = Reader()
+    if data is None and not for_scoreboard:
+        return WatchedTray(reader, settings.accept_placed), None
+
+    from pi.learning import Learning
+
+    learning = Learning(
+        data, reader, source=source, mains_hz=settings.mains_hz, self_calibrate=for_scoreboard
+    )
+    stack.callback(learning.close)
+    return WatchedTray(reader, settings.accept_placed, learning, store, lent_out), learning
+
+
+def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, speak: bool) -> None:
+    """Join the buttons, lights, speaker and shutdown signals to the loop."""
+    panel.listen(loop.press)
+    loop.add_output(Signals(panel, settings.buzzer))
+    if speak and settings.speech:
+        speaker = Speaker(settings.voice, settings.words_per_minute)
+        stack.callback(speaker.close)
+        loop.add_output(Voice(speaker))
+    for notice in loop.store.notices:
+        loop.say(notice)
+    stack.enter_context(on_signals(loop.close))
+
+
+def open_scoreboard(
+    stack: ExitStack,
+    loop: Loop,
+    data: Path | None,
+    host: str,
+    port: int,
+    learning: Learning | None,
+    virtual: VirtualTable | None = None,
+) -> str:
+    """Start the web scoreboard, and return its address. A simulated table has no strangers to keep out."""
+    from pi.web.server import Scoreboard
+
+    board = Scoreboard(loop, data, host, port, learning=learning, virtual=virtual, paired=virtual is not None)
+    board.start()
+    stack.callback(board.close)
+    loop.add_output(board)
+    loop.pairing = board.pairing
+    return board.url
+
+
+def wants_board(as_json: bool) -> bool:
+    return not as_json and sys.stdout.isatty()
+
+
+def show_game(
+    stack: ExitStack, loop: Loop, panel: Panel, as_json: bool, typed: Callable[[], str] | None = None
+) -> None:
+    """A live scoreboard on a terminal, and lines anywhere else."""
+    if not wants_board(as_json):
+        loop.add_output(Lines(as_json, on_closed=loop.close))
+        return
+
+    from pi.cli.common import console
+    from pi.terminal.board import TerminalBoard
+
+    board = TerminalBoard(loop.snapshot, panel, typed)
+    loop.add_output(board)
+    stack.enter_context(board.drawing(console()))
+
+
+@contextmanager
+def on_signals(close: Callable[[], None]) -> Iterator[None]:
+    """Let Ctrl-C and SIGTERM end the command in good order. A second Ctrl-C ends it at once."""
+
+    def handle(_number: int, _frame: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        close()
+
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

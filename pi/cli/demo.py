@@ -1,0 +1,86 @@
+"""`dicecam demo`: simulated throws through the real reader, tracker and game."""
+
+import os
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack
+
+import click
+
+import scoring
+from hardware.panel import Panel
+from pi import assembly
+from pi.cli.common import json_option, note
+from pi.loop.loop import Loop
+from pi.outputs.lines import Lines
+from pi.settings import Settings
+from pi.storage import Store
+
+PLAYERS = ("Ann", "Ben")
+SHORT_GAMES = {"drop-dead": {"target": "60"}, "fifty": {"target": "10"}}
+EXAMPLES = """\b
+Examples:
+  dicecam demo
+  dicecam demo fifty --seed 7
+  dicecam demo --web
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("game", default="drop-dead")
+@click.option("--seed", type=click.IntRange(min=0), metavar="N", help="The same seed plays the same game.")
+@click.option("--web", is_flag=True, help="Show the scoreboard in a browser, game after game, until Ctrl-C.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="With --web: 8080 if it is free.")
+@click.option("--no-open", is_flag=True, help="With --web: only print the address.")
+@json_option
+def command(game: str, seed: int | None, web: bool, port: int | None, no_open: bool, as_json: bool) -> None:
+    """Play a short GAME (drop-dead or fifty) to its winner, with no hardware.
+
+    A simulator films the throws, and the real reader reads them. Nothing is stored.
+    """
+    if not web and (port is not None or no_open):
+        raise click.UsageError("--port and --no-open are for the scoreboard: add --web")
+    short_game = scoring.new_game(game, PLAYERS, SHORT_GAMES.get(game))
+
+    from pi.virtual import VirtualTable
+
+    settings = Settings()
+    with ExitStack() as stack:
+        store = stack.enter_context(Store.open(None))
+        store.start(short_game)
+        panel = stack.enter_context(Panel())
+        seed = secrets.randbelow(10**6) if seed is None else seed
+        paced = web or assembly.wants_board(as_json)
+        table = VirtualTable(seed, lambda: loop.snapshot, panel, paced, endless=web)
+        tray, learning = assembly.watch_tray(stack, table, settings, store, None, for_scoreboard=web)
+        loop: Loop = Loop(store, short_game, tray, settings)
+        assembly.connect(stack, loop, panel, settings, speak=False)
+        if web:
+            loop.add_output(Lines(as_json))
+            url = assembly.open_scoreboard(
+                stack, loop, None, "127.0.0.1", _free_port() if port is None else port, learning, table
+            )
+            note(f"The scoreboard is at {url}  (Ctrl-C ends the demo)")
+            if not no_open:
+                _open_browser(url)
+        else:
+            assembly.show_game(stack, loop, panel, as_json)
+        loop.run(table)
+
+
+def _free_port() -> int:
+    """The usual port or, if something else has it, 0 for any."""
+    try:
+        socket.create_server(("127.0.0.1", Settings.port)).close()
+    except OSError:
+        return 0
+    return Settings.port
+
+
+def _open_browser(url: str) -> None:
+    # With no desktop, Python would start a text browser in this very terminal.
+    if sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

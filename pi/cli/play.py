@@ -1,0 +1,134 @@
+"""`dicecam play`: one game in this terminal, from a camera, a film or typed rolls."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+import scoring
+from hardware.errors import CameraError
+from hardware.frames import FrameSource
+from hardware.sources import is_live, open_source
+from pi import assembly
+from pi.cli.common import SOURCES, data_option, json_option, rule_option
+from pi.errors import DicecamError
+from pi.loop.loop import Loop
+from pi.loop.tray import Tray
+from pi.paths import data_folder
+from pi.settings import Settings, load_settings
+from pi.storage import Store
+from pi.terminal.keyboard import Keyboard, at_keyboard
+from pi.terminal.typed import follow_standard_input
+
+KEYS = "keys"
+EXAMPLES = """\b
+Examples:
+  dicecam play drop-dead --players Ann,Ben
+  dicecam play fifty --players Ann,Ben,Cy --source webcam:0 --first roll-off
+  dicecam play drop-dead --players Ann,Ben --source keys --rule target=100
+  dicecam play --resume
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("game", required=False)
+@click.option("--players", metavar="NAMES", help="Names in the order of play, with commas between.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES}; or keys, to type the rolls.")
+@rule_option
+@click.option("--first", metavar="HOW", help="Who starts: listed (the default), random or roll-off.")
+@click.option("--resume", is_flag=True, help="Go on with the last game in the data folder.")
+@data_option
+@json_option
+def command(
+    game: str | None,
+    players: str | None,
+    source: str | None,
+    rules: dict[str, str],
+    first: str | None,
+    resume: bool,
+    data: Path | None,
+    as_json: bool,
+) -> None:
+    """Play GAME: drop-dead or fifty.
+
+    Space is the Stop button and Enter is Continue. You can also type a roll (3 4 6), stop, continue, undo,
+    redo, or next (that was the next player's roll).
+    """
+    if resume and (game or players is not None or rules or first):
+        raise click.UsageError(
+            "--resume takes the game, players and rules from the stored game: leave them out"
+        )
+    if not (resume or game):
+        raise click.UsageError(
+            f"Name a game ({scoring.words.listed(scoring.games(), 'or')}), or give --resume"
+        )
+    data = data_folder(data, live=source is None or is_live(source))
+    if resume and data is None:
+        raise click.UsageError("--resume needs the folder that holds the game: add --data DIR")
+    settings = load_settings(data)
+    new_game = _new_game(game, players, rules, first, settings) if game else None
+    _play(new_game, settings.source if source is None else source, settings, data, as_json)
+
+
+def _new_game(
+    name: str, players: str | None, rules: dict[str, str], first: str | None, settings: Settings
+) -> scoring.Game:
+    names = settings.players if players is None else scoring.parse_players(players)
+    house_rules = rules or (settings.rules if name == settings.game else {})
+    return scoring.new_game(name, names, house_rules, settings.first if first is None else first)
+
+
+def _play(
+    new_game: scoring.Game | None, source_name: str, settings: Settings, data: Path | None, as_json: bool
+) -> None:
+    with ExitStack() as stack:
+        # Whatever can fail comes before the new game is stored, or a slip would bury the one in progress.
+        store = stack.enter_context(Store.open(data))
+        game = new_game or _stored_game(store, data)
+        source, tray = None, Tray()
+        if source_name != KEYS:
+            source = _open(stack, source_name, settings, lambda reason: loop.report_fault("camera", reason))
+            tray, _ = assembly.watch_tray(stack, source, settings, store, data)
+        if new_game:
+            store.start(new_game)
+        loop = Loop(store, game, tray, settings)
+        panel = assembly.open_panel(stack, settings)
+        live = source is not None and source.live
+        interactive = assembly.wants_board(as_json) and at_keyboard() and (live or source is None)
+        assembly.connect(stack, loop, panel, settings, speak=live or interactive)
+        if interactive:
+            keyboard = Keyboard(loop, panel)
+            stack.enter_context(keyboard.listening())
+            assembly.show_game(stack, loop, panel, as_json, lambda: keyboard.line)
+        else:
+            assembly.show_game(stack, loop, panel, as_json)
+            if source is None:
+                follow_standard_input(loop, on_end=loop.close)
+            elif live and at_keyboard():
+                follow_standard_input(loop, on_end=lambda: None)
+        loop.run(source, resumed=new_game is None)
+
+
+def _stored_game(store: Store, data: Path | None) -> scoring.Game:
+    if game := store.resume():
+        return game
+    cure = "Start one, as in: dicecam play drop-dead --players Ann,Ben"
+    raise DicecamError(" ".join([*store.notices, f"There is no game to resume in {data}.", cure]))
+
+
+def _open(
+    stack: ExitStack, name: str, settings: Settings, on_fault: Callable[[str | None], None]
+) -> FrameSource:
+    """A camera must be there at the start. If it fails later, the game waits for it."""
+    try:
+        source = stack.enter_context(open_source(name, settings.camera))
+    except CameraError as error:
+        raise CameraError(f"{error} To play without a camera, add --source keys.") from error
+    if not source.live:
+        return source
+
+    from hardware.reopening import ReopeningCamera
+
+    opened = [source]
+    return ReopeningCamera(lambda: opened.pop() if opened else open_source(name, settings.camera), on_fault)

@@ -1,0 +1,105 @@
+"""`dicecam serve`: the appliance, game after game."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+import scoring
+from hardware.frames import FrameSource
+from hardware.sources import is_live, open_source
+from pi import assembly
+from pi.cli.common import SOURCES, data_option, json_option, note
+from pi.loop.loop import Loop
+from pi.outputs.lines import Detached, Lines
+from pi.paths import data_folder
+from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
+from pi.storage import Store
+from pi.watchdog import Watchdog
+
+EXAMPLES = """\b
+Examples:
+  dicecam serve
+  dicecam serve --source webcam:0 --port 8000
+  dicecam serve --source turn.mp4 --host 127.0.0.1 --data ~/dice
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--host", metavar="HOST", help="The address to listen on. The default is every network.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The scoreboard's port (8080).")
+@data_option
+@json_option
+def command(source: str | None, host: str | None, port: int | None, data: Path | None, as_json: bool) -> None:
+    """Run the camera, buttons, LEDs and scoreboard until stopped.
+
+    It goes on with the last game. A camera that is missing or fails is a fault to show, and is tried again.
+    """
+    data = data_folder(data, live=source is None or is_live(source))
+    settings = load_settings(data)
+    settings = replace(
+        settings,
+        source=settings.source if source is None else source,
+        host=host or settings.host,
+        port=settings.port if port is None else port,
+    )
+    if settings.source == "keys":
+        raise click.UsageError("serve takes no keys: enter rolls on the scoreboard, or use 'dicecam play'")
+    with ExitStack() as stack:
+        _serve(stack, settings, data, as_json)
+
+
+def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool) -> None:
+    from hardware.reopening import ReopeningCamera
+    from hardware.sharing import SharedCamera
+    from pi.web.address import spoken_address
+
+    store = stack.enter_context(Store.open(data))
+    panel = assembly.open_panel(stack, settings)
+    source: FrameSource
+    if is_live(settings.source):
+        source = ReopeningCamera(
+            lambda: open_source(settings.source, settings.camera),
+            lambda reason: loop.report_fault("camera", reason),
+        )
+    else:
+        source = open_source(settings.source)
+    shared = SharedCamera(source, data, panel) if data and source.live else None
+    source = stack.enter_context(shared or source)
+    tray, learning = assembly.watch_tray(
+        stack,
+        source,
+        settings,
+        store,
+        data,
+        for_scoreboard=True,
+        lent_out=lambda: bool(shared and shared.paused),
+    )
+
+    stored = store.resume()
+    game = stored or _first_game(settings)
+    if stored is None:
+        store.start(game)
+    loop: Loop = Loop(store, game, tray, settings)
+    assembly.connect(stack, loop, panel, settings, speak=source.live)
+    lines = Detached(Lines(as_json))
+    stack.callback(lines.close)
+    loop.add_output(lines)
+
+    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, learning)
+    note(f"The scoreboard is at {url}")
+    loop.say(spoken_address(url))
+    watchdog = Watchdog()
+    loop.heartbeat = watchdog.alive
+    watchdog.ready()
+    stack.callback(watchdog.stopping)
+    loop.run(source, resumed=stored is not None, outlive_source=True)
+
+
+def _first_game(settings: Settings) -> scoring.Game:
+    try:
+        return scoring.new_game(settings.game, settings.players, settings.rules, settings.first)
+    except scoring.ScoringError as error:
+        raise SettingsError(f"The game in {FILE_NAME} can't start. {error}") from error

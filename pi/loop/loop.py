@@ -1,0 +1,286 @@
+"""The loop itself: takes frames and one queue of everything else, and tells the outputs what changed."""
+
+import contextlib
+import logging
+import queue
+import random
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+from hardware.errors import HardwareError
+from hardware.frames import Frame, FrameSource
+from hardware.panel import Edge
+from pi.errors import RefusedError
+from pi.loop.camera_thread import CameraThread
+from pi.loop.commands import Command
+from pi.loop.controls import Controls
+from pi.loop.events import Event
+from pi.loop.gestures import Gesture, Gestures
+from pi.loop.referee import Referee
+from pi.loop.scorekeeper import Scorekeeper
+from pi.loop.snapshot import Output, Pairing, Sight, Snapshot
+from pi.loop.tray import Tray
+from pi.settings import Settings
+from pi.storage import Store
+from scoring import Game
+
+T = TypeVar("T")
+TICK_S = 0.1  # with no frames, long holds and the watchdog are looked at this often
+RETRY_SAVING_S = 10.0
+
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    """`run` belongs to one thread. Every other public method may be called from any."""
+
+    def __init__(
+        self, store: Store, game: Game, tray: Tray, settings: Settings, rng: random.Random | None = None
+    ) -> None:
+        self.store = store
+        self.pairing: Pairing | None = None
+        self.heartbeat: Callable[[float], None] = lambda now_s: None
+        self.snapshot = Snapshot(0, game, store.game_id)
+        self._tray = tray
+        self._idle_after_s = settings.idle_after_s
+        self._keeper = Scorekeeper(store, game, self._announce)
+        self._referee = Referee(self._keeper, tray, self._announce, settings.confirm, rng)
+        self._controls = Controls(self._referee, self._announce, {settings.game: settings.rules})
+        self._buttons = Gestures(self._phone_asks)
+        self._recorded_buttons = Gestures()  # they keep the time of their film
+        self._queue: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._outputs: list[Output] = []
+        self._failed_outputs: set[int] = set()
+        self._events: list[Event] = []
+        self._faults: dict[str, str] = {}
+        self._closing = self._closed = self._idle = False
+        self._film_s: float | None = None  # the clock, while a file plays
+        self._clock_offset_s = 0.0
+        self._active_s: float | None = None  # on the frames' clock; None means "just now"
+        self._next_retry_s = 0.0
+
+    @property
+    def sight(self) -> Sight | None:
+        return self._tray.sight
+
+    def add_output(self, output: Output) -> None:
+        self._outputs.append(output)
+
+    def submit(self, command: Command) -> Future[Snapshot]:
+        """The future gives the state after the command, or raises RefusedError."""
+
+        def obey() -> Snapshot:
+            self._referee.obey(command)
+            self._publish()
+            return self.snapshot
+
+        return self.run_soon(obey)
+
+    def run_soon(self, work: Callable[[], T]) -> Future[T]:
+        """Call `work` in the loop's thread, between two frames."""
+        future: Future[T] = Future()
+
+        def task() -> None:
+            if not future.set_running_or_notify_cancel():
+                return
+            try:
+                if self._closed:
+                    raise RefusedError("dicecam is shutting down.")
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+        if self._closed:
+            task()
+        else:
+            self._queue.put(task)
+        return future
+
+    def press(self, edge: Edge) -> None:
+        """A button went down or came up."""
+        self._queue.put(lambda: self._act(self._buttons.edge(edge)))
+
+    def refuse(self, reason: str) -> None:
+        """Tell the table that something was not understood or not allowed."""
+        self._queue.put(partial(self._announce, Event("refused", {"reason": reason}, reason)))
+
+    def say(self, text: str) -> None:
+        self._queue.put(partial(self._announce, Event("notice", {"text": text}, text)))
+
+    def report_fault(self, part: str, reason: str | None) -> None:
+        """Show that a part has failed or, with None, that it works again."""
+        self._queue.put(partial(self._set_fault, part, reason))
+
+    def close(self) -> None:
+        """Make `run` return once it has done what is already queued. Safe in a signal handler."""
+        self._queue.put(self._begin_closing)
+
+    def run(self, source: FrameSource | None, resumed: bool = False, outlive_source: bool = False) -> None:
+        """Play until `close` or, unless told to outlive it, until the source ends. Closes the source."""
+        try:
+            self._referee.open(resumed)
+            self._publish()
+            if source is not None:
+                self._follow(source, outlive_source)
+            if source is None or outlive_source:
+                self._wait_until(lambda: False)
+        finally:
+            self._shut_down()
+
+    def _follow(self, source: FrameSource, outlive_source: bool) -> None:
+        try:
+            if source.live:
+                self._watch(source)
+            else:
+                self._replay(source)
+        except HardwareError as error:
+            if not outlive_source:
+                raise
+            self._set_fault("camera", str(error))
+        self._referee.lose_sight(for_good=not self._closing)
+        self._publish()
+
+    def _replay(self, source: FrameSource) -> None:
+        """A file plays flat out in this thread, so the same file always gives the same events."""
+        try:
+            with source:
+                for frame in source.frames():
+                    self._film_s = frame.time_s
+                    while not (self._queue.empty() or self._closing):
+                        self._do(self._queue.get())
+                    if self._closing:
+                        return
+                    self._see(frame, source)
+                    self._tick()
+        finally:
+            self._clock_offset_s = self._now_s() - time.monotonic()
+            self._film_s = None
+
+    def _watch(self, source: FrameSource) -> None:
+        endings: list[Exception | None] = []
+
+        def take(frame: Frame) -> None:
+            camera.took_frame()
+            if not self._closing:
+                self._see(frame, source)
+
+        camera = CameraThread(
+            source,
+            on_frame=lambda frame: self._queue.put(partial(take, frame)),
+            on_end=lambda error: self._queue.put(partial(endings.append, error)),
+        )
+        try:
+            self._wait_until(lambda: bool(endings))
+        finally:
+            camera.close()
+        if endings and endings[0]:
+            raise endings[0]
+
+    def _wait_until(self, done: Callable[[], bool]) -> None:
+        while not (self._closing or done()):
+            with contextlib.suppress(queue.Empty):
+                self._do(self._queue.get(timeout=TICK_S))
+            self._tick()
+
+    def _do(self, task: Callable[[], None]) -> None:
+        task()
+        self._publish()
+
+    def _see(self, frame: Frame, source: FrameSource) -> None:
+        for edge in frame.presses:
+            self._act(self._recorded_buttons.edge(edge))
+        self._act(self._recorded_buttons.tick(frame.time_s))
+        self._referee.see(frame)
+        for text in self._tray.take_notices():
+            self._announce(Event("notice", {"text": text}, text))
+        if self._active_s is None or self._tray.moving:
+            self._active_s = frame.time_s
+        idle = frame.time_s - self._active_s > self._idle_after_s
+        if idle != self._idle:
+            self._idle = idle
+            source.set_idle(idle)
+
+    def _tick(self) -> None:
+        wall_s = time.monotonic()
+        self.heartbeat(wall_s)
+        if self._queue.empty():  # or a release that waits behind a slow reading would pass for a hold
+            self._act(self._buttons.tick(wall_s))
+        self._controls.tick(self._now_s())
+        if "storage" in self._faults and wall_s >= self._next_retry_s:
+            self._next_retry_s = wall_s + RETRY_SAVING_S
+            self.store.retry()
+        self._publish()
+
+    def _act(self, gestures: list[Gesture]) -> None:
+        for gesture in gestures:
+            try:
+                if gesture is not Gesture.PAIR:
+                    self._controls.act(gesture, self._now_s())
+                elif self.pairing and self.pairing.approve():
+                    self._announce(Event("paired", {}, "The phone is paired."))
+            except RefusedError as error:
+                self._announce(Event("refused", {"reason": str(error)}, str(error)))
+
+    def _phone_asks(self) -> bool:
+        return self.pairing is not None and self.pairing.asking()
+
+    def _now_s(self) -> float:
+        return time.monotonic() + self._clock_offset_s if self._film_s is None else self._film_s
+
+    def _announce(self, event: Event) -> None:
+        self._controls.notice(event, self._now_s())
+        self._events.append(event)
+        self._active_s = None
+
+    def _set_fault(self, part: str, reason: str | None) -> None:
+        if reason == self._faults.get(part):
+            return
+        others = {other: why for other, why in self._faults.items() if other != part}
+        self._faults = {**others, part: reason} if reason else others
+        call = reason or f"The {part} works again."
+        self._announce(Event("fault", {"part": part, "reason": reason}, call))
+        if part == "camera" and reason:
+            self._referee.lose_sight(for_good=False)
+
+    def _publish(self) -> None:
+        self._set_fault("storage", self.store.warning)
+        keeper, referee, shown = self._keeper, self._referee, self.snapshot
+        if not self._events and (keeper.revision, referee.stop_waiting) == (
+            shown.revision,
+            shown.stop_waiting,
+        ):
+            return
+        events, self._events = tuple(self._events), []
+        self.snapshot = Snapshot(
+            keeper.revision,
+            keeper.game,
+            self.store.game_id,
+            referee.question,
+            referee.stop_waiting,
+            referee.needs_continue,
+            self._controls.menu,
+            self._faults,
+        )
+        for output in self._outputs:
+            try:
+                output.show(self.snapshot, events)
+            except Exception as error:  # a dead screen or speaker must never stop the scoring
+                if id(output) not in self._failed_outputs:
+                    self._failed_outputs.add(id(output))
+                    log.warning("%s failed, and the game goes on: %r", type(output).__name__, error)
+
+    def _begin_closing(self) -> None:
+        self._closing = True
+
+    def _shut_down(self) -> None:
+        self._closing = True
+        self._publish()
+        self._keeper.close()
+        self._publish()
+        self._closed = True
+        self._outputs = []
+        while not self._queue.empty():
+            self._queue.get()()  # phones that still wait are refused

@@ -1,0 +1,238 @@
+"""Decides what throws and commands mean together: questions, confirm mode, and Stop's races with the dice."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+
+import scoring
+from hardware.frames import Frame
+from pi.errors import RefusedError, StaleError
+from pi.loop import calls, commands
+from pi.loop.events import Event
+from pi.loop.scorekeeper import Scorekeeper
+from pi.loop.snapshot import Asking
+from pi.loop.tray import Tray
+from scoring import Game, words
+from vision import tracking
+from vision.tracking import Question, QuestionKind, Throw
+
+
+class Referee:
+    def __init__(
+        self,
+        keeper: Scorekeeper,
+        tray: Tray,
+        announce: Callable[[Event], None],
+        confirm: bool = False,
+        rng: random.Random | None = None,
+    ) -> None:
+        self.question: Asking | None = None
+        self.stop_waiting = False
+        self._keeper = keeper
+        self._tray = tray
+        self._announce = announce
+        self._confirm = confirm
+        self._rng = rng
+        self._asked: Question | Throw | None = None  # a Throw is a clear one that confirm mode holds back
+        self._armed_at: int | None = None  # the revision at which Continue was pressed
+        self._frame: int | None = None
+        self._watching = False  # frames are coming, so dice that tumble will be seen to rest
+
+    @property
+    def game(self) -> Game:
+        return self._keeper.game
+
+    @property
+    def needs_continue(self) -> bool:
+        return self._confirm and self.game.state.rolls > 0 and self._armed_at != self._keeper.revision
+
+    def open(self, resumed: bool) -> None:
+        self._keeper.open(resumed)
+        self._expect()
+
+    def see(self, frame: Frame) -> None:
+        self._frame, self._watching = frame.index, True
+        self._hear(self._tray.see(frame))
+        self._follow_with_stop()
+
+    def lose_sight(self, for_good: bool) -> None:
+        """The film has ended or the camera has failed: a Stop has nothing left to wait for."""
+        if for_good:
+            self._hear(self._tray.finish())
+        self._watching = False
+        self._follow_with_stop()
+
+    def obey(self, command: commands.Command) -> None:
+        """Carry out a command, or raise RefusedError and change nothing."""
+        if command.revision not in (None, self._keeper.revision):
+            raise StaleError("The game has just moved on. Look again, and try once more.")
+        try:
+            self._obey(command)
+        except scoring.ScoringError as error:
+            raise RefusedError(str(error)) from error
+
+    def _obey(self, command: commands.Command) -> None:
+        match command:
+            case commands.Stop():
+                self._ask_to_stop()
+            case commands.Continue():
+                self._continue()
+            case commands.TypedRoll(values=values):
+                self._typed(scoring.Roll(values))
+            case commands.NextPlayersRoll() if self._is_next_players_throw():
+                self._stop()
+            case commands.Undo() if self.stop_waiting:
+                self.stop_waiting = False
+                self._announce(Event("undo", {}, f"Not stopping. {calls.next_up(self.game)}"))
+            case commands.ForgetPlayer(name=name):
+                self._keeper.forget_player(name)
+            case commands.Mend():
+                self._mend(command)
+            case _:
+                self._rewrite(command)
+                self._start_afresh()
+
+    def _rewrite(self, command: commands.Command) -> None:
+        """The commands after which nothing that lies in the tray counts."""
+        match command:
+            case commands.NewGame(game=name, players=players, rules=rules, first=first):
+                self._keeper.start(scoring.new_game(name, players, rules, first, self._rng))
+            case commands.Rematch():
+                self._keeper.start(self.game.rematch(self._rng))
+            case commands.Undo():
+                self._keeper.undo()
+            case commands.Redo():
+                self._keeper.redo()
+            case commands.NextPlayersRoll():
+                self._keeper.mend(scoring.hand_over(self.game), drop_impossible=False)
+            case commands.HandOver(move=move, drop_impossible=drop_impossible):
+                self._keeper.mend(scoring.hand_over(self.game, move), drop_impossible)
+            case _:
+                raise TypeError(f"{command!r} is no command")
+
+    def _hear(self, event: tracking.Event | None) -> None:
+        """Act on what the tracker reports."""
+        if event is None:
+            return
+        if isinstance(event, tracking.Cleared):
+            self._withdraw_question()
+        elif self.game.over:
+            self._tray.dismiss()
+            if isinstance(event, Throw):
+                reason = "The game is over. Press Continue for a rematch."
+                self._announce(Event("refused", {"reason": reason}, reason))
+        elif isinstance(event, Throw) and not self.needs_continue:
+            self._score(event)
+        else:
+            self._ask(event)
+
+    def _score(self, throw: Throw) -> None:
+        self._asked = self.question = None
+        self._keeper.roll(scoring.Roll(throw.values, self._tray.scored(throw)), self._frame)
+        self._after_roll()
+
+    def _typed(self, roll: scoring.Roll) -> None:
+        self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
+        if self._asked:
+            roll = replace(roll, picture=self._tray.answered(self._asked, roll.values))
+        self._asked = self.question = None
+        self._tray.dismiss()
+        self._keeper.roll(roll, self._frame)
+        self._after_roll()
+        self._follow_with_stop()
+
+    def _after_roll(self) -> None:
+        # If the roll ended the turn by itself, a waiting Stop must not land on the next player.
+        self.stop_waiting &= self.game.can_stop
+        self._expect()
+
+    def _ask(self, asked: Question | Throw) -> None:
+        self._asked = asked
+        if isinstance(asked, Throw):
+            kind, reason, acceptable = "unconfirmed", "Press Continue to count that roll.", True
+        else:
+            kind, reason, acceptable = asked.kind.value, asked.reason, asked.acceptable
+        if self._is_next_players_throw():
+            reason += f" If it is {self.game.apply(scoring.Stop()).player}'s roll, press Stop."
+        self.question = Asking(kind, reason, acceptable, asked.dice, asked.image)
+        read = f" I read {words.listed(asked.values)}." if acceptable else ""
+        self._announce(Event("question", {"reason": reason, "frame": self._frame}, reason + read))
+
+    def _withdraw_question(self) -> None:
+        if self._asked:
+            self._asked = self.question = None
+            self._announce(Event("cleared"))
+
+    def _is_next_players_throw(self) -> bool:
+        """Whether the dice in question are just what the next player would throw after a forgotten Stop."""
+        asked = self._asked
+        if asked is None or (isinstance(asked, Question) and asked.kind is not QuestionKind.TOO_MANY):
+            return False
+        return len(asked.dice) == self.game.dice_after_stop
+
+    def _ask_to_stop(self) -> None:
+        could_follow = self.game.rules.has_stop and not (self.game.over or self.game.rolling_off)
+        if could_follow and self._watching and self._tray.settling and not self._is_next_players_throw():
+            self.stop_waiting = True
+        else:
+            self._stop()
+
+    def _follow_with_stop(self) -> None:
+        """Make a waiting Stop once its roll is scored. While that roll is in question, it waits on."""
+        if not self.stop_waiting:
+            return
+        undecided = self._watching and (self._tray.settling or self._asked is not None)
+        if undecided and not self._is_next_players_throw():
+            return
+        self.stop_waiting = False
+        if self.game.can_stop:
+            self._stop()
+
+    def _stop(self) -> None:
+        handed_on = self._asked if self._is_next_players_throw() else None
+        self._keeper.stop()
+        if handed_on is None:
+            self._start_afresh()
+            return
+        self.stop_waiting = False
+        if isinstance(handed_on, Throw):
+            self._score(handed_on)
+        else:
+            self._asked = self.question = None
+            self._expect()  # now that the count fits, the tracker gives the throw
+
+    def _continue(self) -> None:
+        if self.game.over:
+            self._obey(commands.Rematch())
+        elif self.question and self.question.acceptable:
+            throw = self._asked if isinstance(self._asked, Throw) else self._tray.accept()
+            if throw is None:
+                raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
+            self._score(throw)
+            self._follow_with_stop()
+        else:
+            if self.question:
+                self._start_afresh()
+            self._armed_at = self._keeper.revision
+            self._announce(Event("continue", {"player": self.game.player}, calls.next_up(self.game)))
+
+    def _mend(self, command: commands.Mend) -> None:
+        before = self.game
+        self._keeper.mend(scoring.mend(before, command.move, command.values), command.drop_impossible)
+        misread = before.steps()[command.move - 1].move
+        if isinstance(misread, scoring.Roll) and misread.values != command.values:
+            self._tray.mended(misread, command.values)
+        if isinstance(self._asked, Throw) or self.game.seat != before.seat:
+            self._start_afresh()
+        else:
+            # The mend may be the answer: a die read as dead was alive, so one too many was thrown.
+            self._expect()
+
+    def _start_afresh(self) -> None:
+        self.stop_waiting = False
+        self._tray.dismiss()
+        self._withdraw_question()
+        self._expect()
+
+    def _expect(self) -> None:
+        self._hear(self._tray.expect(self.game.dice or None))

@@ -1,0 +1,58 @@
+"""What the game needs to know of the tray. This base class is a game with no camera."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hardware.frames import Frame
+    from pi.loop.snapshot import Sight
+    from scoring import Roll
+    from vision.tracking import Event, Question, Throw
+
+
+class Tray:
+    @property
+    def moving(self) -> bool:
+        return False
+
+    @property
+    def settling(self) -> bool:
+        """Dice are tumbling, or have come to rest and are being read."""
+        return False
+
+    @property
+    def sight(self) -> Sight | None:
+        """The one member that other threads may read."""
+        return None
+
+    def see(self, frame: Frame) -> Event | None:
+        return None
+
+    def finish(self) -> Event | None:
+        """The film has ended."""
+        return None
+
+    def expect(self, count: int | None) -> Event | None:
+        return None
+
+    def accept(self) -> Throw | None:
+        return None
+
+    def dismiss(self) -> None:
+        """Never score the dice that lie there now."""
+
+    def take_notices(self) -> list[str]:
+        """Sentences for the table, each given once."""
+        return []
+
+    def scored(self, throw: Throw) -> str | None:
+        """Note that a throw counts, and return the name of its picture."""
+        return None
+
+    def answered(self, asked: Question | Throw, values: tuple[int, ...]) -> str | None:
+        """Note the typed values of dice that were in question, and return the name of their picture."""
+        return None
+
+    def mended(self, roll: Roll, values: tuple[int, ...]) -> None:
+        """Note that a roll was misread."""

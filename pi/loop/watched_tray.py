@@ -1,0 +1,118 @@
+"""A tray under a camera: the tracker, what is being learned about the rig, and the pictures of rolls."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hardware.frames import Frame
+from pi.loop import pictures
+from pi.loop.snapshot import Sight
+from pi.loop.tray import Tray
+from pi.storage import Store
+from scoring import Roll
+from vision.reading import DiceReader, Image
+from vision.tracking import Cleared, Event, Question, Throw
+from vision.tracking.tracker import Tracker
+
+if TYPE_CHECKING:
+    from pi.learning import Learning
+
+log = logging.getLogger(__name__)
+
+
+class WatchedTray(Tray):
+    def __init__(
+        self,
+        reader: DiceReader,
+        accept_placed: bool = False,
+        learning: Learning | None = None,
+        picture_store: Store | None = None,
+        lent_out: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`lent_out` tells whether another command has asked that its throws are not scored."""
+        self._plain_reader = reader
+        self._tracker = Tracker(reader, accept_placed)
+        self._learning = learning
+        self._picture_store = picture_store
+        self._lent_out = lent_out
+        self._paused = False
+        self._image: Image | None = None
+
+    @property
+    def moving(self) -> bool:
+        return self._tracker.moving or self._paused
+
+    @property
+    def settling(self) -> bool:
+        return self._tracker.settling and not self._paused
+
+    @property
+    def sight(self) -> Sight | None:
+        image, read = self._image, self._tracker.sight
+        return None if image is None else Sight(image, read[1] if read else None)
+
+    def see(self, frame: Frame) -> Event | None:
+        self._image = frame.image
+        self._learn(lambda learning: learning.see(frame, self._tracker))
+        event = self._heard(self._tracker.see(frame.image, frame.time_s, frame.grey))
+        was_paused = self._paused
+        self._paused = self._lent_out() or bool(self._learning and self._learning.teaching)
+        if not (self._paused or was_paused):
+            return event
+        if event or not (self._paused and was_paused):
+            self._tracker.dismiss()
+            return Cleared()
+        return None
+
+    def finish(self) -> Event | None:
+        return None if self._paused else self._heard(self._tracker.finish())
+
+    def expect(self, count: int | None) -> Event | None:
+        return self._heard(self._tracker.expect(count))
+
+    def accept(self) -> Throw | None:
+        throw = self._tracker.accept()
+        self._heard(throw)
+        return throw
+
+    def dismiss(self) -> None:
+        self._tracker.dismiss()
+
+    def take_notices(self) -> list[str]:
+        return self._learning.take_notices() if self._learning else []
+
+    def scored(self, throw: Throw) -> str | None:
+        if self._picture_store is None:
+            return None
+        return pictures.save_picture(self._picture_store, throw.image, throw.dice, throw.accepted)
+
+    def answered(self, asked: Question | Throw, values: tuple[int, ...]) -> str | None:
+        if len(values) == len(asked.dice):
+            self._learn(lambda learning: learning.corrected(asked.image, asked.dice, values, in_order=False))
+        if self._picture_store is None:
+            return None
+        dice = pictures.in_order_of(values, asked.dice)
+        return pictures.save_picture(self._picture_store, asked.image, dice, questioned=True)
+
+    def mended(self, roll: Roll, values: tuple[int, ...]) -> None:
+        stored = pictures.load_picture(self._picture_store, roll.picture) if self._picture_store else None
+        if stored and len(stored[1]) == len(values):
+            image, dice = stored
+            self._learn(lambda learning: learning.corrected(image, dice, values, in_order=True))
+
+    def _heard(self, event: Event | None) -> Event | None:
+        if event:
+            self._learn(lambda learning: learning.heard(event))
+        return event
+
+    def _learn(self, lesson: Callable[[Learning], object]) -> None:
+        if self._learning is None:
+            return
+        try:
+            lesson(self._learning)
+        except Exception as error:  # learning only improves the reading, so the game must outlive it
+            log.warning("Calibration failed, and is off until the next start: %r", error)
+            self._learning = None
+            self._tracker.refit(self._plain_reader)

@@ -1,0 +1,75 @@
+"""Prints the game a line at a time: as JSON for programs, or as its calls for a pipe or a log."""
+
+import os
+import queue
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from pi.cli.common import note, print_json
+from pi.loop.events import Event
+from pi.loop.snapshot import Output, Snapshot
+
+BACKLOG = 1000
+CLOSING_PATIENCE_S = 2.0
+
+
+class Lines:
+    def __init__(self, as_json: bool, on_closed: Callable[[], None] = lambda: None) -> None:
+        """`on_closed` is called when no one reads standard output any more."""
+        self._as_json = as_json
+        self._on_closed = on_closed
+
+    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        try:
+            for event in events:
+                self._print(event)
+        except BrokenPipeError:
+            # Python flushes once more as it exits, and would complain of the same pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            self._on_closed()
+
+    def _print(self, event: Event) -> None:
+        if self._as_json:
+            print_json(event.as_json())
+        if event.kind in ("fault", "notice"):
+            note(event.call)
+        elif not self._as_json and (text := as_text(event)):
+            print(text, flush=True)
+
+
+def as_text(event: Event) -> str:
+    if event.kind == "roll":
+        return f"[{' '.join(map(str, event.details['values']))}] {event.call}"
+    if event.kind == "question":
+        return f"? {event.call}"
+    if event.kind == "refused":
+        return f"Refused: {event.call}"
+    if event.kind == "end":
+        return "Scores: " + ", ".join(f"{name} {score}" for name, score in event.details["scores"].items())
+    return event.call
+
+
+class Detached:
+    """Runs an output in a thread of its own, so that a log which no one drains can't hold up the game."""
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self._backlog: queue.Queue[tuple[Snapshot, Sequence[Event]] | None] = queue.Queue(BACKLOG)
+        self._thread = threading.Thread(target=self._drain, name="output", daemon=True)
+        self._thread.start()
+
+    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        with suppress(queue.Full):
+            self._backlog.put_nowait((snapshot, events))
+
+    def close(self) -> None:
+        with suppress(queue.Full):
+            self._backlog.put_nowait(None)
+        self._thread.join(CLOSING_PATIENCE_S)
+
+    def _drain(self) -> None:
+        while change := self._backlog.get():
+            with suppress(OSError):  # there is nowhere left to report it
+                self._output.show(*change)

@@ -1,0 +1,162 @@
+"""The live scoreboard in a terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.live import Live
+from rich.panel import Panel as Box
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from hardware.panel import Panel
+from hardware.patterns import LED_COUNT
+from pi.loop.events import Event
+from pi.loop.snapshot import Snapshot
+from pi.outputs.lights import lights_for
+from pi.terminal.faces import HEIGHT, draw_dice
+from scoring import Game, Roll, Step, words
+
+WIDEST = 78
+ROWS_BESIDE_SCORES = 18
+REDRAWS_PER_S = 8
+STATUS_COLOURS = {"question": "yellow", "fault": "red", "confirm": "yellow", "menu": "cyan"}
+
+
+class TerminalBoard:
+    """`show` only takes note. Rich draws from a thread of its own, so a slow terminal delays no roll."""
+
+    def __init__(self, snapshot: Snapshot, panel: Panel, typed: Callable[[], str] | None = None) -> None:
+        self._snapshot = snapshot
+        self._panel = panel
+        self._typed = typed
+        self._call = Text()
+        self._ended = False
+
+    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
+        self._snapshot = snapshot
+        self._ended = any(event.kind == "end" for event in events)
+        told = [
+            event for event in events if event.call and event.kind not in ("turn", "win", "question", "fault")
+        ]
+        if told:
+            style = "bold red" if told[-1].kind == "refused" else ""
+            self._call = Text(" ".join(event.call for event in told), style)
+
+    @contextmanager
+    def drawing(self, console: Console) -> Iterator[None]:
+        with Live(self, console=console, refresh_per_second=REDRAWS_PER_S):
+            yield
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        snapshot, plain = self._snapshot, options.ascii_only
+        game = snapshot.game
+        parts: list[RenderableType] = [
+            _scores(game, most_rows=max(2, console.height - ROWS_BESIDE_SCORES)),
+            Text(),
+            _dice(snapshot, plain),
+            self._call,
+            _headline(snapshot, self._ended),
+            *(Text(reason, "bold red") for reason in snapshot.faults.values()),
+            Text(),
+            self._lights(snapshot, plain),
+        ]
+        width = min(WIDEST, options.max_width)
+        yield Box(Group(*parts), title=Text(_title(game), "bold"), width=width, padding=(0, 2))
+        if self._typed and not self._ended:
+            yield _keys(game)
+            yield Text.assemble(" > ", self._typed(), (" ", "reverse"))
+
+    def _lights(self, snapshot: Snapshot, plain: bool) -> Text:
+        on, off = ("(*)", "( )") if plain else ("●", "○")
+        mask, status = self._panel.value("leds"), lights_for(snapshot).status
+        colour = "bold red" if snapshot.game.rules.dice_die else "bold green"
+        line = Text("Dead dice  " if snapshot.game.rules.dice_die else "Progress  ")
+        for led in range(LED_COUNT):
+            line.append(*((on + " ", colour) if mask >> led & 1 else (off + " ", "dim")))
+        line.append("    Status  ")
+        line.append(
+            f"{on if self._panel.value('status') else off} {status}", STATUS_COLOURS.get(status, "green")
+        )
+        return line
+
+
+def _title(game: Game) -> str:
+    if game.rules.rounds:
+        return f"{game.rules.title}: round {game.round} of {game.rules.rounds}"
+    return f"{game.rules.title}: first to {game.rules.target}" if game.rules.target else game.rules.title
+
+
+def _scores(game: Game, most_rows: int) -> Table:
+    """Everyone's score or, where they don't fit, a window on whoever is to roll."""
+    table = Table.grid(padding=(0, 1), expand=True)
+    table.add_column(width=1)
+    table.add_column(no_wrap=True, max_width=24)
+    table.add_column(ratio=1)
+    table.add_column(justify="right", min_width=4, no_wrap=True)
+    table.add_column(min_width=6, no_wrap=True)
+    state = game.state
+    focus = state.winners[0] if game.over else state.seat
+    start = max(0, min(focus - most_rows // 2, len(game.players) - most_rows))
+    for seat, name in list(enumerate(game.players))[start : start + most_rows]:
+        won, up = seat in state.winners, seat == game.seat
+        colour = "yellow" if won else "cyan"
+        bar = ProgressBar(1.0, game.progress(seat), complete_style=colour, finished_style=colour)
+        row = (
+            Text(">" if up else ""),
+            Text(name),
+            bar,
+            Text(str(state.scores[seat])),
+            Text(_aside(game, seat)),
+        )
+        table.add_row(*row, style=f"bold {colour}" if won or up else "")
+    return table
+
+
+def _aside(game: Game, seat: int) -> str:
+    if seat in game.state.winners:
+        return "wins!"
+    if rolled := game.roll_off.get(game.players[seat]):
+        return f"has {rolled}"
+    if seat == game.seat and game.turn_total:
+        return f"+{game.turn_total}"
+    return "" if game.state.hands[seat] else "out"
+
+
+def _dice(snapshot: Snapshot, plain: bool) -> Text:
+    if snapshot.question and snapshot.question.dice:
+        dice = snapshot.question.dice
+        return draw_dice([die.value for die in dice], ["?" if die.doubt else "" for die in dice], plain)
+    step: Step | None = snapshot.game.last
+    if step is None or not isinstance(step.move, Roll):
+        return Text("\n" * (HEIGHT - 1))
+    dead = step.effect.dead or (False,) * len(step.move.values)
+    return draw_dice(step.move.values, ["dead" if died else "" for died in dead], plain)
+
+
+def _headline(snapshot: Snapshot, ended: bool) -> Text:
+    game = snapshot.game
+    if snapshot.menu:
+        return Text(f"New game: {snapshot.menu.label}? Stop steps, Continue picks.", "bold cyan")
+    if snapshot.question:
+        return Text(snapshot.question.reason, "bold yellow")
+    if game.over:
+        won = f"{words.listed(game.winners)} {'wins' if len(game.winners) == 1 else 'share the win'}!"
+        return Text(won if ended else f"{won} Continue starts a rematch.", "bold yellow")
+    if snapshot.stop_waiting:
+        return Text(f"{game.player} stops after this roll.", "bold cyan")
+    first = "press Continue and " if snapshot.needs_continue else ""
+    line = f"{game.player}: {first}roll {words.dice(game.dice)}"
+    if game.rolling_off:
+        line += " to see who starts"
+    elif game.can_stop:
+        line += f", or stop and bank {game.turn_total}"
+    return Text(line + ".", "bold cyan")
+
+
+def _keys(game: Game) -> Text:
+    stop = [" ", ("Space", "bold"), " Stop  "] if game.rules.has_stop else []
+    example = " ".join("34616"[: game.dice or game.rules.dice])
+    typed = f" Continue   or type: {example}, undo, redo, quit"
+    return Text.assemble(*stop, " ", ("Enter", "bold"), typed, style="dim")  # type: ignore[arg-type]

@@ -1,0 +1,128 @@
+"""A simulated tray with people at it, who look at the scoreboard and throw what is due."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from hardware.frames import Frame, FrameSource
+from hardware.panel import ButtonName, Edge, Panel
+from pi.errors import DicecamError
+from pi.loop.snapshot import Snapshot
+from pi.outputs.lights import Lights, lights_for
+from scoring import Game
+from vision.simulator import Table, habits
+
+LOOK_S = 1.3  # at the dice, before they are picked up
+CELEBRATE_S = 10.0
+GLANCE_S = 0.1
+MOST_UNREAD_THROWS = 20
+STOP_CHANCE = 0.3  # with one die left, so that a demo shows the button too
+
+
+class VirtualTable(FrameSource):
+    """Only pixels and button edges reach the loop, exactly as from a recording."""
+
+    def __init__(
+        self, seed: int, snapshot: Callable[[], Snapshot], panel: Panel, paced: bool, endless: bool = False
+    ) -> None:
+        self.autoplay = True
+        self._snapshot = snapshot
+        self._panel = panel
+        self._paced = paced
+        self._endless = endless
+        self._table = Table(seed=seed)
+        self._rng = random.Random(seed)
+        self._throw_wanted = threading.Event()
+        self._presses: tuple[Edge, ...] = ()
+        self._thrown: list[int] = []
+        self._unread = 0
+        self._revision = -1
+
+    def press(self, name: ButtonName) -> None:
+        self.autoplay = False
+        self._panel.edge(name, True)
+
+    def release(self, name: ButtonName) -> None:
+        self._panel.edge(name, False)
+
+    def throw(self) -> None:
+        """Throw the dice that are due. From any thread."""
+        self.autoplay = False
+        self._throw_wanted.set()
+
+    def lights(self) -> Lights:
+        return lights_for(self._snapshot())
+
+    def frames(self) -> Iterator[Frame]:
+        index, start_s = 0, time.monotonic()
+        for _ in self._script():
+            for image, time_s in self._table.frames():
+                if self._paced:
+                    start_s = max(start_s, time.monotonic() - time_s - 0.2)  # after a hitch, don't race
+                    time.sleep(max(0.0, start_s + time_s - time.monotonic()))
+                presses, self._presses = self._presses, ()
+                yield Frame(index, time_s, image, presses=presses)
+                index += 1
+
+    def _script(self) -> Iterator[None]:
+        """Yields whenever the next action depends on what the loop has made of the last."""
+        yield from self._pause(0.6)
+        while self._endless or not self._snapshot().game.over:
+            if self._throw_wanted.is_set():
+                self._throw_wanted.clear()
+                yield from self._throw()
+            elif self.autoplay:
+                yield from self._play()
+            else:
+                yield from self._pause(GLANCE_S)
+        yield from self._pause(LOOK_S)
+
+    def _play(self) -> Iterator[None]:
+        snapshot = self._snapshot()
+        game, question = snapshot.game, snapshot.question
+        if game.over:
+            yield from self._pause(CELEBRATE_S)
+            if self.autoplay and self._snapshot().game.over:
+                self._tap("continue")
+        elif question and question.acceptable and sorted(die.value for die in question.dice) == self._thrown:
+            self._tap("continue")
+        elif not question and self._wants_to_stop(game):
+            self._tap("stop")
+        else:
+            self._count_unread(snapshot.revision)
+            yield from self._throw()
+        yield from self._pause(LOOK_S)
+
+    def _throw(self) -> Iterator[None]:
+        habits.pick_up(self._table)
+        self._table.wait(0.25)
+        yield
+        if due := self._snapshot().game.dice:
+            self._thrown = sorted(habits.throw(self._table, due).values)
+            self._table.wait(0.5)
+            yield
+
+    def _pause(self, seconds: float) -> Iterator[None]:
+        for _ in range(round(seconds / GLANCE_S)):
+            self._table.wait(GLANCE_S)
+            yield
+            if self._throw_wanted.is_set():
+                return
+
+    def _tap(self, button: ButtonName) -> None:
+        now_s = self._table.now_s
+        self._presses = (Edge(button, True, now_s), Edge(button, False, now_s))
+
+    def _wants_to_stop(self, game: Game) -> bool:
+        if not game.can_stop:
+            return False
+        if game.seat in game.rules.end_turn(game.state).winners:
+            return True
+        return game.dice == 1 and self._rng.random() < STOP_CHANCE
+
+    def _count_unread(self, revision: int) -> None:
+        self._unread = self._unread + 1 if revision == self._revision else 0
+        self._revision = revision
+        if self._unread >= MOST_UNREAD_THROWS and not self._endless:
+            raise DicecamError(f"None of {self._unread} simulated throws was read. Run 'dicecam doctor'.")
