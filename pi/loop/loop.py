@@ -263,6 +263,7 @@ class Loop:
             referee.needs_continue,
             self._controls.menu,
             self._faults,
+            keeper.can_undo or referee.stop_waiting,
         )
         for output in self._outputs:
             try:

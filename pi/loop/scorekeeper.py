@@ -19,6 +19,10 @@ class Scorekeeper:
         self._announce = announce
         self._may_take_back = False  # Undo may leave this game for the one before it
 
+    @property
+    def can_undo(self) -> bool:
+        return self.game.can_undo or (self._may_take_back and self._unplayed)
+
     def open(self, resumed: bool) -> None:
         """Announce the first game, which the store already holds."""
         self._may_take_back = resumed and self._unplayed and self._is_rematch()

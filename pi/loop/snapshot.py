@@ -42,6 +42,7 @@ class Snapshot:
     needs_continue: bool = False  # confirm mode: the next roll is not armed yet
     menu: MenuChoice | None = None
     faults: Mapping[str, str] = field(default_factory=dict)  # part ("camera", "storage", ...) to reason
+    can_undo: bool = False  # also true at the start of a rematch, where Undo takes back the win
 
 
 @dataclass(frozen=True)
