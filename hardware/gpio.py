@@ -83,6 +83,9 @@ def _claim(
         for name, number in numbers.items()
         if number is not None
     }
+    for button in buttons.values():
+        # Closing leaves gpiozero's lgpio callback in place, and a press after that would end in a traceback.
+        claimed.callback(setattr, button.pin, "when_changed", None)
     return buttons, {
         "leds": outputs(pins.leds_active_high, *pins.leds),
         "status": outputs(pins.leds_active_high, pins.status_led),

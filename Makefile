@@ -1,0 +1,37 @@
+# Needs only Python 3.11 or later, and make. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+.PHONY: demo test lint
+
+# Play a simulated game on the scoreboard. For example: make demo ARGS="fifty --no-open"
+demo: .venv/installed
+	$(BIN)/dicecam demo --web $(ARGS)
+
+# For example: make test ARGS=tests/scoring
+test: .venv/installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "dicecam needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/installed: pyproject.toml .venv/created
+	@echo "Installing dicecam into .venv. This takes about a minute, once."
+	$(PIP) install --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml tests/requirements-pi.txt .venv/created
+	@echo "Installing dicecam and its test tools into .venv. This takes a minute or two, once."
+	$(PIP) install --editable ".[dev]"
+	$(PIP) install --no-deps --requirement tests/requirements-pi.txt
+	@touch .venv/installed $@

@@ -1,0 +1,88 @@
+"""What can be checked of the installer without changing this machine. benchmarks/scratch_root.sh runs it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pi
+from pi.paths import SERVICE_DATA
+
+FOLDER = Path(pi.__file__).with_name("install")
+INSTALLER = FOLDER / "install.sh"
+# What a dry run may call. With nothing else on its path, it can't change the machine even by mistake.
+READ_ONLY_PROGRAMS = ("bash", "cat", "date", "dirname", "getent", "grep", "sed")
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+@pytest.fixture
+def dry_run(tmp_path):
+    for name in READ_ONLY_PROGRAMS:
+        (tmp_path / name).symlink_to(shutil.which(name))
+
+    def run(*options):
+        environment = {"PATH": str(tmp_path), "SUDO_USER": "ann", "HOSTNAME": "tray"}
+        command = ["bash", INSTALLER, "--dry-run", *options]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+    return run
+
+
+def test_a_dry_run_lists_the_steps_in_a_safe_order(dry_run):
+    result = dry_run()
+    assert (result.returncode, result.stderr) == (0, "")
+    steps = [
+        "A real run would stop here",
+        "python3-picamera2",
+        "--groups dicecam,video,gpio,audio ann",
+        "venv --system-site-packages",
+        "numpy==",
+        "dicecam demo",
+        "mv -T",
+        "systemctl restart dicecam",
+        "http://tray.local:",
+        "nothing has changed",
+    ]
+    places = [result.stdout.index(step) for step in steps]
+    assert places == sorted(places)
+
+
+def test_only_purge_deletes_the_games(dry_run):
+    def deletes_data(*options):
+        return any(
+            "rm " in line and str(SERVICE_DATA) in line for line in dry_run(*options).stdout.splitlines()
+        )
+
+    assert [deletes_data(), deletes_data("--uninstall"), deletes_data("--purge")] == [False, False, True]
+
+
+def test_an_unknown_option_is_a_wrong_call(dry_run):
+    result = dry_run("--uninstal")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "--help" in result.stderr
+
+
+@needs("shellcheck")
+def test_shellcheck_finds_nothing():
+    assert os.access(INSTALLER, os.X_OK)
+    result = subprocess.run(["shellcheck", INSTALLER], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+@needs("systemd-analyze")
+def test_systemd_finds_nothing_wrong_with_the_unit(tmp_path):
+    text = (FOLDER / "dicecam.service").read_text()
+    assert f"serve --data {SERVICE_DATA}\n" in text
+    unit = tmp_path / "dicecam.service"
+    unit.write_text(text.replace("/opt/dicecam/current/bin/dicecam", sys.executable))  # it must exist
+    result = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
+    assert result.returncode == 0
+    assert "dicecam" not in result.stderr
