@@ -5,7 +5,7 @@ from scoring.game import FIRST_CHOICES, Game, new_game
 from scoring.mending import Impossible, Mend, can_hand_over, hand_over, mend
 from scoring.moves import Move, Pass, Roll, Stop, parse_roll
 from scoring.odds import Advice, Odds
-from scoring.options import Choice, Option, parse_rules
+from scoring.options import Choice, Option
 from scoring.players import MAX_NAME_CHARS, MAX_PLAYERS, parse_players
 from scoring.registry import games, rules_for
 from scoring.rules import Rules
@@ -43,6 +43,5 @@ __all__ = [
     "new_game",
     "parse_players",
     "parse_roll",
-    "parse_rules",
     "rules_for",
 ]

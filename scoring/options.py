@@ -1,7 +1,7 @@
 """House rules: how each is described to players, and read from what they type."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -75,18 +75,6 @@ def limit(name: str, label: str, unlimited: str, *usual: int) -> Option[int | No
     choices = (Choice("none", unlimited), *some.choices)
     hint = f"{some.free_form}, or none"
     return Option(name, label, choices, lambda text: None if text == "none" else some.convert(text), hint)
-
-
-def parse_rules(texts: Iterable[str]) -> dict[str, str]:
-    """Read rules given as `name=value`."""
-    chosen: dict[str, str] = {}
-    for text in texts:
-        name, equals, value = (part.strip().lower() for part in text.partition("="))
-        if not (name and equals):
-            raise BadSetup(f"The rule {quoted(text)} is not name=value. Write it like target=100.")
-        if chosen.setdefault(name, value) != value:
-            raise BadSetup(f"The rule {quoted(name)} is given twice with different values. Keep one.")
-    return chosen
 
 
 def _whole(text: str, least: int, most: int) -> int:

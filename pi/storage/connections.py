@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from pi.storage.errors import DamagedError
+from pi.storage.folder import share_with_group
 from pi.storage.schema import MIGRATIONS, check_version, migrate
 
 BUSY_TIMEOUT_S = 1.0
@@ -24,6 +25,9 @@ _OS_CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: _READ_ONLY,
 
 
 def open_writer(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        path.touch()
+        share_with_group(path)  # SQLite gives the log the same mode
     db = _connect(path.absolute().as_uri())
     try:
         db.execute("PRAGMA journal_mode = WAL")

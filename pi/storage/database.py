@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pi.storage.connections import beside, explain, open_memory, open_reader, open_writer
 from pi.storage.errors import DamagedError, StorageError
-from pi.storage.lock import FolderLock
+from pi.storage.folder import FolderLock
 
 FILE_NAME = "games.db"
 DISK_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from scoring.players import name_key
 
-# Okabe and Ito's colours, which colour-blind players can tell apart, with violet in place of black.
-PALETTE = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#9a7fe0")
+# Light, for the scoreboard's dark page, which gives each of them an animal.
+PALETTE = ("#ff9a4d", "#66bfff", "#86dc62", "#ffa6cd", "#ffd84d", "#c2a3ff", "#6fe8d3", "#ff8078")
 
 _STAND_IN = "Former player"
 

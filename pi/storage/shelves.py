@@ -4,6 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Protocol
 
+from pi.storage.folder import share_with_group
+
 # Pictures are a comfort and the journal is not, so they leave it room.
 SPARE_DISK_BYTES = 50 * 2**20
 
@@ -25,7 +27,9 @@ class FolderShelf:
         return {file.name: file.stat().st_size for file in self._folder.glob("*")}
 
     def put(self, name: str, data: bytes) -> None:
-        self._folder.mkdir(exist_ok=True)
+        if not self._folder.exists():
+            self._folder.mkdir()
+            share_with_group(self._folder)
         if shutil.disk_usage(self._folder).free < len(data) + SPARE_DISK_BYTES:
             raise OSError("The disk is nearly full.")
         partial = self._folder / f"{name}.partial"

@@ -7,6 +7,7 @@ from typing import Self
 from pi.storage import backup, players, records
 from pi.storage.database import Database, explained
 from pi.storage.errors import NotFoundError, StorageError
+from pi.storage.folder import check_folder
 from pi.storage.history import History
 from pi.storage.journal import Journal
 from pi.storage.pictures import Pictures
@@ -26,8 +27,9 @@ class Store(Journal):
     @classmethod
     def open(cls, folder: Path | None) -> Self:
         """Take the folder for this process. With no folder, everything is kept in memory."""
-        with explained(f"{folder} can't hold games"):
-            _check_folder(folder)
+        if folder:
+            with explained(f"{folder} can't hold games"):
+                check_folder(folder)
         database = Database(folder)
         try:
             return cls(database, Pictures.open(folder))
@@ -102,13 +104,3 @@ class Store(Journal):
     def _refuse_game_in_hand(self, game_id: str, cure: str) -> None:
         if game_id == self.game_id:
             raise StorageError(f"That is the game being played. {cure}.")
-
-
-def _check_folder(folder: Path | None) -> None:
-    """A file in the folder's place is a slip that waiting will not mend, unlike a full disk."""
-    try:
-        found = next((path for path in (folder, *folder.parents) if path.exists()), None) if folder else None
-    except PermissionError:
-        return
-    if found and not found.is_dir():
-        raise StorageError(f"{found} is a file, so it can't hold games. Give --data a folder.")

@@ -1,7 +1,9 @@
-"""Lets one game at a time use a data folder."""
+"""The data folder: one game at a time uses it, and two users may share it."""
 
 import fcntl
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from pi.storage.errors import StorageError
@@ -36,3 +38,20 @@ class FolderLock:
         if self._handle is not None:
             os.close(self._handle)
             self._handle = None
+
+
+def check_folder(folder: Path) -> None:
+    """A file in the folder's place is a slip that waiting will not mend, unlike a full disk."""
+    try:
+        found = next((path for path in (folder, *folder.parents) if path.exists()), None)
+    except PermissionError:
+        return
+    if found and not found.is_dir():
+        raise StorageError(f"{found} is a file, so it can't hold games. Give --data a folder.")
+
+
+def share_with_group(path: Path) -> None:
+    """Where the service and a login user share the folder, let each write to what the other has made."""
+    with suppress(OSError):  # a memory stick has no permissions
+        if path.parent.stat().st_mode & stat.S_IWGRP:
+            path.chmod(path.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)
