@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pi.storage.errors import DamagedError
 from pi.storage.folder import share_with_group
-from pi.storage.schema import MIGRATIONS, check_version, migrate
+from pi.storage.schema import check_version, is_current, migrate
 
 BUSY_TIMEOUT_S = 1.0
 
@@ -109,7 +109,7 @@ def _checked(db: sqlite3.Connection, path: Path) -> sqlite3.Connection:
     except BaseException:
         db.close()
         raise
-    if version == len(MIGRATIONS):
+    if is_current(version):
         return db
     with closing(db):
         return open_memory(db)

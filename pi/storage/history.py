@@ -119,8 +119,15 @@ def _summary(db: Connection, game_id: int, uid: str, name: str, rules: str, star
         "id": uid,
         "game": name,
         "title": games()[name].title if name in games() else name,
-        "rules": json.loads(rules),
+        "rules": _rules(rules),
         "started_at": started_at,
         "over": any(seat["won"] for seat in seats),
         "players": seats,
     }
+
+
+def _rules(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return {}  # one spoilt game must not hide the others from the list

@@ -63,10 +63,14 @@ def check_version(db: sqlite3.Connection, name: object) -> int:
     return version
 
 
+def is_current(version: int) -> bool:
+    return version == len(MIGRATIONS)
+
+
 def migrate(db: sqlite3.Connection, name: object) -> None:
     """Bring a database up to date, wholly or not at all."""
     version = check_version(db, name)
-    if version == len(MIGRATIONS):
+    if is_current(version):
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
