@@ -102,8 +102,7 @@ class Ledger:
 
         unmoved = agreeing((0, 0))
         shifted = max((agreeing(offset) for *_, offset in alike), key=len, default=[])
-        whole_tray = len(shifted) > max(len(unmoved), 1, len(seen) / 2)
-        return shifted if whole_tray else unmoved
+        return shifted if len(shifted) > max(len(unmoved), 1) else unmoved
 
     def _note_departures(self, missing: list[Piece]) -> None:
         fates = [Gone(piece, departure(piece.spot, self._watch)) for piece in missing]

@@ -54,9 +54,8 @@ class Lookout:
     @property
     def busy(self) -> bool:
         """A die may still be moving, or has landed and is not yet read."""
-        if self.scene.tumbling and not self.scene.hands:
-            return True
-        return self.rolling or self.looked.time_s < self.tumbled_s > self.watch.now.time_s - BLIND_S
+        unread_tumble = self.tumbled_s > max(self.looked.time_s, self.watch.now.time_s - CALM_S)
+        return self.rolling or unread_tumble or any(not blob.at_edge for blob in self.scene.tumbling)
 
     def close(self, time_s: float) -> None:
         """Everything that lay still by `time_s` is old."""
@@ -90,11 +89,15 @@ class Lookout:
             return unseen_s >= STILL_S
         if watch.moved_s <= self.looked.time_s - STILL_S or self._surveyed_s < watch.now.time_s:
             return False
-        if self._fresh(scene.landed):
-            return not scene.tumbling or (bool(scene.hands) and unseen_s >= CALM_S and self._waited(CALM_S))
+        if scene.tumbling:
+            # What seems to tumble may be only a sleeve or a shaky edge, so don't wait for it for ever.
+            patience_s = CALM_S if scene.hands or watch.shaky else BLIND_S
+            return unseen_s >= patience_s and self._landed_for(patience_s)
+        if self._fresh(scene.landed) and (not scene.hands or self._landed_for(0)):
+            return True
         if watch.quiet_s >= (2 * CALM_S if scene.hands else CALM_S):
             return self._worth_reading()
-        return unseen_s >= BLIND_S and self._waited(BLIND_S, busy=True)
+        return unseen_s >= BLIND_S and self._moved_for(BLIND_S)
 
     def look(self) -> None:
         """Read the newest frame, and an earlier one too if dice may be scored from it."""
@@ -103,7 +106,7 @@ class Lookout:
         widths = [max(blob.width - 2, 2) * 0.8 * watch.scale for blob in landed]
         reading = self.eyes.read(shot.image, shot.glance.time_s, widths)
         unread = self._unread(landed, reading)
-        if unread and not self._explains_any(reading, landed):
+        if unread and not self.scene.hands and not self._explains_any(reading, landed):
             reading = self.eyes.search(shot.image, shot.glance.time_s, urgent=True) or reading
             unread = self._unread(landed, reading)
         self._read_opening()
@@ -123,13 +126,18 @@ class Lookout:
             self._backdrop = self.watch.now
             self.ledger.hand_left()
 
-    def _waited(self, seconds: float, busy: bool = False) -> bool:
-        """Whether things have been moving since the last look for so long."""
+    def _moved_for(self, seconds: float) -> bool:
         moving = self.watch.since(self.looked.time_s)
-        return (
-            bool(moving)
-            and (self.watch.moved_s if busy else self.watch.now.time_s) - moving[0].time_s >= seconds
-        )
+        return bool(moving) and self.watch.moved_s - moving[0].time_s >= seconds
+
+    def _landed_for(self, seconds: float) -> bool:
+        """Whether something that rolled in has lain unread for so long."""
+        now = self.watch.now
+        journeys = (arrival(self._spot(blob), self.watch) for blob in self._fresh(self.scene.landed))
+        return any(one.way is Way.FREE and now.time_s - one.time_s >= seconds for one in journeys)
+
+    def _spot(self, blob: Blob) -> Spot:
+        return Spot(self.watch.now, blob.centre, max(0.7 * blob.width, self.die_px))
 
     def _survey_due(self) -> bool:
         watch = self.watch
@@ -147,7 +155,7 @@ class Lookout:
         scene = self.scene = survey(watch, self._backdrop, self.die_px)
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
         scene.tumbling = [blob for blob in scene.tumbling if not self._is_restless(blob)]
-        if scene.tumbling:
+        if any(not blob.at_edge for blob in scene.tumbling):
             if now_s - self.tumbled_s > BLIND_S and self.eyes.die_size is None:
                 self.eyes.hurry()
             self.tumbled_s = now_s
@@ -181,7 +189,7 @@ class Lookout:
         return False
 
     def _unread(self, landed: list[Blob], reading: Reading) -> list[Spot]:
-        spots = [Spot(self.watch.now, blob.centre, max(0.7 * blob.width, self.die_px)) for blob in landed]
+        spots = [self._spot(blob) for blob in landed]
         bare = [
             spot for spot in spots if not any(self._on(spot, die) for die in reading.dice + reading.maybes)
         ]

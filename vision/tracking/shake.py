@@ -4,9 +4,11 @@ import cv2
 import numpy as np
 
 from vision.reading import Image
+from vision.tracking.glance import warped
 
-STILL_PX = 0.12
+STILL_PX = 0.1
 FEWEST_CORNERS = 6
+CELLS = 8
 
 
 def camera_move(before: Image, after: Image) -> Image | None:
@@ -15,16 +17,28 @@ def camera_move(before: Image, after: Image) -> Image | None:
     if corners is None or len(corners) < FEWEST_CORNERS:
         return None
     ends, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=2, minEigThreshold=2e-4
+        before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=2, minEigThreshold=5e-5
     )
     starts, ends = corners[found == 1], ends[found == 1]
-    if len(starts) < FEWEST_CORNERS:
+    if len(starts) < FEWEST_CORNERS or np.mean(np.linalg.norm(ends - starts, axis=1) < STILL_PX) >= 0.3:
         return None
-    # A hand has more corners than a plain tray, so a few that stay put outvote many that move together.
-    if np.mean(np.linalg.norm(ends - starts, axis=1) < STILL_PX) >= 0.25:
+    warp, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.5, maxIters=80)
+    if warp is None or agree.sum() < max(FEWEST_CORNERS, 0.3 * len(starts)):
         return None
-    warp, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.5, maxIters=60)
-    if warp is None or agree.sum() < max(FEWEST_CORNERS, 0.4 * len(starts)):
-        return None
-    spread = np.ptp(starts[agree[:, 0] == 1], axis=0) / before.shape[::-1]
-    return np.vstack([warp, (0, 0, 1)]) if spread.min() > 0.4 else None
+    return np.vstack([warp, (0, 0, 1)]) if _fits_all_over(before, after, warp) else None
+
+
+def _fits_all_over(before: Image, after: Image, warp: Image) -> bool:
+    """A hand has more corners than a plain tray, and they move together too. But then the rest fits worse."""
+    before, after = cv2.blur(before, (3, 3)), cv2.blur(after, (3, 3))
+    plain, steadied = (
+        cv2.resize(
+            cv2.absdiff(picture, after).astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA
+        )
+        for picture in (before, warped(before, warp, before))
+    )
+    better, worse = steadied < 0.8 * plain - 0.03, plain < 0.8 * steadied - 0.03
+    rows, columns = np.nonzero(better)
+    if len(rows) < max(4 * np.count_nonzero(worse), FEWEST_CORNERS):
+        return False
+    return bool(min(np.ptp(rows), np.ptp(columns)) >= CELLS / 2)

@@ -22,6 +22,7 @@ LARGEST_HEAP = 9.0  # in die widths: five dice and their shadows in a row
 class Blob:
     centre: Point
     width: float  # of a square with its area
+    at_edge: bool  # of the picture, so it may be a fingertip
 
 
 @dataclass
@@ -52,12 +53,12 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
         x, y, width, height = cv2.boundingRect(outline)
         box = slice(y, y + height), slice(x, x + width)
         area = cv2.contourArea(outline)
-        blob = Blob((x + (width - 1) / 2, y + (height - 1) / 2), math.sqrt(area))
-        if blob.width < 0.55 * die_px:
-            continue
+        if area < (0.45 * die_px + 1) * max(width, height):
+            continue  # a speck, or the sliver along an edge that has shifted
+        at_edge = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
+        blob = Blob((x + (width - 1) / 2, y + (height - 1) / 2), math.sqrt(area), at_edge)
         inside = cv2.dilate(mask[box], SQUARE)
         gain = cv2.mean(detail_now[box], inside)[0] / (cv2.mean(detail_before[box], inside)[0] + 0.1)
-        at_edge = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
         moving = cv2.countNonZero(stirred[box]) >= 3
         if (at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(width, height) > LARGEST_HEAP * die_px:
             if moving or gain > 0.75:  # or it is only the place where a hand was
@@ -69,4 +70,7 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
                 found.tumbling.append(blob)
             else:
                 found.landed.append(blob)
+    # A hand near the colour of the table falls apart into bits.
+    hulls = Survey([cv2.convexHull(hand) for hand in found.hands])
+    found.tumbling = [blob for blob in found.tumbling if not hulls.touches_hand(blob.centre, die_px)]
     return found

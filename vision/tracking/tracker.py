@@ -12,7 +12,8 @@ from vision.tracking.piece import Piece
 from vision.tracking.survey import STILL_S
 from vision.tracking.verdict import LATE_DIE_S, Verdict, judge
 
-SHORTEST_STEP_S = 0.024  # of 60 frames a second, every second one is enough
+# Frames that come sooner than this are skipped: 30 a second while dice settle, 15 for a hand, 10 at rest.
+SETTLING_STEP_S, MOVING_STEP_S, RESTING_STEP_S = 0.024, 0.052, 0.074
 DOUBT_S = 0.33  # read on for so long before asking; dice may be snatched up at 0.45 s
 PLACED_S = 0.4
 REREAD_S = 1.0  # while a die is in question, in case the light or the focus gets better
@@ -99,7 +100,7 @@ class Tracker:
         lookout = self._lookout
         if lookout is None or image.shape != lookout.watch.frame_shape or time_s < lookout.watch.now.time_s:
             return self._restart(image, time_s)
-        if time_s - lookout.watch.now.time_s < SHORTEST_STEP_S:
+        if time_s - lookout.watch.now.time_s < self._step_s(lookout):
             return None
         lookout.take(image, time_s, grey)
         if lookout.look_due() or self._reread_due(lookout):
@@ -132,6 +133,11 @@ class Tracker:
         """Never score the dice that lie in the tray now. A throw that is still tumbling does count."""
         if self._lookout:
             self._close(min(self._lookout.watch.now.time_s, self._tumbling_since_s - CALM_S))
+
+    def _step_s(self, lookout: Lookout) -> float:
+        if self.settling or lookout.watch.shaky:
+            return SETTLING_STEP_S
+        return MOVING_STEP_S if self.moving else RESTING_STEP_S
 
     def _restart(self, image: Image, time_s: float) -> Event | None:
         """Another size of frame, or another clock, is another camera: whatever lies there is old."""

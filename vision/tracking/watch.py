@@ -57,6 +57,10 @@ class Watch:
     def quiet_s(self) -> float:
         return self.now.time_s - self.moved_s
 
+    @property
+    def shaky(self) -> bool:
+        return self.now.time_s - self._shaken_s < SHAKY_S
+
     def since(self, time_s: float) -> list[Glance]:
         """The glances with movement after `time_s`, oldest first."""
         return [glance for glance in self.history if glance.time_s > time_s]
@@ -103,7 +107,7 @@ class Watch:
         sample = np.sort(detail[3::7, 3::7], axis=None)
         self.noise += 0.2 * (min(2.0 * sample[len(sample) // 3], self.noise + 2) - self.noise)
         # An edge may tremble by a part of a pixel, and by more in a hand-held film.
-        slack = 0.3 if self.now.time_s - self._shaken_s < SHAKY_S else 0.12
+        slack = 0.3 if self.shaky else 0.12
         bar = cv2.convertScaleAbs(edges(after), alpha=slack, beta=floor)
         motion = cv2.compare(cv2.min(step, detail), bar, cv2.CMP_GT)
         if self._area is not None:
@@ -115,7 +119,7 @@ class Watch:
         """Measuring the camera's move costs three frames' watching, so a fixed rig seldom pays for it."""
         now_s = self.now.time_s
         sudden = cv2.countNonZero(motion) > 100 + 4 * max(self._moved_px)
-        return sudden or now_s - self._shaken_s < SHAKY_S or now_s - self._probed_s > PROBE_EVERY_S
+        return sudden or self.shaky or now_s - self._probed_s > PROBE_EVERY_S
 
     def _steadied(self, before: Glance, motion: Image) -> Image | None:
         now = self.now
