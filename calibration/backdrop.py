@@ -1,0 +1,99 @@
+"""A small picture of the empty tray, and the fixed things in it."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.area import Area
+from vision.reading import Die, Image, Point
+
+KEPT_PX = 20  # to a die width: enough to tell a screw from a die
+MAX_SIDE_PX = 720
+_SAME = 0.85  # a correlation that a die on the floor never has with the floor
+
+
+def shrink(image: Image, size: tuple[int, int]) -> Image:
+    """Like INTER_AREA, at a cost that does not grow with the picture."""
+    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.resize(twice, size, interpolation=cv2.INTER_AREA))
+
+
+def size_of(image: Image) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]
+
+
+def empty_tray(pictures: Sequence[tuple[Image, Sequence[Die]]], die_px: float) -> Image:
+    """What the pictures agree on, once the dice given with each are cut out of it."""
+    frame = size_of(pictures[0][0])
+    zoom = min(KEPT_PX / die_px, MAX_SIDE_PX / max(frame), 1)
+    size = max(round(frame[0] * zoom), 8), max(round(frame[1] * zoom), 8)
+    smalls = [cv2.resize(image, size, interpolation=cv2.INTER_AREA) for image, _ in pictures]
+    layers = np.array([_lit_like(small, smalls[-1], die_px * zoom) for small in smalls])
+    hidden = np.zeros(layers.shape[:3], np.uint8)
+    for mask, (_, dice) in zip(hidden, pictures, strict=True):
+        for die in dice:  # wide enough for its sides and its shadow
+            cv2.circle(
+                mask, (round(die.x * zoom), round(die.y * zoom)), round(1.45 * die.size * zoom), (1,), -1
+            )
+    # Hidden pixels sort to the end, so the median of those seen is found by their count.
+    ranked = np.sort(np.where(hidden[..., None], np.uint8(255), layers), axis=0)
+    seen = len(layers) - hidden.sum(axis=0, dtype=int)
+    median = np.take_along_axis(ranked, (seen // 2)[None, ..., None], axis=0)[0]
+    return np.asarray(cv2.inpaint(median, (seen == 0).astype(np.uint8), 2, cv2.INPAINT_TELEA))
+
+
+def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
+    """`picture` in the light of `other`, or the holes left by dice would show as patches."""
+    width, height = size_of(picture)
+    coarse = max(round(width / die_px), 2), max(round(height / die_px), 2)
+    this, that = (shrink(each, coarse).astype(np.float32) + 4 for each in (picture, other))
+    gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # dice and fingers are too small to count
+    return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
+
+
+def is_fixture(die: Die, image: Image, backdrop: Image) -> bool:
+    """Whether what looks like a die was there in the empty tray too: a screw, a label, print."""
+    zoom = backdrop.shape[1] / image.shape[1]
+    side = max(round(1.2 * die.size * zoom), 6)
+    full_side = round(side / zoom)
+    seen = cv2.getRectSubPix(image, (full_side, full_side), (die.x, die.y))
+    seen = cv2.resize(seen, (side, side), interpolation=cv2.INTER_AREA)
+    slack = side // 2  # for a knocked tray
+    middle = ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
+    known = cv2.getRectSubPix(backdrop, (side + 2 * slack, side + 2 * slack), middle)
+    seen, known = (cv2.GaussianBlur(patch, (3, 3), 0) for patch in (seen, known))
+    _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(known, seen, cv2.TM_CCOEFF_NORMED))
+    # Correlation ignores contrast, and so would match a die with its own faint trace.
+    contrast, known_contrast = (cv2.meanStdDev(p)[1].sum() for p in (seen, known[y : y + side, x : x + side]))
+    return bool(likeness > _SAME and contrast < 1.8 * known_contrast)
+
+
+def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> list[Point]:
+    """Spots in the area that have about the size and the contrast of a pip."""
+    zoom = backdrop.shape[1] / frame[0]
+    grey, pip_px = cv2.cvtColor(backdrop, cv2.COLOR_BGR2GRAY), 0.2 * die_px * zoom
+    side = 2 * round(1.5 * pip_px) + 1
+    spots = (cv2.absdiff(grey, cv2.medianBlur(grey, max(side, 3))) > 28).astype(np.uint8)
+    _, _, stats, middles = cv2.connectedComponentsWithStats(spots)
+    outline = np.array(area.outline, np.float32)
+    return [
+        (x, y)
+        for (_, _, width, height, count), (x, y) in zip(stats[1:], (middles[1:] / zoom).tolist(), strict=True)
+        if 0.5 * pip_px <= min(width, height)
+        and max(width, height) <= min(2.6 * pip_px, 1.7 * min(width, height))
+        and count > 0.4 * width * height
+        and cv2.pointPolygonTest(outline, (x, y), True) > 1.2 * die_px  # nearer the edge is the wall
+    ]
+
+
+def find_glare(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> Point | None:
+    """The middle of the largest washed-out patch in the area, if it could hide a die's pips."""
+    zoom = backdrop.shape[1] / frame[0]
+    inside, darkest = area.mask(frame, size_of(backdrop)), backdrop.min(axis=2)
+    washed = (darkest >= max(235, np.median(darkest[inside > 0]) + 40)) & (inside > 0)
+    count, _, stats, middles = cv2.connectedComponentsWithStats(washed.astype(np.uint8))
+    if count < 2 or stats[1:, cv2.CC_STAT_AREA].max() < (die_px * zoom) ** 2:
+        return None
+    x, y = middles[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] / zoom
+    return float(x), float(y)

@@ -1,0 +1,120 @@
+"""Tells whether a picture still shows the rig, and the dice, that were measured."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from calibration.backdrop import shrink, size_of
+from calibration.setup import Colour, Setup
+from vision.reading import Die, Image
+
+THUMB_PX = 4  # to a die width
+KNOCK = 0.5  # die widths: the area's margin takes up a shift this small
+_EDGE = 0.05  # a step in log brightness that is surely an edge, in any light
+
+
+class Change(Enum):
+    RESOLUTION = "The camera's picture has changed size"
+    MOVED = "The tray or the camera has moved"
+    HIDDEN = "The tray's look has changed"  # perhaps only an arm that lies across its wall
+    LIGHT = "The light or the tray's colour has changed"
+    DICE = "The dice have changed"
+
+
+class RigCheck:
+    """Compares pictures with the empty tray. Dice, a hand and a switched lamp are no change."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        zoom = min(max(THUMB_PX / setup.die_px, 64 / max(setup.frame)), 160 / max(setup.frame))
+        self._size = max(round(setup.frame[0] * zoom), 8), max(round(setup.frame[1] * zoom), 8)
+        self._die_px = setup.die_px * zoom
+        self._inside = setup.area.mask(setup.frame, self._size)
+        thumb = cv2.resize(setup.backdrop, self._size, interpolation=cv2.INTER_AREA)
+        self._colour, self._edges = self._floor_colour(thumb), _edges(thumb)
+        # The tray's own wall counts, where there is one: the table beneath it stays put when it is moved.
+        reach = np.ones((2 * round(1.6 * self._die_px) + 1,) * 2, np.uint8)
+        wall = cv2.morphologyEx(self._inside, cv2.MORPH_GRADIENT, reach)[..., None] > 0
+        strong = self._edges * (np.abs(self._edges) > 0.5)
+        enough = 6 * self._die_px
+        self._landmarks = next((each for each in (strong * wall, strong) if (each**2).sum() > enough), None)
+
+    def change(self, image: Image) -> Change | None:
+        if size_of(image) != self._setup.frame:
+            return Change.RESOLUTION
+        thumb = self._thumb(image)
+        moved = self._displacement(_edges(thumb))
+        if moved is Change.MOVED:
+            return moved
+        # A camera whose exposure is locked can't make up for the light, so it bears less.
+        bearable = 1.5 if self._setup.camera.exposure_us else 2.0
+        return Change.LIGHT if _differ(self._floor_colour(thumb), self._colour, bearable) else moved
+
+    def explained(self, image: Image, dice: Sequence[Die]) -> bool:
+        """Whether `dice` account for all that is new in the area."""
+        known = cv2.dilate(np.abs(self._edges).max(axis=2), np.ones((3, 3), np.uint8))
+        new = ((np.abs(_edges(self._thumb(image))).max(axis=2) - known > 0.7) * self._inside).astype(np.uint8)
+        zoom = self._size[0] / image.shape[1]
+        for die in dice:  # with its sides and its shadow
+            cv2.circle(
+                new, (round(die.x * zoom), round(die.y * zoom)), round(2.1 * die.size * zoom), (0,), -1
+            )
+        return int(new.sum()) < 0.25 * self._die_px**2
+
+    def _thumb(self, image: Image) -> Image:
+        double = shrink(image, (2 * self._size[0], 2 * self._size[1]))
+        return np.asarray(cv2.resize(double, self._size, interpolation=cv2.INTER_AREA))
+
+    def _displacement(self, edges: Image) -> Change | None:
+        if self._landmarks is None:
+            return None
+        total = float((self._landmarks**2).sum())
+        if (self._landmarks * edges).sum() > 0.9 * total:
+            return None  # the usual case, at a fraction of the cost
+        reach, knock = round(4 * self._die_px), max(round(KNOCK * self._die_px), 1)
+        padded = cv2.copyMakeBorder(edges, reach, reach, reach, reach, cv2.BORDER_CONSTANT)
+        # For each shift, the share of the landmarks that is found there.
+        found = cv2.matchTemplate(padded, self._landmarks, cv2.TM_CCORR) / total
+        in_place = found[reach - knock : reach + knock + 1, reach - knock : reach + knock + 1].max()
+        if in_place < 0.4 or found.max() > in_place + 0.05:
+            return Change.MOVED
+        return Change.HIDDEN if in_place < 0.7 else None
+
+    def _floor_colour(self, thumb: Image) -> Colour:
+        blue, green, red = np.median(thumb[self._inside > 0], axis=0).tolist()
+        return blue, green, red
+
+
+def other_dice(setup: Setup, image: Image, dice: Sequence[Die]) -> bool:
+    """Whether most of `dice` differ in size or in colour from those that were measured."""
+    if not dice:
+        return False
+    smallest, largest = setup.die_px_range
+    expected = np.clip(setup.view.die_px([(die.x, die.y) for die in dice]), smallest, largest)
+    strangers = sum(
+        not 0.8 < die.size / size < 1.25 or all(_differ(colour, known) for known in setup.dice_colours)
+        for die, size, colour in zip(dice, expected, (body_colour(image, die) for die in dice), strict=True)
+    )
+    return strangers > len(dice) / 2
+
+
+def body_colour(image: Image, die: Die) -> Colour:
+    side = max(round(0.7 * die.size), 2)
+    face = cv2.getRectSubPix(image, (side, side), (die.x, die.y))
+    blue, green, red = np.median(face.reshape(-1, 3), axis=0).tolist()
+    return blue, green, red
+
+
+def _differ(colour: Colour, other: Colour, factor: float = 2.0) -> bool:
+    """Brighter or darker by more than `factor`, or plainly of another hue."""
+    ratios = np.log((np.array(colour) + 15) / (np.array(other) + 15))
+    return bool(abs(ratios.mean()) > np.log(factor) or np.ptp(ratios) > 0.45)
+
+
+def _edges(thumb: Image) -> Image:
+    """Detail about a wall's width across, from -1 to 1, whatever the brightness: float32 (h, w, 3)."""
+    logs = np.log(thumb.astype(np.float32) + 12)
+    detail = cv2.GaussianBlur(logs, (0, 0), 0.7) - cv2.GaussianBlur(logs, (0, 0), 2.0)
+    return np.asarray(np.clip(detail / _EDGE, -1, 1))

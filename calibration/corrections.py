@@ -1,0 +1,43 @@
+"""Turns a player's correction of a roll into examples."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+
+from calibration.faces import cut_face
+from calibration.lessons import Example, Lessons
+from vision.reading import Die, Doubt, Image
+
+
+def learn_correction(
+    lessons: Lessons, image: Image, dice: Sequence[Die], values: Sequence[int], *, in_order: bool
+) -> Lessons:
+    """`lessons`, with what can be told for certain from `values`.
+
+    With `in_order`, values[i] is what dice[i] showed, and only changed dice teach: the player may not have
+    come to the others yet. Otherwise the values were typed in any order.
+    """
+    if len(dice) != len(values) or not all(1 <= value <= 6 for value in values):
+        return lessons
+    occasion = zlib.crc32(repr(sorted((round(die.x), round(die.y)) for die in dice)).encode())
+    labels = _changed(dice, values) if in_order else _by_elimination(dice, values)
+    if in_order:  # a die that was mended and mended back has nothing to teach
+        lessons = lessons.without(occasion, [index for index in range(len(dice)) if index not in labels])
+    for index, value in labels.items():
+        if dice[index].doubt not in (Doubt.LEANING, Doubt.CUT_OFF):
+            lessons = lessons.with_correction(Example(value, cut_face(image, dice[index]), occasion, index))
+    return lessons
+
+
+def _changed(dice: Sequence[Die], values: Sequence[int]) -> dict[int, int]:
+    return {index: value for index, value in enumerate(values) if value != dice[index].value}
+
+
+def _by_elimination(dice: Sequence[Die], values: Sequence[int]) -> dict[int, int]:
+    """The doubtful dice's value, if the sure dice account for all the other values typed."""
+    left = Counter(values)
+    left.subtract(die.value for die in dice if die.doubt is None)
+    if min(left.values(), default=-1) < 0 or len(+left) != 1:
+        return {}
+    (value,) = +left
+    return {index: value for index, die in enumerate(dice) if die.doubt}

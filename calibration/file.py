@@ -1,0 +1,174 @@
+"""The calibration file: one small, versioned JSON document, replaced in one step."""
+
+import base64
+import json
+import os
+import tempfile
+import zlib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from calibration.area import Area
+from calibration.camera import CameraSettings
+from calibration.errors import CalibrationError
+from calibration.faces import PATCH_PX
+from calibration.lessons import Example, Lessons
+from calibration.setup import Setup
+from calibration.view import View
+from vision.reading import Image
+
+FILE_NAME = "calibration.json"
+FORMAT, VERSION = "dicecam-calibration", 1
+MAX_BYTES = 4_000_000  # the largest that dicecam writes is about a tenth of this
+
+
+class DamagedFileError(CalibrationError):
+    """The file holds nothing that can be used, so it may be replaced. One from a newer dicecam may not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The rig and the dice are learned apart, and either outlives a change of the other."""
+
+    setup: Setup | None = None
+    lessons: Lessons = field(default_factory=Lessons)
+
+
+def load(folder: Path) -> Calibration:
+    """What is stored in `folder`; an empty calibration if nothing is."""
+    path = folder / FILE_NAME
+    try:
+        with path.open("rb") as file:
+            return _parse(json.loads(file.read(MAX_BYTES)), path)
+    except (FileNotFoundError, NotADirectoryError):
+        return Calibration()
+    except OSError as error:
+        raise CalibrationError(f"Can't read {path} ({error.strerror}): check its permissions.") from error
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, cv2.error) as error:
+        raise DamagedFileError(f"{path} is damaged: run 'dicecam calibrate' to replace it.") from error
+
+
+def save(folder: Path, calibration: Calibration) -> None:
+    """After a power cut the file is the old one or the new one, whole."""
+    path = folder / FILE_NAME
+    with suppress(DamagedFileError):
+        load(folder)  # refuses a newer dicecam's file
+    content = {
+        "setup": _setup_json(calibration.setup) if calibration.setup else None,
+        "examples": [_example_json(example) for example in calibration.lessons.examples],
+        "disputes": [_example_json(example) for example in calibration.lessons.disputes],
+    }
+    document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(content), "content": content}
+    try:
+        _replace(path, json.dumps(document).encode() + b"\n")
+    except OSError as error:
+        raise CalibrationError(
+            f"Can't write {path} ({error.strerror}): free some space, or check its permissions."
+        ) from error
+
+
+def forget(folder: Path) -> bool:
+    """Delete the file. False if there was none."""
+    try:
+        (folder / FILE_NAME).unlink()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        raise CalibrationError(
+            f"Can't delete {error.filename} ({error.strerror}): check its permissions."
+        ) from error
+    return True
+
+
+def stamp(folder: Path) -> tuple[int, int] | None:
+    """Changes whenever the file is replaced."""
+    try:
+        status = (folder / FILE_NAME).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(prefix=".calibration-", dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        Path(name).chmod(0o660)  # the service and the login user share the folder through its group
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _checksum(content: object) -> int:
+    """Catches a changed digit, which would still be good JSON."""
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+
+
+def _parse(document: Any, path: Path) -> Calibration:
+    if document["format"] != FORMAT:
+        raise ValueError("another program's file")
+    if document["version"] > VERSION:
+        raise CalibrationError(
+            f"{path} is from a newer dicecam: upgrade, or run 'dicecam calibrate --reset'."
+        )
+    content = document["content"]
+    if document["checksum"] != _checksum(content):
+        raise ValueError("wrong checksum")
+    lessons = Lessons(*(tuple(map(_example, content[kind])) for kind in ("examples", "disputes")))
+    return Calibration(_setup(content["setup"]) if content["setup"] else None, lessons)
+
+
+def _setup_json(setup: Setup) -> dict[str, Any]:
+    return asdict(setup) | {"backdrop": _encode(setup.backdrop, ".jpg")}
+
+
+def _setup(stored: Any) -> Setup:
+    fields = _tuples(stored)
+    parts = {
+        "view": View(**fields["view"]),
+        "found_area": Area(**fields["found_area"]),
+        "drawn_area": fields["drawn_area"] and Area(**fields["drawn_area"]),
+        "camera": CameraSettings(**fields["camera"]),
+        "backdrop": _decode(fields["backdrop"], cv2.IMREAD_COLOR),
+    }
+    setup = Setup(**fields | parts)
+    if not (min(setup.die_px_range) > 0 and cv2.contourArea(np.array(setup.area.outline, np.float32)) > 0):
+        raise ValueError("impossible measures")
+    return setup
+
+
+def _example_json(example: Example) -> dict[str, Any]:
+    return asdict(example) | {"patch": _encode(example.patch, ".png")}
+
+
+def _example(stored: Any) -> Example:
+    example = Example(**stored | {"patch": _decode(stored["patch"], cv2.IMREAD_GRAYSCALE)})
+    if example.value not in range(1, 7) or example.patch.shape != (PATCH_PX, PATCH_PX):
+        raise ValueError("impossible example")
+    return example
+
+
+def _tuples(stored: Any) -> Any:
+    if isinstance(stored, dict):
+        return {key: _tuples(value) for key, value in stored.items()}
+    return tuple(map(_tuples, stored)) if isinstance(stored, list) else stored
+
+
+def _encode(picture: Image, suffix: str) -> str:
+    return base64.b64encode(cv2.imencode(suffix, picture)[1].tobytes()).decode()
+
+
+def _decode(text: str, mode: int) -> Image:
+    picture = cv2.imdecode(np.frombuffer(base64.b64decode(text), np.uint8), mode)
+    if picture is None:
+        raise ValueError("not a picture")
+    return np.asarray(picture)

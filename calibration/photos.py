@@ -1,0 +1,45 @@
+"""Reads photos with a stored calibration, wherever a photo shows the rig that it was made on."""
+
+from pathlib import Path
+
+from calibration import file
+from calibration.change import RigCheck, other_dice
+from calibration.errors import CalibrationError
+from calibration.reader import RigReader
+from calibration.setup import Setup
+from calibration.taught import with_lessons
+from vision.reading import DiceReader, Image, Reading
+
+
+class CheckedReader:
+    """Trusts the setup for one picture at a time, and otherwise reads that picture with no hint."""
+
+    def __init__(self, reader: DiceReader, setup: Setup) -> None:
+        self._plain, self._fitted = reader, RigReader(reader, setup)
+        self._setup, self._check = setup, RigCheck(setup)
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        if self._check.change(image):
+            return self._plain.read(image, size)
+        reading = self._fitted.read(image, self._setup.die_px)
+        found = reading.dice + reading.maybes
+        if reading.sure and self._check.explained(image, found) and not other_dice(self._setup, image, found):
+            return reading
+        return self._fitted.read(image, size)  # the dice may be of another size: search them all
+
+
+class PhotoReader:
+    """The reader for `dicecam read --data`. A calibration that can't be used is a notice, not an error."""
+
+    def __init__(self, data: Path, reader: DiceReader) -> None:
+        self.notices: list[str] = []
+        try:
+            stored = file.load(data)
+        except CalibrationError as error:
+            stored = file.Calibration()
+            self.notices.append(f"{error} Reading without it.")
+        fitted = CheckedReader(reader, stored.setup) if stored.setup else reader
+        self._reader = with_lessons(fitted, stored.lessons)
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        return self._reader.read(image, size)

@@ -1,0 +1,97 @@
+"""The shipped reader, fitted to one rig: it looks only at the playing area, and from straight above."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.backdrop import is_fixture, size_of
+from calibration.setup import Setup
+from vision.reading import DiceReader, Die, Doubt, Image, Reading
+
+BORDER = 1.0  # die widths round the area, so that a die on its edge is seen whole
+STRAIGHTEN_FROM_DEG, STRAIGHTEN_FROM_SPREAD = 14, 1.3
+STRAIGHT_DIE_PX = 40
+
+
+def is_askew(setup: Setup) -> bool:
+    """Whether the camera's tilt or its lens bends the dice enough for a straightened view to help."""
+    smallest, largest = setup.die_px_range
+    return setup.view.tilt_deg > STRAIGHTEN_FROM_DEG or largest / smallest > STRAIGHTEN_FROM_SPREAD
+
+
+class RigReader:
+    """Reports dice in the pixels of the whole picture, like the reader that it wraps."""
+
+    def __init__(self, reader: DiceReader, setup: Setup) -> None:
+        self._reader, self._setup = reader, setup
+        outline, border = np.array(setup.area.outline), BORDER * setup.die_px_range[1]
+        self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
+        self._far_corner = np.minimum(outline.max(axis=0) + border, setup.frame).astype(int)
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        if size_of(image) != self._setup.frame:
+            return self._reader.read(image, size)
+        reading = self._read_plain(image, size)
+        if reading.sure or not is_askew(self._setup) or reading.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
+            return reading
+        straight = self._read_straightened(image)
+        return straight if straight.sure and _confirms(straight, reading) else reading
+
+    def _read_plain(self, image: Image, size: float | None) -> Reading:
+        (left, top), (right, bottom) = self._corner.tolist(), self._far_corner.tolist()
+
+        def placed(die: Die) -> Die:
+            pips = tuple((x + left, y + top) for x, y in die.pips)
+            return replace(die, x=die.x + left, y=die.y + top, pips=pips)
+
+        return self._in_play(self._reader.read(image[top:bottom, left:right], size), image, placed)
+
+    def _read_straightened(self, image: Image) -> Reading:
+        origin, sources = self._straightening
+        view = self._setup.view
+
+        def placed(die: Die) -> Die:
+            points = view.unflatten(origin + np.array([(die.x, die.y), *die.pips]) / STRAIGHT_DIE_PX)
+            (x, y), *pips = points.tolist()
+            size = die.size / STRAIGHT_DIE_PX * float(view.die_px(points[:1])[0])
+            return replace(die, x=x, y=y, size=size, pips=tuple(map(tuple, pips)))
+
+        straight = cv2.remap(image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return self._in_play(self._reader.read(straight, STRAIGHT_DIE_PX), image, placed)
+
+    def _in_play(self, reading: Reading, image: Image, placed: Callable[[Die], Die]) -> Reading:
+        """Without the dice beside the tray, and the fixed things that only look like dice."""
+        setup = self._setup
+
+        def kept(dice: tuple[Die, ...]) -> tuple[Die, ...]:
+            inside = (die for die in map(placed, dice) if setup.area.holds(die.x, die.y))
+            return tuple(die for die in inside if not is_fixture(die, image, setup.backdrop))
+
+        return replace(reading, dice=kept(reading.dice), maybes=kept(reading.maybes))
+
+    @cached_property
+    def _straightening(self) -> tuple[Image, tuple[Image, Image]]:
+        """The flat point at the straightened picture's top left, and the maps that make that picture."""
+        view, coarse = self._setup.view, 8
+        flat, middle = view.flatten(self._setup.area.outline), view.flatten(self._setup.rests).mean(axis=0)
+        origin = np.maximum(flat.min(axis=0), middle - 18) - BORDER
+        extent = np.maximum(np.minimum(flat.max(axis=0), middle + 18) + BORDER - origin, 2)
+        columns, rows = np.ceil(extent * STRAIGHT_DIE_PX / coarse).astype(int)
+        cells = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
+        pixels = view.unflatten(origin + ((cells + 0.5) * coarse - 0.5) / STRAIGHT_DIE_PX)
+        fine = cv2.resize(pixels.reshape(rows, columns, 2).astype(np.float32), None, fx=coarse, fy=coarse)
+        return origin, (cv2.extractChannel(fine, 0), cv2.extractChannel(fine, 1))
+
+
+def _confirms(second: Reading, first: Reading) -> bool:
+    """A second look may settle a doubt, but never lose a die or change its value."""
+
+    def twin(die: Die) -> Die | None:
+        near = (other for other in second.dice if np.hypot(other.x - die.x, other.y - die.y) < die.size / 2)
+        return next(near, None)
+
+    twins = [(die, twin(die)) for die in first.dice]
+    return all(other and other.value == die.value for die, other in twins) and all(map(twin, first.maybes))

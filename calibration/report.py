@@ -1,0 +1,162 @@
+"""What a calibration found and what to improve, in plain words and as a picture."""
+
+from dataclasses import dataclass
+from math import dist
+
+import cv2
+import numpy as np
+
+from calibration.backdrop import find_glare, find_marks, size_of
+from calibration.camera import CameraSettings
+from calibration.reader import is_askew
+from calibration.setup import Setup
+from calibration.survey import THROWS_WANTED
+from vision.reading import Image, Point
+
+GOOD_DIE_PX = 28
+PICTURE_PX = 900
+_AREA, _DIE, _MARK, _GLARE = (90, 255, 90), (255, 255, 255), (0, 170, 255), (255, 90, 255)
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: tuple[str, ...]
+    advice: tuple[str, ...]  # empty when there is nothing to improve
+    marks: tuple[Point, ...]
+    glare: Point | None
+
+
+def report_on(setup: Setup) -> Report:
+    place = (setup.backdrop, setup.frame, setup.area, setup.die_px)
+    marks = _one_each([*setup.phantoms, *find_marks(*place)], setup.die_px)
+    glare = find_glare(*place)
+    findings = [_area_words(setup), _size_words(setup), _view_words(setup), _camera_words(setup.camera)]
+    if setup.noise is not None:
+        findings.append(f"The picture's noise is {setup.noise:.1f} grey levels.")
+    if marks:
+        findings.append(f"Fixed marks that look like pips, and are ignored: {len(marks)}.")
+    return Report(tuple(findings), tuple(_advice(setup, glare)), marks, glare)
+
+
+def _one_each(spots: list[Point], apart_px: float) -> tuple[Point, ...]:
+    """A row of holes or a printed word is one mark."""
+    kept: list[Point] = []
+    for spot in spots:
+        if all(dist(spot, other) > apart_px for other in kept):
+            kept.append(spot)
+    return tuple(kept)
+
+
+def _area_words(setup: Setup) -> str:
+    if setup.area.shape == "open":
+        return "No edge of a tray shows, so the whole picture is the playing area."
+    what = "the one you drew" if setup.area.shape == "drawn" else f"a {setup.area.shape} tray"
+    return f"The playing area is {what}. Dice and movement outside it are ignored."
+
+
+def _size_words(setup: Setup) -> str:
+    smallest, largest = setup.die_px_range
+    spread = f", from {smallest:.0f} to {largest:.0f} across the area" if largest > 1.12 * smallest else ""
+    return f"Dice are {setup.die_px:.0f} px wide{spread}."
+
+
+def _view_words(setup: Setup) -> str:
+    tilt = 5 * round(setup.view.tilt_deg / 5)
+    words = (
+        "The camera looks nearly straight down" if tilt < 10 else f"The camera is tilted about {tilt} degrees"
+    )
+    words += ", through a wide lens" if setup.view.barrel > 0.09 else ""
+    return words + ("; a doubtful throw is read again in a straightened view." if is_askew(setup) else ".")
+
+
+def _camera_words(camera: CameraSettings) -> str:
+    held = [
+        words
+        for words, value in (
+            ("focus", camera.lens_position),
+            ("white balance", camera.colour_gains),
+            (f"a flicker-free exposure of {(camera.exposure_us or 0) / 1000:.1f} ms", camera.exposure_us),
+        )
+        if value is not None
+    ]
+    return f"Locked: {', '.join(held)}." if held else "This source has no camera settings to lock."
+
+
+def _advice(setup: Setup, glare: Point | None) -> list[str]:
+    smallest, _ = setup.die_px_range
+    inside = setup.area.mask(setup.frame, size_of(setup.backdrop)) > 0
+    brightest = max(np.percentile(setup.backdrop[inside], 90), np.max(setup.dice_colours))
+    tips = [
+        (smallest < GOOD_DIE_PX, f"Dice are as small as {smallest:.0f} px: lower the camera."),
+        (
+            setup.view.tilt_deg > 32,
+            "The dice's sides show plainly: point the camera more nearly straight down.",
+        ),
+        (brightest < 100, "The tray is dim: add light."),
+        ((setup.noise or 0) > 6, "The picture is grainy: add light."),
+        (glare is not None, f"There is glare {_where(glare or (0, 0), setup)}: move the lamp, or shade it."),
+        (
+            setup.doubted > 0.15 * len(setup.rests),
+            f"{setup.doubted} of {len(setup.rests)} dice were hard to read: "
+            "check the focus, or teach these dice with 'dicecam calibrate --teach'.",
+        ),
+        (
+            setup.throws < THROWS_WANTED - 1 and setup.area.shape in ("round", "rectangular"),
+            "From so few throws the area is on the large side: calibrate with more to tighten it.",
+        ),
+    ]
+    return [words for applies, words in tips if applies]
+
+
+def _where(point: Point, setup: Setup) -> str:
+    column, row = (min(int(3 * at / size), 2) for at, size in zip(point, setup.frame, strict=True))
+    words = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip()
+    return f"at the {words} of the picture" if words else "in the middle of the picture"
+
+
+def draw_report(setup: Setup, report: Report) -> Image:
+    """The empty tray with what was found, over a pixel scale from which to read corners for `--area`."""
+    zoom = PICTURE_PX / max(setup.frame)
+    size = round(setup.frame[0] * zoom), round(setup.frame[1] * zoom)
+    picture = np.asarray(cv2.resize(setup.backdrop, size, interpolation=cv2.INTER_CUBIC))
+    picture[setup.area.mask(setup.frame, size) == 0] //= 2
+
+    def at(point: Point) -> tuple[int, int]:
+        return round(point[0] * zoom), round(point[1] * zoom)
+
+    cv2.polylines(picture, [np.array([at(p) for p in setup.area.outline])], True, _AREA, 2, cv2.LINE_AA)
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+    for middle in setup.view.flatten(setup.rests):
+        corners = np.array([at(corner) for corner in setup.view.unflatten(middle + square).tolist()])
+        cv2.polylines(picture, [corners], True, _DIE, 1, cv2.LINE_AA)
+    for mark in report.marks:
+        cv2.circle(picture, at(mark), round(0.7 * setup.die_px * zoom), _MARK, 2, cv2.LINE_AA)
+    if report.glare:
+        cv2.circle(picture, at(report.glare), round(1.5 * setup.die_px * zoom), _GLARE, 2, cv2.LINE_AA)
+    return _framed(picture, setup.frame, zoom, report)
+
+
+def _framed(picture: Image, frame: tuple[int, int], zoom: float, report: Report) -> Image:
+    left, top = 48, 26
+    keys = [("playing area", _AREA), ("where dice landed", _DIE)]
+    keys += [("fixed marks", _MARK)] * bool(report.marks) + [("glare", _GLARE)] * bool(report.glare)
+    right = max(16, 560 - left - picture.shape[1])
+    sheet = np.asarray(
+        cv2.copyMakeBorder(picture, top, 36, left, right, cv2.BORDER_CONSTANT, value=(32, 30, 28))
+    )
+
+    def write(text: str, x: float, y: float, colour: tuple[int, int, int] = (190, 190, 190)) -> None:
+        cv2.putText(sheet, text, (round(x), round(y)), cv2.FONT_HERSHEY_SIMPLEX, 0.48, colour, 1, cv2.LINE_AA)
+
+    step = 100 * (max(frame) // 1100 + 1)
+    for x in range(0, frame[0], step):
+        cv2.line(sheet, (left + round(x * zoom), top - 10), (left + round(x * zoom), top), (190, 190, 190))
+        write(str(x), left + x * zoom + 3, top - 8)
+    for y in range(step, frame[1], step):
+        cv2.line(sheet, (left - 10, top + round(y * zoom)), (left, top + round(y * zoom)), (190, 190, 190))
+        write(str(y), 4, top + y * zoom - 4)
+    x = left
+    for words, colour in keys:
+        write(words, x, sheet.shape[0] - 13, colour)
+        x += 9 * len(words) + 18
+    return sheet

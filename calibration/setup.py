@@ -1,0 +1,45 @@
+"""What has been measured about one rig."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from calibration.area import Area
+from calibration.camera import CameraSettings
+from calibration.view import View
+from vision.reading import Image, Point
+
+Colour = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    view: View
+    found_area: Area
+    backdrop: Image = field(repr=False)  # the empty tray, small, BGR
+    die_px: float
+    dice_colours: tuple[Colour, ...]
+    noise: float | None  # standard deviation in grey levels
+    camera: CameraSettings
+    throws: int
+    rests: tuple[Point, ...]  # where the thrown dice lay
+    doubted: int  # how many of them the reader was not sure of
+    phantoms: tuple[Point, ...]  # fixed things that the reader took for dice
+    drawn_area: Area | None = None
+
+    @property
+    def frame(self) -> tuple[int, int]:
+        return self.view.frame
+
+    @property
+    def area(self) -> Area:
+        return self.drawn_area or self.found_area
+
+    @cached_property
+    def die_px_range(self) -> tuple[float, float]:
+        """The smallest and the largest that a die looks within the area."""
+        middle = np.mean(self.area.outline, axis=0)
+        sizes = self.view.die_px(middle + np.vstack([0.85 * (self.area.outline - middle), np.zeros(2)]))
+        sizes = np.clip(sizes, 0.6 * self.die_px, 1.6 * self.die_px)
+        return min(float(sizes.min()), self.die_px), max(float(sizes.max()), self.die_px)

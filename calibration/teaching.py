@@ -1,0 +1,107 @@
+"""The guided lesson: "show me all the ones, now the twos"."""
+
+import zlib
+from collections.abc import Sequence
+
+from calibration.errors import CalibrationError
+from calibration.faces import FaceBank, cut_face
+from calibration.lessons import WITNESSES, Example, Lessons, alike
+from vision.reading import Die, Doubt, Image, Reading
+
+FACES = (1, 2, 3, 4, 5, 6)
+FACE_NAMES = dict(zip(FACES, ("ones", "twos", "threes", "fours", "fives", "sixes"), strict=True))
+DICE_WANTED = 3  # of each face: with fewer dice, a face is shown more than once
+MAX_DICE = 12  # in one showing
+
+
+class Teaching:
+    """One lesson in progress. Nothing is learned until `finish`."""
+
+    def __init__(self, faces: Sequence[int] = FACES) -> None:
+        self._faces = tuple(faces)
+        self._shown: list[Example] = []
+        self._places: dict[int, list[Die]] = {}
+
+    def count(self, face: int) -> int:
+        return sum(example.value == face for example in self._shown)
+
+    @property
+    def face(self) -> int | None:
+        """The face to show next; None when there are enough of all."""
+        return next((face for face in self._faces if self.count(face) < DICE_WANTED), None)
+
+    @property
+    def prompt(self) -> str:
+        if self.face is None:
+            return "That is every face."
+        name = FACE_NAMES[self.face]
+        if self.count(self.face):
+            return f"Show me the {name} once more, in other places in the tray."
+        return f"Show me all the {name}: lay the dice apart in the tray, and take your hand away."
+
+    @property
+    def summary(self) -> str:
+        *others, last = [FACE_NAMES[face] for face in FACES if self.count(face) >= WITNESSES] or ["nothing"]
+        faces = f"{', '.join(others)} and {last}" if others else last
+        return f"Learned the {faces} from {len(self._shown)} dice."
+
+    def show(self, face: int, image: Image, reading: Reading, *, all_alike: bool = False) -> int:
+        """Take the dice of `reading` as examples of `face`, and return how many.
+
+        A die that looks unlike the rest is left out, or with `all_alike` refuses the whole showing.
+        """
+        if face not in FACES:
+            raise CalibrationError(f"A die has no face {face}: choose 1 to 6.")
+        name = FACE_NAMES[face]
+        found = [die for die in reading.dice + reading.maybes if die.doubt is not Doubt.CUT_OFF][:MAX_DICE]
+        if not found:
+            raise CalibrationError("I see no dice: lay them apart in the tray, in good light.")
+        group = _largest_alike([(die, cut_face(image, die)) for die in found])
+        plain_dice = sum(die.doubt is not Doubt.MAYBE_DIE for die in found)
+        if len(group) <= plain_dice / 2 or (all_alike and len(group) < plain_dice - 1):
+            raise CalibrationError(f"These dice don't all show the same face: turn them all to {name}.")
+        self._refuse_another_face(face, group)
+        places = self._places.setdefault(face, [])
+        fresh = [(die, patch) for die, patch in group if not any(_same_place(die, old) for old in places)]
+        if not fresh:
+            raise CalibrationError(f"I have seen these {name} already: move them to other places.")
+        places += [die for die, _ in fresh]
+        self._shown += [Example(face, patch, zlib.crc32(patch.tobytes()), shown=True) for _, patch in fresh]
+        return len(fresh)
+
+    def finish(self, lessons: Lessons) -> Lessons:
+        """`lessons` with this one added."""
+        shown = [example for example in self._shown if self.count(example.value) >= WITNESSES]
+        if not shown:
+            raise CalibrationError("Nothing was learned: show at least two dice with the same face.")
+        if (learned := lessons.with_shown(shown)) is None:
+            raise CalibrationError(
+                "This lesson would make me read the dice I know worse, so I kept what I knew. "
+                "Teach again, or start afresh with 'dicecam calibrate --reset'."
+            )
+        return learned
+
+    def _refuse_another_face(self, face: int, group: Sequence[tuple[Die, Image]]) -> None:
+        so_far = Lessons(tuple(self._shown))
+        seen = []
+        for die, patch in group:
+            matches = so_far.matches(patch)
+            seen.append(matches[0][0].value if matches else die.value if die.doubt is None else None)
+        for other in FACES:
+            if other != face and seen.count(other) > len(group) / 2:
+                raise CalibrationError(
+                    f"These look like {FACE_NAMES[other]}: show me the {FACE_NAMES[face]}."
+                )
+
+
+def _largest_alike(faces: Sequence[tuple[Die, Image]]) -> list[tuple[Die, Image]]:
+    bank = FaceBank([patch for _, patch in faces])
+    groups = [
+        {own, *(e.index for e in bank.nearest(patch) if alike(e))} for own, (_, patch) in enumerate(faces)
+    ]
+    largest = max(groups, key=len)
+    return [face for index, face in enumerate(faces) if index in largest]
+
+
+def _same_place(die: Die, other: Die) -> bool:
+    return abs(die.x - other.x) + abs(die.y - other.y) < 0.15 * die.size

@@ -1,0 +1,252 @@
+"""`dicecam calibrate`: learn the tray from a few throws, correct its area, teach dice, or forget it all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from calibration.errors import CalibrationError
+from hardware.frames import Frame, FrameSource
+from hardware.sources import is_live, open_source
+from pi.cli.common import SOURCES, data_option, json_option, note, print_json
+from pi.paths import data_folder
+from pi.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from calibration.file import Calibration
+    from calibration.setup import Setup
+    from calibration.survey import Survey
+
+PICTURE_NAME = "calibration.png"
+EXAMPLES = """\b
+Examples:
+  dicecam calibrate
+  dicecam calibrate --source throws.mp4 --data ~/dice
+  dicecam calibrate --area 80,40,880,680
+  dicecam calibrate --teach
+  dicecam calibrate --teach --face 1
+  dicecam calibrate --reset
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--teach", is_flag=True, help="Teach dice with numerals, a logo or other marks.")
+@click.option(
+    "--face",
+    "faces",
+    type=click.IntRange(1, 6),
+    multiple=True,
+    help="With --teach: only this face. Repeatable.",
+)
+@click.option(
+    "--area",
+    metavar="CORNERS",
+    help="Set the playing area in pixels: LEFT,TOP,RIGHT,BOTTOM, or X,Y of three or more corners, or 'auto'.",
+)
+@click.option("--show", is_flag=True, help="Report on the stored calibration.")
+@click.option("--reset", is_flag=True, help="Forget the tray and the dice that were taught.")
+@data_option
+@json_option
+def command(
+    source: str | None,
+    teach: bool,
+    faces: tuple[int, ...],
+    area: str | None,
+    show: bool,
+    reset: bool,
+    data: Path | None,
+    as_json: bool,
+) -> None:
+    """Learn the tray, the camera and the dice from a few throws.
+
+    There is nothing to tune, and `dicecam serve` does the same by itself during the first game.
+    It works while `serve` runs, which scores nothing meanwhile.
+    """
+    teach = teach or bool(faces)
+    if teach + (area is not None) + show + reset > 1:
+        raise click.UsageError("Give only one of --teach, --area, --show and --reset")
+    corners = _corners(area) if area is not None else None
+    folder = data_folder(data, live=source is None or is_live(source))
+    if folder is None:
+        raise click.UsageError("Give --data DIR, to say where the calibration from a file is kept")
+    if reset:
+        _reset(folder, as_json)
+    elif show:
+        _report(_stored_setup(folder), folder, as_json)
+    elif area is not None:
+        _report(_correct_area(folder, corners), folder, as_json)
+    else:
+        settings = load_settings(folder)
+        with open_source(source or settings.source, settings.camera, folder, pause_game=True) as camera:
+            if teach:
+                _teach(camera, folder, sorted(set(faces)), as_json)
+            else:
+                _report(_calibrate(camera, settings, folder), folder, as_json)
+
+
+def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> Setup:
+    from calibration import file, survey
+    from pi.learning.guided import watch_throws
+    from pi.learning.sampler import camera_lock
+    from vision.reader import Reader
+    from vision.tracking.tracker import Tracker
+
+    setup = old = _stored(folder).setup
+    camera.lock(camera_lock(None))
+    try:
+        if camera.live:
+            note("Throw the dice a few times, into different parts of the tray. Ctrl-C stops early.")
+        with _until_interrupted(camera) as frames:
+            samples = watch_throws(
+                frames, Tracker(Reader(), settings.accept_placed), _count, live=camera.live
+            )
+        try:
+            new = survey.measure(samples, settings.mains_hz)
+        except CalibrationError as error:
+            raise CalibrationError(f"{error} The old calibration is kept." if old else str(error)) from error
+        new = survey.with_drawn_area(new, survey.area_still_drawn(old, samples[-1].image))
+        file.save(folder, replace(_stored(folder, quiet=True), setup=new))
+        setup = new
+        return new
+    finally:
+        camera.lock(camera_lock(setup))
+
+
+def _count(survey: Survey) -> None:
+    dice = len(survey.samples[-1].thrown)
+    note(f"Throw {len(survey.samples)} of {survey.throws_wanted}: {dice} {'die' if dice == 1 else 'dice'}.")
+
+
+def _teach(camera: FrameSource, folder: Path, faces: list[int], as_json: bool) -> None:
+    from calibration import file
+    from calibration.photos import CheckedReader
+    from calibration.teaching import FACES, Teaching
+    from pi.learning.guided import watch_lesson
+    from vision.reader import Reader
+
+    setup, teaching = _stored(folder).setup, Teaching(faces or FACES)
+    with _until_interrupted(camera) as frames:
+        watch_lesson(frames, CheckedReader(Reader(), setup) if setup else Reader(), teaching, note)
+    stored = _stored(folder, quiet=True)
+    file.save(folder, replace(stored, lessons=teaching.finish(stored.lessons)))
+    if as_json:
+        print_json({"event": "taught", "shown": [teaching.count(face) for face in FACES]})
+    else:
+        click.echo(teaching.summary)
+
+
+def _correct_area(folder: Path, corners: list[tuple[float, float]] | None) -> Setup:
+    from calibration import file
+    from calibration.area import drawn_area
+
+    setup = _stored_setup(folder)
+    setup = replace(setup, drawn_area=drawn_area(corners, setup.frame, setup.die_px) if corners else None)
+    file.save(folder, replace(file.load(folder), setup=setup))
+    return setup
+
+
+def _reset(folder: Path, as_json: bool) -> None:
+    from calibration import file
+
+    forgot = file.forget(folder)
+    (folder / PICTURE_NAME).unlink(missing_ok=True)
+    if as_json:
+        print_json({"event": "reset", "forgot": forgot})
+    else:
+        click.echo(
+            "Forgot the tray and the dice that were taught." if forgot else "There was nothing to forget."
+        )
+
+
+def _report(setup: Setup, folder: Path, as_json: bool) -> None:
+    import cv2
+
+    from calibration.report import draw_report, report_on
+
+    report, picture = report_on(setup), folder / PICTURE_NAME
+    try:
+        picture.unlink(missing_ok=True)  # it may be another user's
+        picture.write_bytes(cv2.imencode(".png", draw_report(setup, report))[1].tobytes())
+    except OSError as error:
+        note(f"Can't write the picture {picture} ({error.strerror}).")
+    if as_json:
+        print_json(
+            {
+                "event": "calibrated",
+                "throws": setup.throws,
+                "frame": setup.frame,
+                "shape": setup.area.shape,
+                "area": setup.area.outline,
+                "die_size": round(setup.die_px, 1),
+                "tilt": round(setup.view.tilt_deg),
+                "findings": report.findings,
+                "advice": report.advice,
+                "picture": str(picture) if picture.exists() else None,
+            }
+        )
+        return
+    click.echo(f"Calibrated from {setup.throws} {'throw' if setup.throws == 1 else 'throws'}.")
+    click.echo("".join(f"  {line}\n" for line in report.findings))
+    click.echo("To improve:" if report.advice else "There is nothing to improve.")
+    click.echo("".join(f"  {line}\n" for line in report.advice))
+    if picture.exists():
+        click.echo(f"See {picture}. If the green outline is wrong, correct it with --area.")
+
+
+def _stored(folder: Path, quiet: bool = False) -> Calibration:
+    """What there is to build on. A damaged file is replaced, but a newer dicecam's is not."""
+    from calibration import file
+
+    try:
+        return file.load(folder)
+    except file.DamagedFileError:
+        if not quiet:
+            note("The stored calibration is damaged, and will be replaced.")
+        return file.Calibration()
+
+
+def _stored_setup(folder: Path) -> Setup:
+    from calibration import file
+
+    if setup := file.load(folder).setup:
+        return setup
+    raise CalibrationError(f"No tray has been learned in {folder} yet: run 'dicecam calibrate' first.")
+
+
+def _corners(text: str) -> list[tuple[float, float]] | None:
+    if text.strip().lower() == "auto":
+        return None
+    try:
+        numbers = [float(part) for part in re.split(r"[\s,;()\[\]]+", text) if part]
+    except ValueError:
+        numbers = []
+    if len(numbers) < 4 or len(numbers) % 2:
+        raise click.UsageError(
+            "--area takes LEFT,TOP,RIGHT,BOTTOM such as 80,40,880,680, X,Y corners, or auto"
+        )
+    if len(numbers) == 4:
+        return [(x, y) for x in numbers[::2] for y in numbers[1::2]]
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+@contextmanager
+def _until_interrupted(camera: FrameSource) -> Iterator[Iterator[Frame]]:
+    """The camera's frames, ending in good order at Ctrl-C, so that what was seen so far is used."""
+    from pi.assembly import on_signals
+
+    stopped: list[bool] = []
+
+    def stop() -> None:
+        stopped.append(True)
+        camera.interrupt()
+
+    with on_signals(stop):
+        yield takewhile(lambda _: not stopped, camera.frames())

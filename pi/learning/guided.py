@@ -1,0 +1,78 @@
+"""The two conversations of `dicecam calibrate`: "throw the dice a few times" and "show me all the ones"."""
+
+from collections.abc import Callable, Iterable
+
+import cv2
+
+from calibration.backdrop import shrink
+from calibration.errors import CalibrationError
+from calibration.survey import Sample, Survey
+from calibration.teaching import Teaching
+from hardware.frames import Frame
+from pi.learning.sampler import Sampler
+from vision.reading import DiceReader, Image
+from vision.tracking import Event
+from vision.tracking.tracker import Tracker
+
+PATIENCE_S = 120.0  # with no progress for this long, nobody is there
+STILL_S = 1.0
+_THUMB = (160, 120)
+
+
+def watch_throws(
+    frames: Iterable[Frame], tracker: Tracker, on_throw: Callable[[Survey], None], *, live: bool
+) -> list[Sample]:
+    """Samples of throws, until there are enough or the frames end."""
+    sampler, survey = Sampler(), Survey()
+
+    def take(event: Event | None) -> bool:
+        sample = sampler.sample(event)
+        if taken := sample is not None and survey.add(sample):
+            on_throw(survey)
+        return taken
+
+    progress_s = None
+    for frame in frames:
+        sampler.see(frame)
+        if take(tracker.see(frame.image, frame.time_s, frame.grey)) or progress_s is None:
+            progress_s = frame.time_s
+        if survey.enough or (live and frame.time_s - progress_s > PATIENCE_S):
+            return survey.samples
+    take(tracker.finish())
+    return survey.samples
+
+
+def watch_lesson(
+    frames: Iterable[Frame], reader: DiceReader, teaching: Teaching, tell: Callable[[str], None]
+) -> None:
+    """Lead through `teaching` with no key to press: dice are taken once they are left alone."""
+    tell(said := teaching.prompt)
+    for frame in _after_each_change(frames):
+        reading = reader.read(frame.image)
+        if teaching.face is None or not (reading.dice or reading.maybes):
+            continue
+        try:
+            count = teaching.show(teaching.face, frame.image, reading, all_alike=True)
+        except CalibrationError as error:
+            words = str(error)
+        else:
+            words = f"Got {count}. {teaching.prompt}"
+        if words != said:
+            tell(said := words)
+        if teaching.face is None:
+            return
+
+
+def _after_each_change(frames: Iterable[Frame]) -> Iterable[Frame]:
+    """The frame at which the picture has been still for a while, once for each such time."""
+    held: Image | None = None
+    since_s, given = 0.0, False
+    for frame in frames:
+        thumb = cv2.GaussianBlur(shrink(frame.image, _THUMB), (3, 3), 0)
+        if held is None or (cv2.absdiff(thumb, held) > 30).sum() > 12:
+            held, since_s, given = thumb, frame.time_s, False
+        elif not given and frame.time_s - since_s >= STILL_S:
+            given = True
+            yield frame
+        elif frame.time_s - since_s > PATIENCE_S:
+            return

@@ -1,0 +1,270 @@
+"""The one object that the loop feeds with frames, throws and corrections, and that the set-up page drives."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from calibration.area import Area, drawn_area
+from calibration.backdrop import size_of
+from calibration.corrections import learn_correction
+from calibration.errors import CalibrationError
+from calibration.lessons import Lessons
+from calibration.reader import RigReader
+from calibration.report import Report, report_on
+from calibration.setup import Setup
+from calibration.survey import Survey, area_still_drawn, measure, with_drawn_area
+from calibration.taught import with_lessons
+from calibration.teaching import FACES, Teaching
+from calibration.trust import Trust
+from hardware.frames import CameraState, Frame, FrameSource
+from pi.learning.sampler import Sampler, camera_lock
+from pi.learning.shelf import Shelf
+from vision.reading import DiceReader, Die, Image, Point
+from vision.tracking import Event
+from vision.tracking.tracker import Tracker
+
+REFRESH_S = 1.0
+TEACHING_IDLE_S = 600.0  # a lesson left open on a phone must not stop the scoring for good
+
+
+class Learning:
+    """Used from the loop's thread; only `status` and `area` are safe from any other.
+
+    It learns the rig by itself with `self_calibrate`, and otherwise only when a live camera's has changed.
+    """
+
+    def __init__(
+        self,
+        data: Path | None,
+        reader: DiceReader,
+        *,
+        source: FrameSource | None = None,
+        mains_hz: int = 50,
+        self_calibrate: bool = False,
+    ) -> None:
+        self._reader, self._source, self._mains_hz = reader, source, mains_hz
+        self._self_calibrate, self._live = self_calibrate, bool(source and source.live)
+        self._notices: list[str] = []
+        self._said: set[str] = set()
+        self._shelf = Shelf(data, self._notify)
+        self._sampler, self._survey = Sampler(), Survey()
+        self._worker = ThreadPoolExecutor(1, "calibration")
+        self._measuring: Future[Setup] | None = None
+        self._asked_again = False
+        self._drawn: Area | None = None  # drawn while there was no setup to belong to
+        self._trust: Trust | None = None
+        self._report: tuple[Setup, Report] | None = None
+        self._fitted: tuple[Setup | None, Lessons] | None = None
+        self._lock: CameraState | None = CameraState()
+        self._teaching: Teaching | None = None
+        self._now_s = self._refreshed_s = self._taught_s = 0.0
+
+    def see(self, frame: Frame, tracker: Tracker) -> None:
+        """Call before the tracker sees `frame`: it is given the calibration only while that fits."""
+        self._sampler.see(frame)
+        self._now_s = frame.time_s
+        if abs(frame.time_s - self._refreshed_s) >= REFRESH_S:
+            self._refreshed_s = frame.time_s
+            self._shelf.refresh()
+        if self._teaching and frame.time_s - self._taught_s > TEACHING_IDLE_S:
+            self._teaching = None
+        self._take_measures()
+        self._check(frame)
+        self._hold_camera()
+        self._fit(tracker)
+
+    def heard(self, event: Event | None) -> None:
+        if self._teaching or not (sample := self._sampler.sample(event)):
+            return
+        if self._trust:
+            self._trust.see_throw(sample.image, sample.thrown)
+        if self._surveying and not self._measuring and self._survey.add(sample) and self._survey.enough:
+            # A second's work on a Pi must not cost a live camera its frames; a replay must repeat exactly.
+            self._measuring = self._worker.submit(measure, self._survey.samples, self._mains_hz)
+            if not self._live:
+                self._measuring.exception()
+                self._take_measures()
+
+    def corrected(
+        self, image: Image, dice: Sequence[Die], values: Sequence[int], in_order: bool = True
+    ) -> None:
+        known = self._shelf.calibration
+        lessons = learn_correction(known.lessons, image, dice, values, in_order=in_order)
+        if lessons is not known.lessons:
+            self._store(lessons=lessons)
+
+    def take_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return notices
+
+    def close(self) -> None:
+        self._worker.shutdown()
+        self._take_measures()
+
+    def recalibrate(self) -> None:
+        """Measure the rig from the next throws. What is known is used until that succeeds."""
+        self._asked_again, self._survey = True, Survey()
+
+    def reset(self) -> None:
+        self._shelf.clear()
+        self._survey, self._asked_again = Survey(), False
+        self._trust = self._drawn = self._teaching = self._measuring = None
+
+    @property
+    def area(self) -> tuple[Point, ...] | None:
+        area = setup.area if (setup := self._setup) else self._drawn
+        return area.outline if area else None
+
+    def set_area(self, corners: Sequence[Point] | None) -> None:
+        """Correct the playing area, or with None go back to the one found."""
+        frame, setup = self._sampler.frame, self._setup
+        if frame is None:
+            raise CalibrationError("There is no picture yet to draw an area on: check the camera.")
+        area = (
+            None
+            if corners is None
+            else drawn_area(corners, size_of(frame.image), setup.die_px if setup else None)
+        )
+        if setup is None:
+            self._drawn = area
+        else:
+            self._store(setup=replace(setup, drawn_area=area))
+            self._check(frame)
+
+    @property
+    def teaching(self) -> bool:
+        return self._teaching is not None
+
+    def start_teaching(self) -> None:
+        self._teaching, self._taught_s = Teaching(), self._now_s
+
+    def teach(self, face: int, image: Image) -> int:
+        """Take the dice in `image` as examples of `face`, and return how many."""
+        teaching, self._taught_s = self._lesson(), self._now_s
+        return teaching.show(face, image, self._rig_reader().read(image))
+
+    def finish_teaching(self) -> str:
+        teaching = self._lesson()
+        self._store(lessons=teaching.finish(self._shelf.calibration.lessons))
+        self._teaching = None
+        return teaching.summary
+
+    def cancel_teaching(self) -> None:
+        self._teaching = None
+
+    def status(self) -> dict[str, Any]:
+        setup, teaching, survey, frame = self._setup, self._teaching, self._survey, self._sampler.frame
+        report, area = self._report_on(setup), self.area
+        stage = "learning" if self._surveying else "calibrated" if setup else "uncalibrated"
+        return {
+            "stage": "teaching" if teaching else stage,
+            "message": teaching.prompt if teaching else self._message(),
+            "throws": len(survey.samples),
+            "throws_wanted": survey.throws_wanted,
+            "findings": list(report.findings) if report else [],
+            "advice": list(report.advice) if report else [],
+            "area": [list(corner) for corner in area] if area else None,
+            "area_by_user": bool(setup.drawn_area if setup else self._drawn),
+            "frame": list(size_of(frame.image)) if frame else None,
+            "face": teaching.face if teaching else None,
+            "shown": [teaching.count(face) if teaching else 0 for face in FACES],
+            "taught": len(self._shelf.calibration.lessons.examples),
+        }
+
+    @property
+    def _setup(self) -> Setup | None:
+        """The setup in use."""
+        trust = self._trust
+        return trust.setup if trust and trust.trusted else None
+
+    @property
+    def _surveying(self) -> bool:
+        learns = self._self_calibrate or (self._live and self._trust is not None)
+        return self._asked_again or (learns and self._setup is None)
+
+    def _check(self, frame: Frame) -> None:
+        stored, trust = self._shelf.calibration.setup, self._trust
+        if stored is not (trust.setup if trust else None):
+            trust = Trust(stored) if stored else None
+            self._lock = None  # `dicecam calibrate` may have changed it
+        if trust:
+            trust.see(frame.image, frame.time_s)
+        self._trust = trust
+        if trust and trust.stale:
+            self._notify(self._stale_words(trust))
+        if not self._surveying:
+            self._survey.samples = []
+
+    def _hold_camera(self) -> None:
+        trust = self._trust
+        if trust and not (trust.trusted or trust.stale or self._asked_again):
+            return  # an arm may be in the way: wait and see
+        lock = camera_lock(None if self._asked_again else self._setup)
+        if self._source and lock != self._lock:
+            self._source.lock(lock)
+        self._lock = lock
+
+    def _fit(self, tracker: Tracker) -> None:
+        setup, lessons = self._setup, self._shelf.calibration.lessons
+        if (setup, lessons) == self._fitted:
+            return
+        self._fitted = setup, lessons
+        reader = with_lessons(self._rig_reader(), lessons)
+        if setup is None:
+            tracker.refit(reader)
+        else:
+            outline = None if setup.area.shape == "open" else setup.area.outline
+            tracker.refit(reader, outline, setup.die_px, setup.noise)
+
+    def _rig_reader(self) -> DiceReader:
+        return RigReader(self._reader, setup) if (setup := self._setup) else self._reader
+
+    def _take_measures(self) -> None:
+        if not (self._measuring and self._measuring.done()):
+            return
+        measuring, samples = self._measuring, self._survey.samples
+        self._measuring, self._survey, self._asked_again = None, Survey(), False
+        try:
+            setup = measuring.result()
+        except CalibrationError as error:
+            self._notify(f"Calibration failed. {error}")
+            return
+        if samples:  # with none, the old setup has come to fit again meanwhile
+            drawn = self._drawn or area_still_drawn(self._shelf.calibration.setup, samples[-1].image)
+            self._store(setup=with_drawn_area(setup, drawn))
+            self._drawn = None
+
+    def _store(self, **parts: Any) -> None:
+        self._shelf.refresh()
+        self._shelf.keep(replace(self._shelf.calibration, **parts))
+
+    def _lesson(self) -> Teaching:
+        if self._teaching is None:
+            raise CalibrationError("No lesson is going on: start teaching first.")
+        return self._teaching
+
+    def _report_on(self, setup: Setup | None) -> Report | None:
+        if setup is None:
+            return None
+        if (known := self._report) is None or known[0] is not setup:
+            known = self._report = setup, report_on(setup)
+        return known[1]
+
+    def _message(self) -> str:
+        if (trust := self._trust) and trust.stale:
+            return self._stale_words(trust)
+        if self._surveying:
+            later = " The area that you drew is used after that." if self._drawn else ""
+            return f"Throw the dice a few times, or just play: the tray is learned as you go.{later}"
+        return "The tray is learned." if self._setup else "Reading without a calibration."
+
+    def _stale_words(self, trust: Trust) -> str:
+        cure = "learning the tray again" if self._surveying else "not using it: run 'dicecam calibrate'"
+        return f"{trust.stale.value if trust.stale else ''} since the calibration, so I am {cure}."
+
+    def _notify(self, words: str) -> None:
+        if words not in self._said:
+            self._said.add(words)
+            self._notices.append(words)
