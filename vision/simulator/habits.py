@@ -70,10 +70,12 @@ def throw(
     lean: bool = False,
     stack: bool = False,
     touching: bool = False,
+    linger_s: float = 0.0,
 ) -> Thrown:
     """Throw dice; ends when the last one rests. Without `hand`, they fly in from out of view.
 
     The last die can spin on for `spin_s`, `lean` on the wall, or land on top of the first (`stack`).
+    The throwing hand can `linger_s` at the side of the tray while they roll.
     """
     poses = table.resting_poses(values, touching=touching)
     if lean:
@@ -81,10 +83,12 @@ def throw(
     if stack:
         x, y = poses[0].centre[:2] + table.rng.uniform(-0.25, 0.25, 2)
         poses[-1] = Pose.lying(poses[-1].value, x, y, table.rng.uniform(0, 6), level=1)
-    return throw_to(table, poses, hand=hand, spin_s=spin_s)
+    return throw_to(table, poses, hand=hand, spin_s=spin_s, linger_s=linger_s)
 
 
-def throw_to(table: Table, poses: Sequence[Pose], *, hand: bool = True, spin_s: float = 0.0) -> Thrown:
+def throw_to(
+    table: Table, poses: Sequence[Pose], *, hand: bool = True, spin_s: float = 0.0, linger_s: float = 0.0
+) -> Thrown:
     """Throw dice that come to rest exactly in `poses`."""
     rng, lens, start_s = table.rng, table.stage.lens, table.now_s
     middle_px = lens.project(np.zeros(3))
@@ -105,9 +109,39 @@ def throw_to(table: Table, poses: Sequence[Pose], *, hand: bool = True, spin_s: 
             die.track.move(die.track.end_s, spin_s, whirl)
     if hand:
         arm.stay(0.08, Grip.OPEN)
+        if linger_s:
+            arm.go(arm.at_px + arm.homeward * lens.die_px * 1.5, 0.2, Grip.OPEN)
+            arm.stay(linger_s, Grip.OPEN, tremble_px=lens.die_px * 0.5)
         arm.leave(0.3, Grip.OPEN)
-    table.now_s = max(die.track.end_s for die in dice)
-    return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, table.now_s)
+    rest_s = max(die.track.end_s for die in dice)
+    table.now_s = max(rest_s, table.now_s) if linger_s else rest_s
+    return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, rest_s)
+
+
+def throw_one_out(table: Table, values: Sequence[int]) -> Thrown:
+    """Throw `values` and one more die, which bounces out of the tray and out of view."""
+    far = table.rig.tray.edge(table.rng.uniform(0, 2 * np.pi), 12)
+    thrown = throw_to(table, [*table.resting_poses(values), Pose.lying(1, far[0], far[1])])
+    table.vanish(thrown.dice[-1:])
+    return Thrown(thrown.dice[:-1], thrown.values[:-1], thrown.start_s, thrown.rest_s)
+
+
+def throw_against(table: Table, values: Sequence[int], old: SimDie, *, tip: bool) -> Thrown:
+    """Throw dice, one of which stops beside `old` and shoves it, or knocks it over onto another face."""
+    pose = table.pose(old)
+    away = table.free_place(near=pose.centre[:2], within=1.5) - pose.centre[:2]
+    hit_s = table.now_s + table.rng.uniform(0.6, 0.8)
+    if tip:
+        old.track.move(hit_s, 0.18, motion.topple(pose, away))
+    else:
+        end = pose.centre + np.append(away, 0) * table.rng.uniform(0.2, 1)
+        old.track.move(hit_s, 0.15, motion.glide(pose, end, table.rng.uniform(-0.6, 0.6)))
+    striker = table.resting_poses(values[:1], near=pose.centre[:2], within=2.0)
+    poses = list(striker)
+    for value in values[1:]:
+        x, y = table.free_place([other.centre[:2] for other in poses])
+        poses.append(Pose.lying(value, x, y, table.rng.uniform(0, 2 * np.pi)))
+    return throw_to(table, poses)
 
 
 def pick_up(table: Table, dice: Sequence[SimDie] | None = None, *, reach_s: float = 0.35) -> None:

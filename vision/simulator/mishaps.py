@@ -41,6 +41,11 @@ def knock(table: Table, distance: float = 0.3) -> None:
     )
 
 
+def hold_camera(table: Table, sway: float = 0.2) -> None:
+    """From now on the camera is held in a hand, and wanders by about `sway` die widths."""
+    table.stage.sway.set(table.now_s, sway)
+
+
 def light_leds(table: Table, count: int) -> None:
     """Let so many LEDs on the rim shine into the picture."""
     table.stage.leds.set(table.now_s, count)

@@ -41,6 +41,7 @@ class Stage:
         self.flicker = Track(0.0)  # the depth of its bands
         self.defocus_px = Track(0.0)
         self.leds = Track(0)
+        self.sway = Track(0.0)  # of a hand-held camera, in die widths
         self._rng = np.random.default_rng([seed, 4])
         grain = self._rng.standard_normal(rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32)
         self._noise = np.clip(grain * rig.noise + 128.5, 0, 255).astype(np.uint8)
@@ -73,7 +74,7 @@ class Stage:
     def forget(self, before_s: float) -> None:
         self.dice = [die for die in self.dice if die.track.end_s > before_s or die.track.at(before_s)]
         tracks: list[Track[Any]] = [self.exposure, self.side_lamp, self.flicker, self.defocus_px, self.leds]
-        tracks += [self.hand, self.tray_shift, *(die.track for die in self.dice)]
+        tracks += [self.hand, self.tray_shift, self.sway, *(die.track for die in self.dice)]
         for track in tracks:
             track.forget(before_s)
 
@@ -105,10 +106,21 @@ class Stage:
     def _film(self, frame: Array, time_s: float) -> Array:
         if (defocus_px := self.defocus_px.at(time_s)) > 0.3:
             frame = blur(frame, defocus_px)
+        if sway := self.sway.at(time_s):
+            frame = self._swayed(frame, sway, time_s)
         start = self._rng.integers(NOISE_OFFSETS)
         noise = self._noise[start : start + frame.size].reshape(frame.shape)
         gain = self.rig.brightness * self.exposure.at(time_s)
         return np.asarray(cv2.addWeighted(frame, gain, noise, 1, -128, dst=frame))
+
+    def _swayed(self, frame: Array, sway: float, time_s: float) -> Array:
+        """A slow wander and a slight tremor, sideways and about the lens's axis."""
+        rates = np.array([[2.1, 7.0, 31.0], [1.7, 8.3, 27.0], [1.3, 5.9, 23.0]])
+        x, y, turn = np.sin(rates * time_s) @ (1, 0.4, 0.1) * sway
+        size = self.rig.width, self.rig.height
+        warp = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), 3 * turn, 1)
+        warp[:, 2] += np.array([x, y]) * self.lens.die_px
+        return np.asarray(cv2.warpAffine(frame, warp, size, borderMode=cv2.BORDER_REFLECT))
 
     @cached_property
     def _tint(self) -> Array:

@@ -16,10 +16,11 @@ SQUARE = np.ones((3, 3), np.uint8)
 # Grey on a log scale, where brighter light adds the same amount everywhere: 10% is about 9 tones.
 TONES = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 EDGE_TONES = 13
-DEEPEST_SHADOW_TONES = 65
+FAINTEST_SHADOW_TONES, DEEPEST_SHADOW_TONES = 16, 65
 HUE_STEP = 12  # in 255ths of a pixel's light; skin on white paper differs by about 20
 
 Window = tuple[slice, slice]
+WHOLE: Window = slice(None), slice(None)
 
 
 @dataclass(eq=False)
@@ -30,6 +31,7 @@ class Glance:
     pose: Image  # 3x3: from where things were in the first glance to where they are in this one
     motion: Image | None = None  # a mask of what moved since the glance before
     after_gap: bool = False  # the camera stalled just before
+    shaky: bool = False  # the camera is moving, so `pose` may be a little out
 
     @cached_property
     def sample(self) -> Image:
@@ -62,7 +64,7 @@ class Glance:
         warp = other.pose @ np.linalg.inv(self.pose)
         motion = None if self.motion is None else warped(self.motion, warp, np.zeros_like(self.motion))
         colour, tone = warped(self.colour, warp, other.colour), warped(self.tone, warp, other.tone)
-        return Glance(self.time_s, colour, tone, other.pose, motion, self.after_gap)
+        return Glance(self.time_s, colour, tone, other.pose, motion, self.after_gap, self.shaky)
 
 
 def glance_size(image: Image) -> tuple[int, int]:
@@ -98,8 +100,12 @@ def likeness(patch: Image, within: Image) -> float:
     return float(cv2.minMaxLoc(cv2.matchTemplate(within, patch, cv2.TM_CCOEFF_NORMED))[1])
 
 
-def changes(one: Glance, other: Glance, window: Window = (slice(None), slice(None))) -> Image:
-    """A mask of the things that are in only one of two aligned glances. Soft shadows are left out."""
+def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: bool = False) -> Image:
+    """A mask of the things that are in only one of two aligned glances.
+
+    Unless `shadows` are wanted, mere darkening counts only beside a new edge: a hand on a wooden table
+    looks just like a shadow, but for its outline.
+    """
     light = np.sort(one.sample - other.sample, axis=0)[len(one.sample) // 2]
     step = cv2.subtract(one.tone[window], other.tone[window], dtype=cv2.CV_16S)
     slack = cv2.convertScaleAbs(cv2.min(edges(one.tone[window]), edges(other.tone[window])), alpha=0.35)
@@ -111,8 +117,18 @@ def changes(one: Glance, other: Glance, window: Window = (slice(None), slice(Non
         for plane, shift in zip(cv2.split(hue_step), light[1:], strict=True)
     )
     hue = cv2.subtract(cv2.max(blue, red), slack)
-    mask = (sharp > EDGE_TONES) | (deep > DEEPEST_SHADOW_TONES) | (hue > HUE_STEP)
-    return cv2.compare(cv2.blur(mask.view(np.uint8) * np.uint8(255), (3, 3)), np.float64(70), cv2.CMP_GT)  # type: ignore[call-overload, no-any-return]
+    things = _cleaned((sharp > EDGE_TONES) | (deep > DEEPEST_SHADOW_TONES) | (hue > HUE_STEP))
+    shade = _cleaned(deep > FAINTEST_SHADOW_TONES)
+    if not shadows:
+        outline = things if one.motion is None else things | one.motion[window]
+        shade &= cv2.dilate(outline, np.ones((7, 7), np.uint8))
+    return np.asarray(things | shade)
+
+
+def _cleaned(flags: Image) -> Image:
+    """A mask of the flags that have neighbours."""
+    crowd = cv2.boxFilter(flags.view(np.uint8), -1, (3, 3), normalize=False)
+    return cv2.threshold(crowd, 2, 255, cv2.THRESH_BINARY)[1]
 
 
 def _hues(colour: Image) -> Image:

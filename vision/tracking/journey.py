@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Point
-from vision.tracking.glance import SQUARE, Glance, changes, likeness
+from vision.tracking.glance import SQUARE, Glance, changes, edges, likeness
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
@@ -45,16 +45,20 @@ class Spot:
     def shows_in(self, other: Glance) -> bool:
         reach = max(0.6 * self.width, 2)
         patch = self.glance.tone[self.glance.window(self.centre, reach)]
-        around = other.window(other.place(self.centre, self.glance), round(reach) + 1)
+        around = other.window(other.place(self.centre, self.glance), round(reach) + (2 if other.shaky else 1))
         return likeness(patch, other.tone[around]) > ALIKE
+
+    def stands_out(self) -> bool:
+        """Whether there is more here than bare table: the place where something was has no edges."""
+        return float(edges(self.glance.tone[self.glance.window(self.centre, 0.6 * self.width)]).mean()) > 16
 
     def stirred_in(self, other: Glance, widths: float) -> bool:
         return other.moved_near(other.place(self.centre, self.glance), widths * self.width)
 
-    def covered_in(self, other: Glance, step: Glance | None = None) -> bool:
+    def covered_in(self, other: Glance, step: Glance | None = None, shadows: bool = False) -> bool:
         """Whether something far larger than a die touches this place in `other`, or moves on it in `step`."""
         window = self.glance.window(self.centre, 3 * self.width + 2)
-        mask = changes(other.aligned(self.glance), self.glance, window)
+        mask = changes(other.aligned(self.glance), self.glance, window, shadows)
         if step is not None and (motion := step.aligned(self.glance).motion) is not None:
             mask |= motion[window]
         centre = self.centre[0] - window[1].start, self.centre[1] - window[0].start
@@ -113,7 +117,9 @@ def departure(spot: Spot, watch: Watch) -> Journey:
     if first.after_gap:
         return Journey(Way.JUMP, first.time_s)
     # A fingertip may reach the die a moment before the hand shows as large.
-    if any(spot.covered_in(glance) for glance in away[:3] if glance.time_s - first.time_s < 0.11):
+    if any(
+        spot.covered_in(glance, shadows=True) for glance in away[:3] if glance.time_s - first.time_s < 0.11
+    ):
         return Journey(Way.HAND, first.time_s)
     about = [glance for glance in watch.since(first.time_s - 0.15) if glance.time_s < first.time_s + 0.15]
     rolled = sum(spot.stirred_in(glance, 1.5) for glance in about) >= 2

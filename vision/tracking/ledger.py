@@ -33,6 +33,7 @@ class Ledger:
         """Every die known now is old."""
         self.closed_s, self.knocked, self._gone = time_s, [], []
         for piece in self.pieces:
+            piece.scored |= piece.role is Role.THROWN
             piece.role = Role.OLD
             piece.suspect = piece.disputed = piece.asked = False
 
@@ -49,6 +50,8 @@ class Ledger:
             if journey.way is not Way.STAYED and journey.time_s > self.closed_s:
                 piece.role = Role.THROWN if journey.way is Way.FREE else Role.PLACED
             self.pieces.append(piece)
+        for piece, _ in new:
+            self._find_jolted(piece, image)
         self._explain([piece for piece, _ in new if piece.role is not Role.OLD], image)
 
     def note_departures(self) -> None:
@@ -63,21 +66,25 @@ class Ledger:
         knocked, self.knocked = self.knocked, []
         if not knocked:
             return
-        since_s = min(gone.journey.time_s for gone in knocked)
+        since_s = min(gone.journey.time_s for gone in knocked) - 0.1
         new = [one for one in self.pieces if one.role is not Role.OLD and one.rest_s >= since_s]
         others = [one for one in self.pieces if one.role is Role.THROWN and one not in new]
-        guessed = []
+        roles, guessed = [one.role for one in new], []
         for gone in knocked:
             if left := [one for one in new if one.role is not Role.OLD]:
                 best = min(left, key=lambda one: _unlikeness(gone.piece, one))  # noqa: B023
-                best.role = Role.OLD
+                best.role, best.scored = Role.OLD, gone.piece.scored
                 if not _plainly_same(gone.piece, best, left):
                     guessed.append(best)
         left = [one for one in new if one.role is not Role.OLD]
-        faces_changed = sorted(one.die.value for one in new) != sorted(g.piece.die.value for g in knocked)
-        # With the count of a roll, the old dice may have left the tray and these be a throw after all.
-        if guessed and faces_changed and len(new) + len(others) == expected:
-            left = new
+        if guessed and len(new) + len(others) == expected:
+            # The count of a roll: the old dice may have left the tray, and these be a throw after all.
+            if all(_landed_on(gone.piece, new) for gone in knocked):
+                for piece, role in zip(new, roles, strict=True):
+                    piece.role = role
+                return
+            if sorted(one.die.value for one in new) != sorted(gone.piece.die.value for gone in knocked):
+                left = new
         for piece in left if guessed else ():
             piece.role, piece.suspect = Role.THROWN, True
 
@@ -92,11 +99,13 @@ class Ledger:
             and _same_look(piece, again, image)
         ]
 
+        slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE
+
         def agreeing(shift: Point) -> list[tuple[Piece, Piece]]:
             pairs: list[tuple[Piece, Piece]] = []
             for piece, again, offset in alike:
                 taken = any(piece is one or again is other for one, other in pairs)
-                if math.dist(offset, shift) < SAME_PLACE and not taken:
+                if math.dist(offset, shift) < slack and not taken:
                     pairs.append((piece, again))
             return pairs
 
@@ -118,6 +127,15 @@ class Ledger:
                 self.knocked.append(gone)
             else:
                 self._gone.append(gone)
+
+    def _find_jolted(self, new: Piece, image: Image) -> None:
+        """A die with the face and angle of one that just rolled off from close by, is that die."""
+        for gone in self.knocked:
+            old = gone.piece
+            if old.best.value == new.die.value and old.widths_to(new) < 1 and _same_look(old, new, image):
+                self.knocked.remove(gone)
+                new.role, new.scored = Role.OLD, old.scored
+                return
 
     def _uncover(self, new: Piece) -> None:
         """Whatever was thought to lie where a new die now does, has gone."""
@@ -150,7 +168,7 @@ class Ledger:
         if source in self.pieces:
             self.pieces.remove(source)
         if source.role in (Role.OLD, Role.MOVED):
-            piece.role = Role.MOVED
+            piece.role, piece.scored = Role.MOVED, source.scored
         else:
             piece.role, piece.rest_s = source.role, source.rest_s
             piece.suspect, piece.disputed, piece.asked = source.suspect, source.disputed, source.asked
@@ -175,7 +193,10 @@ def _plainly_same(old: Piece, best: Piece, new: list[Piece]) -> bool:
     """The die that struck it often stops nearby, so being the nearest is not enough."""
     distance = old.widths_to(best)
     rivals = [old.widths_to(one) for one in new if one.die.value != best.die.value]
-    if old.best.value == best.die.value:
-        return distance < 0.6 or (distance < NUDGE and min(rivals, default=math.inf) > 2 * distance + 1)
-    no_twin = all(one.die.value != old.best.value for one in new)
-    return distance < 0.6 and no_twin
+    alone = distance < NUDGE and min(rivals, default=math.inf) > 2 * distance + 1
+    return old.best.value == best.die.value and (distance < 0.6 or alone)
+
+
+def _landed_on(old: Piece, new: list[Piece]) -> bool:
+    """Print or a sticker that passes for a die goes out of sight when a real one stops on it."""
+    return not old.scored and any(old.widths_to(one) < 1.3 for one in new)

@@ -9,7 +9,7 @@ import cv2
 from vision.reading import Die, Doubt, Image, Point, Reading
 from vision.tracking.eyes import Eyes, face, resemblance
 from vision.tracking.glance import Glance, changes
-from vision.tracking.journey import Spot, Way, arrival
+from vision.tracking.journey import Spot, Way, arrival, rolled_long
 from vision.tracking.ledger import SAME_PLACE, Ledger
 from vision.tracking.piece import Piece, Role
 from vision.tracking.survey import STILL_S, Blob, Survey, survey
@@ -189,11 +189,16 @@ class Lookout:
         return False
 
     def _unread(self, landed: list[Blob], reading: Reading) -> list[Spot]:
-        spots = [self._spot(blob) for blob in landed]
+        spots = [self._spot(blob) for blob in landed if not blob.at_edge]
         bare = [
             spot for spot in spots if not any(self._on(spot, die) for die in reading.dice + reading.maybes)
         ]
-        return [spot for spot in bare if arrival(spot, self.watch).way is Way.FREE]
+        journeys = [(spot, arrival(spot, self.watch)) for spot in bare if spot.stands_out()]
+        return [
+            spot
+            for spot, journey in journeys
+            if journey.way is Way.FREE and rolled_long(spot, journey.time_s, self.watch)
+        ]
 
     def _explains_any(self, reading: Reading, landed: list[Blob]) -> bool:
         spots = [Spot(self.watch.now, blob.centre, blob.width) for blob in landed]

@@ -28,6 +28,7 @@ class Piece:
     suspect: bool = False  # it may be an old die that was knocked over
     disputed: bool = False  # it was one of too many
     asked: bool = False
+    scored: bool = False  # it was once seen thrown, so it is no picture of a die
     reads: deque[Die] = field(default_factory=lambda: deque(maxlen=6))
 
     @property

@@ -11,24 +11,27 @@ FEWEST_CORNERS = 6
 CELLS = 8
 
 
-def camera_move(before: Image, after: Image) -> Image | None:
-    """The 3x3 warp from one tone picture to the next, or None if the camera stayed or it can't be told."""
-    corners = cv2.goodFeaturesToTrack(before, maxCorners=36, qualityLevel=0.002, minDistance=14)
+def camera_move(before: Image, after: Image, shaky: bool) -> Image | None:
+    """The 3x3 warp from one tone picture to the next, or None if the camera stayed or it can't be told.
+
+    Once the camera is known to be `shaky`, less proof is needed.
+    """
+    corners = cv2.goodFeaturesToTrack(before, maxCorners=48, qualityLevel=0.002, minDistance=10)
     if corners is None or len(corners) < FEWEST_CORNERS:
         return None
     ends, found, _ = cv2.calcOpticalFlowPyrLK(
         before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=2, minEigThreshold=5e-5
     )
     starts, ends = corners[found == 1], ends[found == 1]
-    if len(starts) < FEWEST_CORNERS or np.mean(np.linalg.norm(ends - starts, axis=1) < STILL_PX) >= 0.3:
+    if len(starts) < FEWEST_CORNERS or np.mean(np.linalg.norm(ends - starts, axis=1) < STILL_PX) >= 0.4:
         return None
-    warp, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.5, maxIters=80)
-    if warp is None or agree.sum() < max(FEWEST_CORNERS, 0.3 * len(starts)):
+    warp, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.35, maxIters=100)
+    if warp is None or agree.sum() < (FEWEST_CORNERS - 2 if shaky else FEWEST_CORNERS):
         return None
-    return np.vstack([warp, (0, 0, 1)]) if _fits_all_over(before, after, warp) else None
+    return np.vstack([warp, (0, 0, 1)]) if _fits_all_over(before, after, warp, shaky) else None
 
 
-def _fits_all_over(before: Image, after: Image, warp: Image) -> bool:
+def _fits_all_over(before: Image, after: Image, warp: Image, shaky: bool) -> bool:
     """A hand has more corners than a plain tray, and they move together too. But then the rest fits worse."""
     before, after = cv2.blur(before, (3, 3)), cv2.blur(after, (3, 3))
     plain, steadied = (
@@ -39,6 +42,8 @@ def _fits_all_over(before: Image, after: Image, warp: Image) -> bool:
     )
     better, worse = steadied < 0.8 * plain - 0.03, plain < 0.8 * steadied - 0.03
     rows, columns = np.nonzero(better)
+    if shaky:
+        return len(rows) > 1.5 * np.count_nonzero(worse)
     if len(rows) < max(4 * np.count_nonzero(worse), FEWEST_CORNERS):
         return False
     return bool(min(np.ptp(rows), np.ptp(columns)) >= CELLS / 2)

@@ -74,9 +74,9 @@ class Watch:
         now = self.now = Glance(time_s, colour, tones(colour), before.pose)
         now.after_gap = time_s - before.time_s > GAP_S
         motion = self._motion(before.tone, now.tone)
-        if motion is not None and self._may_be_shake(motion):
+        if self.shaky or (motion is not None and self._may_be_shake(motion)):
             motion = self._steadied(before, motion)
-        now.motion = motion
+        now.motion, now.shaky = motion, self.shaky
         self._moved_px.append(0 if motion is None else cv2.countNonZero(motion))
         if motion is not None:
             self.history.append(now)
@@ -119,12 +119,12 @@ class Watch:
         """Measuring the camera's move costs three frames' watching, so a fixed rig seldom pays for it."""
         now_s = self.now.time_s
         sudden = cv2.countNonZero(motion) > 100 + 4 * max(self._moved_px)
-        return sudden or self.shaky or now_s - self._probed_s > PROBE_EVERY_S
+        return sudden or now_s - self._probed_s > PROBE_EVERY_S
 
-    def _steadied(self, before: Glance, motion: Image) -> Image | None:
+    def _steadied(self, before: Glance, motion: Image | None) -> Image | None:
         now = self.now
         self._probed_s = now.time_s
-        warp = camera_move(before.tone, now.tone)
+        warp = camera_move(before.tone, now.tone, self.shaky)
         if warp is None:
             return motion
         self._shaken_s, now.pose = now.time_s, warp @ before.pose
