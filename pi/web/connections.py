@@ -1,7 +1,6 @@
 """A cap on open connections, and an end to those that never ask for anything. aiohttp has neither."""
 
 import asyncio
-from weakref import WeakSet
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -16,11 +15,12 @@ class _TurnAway(asyncio.Protocol):
 
 class Doorway:
     def __init__(self) -> None:
-        self._heard: WeakSet[asyncio.BaseProtocol] = WeakSet()
+        self._silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
 
     @web.middleware
     async def middleware(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        self._heard.add(request.protocol)
+        if timer := self._silent.pop(request.protocol, None):
+            timer.cancel()
         return await handler(request)
 
     def admit(self, server: web.Server) -> asyncio.BaseProtocol:
@@ -28,9 +28,11 @@ class Doorway:
         if len(server.connections) >= limits.CONNECTIONS:
             return _TurnAway()
         connection = server()
-        asyncio.get_running_loop().call_later(limits.SILENCE_S, self._close_if_silent, connection)
+        self._silent[connection] = asyncio.get_running_loop().call_later(
+            limits.SILENCE_S, self._close, connection
+        )
         return connection
 
-    def _close_if_silent(self, connection: web.RequestHandler) -> None:
-        if connection not in self._heard:
-            connection.force_close()
+    def _close(self, connection: web.RequestHandler) -> None:
+        del self._silent[connection]
+        connection.force_close()

@@ -48,6 +48,8 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         **game_json(game),
         "revision": snapshot.revision,
         "game_id": snapshot.game_id,
+        "can_undo": snapshot.can_undo,
+        "house_rules": house_rules(game),
         "animals": animals_of(colours),
         "out": [name for name, dice in zip(game.players, game.state.hands, strict=True) if not dice],
         "roll": _latest_roll(game),
@@ -57,6 +59,12 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         "menu": snapshot.menu.label if snapshot.menu else None,
         "faults": dict(snapshot.faults),
     }
+
+
+def house_rules(game: Game) -> list[str]:
+    """In plain words, but for the goal, which the page shows by itself."""
+    goals = tuple(f"{option.label}:" for option in game.rules.options if option.name in ("target", "rounds"))
+    return [line for line in game.rules.describe() if not line.startswith(goals)]
 
 
 def _latest_roll(game: Game) -> Json | None:

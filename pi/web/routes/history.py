@@ -11,7 +11,7 @@ from pi.storage import Store
 from pi.web.body import Body, bad_request, read_body
 from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all
-from pi.web.state import animal_of, animals_of
+from pi.web.state import animal_of, animals_of, house_rules
 from scoring.views import scorecard_json
 
 _GAMES_A_PAGE = 24
@@ -39,7 +39,8 @@ async def scorecard(request: web.Request) -> web.Response:
 
     def draw_up() -> dict[str, object]:
         game = now.game if game_id == now.game_id else store.history.game(game_id)
-        return {**scorecard_json(game), "animals": animals_of(store.colours(game.players))}
+        animals = animals_of(store.colours(game.players))
+        return {**scorecard_json(game), "house_rules": house_rules(game), "animals": animals}
 
     return web.json_response(await context.in_archive(draw_up))
 

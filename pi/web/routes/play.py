@@ -23,7 +23,6 @@ _MOVES = {
     "next-players-roll": commands.NextPlayersRoll,
     "rematch": commands.Rematch,
 }
-_REMEMBERED_PLAYERS = 24  # offered as buttons; earlier ones are recognised when typed
 
 routes = web.RouteTableDef()
 
@@ -88,7 +87,7 @@ async def menu(request: web.Request) -> web.Response:
     return web.json_response(
         {
             **catalogue_json(),
-            "players": players[:_REMEMBERED_PLAYERS],
+            "players": players,
             "animals": ANIMALS,
             "name_chars": MAX_NAME_CHARS,
         }

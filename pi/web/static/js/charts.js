@@ -4,13 +4,14 @@ import { die } from "./dice.js";
 import { svg } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [560, 300];
-const MARGIN = { left: 52, right: 40, top: 22, bottom: 46 };
+const MARGIN = { left: 52, right: 58, top: 22, bottom: 46 };
 const TOKEN = 30;
+const MOST_TICKS = 7;
 
 /** Whole numbers from 0 to at least `most`, in a few round steps. */
 function ticks(most) {
-  const power = 10 ** Math.floor(Math.log10(Math.max(most / 5, 1)));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each * 5 >= most);
+  const power = 10 ** Math.floor(Math.log10(Math.max(most / MOST_TICKS, 1)));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each * MOST_TICKS >= most);
   return Array.from({ length: Math.ceil(most / step) + 1 }, (_, index) => index * step);
 }
 
@@ -34,7 +35,7 @@ export function scoreChart({ players, animals, score_by_round }) {
   const lines = players.map((name) => [0, ...score_by_round[name]]);
   const rounds = Math.max(1, lines[0].length - 1);
   const most = Math.max(...lines.map((line) => line.reduce((best, score) => Math.max(best, score))));
-  return frame("Each player’s score after each round", most, (x, y) => [
+  return frame("Each player's score after each round", most, (x, y) => [
     ticks(rounds)
       .filter((round) => round > 0 && round <= rounds)
       .map((round) => svg("text", { x: x(round / rounds), y: y(0) + 20, "text-anchor": "middle" }, round)),
@@ -45,15 +46,16 @@ export function scoreChart({ players, animals, score_by_round }) {
         points: line.map((score, round) => `${x(round / rounds)},${y(score)}`).join(" "),
       }),
     ),
-    lines.map((line, seat) =>
-      svg("use", {
+    lines.map((line) => y(line[line.length - 1])).map((end, seat, ends) => {
+      const level = ends.slice(0, seat).filter((other) => Math.abs(other - end) < TOKEN * 0.7).length;
+      return svg("use", {
         href: `/static/pictures.svg#${animals[players[seat]]}`,
-        x: x(1) - TOKEN / 2 + (seat % 2) * TOKEN * 0.7, // staggered, for those who end level
-        y: y(line[line.length - 1]) - TOKEN / 2,
+        x: x(1) - TOKEN / 2 + (level % 3) * TOKEN * 0.7, // side by side, for those who end level
+        y: end - TOKEN / 2,
         width: TOKEN,
         height: TOKEN,
-      }),
-    ),
+      });
+    }),
   ]);
 }
 
@@ -65,7 +67,7 @@ export function faceChart({ counts, expected }) {
       const face = die(index + 1);
       return [
         svg("rect", { class: "bar", x: middle - 26, y: y(times), width: 52, height: y(0) - y(times), rx: 5 }),
-        svg("text", { class: "value", x: middle, y: y(times) - 6, "text-anchor": "middle" }, times),
+        svg("text", { class: "value", x: middle, y: y(0) - 10, "text-anchor": "middle" }, times),
         svg("svg", { x: middle - 18, y: y(0) + 8, width: 36, height: 36, "aria-hidden": true }, face),
       ];
     }),

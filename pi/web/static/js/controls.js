@@ -43,7 +43,7 @@ export function controls() {
       return [
         h("div", { class: "row main" }, mainButtons(facts)),
         h("div", { class: "row small" }, otherButtons(facts)),
-        can_hand_over && moveButton("That was the next player’s roll", "next-players-roll", "next", true, "wide"),
+        can_hand_over && moveButton("That was the next player's roll", "next-players-roll", "next", true, "wide"),
       ];
     });
   }

@@ -9,7 +9,7 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 
 const pip = (place) => svg("circle", { cx: 26 + 24 * (place % 3), cy: 24 + 23 * Math.floor(place / 3), r: 9 });
 
-/** A die showing `value`, or a blank one. A dead die is crossed out as well as grey. */
+/** A die showing `value`, or a blank one. A dead die has a cross as well as being grey, clear of its pips. */
 export function die(value, { dead = false, doubtful = false } = {}) {
   const label = value ? `${value}${dead ? ", dead" : ""}${doubtful ? ", in doubt" : ""}` : null;
   return svg(
@@ -22,7 +22,8 @@ export function die(value, { dead = false, doubtful = false } = {}) {
     svg("rect", { class: "edge", x: 2, y: 8, width: 96, height: 90, rx: 21 }),
     svg("rect", { class: "face", x: 2, y: 2, width: 96, height: 90, rx: 21 }),
     (PIPS[value] ?? []).map(pip),
-    dead && svg("path", { class: "cross", d: "M12 10 88 84M88 10 12 84" }),
+    dead && value > 0 && svg("circle", { class: "cross-disc", cx: 92, cy: 4, r: 18 }),
+    dead && svg("path", { class: "cross", d: value ? "m85-3 14 14m0-14-14 14" : "M22 20 78 76M78 20 22 76" }),
   );
 }
 

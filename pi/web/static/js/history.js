@@ -28,7 +28,7 @@ export const signed = (number) => {
   return rounded < 0 ? `−${-rounded}` : `${rounded > 0 ? "+" : ""}${Math.abs(rounded)}`;
 };
 
-export const LUCK = "Luck is how many points a player’s rolls came to, above or below their exact expectation.";
+export const LUCK = "Luck is how many points a player's rolls came to, above or below their exact expectation.";
 
 const gameLink = ({ id, title, started_at, over, players }) =>
   h(
@@ -57,7 +57,7 @@ export async function gamesPage(main, signal) {
 export async function playersPage(main, signal) {
   const { players } = await get("/ui/players", signal);
   const rows = players.map((each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)]);
-  const figures = table("Players’ figures", ["Player", "Games", "Wins", "Best turn", "Luck"], rows);
+  const figures = table("Players' figures", ["Player", "Games", "Wins", "Best turn", "Luck"], rows);
   fill(main, lookBack("players", card("Players", figures, h("p", { class: "soft" }, LUCK))));
 }
 

@@ -6,6 +6,7 @@ import { get, send } from "./server.js";
 import { store } from "./store.js";
 
 const OTHER = "other";
+const OFFERED = 10; // as buttons; those who played longer ago are recognised when typed
 
 export async function newGame() {
   const menu = await get("/ui/menu");
@@ -82,7 +83,7 @@ function playerPicker(menu, state) {
   const seated = new Map(state.players.map((name) => [name, state.animals[name]]));
   for (const [name, kind] of seated) remembered.set(name, kind);
   const [table, bench] = [h("ol", { class: "seats" }), h("div", { class: "chips" })];
-  const input = h("input", { "aria-label": "A new player’s name", placeholder: "New player", maxlength: menu.name_chars });
+  const input = h("input", { "aria-label": "A new player's name", placeholder: "New player", maxlength: menu.name_chars });
 
   /** The next animal from `kind` on that no one at the table has. */
   function freeAnimal(kind, step) {
@@ -113,7 +114,7 @@ function playerPicker(menu, state) {
         round(`Leave ${name} out`, `out ${name}`, () => (seated.delete(name), redraw()), icon("close")),
       ),
     ));
-    fill(bench, [...remembered].filter(([name]) => !seated.has(name)).map(([name, kind]) =>
+    fill(bench, [...remembered].filter(([name]) => !seated.has(name)).slice(0, OFFERED).map(([name, kind]) =>
       h("button", { type: "button", "aria-label": `Add ${name}`, onclick: () => seat(name) }, animal(kind), named(name), icon("plus")),
     ));
   }

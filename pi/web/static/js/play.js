@@ -7,6 +7,8 @@ import { stage } from "./stage.js";
 import { store, watch } from "./store.js";
 import { virtualTable } from "./virtual.js";
 
+const ROOMY_LANES = 4;
+
 export const invitation = () =>
   h(
     "div",
@@ -19,7 +21,9 @@ export function playPage(main, signal, forTv) {
   const parts = [stage(forTv), race(), forTv ? null : controls()];
   const [roll, lanes, buttons] = parts.map((part) => part?.element);
   const extra = h("div", { class: "extra" });
-  const board = h("div", { class: "board" }, h("div", { class: "near" }, roll, buttons), h("div", { class: "far" }, lanes, extra));
+  const near = h("div", { class: "near" }, roll, buttons);
+  const far = h("div", { class: "far" }, lanes);
+  const board = h("div", { class: "board" }, near, far);
   const title = document.getElementById("title");
 
   watch(() => {
@@ -30,10 +34,15 @@ export function playPage(main, signal, forTv) {
       state.title,
       h("small", {}, `Round ${state.round}${state.rounds ? ` of ${state.rounds}` : ""}`),
     ]);
-    board.classList.toggle("with-table", demo && !forTv);
+    const withTable = demo && !forTv;
+    const crowded = !withTable && state.players.length > ROOMY_LANES; // the lanes then need their whole column
+    board.classList.toggle("with-table", withTable);
+    board.classList.toggle("crowded", crowded);
+    const column = crowded ? near : far;
+    if (extra.parentElement !== column) column.append(extra);
     for (const part of parts) part?.show(state);
     update(extra, [demo, paired, url], () => {
-      if (demo && !forTv) return virtualTable(signal);
+      if (withTable) return virtualTable(signal);
       return url && (forTv || !paired) && invitation();
     });
   }, signal);

@@ -23,7 +23,7 @@ export function questionView({ question, dice: due }, tappable) {
     h("p", { class: "reason" }, question.reason),
     pictureOf(question, question.dice.filter(({ doubtful }) => doubtful)),
     h("div", { class: "dice small" }, faces),
-    tappable && question.acceptable && button("That’s right, score it", action(() => move("continue")), { class: "primary" }),
+    tappable && question.acceptable && button("That's right, score it", action(() => move("continue")), { class: "primary" }),
   );
 }
 

@@ -28,7 +28,7 @@ function backupCard(reload) {
 
 function deleteCard(players, reload) {
   const forget = action(async (name) => {
-    const what = h("p", {}, "This removes ", named(name), "’s name and figures for good. The others keep their games, played against someone nameless.");
+    const what = h("p", {}, "This removes ", named(name), "'s name and figures for good. The others keep their games, played against someone nameless.");
     if (!(await confirm("Delete this player?", what, "Delete"))) return;
     await remove("/ui/players", { name });
     await reload();

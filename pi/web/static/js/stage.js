@@ -47,7 +47,7 @@ const headline = (text, ...children) => h("h2", { class: text.length > LONG_NAME
 
 const whoseTurn = (state) => [
   animal(state.animals[state.player]),
-  h("div", {}, headline(state.player, named(state.player), h("span", {}, "’s turn")), h("p", {}, prompt(state))),
+  h("div", {}, headline(state.player, named(state.player), h("span", {}, "'s turn")), h("p", {}, prompt(state))),
 ];
 
 function whoWon({ winners, animals, scores }) {
@@ -102,12 +102,12 @@ function sum({ values, dead, points, effect, round }, addsPips) {
 function outcome({ round, effect, points, turn_total, banked, score }, collects) {
   if (round === 0) return " rolled to start";
   if (effect === "crash") return ` is back at ${score}`;
-  if (effect === "bust") return " loses this turn’s points";
+  if (effect === "bust") return " loses this turn's points";
   if (effect === "overshoot") return ` must land exactly, and stays on ${score}`;
   if (banked === null) return points && turn_total > points ? [": ", equation([turn_total - points, points], turn_total)] : " rolled";
   if (!banked) return ` stays on ${score}`;
-  const verb = collects ? ` banks ${banked}` : ` scores ${banked}`;
-  return score === banked ? verb : [verb, ": ", equation([score - banked, banked], score)];
+  if (score === banked) return ` ${collects ? "banks" : "scores"} ${banked}`;
+  return [collects && ` banks ${banked}`, ": ", equation([score - banked, banked], score)];
 }
 
 function turnTally({ turn_total, dice, dead_dice }) {

@@ -1,0 +1,83 @@
+"""Every page and dialog can be read and used by anyone, on a phone and on a TV."""
+
+import pytest
+
+from tests.support.browser import PHONE, TV
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
+axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="needs axe-playwright-python")
+
+LONG_NAMES = ["W" * 40, "Great-Grandmother Wilhelmina", "Zoë", "مريم", "__proto__", "7", "Ben", "Ann"]
+
+
+def check(page):
+    found = axe.Axe().run(page).response
+    assert found["passes"]
+    assert [(flaw["id"], [node["target"] for node in flaw["nodes"]]) for flaw in found["violations"]] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_axe_finds_nothing_on_any_page(table, visit):
+    table.start(players=LONG_NAMES, target=40)
+    table.play("35421", "346", "stop", "66421")
+    page = visit(table)
+    landmarks = {
+        "play": ".thrown",
+        "games": ".game",
+        f"game/{table.loop.snapshot.game_id}": ".turns",
+        "players": "table",
+        "fairness": ".bar",
+        "records": ".list",
+        "setup": ".invitation",
+    }
+    for where, landmark in landmarks.items():
+        page.goto(f"{table.url}#{where}")
+        page.wait_for_selector(landmark, state="attached")
+        check(page)
+
+
+def test_axe_finds_nothing_in_any_dialog(table, visit):
+    table.play("35421")
+    page, stranger = visit(table), visit(table, paired=False)
+    for where, opener in [(page, "New game"), (page, "by hand"), (page, "Mend"), (stranger, "Pair to play")]:
+        where.get_by_role("button", name=opener).first.click()
+        expect(where.get_by_role("dialog")).to_be_visible()
+        where.evaluate("document.querySelector('details')?.toggleAttribute('open')")
+        check(where)
+        where.keyboard.press("Escape")
+        expect(where.get_by_role("dialog")).to_have_count(0)
+
+
+@pytest.mark.parametrize("players", [2, 8, 32])
+def test_the_tv_shows_everyone_with_no_scrolling(table, visit, players):
+    names = [*LONG_NAMES, *(f"Player {number}" for number in range(24))][:players]
+    table.start(players=names, target=20)
+    table.play("35421", "346", "stop")
+    page = visit(table, "#tv", paired=False, size=TV)
+    expect(page.locator(".lanes .name")).to_have_text(names)
+    spilling = page.evaluate("""() => [...document.querySelectorAll(".name, .score, .turn h2, .outcome, img")]
+        .filter((part) => {
+            const inner = part.getBoundingClientRect();
+            const outer = (part.closest("li, .stage") ?? document.body).getBoundingClientRect();
+            return inner.bottom > Math.min(outer.bottom, innerHeight) + 1 || inner.right > outer.right + 1;
+        }).map((part) => part.outerHTML)""")
+    assert spilling == []
+    check(page)
+
+
+def test_whose_turn_it_is_shows_without_colour(table, visit):
+    page = visit(table, paired=False, forced_colors="active")
+    playing = page.locator('.lanes [aria-current="true"]')
+    expect(playing).to_contain_text("Ann")
+    expect(playing.locator(".badge svg")).to_be_visible()
+    expect(page.locator(".lanes .badge svg")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("preference", "moves"), [("reduce", False), ("no-preference", True)])
+def test_the_celebration_keeps_still_on_request(table, visit, preference, moves):
+    table.start("fifty", target=25)
+    table.play("66")
+    page = visit(table, paired=False, size=PHONE, reduced_motion=preference)
+    expect(page.locator(".turn h2")).to_have_text("Ann wins!")
+    animated = "[...document.querySelectorAll('*')].some((e) => getComputedStyle(e).animationName != 'none')"
+    assert page.evaluate(animated) == moves
