@@ -1,0 +1,119 @@
+"""Checks of the computer: its system, libraries, groups, power, speech and the service."""
+
+import importlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from hardware import speaker
+from hardware.board import board_model
+from pi.doctor.check import REINSTALL, Finding, fail, ok, skip, warn
+from pi.settings import Settings
+
+RELEASES = ("bookworm", "trixie")
+LIBRARIES = ("numpy", "cv2", "PIL", "aiohttp", "gpiozero")
+GROUPS = ("video", "gpio", "audio")
+UNIT = Path("/etc/systemd/system/dicecam.service")
+SOUND_CARDS = Path("/proc/asound/cards")
+# Bits of `vcgencmd get_throttled`.
+LOW_VOLTAGE_NOW, LOW_VOLTAGE_SINCE_BOOT, SLOWED_SINCE_BOOT = 1 << 0, 1 << 16, 0b111 << 17
+BETTER_SUPPLY = "Use the official Raspberry Pi power supply, with no extension lead on its USB side."
+
+
+def system() -> Finding:
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        release = {}
+    model = board_model()
+    found = (
+        f"dicecam {metadata.version('dicecam')} on {model or platform.machine()}, "
+        f"{release.get('PRETTY_NAME', platform.platform())}, Python {platform.python_version()}."
+    )
+    if model is None:
+        return ok(f"{found} This is not a Raspberry Pi.")
+    if sys.maxsize < 2**32:
+        return fail(f"{found} It is a 32-bit system.", "Write Raspberry Pi OS Lite (64-bit) to the card.")
+    if release.get("VERSION_CODENAME") not in RELEASES:
+        return warn(found, "If anything else fails, use Raspberry Pi OS Bookworm or Trixie.")
+    return ok(found)
+
+
+def libraries() -> Finding:
+    versions = []
+    for name in LIBRARIES:
+        try:
+            module = importlib.import_module(name)
+        except (ImportError, ValueError) as error:  # ValueError: built for another numpy
+            return fail(f"{name} does not load: {error}", REINSTALL)
+        versions.append(f"{name} {getattr(module, '__version__', None) or metadata.version(name)}")
+    for name in ("picamera2", "lgpio"):  # importing these touches devices, so their own checks do that
+        with suppress(metadata.PackageNotFoundError):
+            versions.append(f"{name} {metadata.version(name)}")
+    return ok(", ".join(versions) + ".")
+
+
+def groups() -> Finding:
+    if board_model() is None:
+        return skip("Groups matter only on a Raspberry Pi.")
+    import grp  # Windows has none
+
+    mine = {os.getegid(), *os.getgroups()}
+    missing = [each.gr_name for each in grp.getgrall() if each.gr_name in GROUPS and each.gr_gid not in mine]
+    if missing and os.geteuid() != 0:
+        return fail(
+            f"This user is not in {', '.join(missing)}.",
+            f"Run: sudo usermod -aG {','.join(missing)} $USER, and log in again.",
+        )
+    return ok("This user may use the camera, the pins and the sound.")
+
+
+def power() -> Finding:
+    if board_model() is None:
+        return skip("Only a Raspberry Pi reports its supply voltage.")
+    try:
+        flags = int(_output_of("vcgencmd", "get_throttled").partition("=")[2], 16)
+    except ValueError:
+        return skip("vcgencmd, which reports under-voltage, gave no answer.")
+    if flags & LOW_VOLTAGE_NOW:
+        return fail("The supply voltage is too low.", BETTER_SUPPLY)
+    if flags & LOW_VOLTAGE_SINCE_BOOT:
+        return warn("The supply voltage has dipped since the Pi was switched on.", BETTER_SUPPLY)
+    if flags & SLOWED_SINCE_BOOT:
+        return warn("The Pi has slowed down to keep cool.", "Open its case, or fit a heat sink.")
+    return ok("No under-voltage or overheating since the Pi was switched on.")
+
+
+def service() -> Finding:
+    if not UNIT.exists():
+        return skip("dicecam is not installed as a service.")
+    state = _output_of("systemctl", "is-active", "dicecam")
+    if state == "active":
+        return ok("It is running.")
+    if state in ("failed", "activating"):
+        return fail("It fails to start.", "Mend the other failures. To see why: journalctl -u dicecam -n 20")
+    return warn("It is not running.", "Run: sudo systemctl start dicecam")
+
+
+def speech(settings: Settings) -> Finding:
+    if not settings.speech:
+        return skip("Speech is off in the settings.")
+    if not shutil.which(speaker.PROGRAM):
+        return warn("espeak-ng is missing, so nothing is spoken here.", "Run: sudo apt install espeak-ng")
+    if not _output_of(speaker.PROGRAM, "-q", "-x", "-v", settings.voice, "dice"):
+        return warn(f"espeak-ng has no voice {settings.voice!r}.", "Pick one from: espeak-ng --voices")
+    if sys.platform == "linux" and not (SOUND_CARDS.exists() and "]:" in SOUND_CARDS.read_text()):
+        return skip("There is no sound card. A phone or TV can speak the calls instead.")
+    return ok(f"espeak-ng speaks with the voice {settings.voice!r}.")
+
+
+def _output_of(*command: str) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, timeout=20).stdout.strip()
+    except (OSError, subprocess.TimeoutExpired):
+        return ""

@@ -1,0 +1,87 @@
+"""Checks of the data folder: its disk, and the settings, games and calibration in it."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import scoring
+from calibration.errors import CalibrationError
+from pi import paths
+from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
+from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
+from pi.storage import History, StorageError
+
+TOO_LITTLE_MB, LITTLE_MB = 20, 500
+MAKE_ROOM = "Delete recordings and other large files, and run: sudo apt clean"
+
+
+def settings_or_defaults(folder: Path | None) -> Settings:
+    """A mistake in the settings is one finding, and must not keep the other checks from running."""
+    try:
+        return load_settings(folder)
+    except SettingsError:
+        return Settings()
+
+
+def settings(folder: Path | None) -> Finding:
+    if folder is None or not os.path.exists(folder / FILE_NAME):  # noqa: PTH110 (Path's raises if locked out)
+        return ok("There is no settings file, so the defaults apply.")
+    try:
+        chosen = load_settings(folder)
+        scoring.new_game(chosen.game, chosen.players, chosen.rules, chosen.first)
+    except SettingsError as error:
+        return failure_from(error, "Mend that line, or put a # in front of it.")
+    except scoring.ScoringError as error:
+        return fail(f"The default game can't start. {error}", f"Mend [game] in {folder / FILE_NAME}.")
+    return ok(f"{folder / FILE_NAME} is in order.")
+
+
+def disk(folder: Path | None) -> Finding:
+    if folder is None:
+        return skip("No data folder is in use, so nothing is saved.")
+    place = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.access(path, os.F_OK))
+    free_mb = shutil.disk_usage(place).free // 10**6
+    if free_mb < TOO_LITTLE_MB:
+        return fail(f"The disk of {folder} is full, so games are not saved.", MAKE_ROOM)
+    try:
+        with tempfile.TemporaryFile(dir=place, buffering=0) as file:
+            file.write(b"dicecam")
+            os.fsync(file.fileno())
+    except OSError as error:
+        return fail(
+            f"Can't write to {folder}: {error.strerror}.",
+            "Check who owns it. A card that has turned read-only is worn out: replace it.",
+        )
+    if paths.SERVICE_DATA.exists() and not os.access(paths.SERVICE_DATA, os.W_OK):
+        return warn(
+            f"This user can't reach the service's data and camera in {paths.SERVICE_DATA}.",
+            "Run: sudo usermod -aG dicecam $USER, and log in again.",
+        )
+    found = f"{folder} can be written, with {free_mb / 1000:.1f} GB free."
+    return warn(found, MAKE_ROOM) if free_mb < LITTLE_MB else ok(found)
+
+
+def games(folder: Path | None) -> Finding:
+    if folder is None:
+        return skip("No data folder is in use.")
+    history = History.open(folder)
+    try:
+        latest = history.games(limit=1)
+        if latest:
+            history.game(latest[0]["id"])
+    except StorageError as error:
+        return failure_from(error, "Restart dicecam, which sets a damaged file aside.")
+    return ok("The latest stored game opens." if latest else "No game is stored yet.")
+
+
+def calibration(folder: Path | None) -> Finding:
+    from calibration.file import load
+
+    try:
+        setup = load(folder).setup if folder else None
+    except CalibrationError as error:
+        return failure_from(error, "Until then dice are read without it.", "warn")
+    if setup is None:
+        return ok("There is none yet, and none is needed: the service makes one during the first game.")
+    return ok(f"It is for dice {setup.die_px:.0f} px wide in a {setup.frame[0]}x{setup.frame[1]} picture.")

@@ -1,0 +1,118 @@
+"""Which checks run, and in what order. OpenCV loads late, so that a broken one is a finding too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardware.errors import HardwareError, NoGpioError
+from hardware.gpio import open_panel
+from hardware.panel import Panel
+from hardware.sources import open_source
+from pi.doctor import computer, data
+from pi.doctor.check import Check, broken, fail, failure_from, named, ok, run, skip
+from pi.doctor.wiring import Person, wiring_checks
+from pi.settings import Settings
+
+if TYPE_CHECKING:
+    from hardware.frames import Image
+
+CHECK_CAMERA = "Check the camera's cable, and `source` in the settings."
+
+
+def all_checks(folder: Path | None, source: str | None, person: Person | None) -> Iterator[Check]:
+    """Check everything, as it happens. A running `serve` lends its camera and its pins."""
+    settings = data.settings_or_defaults(folder)
+    yield from _machine_checks(folder, settings)
+    yield run("Service", computer.service)
+    yield from _guarded("Camera", _camera_checks(folder, source or settings.source, settings))
+    yield from _guarded("Speed", _speed_check())
+    yield from _guarded("Pins", _pin_checks(folder, settings, person))
+
+
+def checks_for_page(folder: Path | None, images: Sequence[Image], fault: str | None = None) -> list[Check]:
+    """The checks that need no person and no device, for `serve` to run on pictures that it already has."""
+    checks = list(_machine_checks(folder, data.settings_or_defaults(folder)))
+    if images:
+        checks.append(named("Camera", ok(f"It sends {_size(images[-1])} pictures.")))
+        checks += _guarded("Dice", _picture_checks(images[-1], gain=None))
+    else:
+        checks.append(named("Camera", fail(fault or "It sends no pictures.", CHECK_CAMERA)))
+    return [*checks, *_guarded("Speed", _speed_check())]
+
+
+def _machine_checks(folder: Path | None, settings: Settings) -> Iterator[Check]:
+    yield run("System", computer.system)
+    yield run("Libraries", computer.libraries)
+    yield run("Groups", computer.groups)
+    yield run("Power", computer.power)
+    yield run("Disk", data.disk, folder)
+    yield run("Settings", data.settings, folder)
+    yield run("Games", data.games, folder)
+    yield run("Calibration", data.calibration, folder)
+    yield run("Speech", computer.speech, settings)
+
+
+def _camera_checks(folder: Path | None, name: str, settings: Settings) -> Iterator[Check]:
+    from pi.doctor import camera
+
+    # The dice that are put in for this check are no roll, so a running game is paused.
+    with open_source(name, settings.camera, folder, pause_game=True) as source:
+        sample = camera.take_sample(source)
+    if sample is None:
+        yield named("Camera", fail(f"{source.name} sends no pictures.", CHECK_CAMERA))
+        return
+    yield named("Camera", ok(f"{_size(sample.last.image)} pictures from {source.name}."))
+    yield run("Frame rate", camera.frame_rate, sample, settings.camera.fps if source.live else None)
+    yield run("Flicker", camera.flicker, sample, settings.mains_hz)
+    yield from _picture_checks(sample.last.image, sample.last.camera and sample.last.camera.gain)
+
+
+def _picture_checks(image: Image, gain: float | None) -> Iterator[Check]:
+    from pi.doctor import picture
+    from vision.reader import Reader
+
+    reading = Reader().read(image)
+    yield run("Light", picture.light, image, gain)
+    yield run("Glare", picture.glare, image, reading)
+    yield run("Focus", picture.focus, image, reading)
+    yield run("Dice", picture.dice, reading)
+
+
+def _speed_check() -> Iterator[Check]:
+    from pi.doctor import picture
+    from vision.reader import Reader
+
+    yield run("Speed", picture.speed, Reader())
+
+
+def _pin_checks(folder: Path | None, settings: Settings, person: Person | None) -> Iterator[Check]:
+    try:
+        panel = _borrowed_panel(folder) or open_panel(settings.pins)
+    except NoGpioError as error:
+        yield named("Pins", skip(str(error)))
+        return
+    with panel:
+        yield named("Pins", ok("The pins of the buttons, LEDs and buzzer are claimed."))
+        yield from wiring_checks(panel, settings.pins, person)
+
+
+def _borrowed_panel(folder: Path | None) -> Panel | None:
+    from hardware.borrowing import borrow_panel
+
+    return borrow_panel(folder) if folder else None
+
+
+def _guarded(name: str, checks: Iterator[Check]) -> Iterator[Check]:
+    """Turn whatever ends a group of checks into one more finding."""
+    try:
+        yield from checks
+    except HardwareError as error:
+        yield named(name, failure_from(error, "Check its wires."))
+    except Exception as error:
+        yield named(name, broken(error))
+
+
+def _size(image: Image) -> str:
+    return f"{image.shape[1]}x{image.shape[0]}"
