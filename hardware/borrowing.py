@@ -22,16 +22,17 @@ GONE = "dicecam serve stopped sharing its camera. Try again, or check it with: s
 def borrow_camera(data: Path, *, pause_game: bool = False) -> FrameSource | None:
     """Return the camera of the `serve` that runs on the folder `data`, or None if none runs."""
     link, answer = _connect(data, want="camera", pause_game=pause_game)
-    return link and BorrowedCamera(link, f"{answer.get('name')}, shared by dicecam serve")
+    return BorrowedCamera(link, f"{answer.get('name')}, shared by dicecam serve") if link else None
 
 
 def borrow_panel(data: Path) -> Panel | None:
     """Return the buttons and LEDs of a running `serve`, whose game ignores them until this is closed."""
     link, answer = _connect(data, want="panel")
-    if link and not answer.get("lent"):
+    if link and answer.get("lent"):
+        return BorrowedPanel(link)
+    if link:
         link.close()
-        return None
-    return link and BorrowedPanel(link)
+    return None
 
 
 class BorrowedCamera(FrameSource):

@@ -57,7 +57,8 @@ def _load(path: Path) -> Image:
                 raise Pillow.DecompressionBombError
             ImageOps.exif_transpose(picture, in_place=True)
             if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-                return cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+                grey: Image = (np.asarray(picture) >> 8).astype(np.uint8)
+                return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
             return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
     except Pillow.DecompressionBombError as error:
         raise SourceError(f"{path} has over {MAX_MEGAPIXELS} megapixels. Scale the frames down.") from error

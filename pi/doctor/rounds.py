@@ -66,7 +66,7 @@ def _camera_checks(folder: Path | None, name: str, settings: Settings) -> Iterat
     yield named("Camera", ok(f"{_size(sample.last.image)} pictures from {source.name}."))
     yield run("Frame rate", camera.frame_rate, sample, settings.camera.fps if source.live else None)
     yield run("Flicker", camera.flicker, sample, settings.mains_hz)
-    yield from _picture_checks(sample.last.image, sample.last.camera and sample.last.camera.gain)
+    yield from _picture_checks(sample.last.image, sample.last.camera.gain if sample.last.camera else None)
 
 
 def _picture_checks(image: Image, gain: float | None) -> Iterator[Check]:
