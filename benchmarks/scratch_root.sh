@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Install, use, upgrade and remove the last commit in a scratch Debian root. Needs root and debootstrap.
+#
+#     sudo benchmarks/scratch_root.sh bookworm /tmp/bookworm
+#
+# The folder is made if it is missing, and left for a look. systemd does not run in it, so the service's
+# command is started by hand, as the service's user.
+set -euo pipefail
+
+check() {
+    if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" >&2 && exit 1; fi
+}
+
+not() { ! "$@"; }
+as() { runuser -u "$1" -- "${@:2}"; }
+install_it() { SUDO_USER=ann /src/pi/install/install.sh --force "$@"; }
+numpy_of() { "$1" -c 'import numpy; print(numpy.__version__, numpy.__file__)'; }
+points_of_ann() { as "$1" dicecam play --resume --source keys --json </dev/null | grep -F "\"Ann\": $2,"; }
+doctor_says() { as ann dicecam doctor --json | grep -F "$1" || ((PIPESTATUS[1] == 0)); }
+
+scoreboard_answers() {
+    for _ in {1..120}; do
+        python3 -c 'import urllib.request as r; r.urlopen("http://127.0.0.1:8391/api/state")' 2>/dev/null && return
+        sleep 1
+    done
+    return 1
+}
+
+inside() {
+    local data=/var/lib/dicecam release service
+    id ann &>/dev/null || useradd --create-home ann
+    install_it
+    check "the venv uses apt's numpy" test "$(numpy_of python3)" = "$(numpy_of /opt/dicecam/current/bin/python)"
+    check "the unit verifies" systemd-analyze verify /etc/systemd/system/dicecam.service
+    check "the unit is enabled" systemctl --quiet is-enabled dicecam
+    check "the service can't change its program" not as dicecam test -w /opt/dicecam/current/bin/dicecam
+    check "other users can't see the data" not as nobody test -r $data
+
+    printf '3 4 6 1 1\nstop\n' | as ann dicecam play drop-dead --players Ann,Ben --source keys --data $data
+    printf '[scoreboard]\nhost = "127.0.0.1"\nport = 8391\n' | as ann tee $data/settings.toml >/dev/null
+    (umask 007 && exec setpriv --reuid dicecam --regid dicecam --init-groups dicecam serve --data $data) &
+    service=$!
+    trap 'kill $service 2>/dev/null' EXIT
+    check "the service runs on a login user's game" scoreboard_answers
+    check "a login user's doctor reaches the service's camera" doctor_says '"name": "Camera", "status": "fail"'
+    check "and reads its games" doctor_says "The latest stored game opens"
+    kill $service
+    check "the service stops cleanly" wait $service
+    trap - EXIT
+
+    release=$(readlink /opt/dicecam/current)
+    echo 'raise SystemExit(1)' >/src/pi/cli/demo.py
+    check "a broken upgrade fails" not install_it
+    check "and leaves the old version alone" test "$(echo /opt/dicecam/release-*)" = "$release"
+    tar -xf /src.tar -C /src
+    install_it
+    check "an upgrade replaces the old version" not test -e "$release"
+    check "and keeps the settings" grep -q 8391 $data/settings.toml
+    DICECAM_DATA=$data check "and the game" points_of_ann dicecam 15
+
+    install_it --uninstall
+    check "uninstalling removes the program" not test -e /opt/dicecam -o -L /usr/local/bin/dicecam
+    check "and the unit" test -z "$(find /etc/systemd -name 'dicecam*')"
+    check "and keeps the data" test -s $data/settings.toml
+    install_it --purge
+    check "purging removes the data" not test -e $data
+    check "and the user" not getent passwd dicecam
+}
+
+outside() {
+    local suite=$1 root=$2
+    [[ -d $root ]] || debootstrap --variant=minbase --include=systemd,ca-certificates "$suite" "$root"
+    git -C "$(dirname "$0")/.." archive HEAD >"$root/src.tar"
+    rm -rf "$root/src" && mkdir "$root/src" && tar -xf "$root/src.tar" -C "$root/src"
+    # It reaches the network as this machine does, and apt starts no daemon in it.
+    cp /etc/resolv.conf /etc/hosts "$root/etc/"
+    cp /etc/ssl/certs/ca-certificates.crt "$root/host.crt"
+    printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
+    install "$0" "$root/check.sh"
+    unshare --mount --pid --fork --mount-proc="$root/proc" \
+        chroot "$root" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8 PIP_CERT=/host.crt /check.sh --inside
+}
+
+if [[ ${1-} == --inside ]]; then inside; else outside "${1:?bookworm or trixie}" "${2:?a scratch folder}"; fi
