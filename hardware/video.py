@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class VideoFile(FrameSource):
-    """Any film that FFmpeg decodes, turned the way a player shows it."""
+    """Any film that OpenCV's FFmpeg decodes, turned the way a player shows it."""
 
     def __init__(self, path: Path) -> None:
         silence_opencv()
@@ -40,7 +40,7 @@ class VideoFile(FrameSource):
         while True:
             ok, image = self._capture.retrieve()
             if ok:
-                stamp_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                stamp_s = max(0.0, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)  # negative is unknown
                 if stamp_s + offset_s <= time_s:  # no times, or they start again as in joined films
                     offset_s = time_s + step_s - stamp_s
                 time_s = stamp_s + offset_s
@@ -58,8 +58,11 @@ class VideoFile(FrameSource):
         if self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_AS_VIDEO:
             return "is text, not a video. To play typed rolls, use --source keys."
         if not self._grab():
-            state = "is cut short" if self._cut_short else "is not a video, or it is damaged"
-            return f"{state}. Copy or record it again."
+            if self._cut_short:
+                return "is cut short. Copy or record it again."
+            if self._capture.isOpened():
+                return "is damaged, or in a coding that OpenCV lacks, such as AV1. Convert it to H.264."
+            return "is not a video, or it is damaged. Copy or record it again."
         if path.suffix.lower() in PICTURE_SUFFIXES and self._capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 1:
             return "is a photo, not a video. To read a photo, use dicecam read."
         return None

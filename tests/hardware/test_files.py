@@ -45,6 +45,12 @@ def test_a_video_with_the_wrong_extension_plays(tmp_path):
     assert len(frames_of(write_video(tmp_path / "a.mp4").rename(tmp_path / "a.dat"))) == 40
 
 
+def test_a_stream_with_no_times_of_its_own_still_moves_forward(tmp_path):
+    picture = cv2.imencode(".jpg", np.zeros((64, 96, 3), np.uint8))[1].tobytes()
+    (tmp_path / "a.mjpeg").write_bytes(picture * 5)
+    assert [frame.time_s for frame in frames_of(tmp_path / "a.mjpeg")] == pytest.approx(np.arange(5) / 25)
+
+
 @needs_ffmpeg
 def test_dropped_frames_leave_a_gap_in_time(tmp_path):
     drop = ["-vf", r"select=not(between(n\,10\,29))", "-vsync", "vfr", "-c:v", "mpeg4"]
