@@ -70,11 +70,17 @@ def find_area(backdrop: Image, view: View, rests: Sequence[Point]) -> Area:
     played = np.zeros(colours.shape[:2], np.uint8)
     cv2.fillConvexPoly(played, cv2.convexHull(seeds), (1,))
     played = np.asarray(cv2.dilate(played, _disc(WORK_PX // 2)))
-    smooth, doubt = _smooth(colours, played), 3 / len(rests)
-    hull, margin = _hull(_floor(colours, smooth, played, seeds)), MARGIN + doubt
-    if cv2.contourArea(hull) > 0.9 * played.size and len(rests) >= MANY_DICE:
-        hull, margin = _hull(_walled_in(smooth, played)), doubt
-    if cv2.contourArea(hull) > 0.9 * played.size:
+    smooth = _smooth(colours, played)
+    floor, tray = _hull(_floor(colours, smooth, played, seeds)), _hull(_walled_in(smooth, played))
+    by_colour, by_wall = (cv2.contourArea(hull) < 0.9 * played.size for hull in (floor, tray))
+    few, margin = len(rests) < MANY_DICE, 3 / len(rests)
+    if by_colour and by_wall and few:  # they may all have kept to one colour of a patterned floor
+        hull, margin = cv2.convexHull(np.vstack([floor, tray]))[:, 0], margin + MARGIN / 2
+    elif by_colour:
+        hull, margin = floor, margin + MARGIN
+    elif by_wall and not few:
+        hull = tray
+    else:
         return whole_picture(view.frame)
     return _tray_area(view.flatten(_subdivide((hull + 0.5) / zoom)).astype(np.float32), margin, view)
 
@@ -101,7 +107,9 @@ def _smooth(colours: Image, played: Image) -> Image:
 
 def _floor(colours: Image, smooth: Image, played: Image, seeds: Image) -> Image:
     """All that is joined to where the dice lay by the floor's own colours, or by the lack of an edge."""
-    ground = np.asarray(smooth | _floor_coloured(colours, colours[played > 0]), np.uint8)
+    coloured = _floor_coloured(colours, colours[played > 0]).astype(np.uint8)
+    # Closing steps over a crease or a printed line.
+    ground = np.asarray(smooth | cv2.morphologyEx(coloured, cv2.MORPH_CLOSE, _disc(3)), np.uint8)
     # A gap narrower than half a die is a flaw in the wall's picture, and no way out.
     _, regions = cv2.connectedComponents(cv2.morphologyEx(ground, cv2.MORPH_OPEN, _disc(2)), connectivity=4)
     shares = np.bincount(regions[played > 0]) / played.sum()

@@ -38,8 +38,10 @@ class RigCheck:
         reach = np.ones((2 * round(1.6 * self._die_px) + 1,) * 2, np.uint8)
         wall = cv2.morphologyEx(self._inside, cv2.MORPH_GRADIENT, reach)[..., None] > 0
         strong = self._edges * (np.abs(self._edges) > 0.5)
-        enough = 6 * self._die_px
-        self._landmarks = next((each for each in (strong * wall, strong) if (each**2).sum() > enough), None)
+        # Less than this many squares of a die's size could be hidden by the dice themselves.
+        choices = ((strong * wall, 3), (strong, 12))
+        enough = (each for each, least in choices if each.any(axis=2).sum() > least * self._die_px**2)
+        self._landmarks = next(enough, None)
 
     def change(self, image: Image) -> Change | None:
         if size_of(image) != self._setup.frame:

@@ -98,7 +98,8 @@ class FaceBank:
         # No camera stretches a face this much, and a free stretch could make one face of another.
         stretch = np.linalg.svd(warps[:, :2, :2], compute_uv=False)
         plausible = (stretch[:, 0] < 1.45) & (stretch[:, 1] > 0.68) & (stretch[:, 0] < 1.6 * stretch[:, 1])
-        plausible &= np.hypot(*warps[:, :2, 2].T) < 0.22 * DIE_PX
+        # Slid far enough, half of a six is a three.
+        plausible &= np.hypot(*warps[:, :2, 2].T) < 0.16 * DIE_PX
         return np.asarray(_look(patch, warps, _FINE) * plausible[:, None])
 
 

@@ -10,7 +10,11 @@ from vision.reading import Image
 MAX_PER_FACE = 12
 MAX_DISPUTES = 6
 WITNESSES = 2  # separate occasions that must agree, so that one mistake never decides
-ALIKE, WORST = 0.88, 0.3  # see Likeness
+# The least correlation and the largest `worst` of two faces that may be the same; see Likeness.
+ALIKE, WORST = 0.88, 0.3
+# The same while some faces are untaught, and so can't speak for themselves: a numeral 5 is much like a 6.
+TWIN, TWIN_WORST = 0.93, 0.22
+LEAD = 2.5  # a rival value must be this many times further from a perfect match
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +43,24 @@ class Lessons:
     disputes: tuple[Example, ...] = ()  # corrections that went against the examples; they read nothing
 
     def verdict(self, patch: Image, without: Example | None = None) -> Verdict | None:
-        """The value of a face, if examples from separate occasions agree on it and no others could."""
-        witnesses: dict[int, dict[int, float]] = {}
+        """The value of a face, if examples from separate occasions agree on it and no others come close."""
+        witnesses: dict[int, dict[int, Likeness]] = {}
         for example, likeness in self.matches(patch, without):
-            witnesses.setdefault(example.value, {}).setdefault(example.occasion, likeness.correlation)
+            if self._complete or (likeness.correlation >= TWIN and likeness.worst <= TWIN_WORST):
+                witnesses.setdefault(example.value, {}).setdefault(example.occasion, likeness)
         verdicts = [
-            Verdict(value, len(found), sorted(found.values())[-WITNESSES])
+            Verdict(value, len(found), list(found.values())[WITNESSES - 1].correlation)
             for value, found in witnesses.items()
             if len(found) >= WITNESSES
         ]
-        return verdicts[0] if len(verdicts) == 1 else None
+        if not verdicts:
+            return None
+        best, *rivals = sorted(verdicts, key=lambda verdict: -verdict.correlation)
+        return (
+            best
+            if all(rival.correlation < 1 - LEAD * (1.01 - best.correlation) for rival in rivals)
+            else None
+        )
 
     def matches(self, patch: Image, without: Example | None = None) -> list[tuple[Example, Likeness]]:
         skip = [index for index, example in enumerate(self.examples) if example is without]
@@ -92,13 +104,19 @@ class Lessons:
         return self._less([*misleading, *(old for old, _ in earlier)])
 
     def _no_worse_than(self, before: "Lessons", examples: Sequence[Example]) -> bool:
-        now, then = ([lessons._mark(example) for example in examples] for lessons in (self, before))
-        return now.count(1) >= then.count(1) and now.count(-1) <= then.count(-1)
+        """An earlier correction that is now outvoted does not count: it was the mistake."""
+        now, then = ([(lessons._mark(e), e.shown) for e in examples] for lessons in (self, before))
+        right_now, right_then = (sum(mark == 1 for mark, _ in marks) for marks in (now, then))
+        return right_now >= right_then and now.count((-1, True)) <= then.count((-1, True))
 
     def _mark(self, example: Example) -> int:
         """1 if the other examples read this one right, -1 if wrong, 0 if they can't say."""
         verdict = self.verdict(example.patch, without=example)
         return 0 if verdict is None else 1 if verdict.value == example.value else -1
+
+    @cached_property
+    def _complete(self) -> bool:
+        return len({example.value for example in self.examples if example.shown}) == 6
 
     @cached_property
     def _bank(self) -> FaceBank:

@@ -20,7 +20,7 @@ THROWS_WANTED, DICE_WANTED = 4, 12
 MAX_THROWS = 8  # whole frames are kept, so this bounds the memory
 SMALLEST_DIE_PX = 12
 # The place and size of such a die are not to be trusted.
-_ASKEW = (Doubt.LEANING, Doubt.CUT_OFF, Doubt.MAYBE_DIE)
+_ASKEW = (Doubt.LEANING, Doubt.CUT_OFF, Doubt.COVERED, Doubt.MAYBE_DIE)
 
 
 @dataclass(frozen=True, eq=False)

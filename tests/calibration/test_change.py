@@ -1,0 +1,86 @@
+"""A setup is trusted while the rig is the same, and no longer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.change import Change, RigCheck
+from calibration.trust import Trust
+from tests.support.rigs import laid, measured
+from vision.simulator import STYLES, Rig, Table, Tray, habits, mishaps, random_rig
+
+RIG = Rig(fill=0.7, fps=10)
+
+
+@pytest.fixture(scope="module")
+def setup():
+    return measured(Table(RIG))
+
+
+def watch(trust, table):
+    trusted = []
+    for image, time_s in table.frames():
+        trust.see(image, time_s)
+        trusted.append(trust.trusted)
+    return trusted
+
+
+def test_hands_a_lamp_and_a_knock_are_no_change(setup):
+    table = Table(RIG)
+    table.wait(0.1)
+    habits.throw(table)
+    habits.set_down(table, 2, outside=True)
+    for mishap in (mishaps.switch_lamp, mishaps.knock, mishaps.flicker, mishaps.refocus):
+        mishap(table)
+        habits.pass_hand(table)
+    habits.rest_hand(table, 3)
+    assert all(watch(Trust(setup), table))
+
+
+@pytest.mark.parametrize(
+    ("other", "change"),
+    [
+        ({"width": 800, "height": 600}, Change.RESOLUTION),
+        ({"roll_deg": 25}, Change.MOVED),
+        ({"fill": 0.9}, Change.MOVED),
+        ({"tray": Tray("round")}, Change.MOVED),
+        ({"tray": Tray("bare")}, Change.MOVED),
+        ({"brightness": 0.3}, Change.LIGHT),
+        ({"tint": (0.5, 0.9, 1.4)}, Change.LIGHT),
+    ],
+)
+def test_another_rig_is_never_trusted(setup, other, change):
+    trust, image = Trust(setup), Table(replace(RIG, **other)).picture()
+    for time_s in range(7):
+        trust.see(image, time_s)
+        assert not trust.trusted
+    assert trust.stale is change
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_strangers_rig_is_a_change(setup, seed):
+    assert RigCheck(setup).change(Table(random_rig(seed)).picture())
+
+
+@pytest.mark.parametrize("shift", [(0.9, 0, 0), (0, -0.9, 0), (2.5, 0, 0), (6, 0, 0), (2, 2, 0)])
+def test_a_tray_pushed_along_the_table_is_noticed_within_a_second_and_forgiven_when_put_back(setup, shift):
+    table = Table(RIG)
+    table.stage.tray_shift.set(1.0, np.array(shift))
+    table.stage.tray_shift.set(4.0, np.zeros(3))
+    table.wait(5)
+    trusted = watch(Trust(setup), table)
+    assert (trusted[9], trusted[20], trusted[-1]) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("style", "zoom", "stale"), [("ivory", 1, None), ("red", 1, Change.DICE), ("ivory", 1.4, Change.DICE)]
+)
+def test_other_dice_are_noticed_at_their_second_throw(setup, style, zoom, stale):
+    table, trust = Table(RIG, STYLES[style], seed=1), Trust(setup)
+    trust.see(table.picture(), 0)
+    for expected in (None, stale):
+        image, dice = laid(table)
+        trust.see_throw(image, [replace(die, size=die.size * zoom) for die in dice])
+        assert trust.stale is expected
+    assert trust.trusted == (stale is None)

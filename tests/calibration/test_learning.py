@@ -1,0 +1,195 @@
+"""Calibration during play, with the real reader and tracker on a simulated tray."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.calibration_common import film
+from calibration import file
+from calibration.errors import CalibrationError
+from hardware.frames import CameraState, FrameSource
+from pi.learning import Learning
+from tests.support.rigs import laid, measured, unknown
+from tests.support.waiting import wait_until
+from vision.reader import Reader
+from vision.simulator import ODD_STYLES, STYLES, Rig, Table, Tray, habits, mishaps
+from vision.tracking import Question, Throw
+from vision.tracking.tracker import Tracker
+
+RIG = Rig(tray=Tray(half_width=4.6, half_depth=4.2), fill=0.74, fps=12)
+
+
+class Camera(FrameSource):
+    def __init__(self, live):
+        self.live, self.locks = live, []
+
+    def frames(self):
+        return iter(())
+
+    def lock(self, state):
+        self.locks.append(state)
+
+
+class Play:
+    """The part of the loop that joins camera, learning and tracker."""
+
+    def __init__(self, data, table, live=False, **options):
+        reader, self.table, self.camera = Reader(), table, Camera(live)
+        self.learning = Learning(data, reader, source=self.camera, **options)
+        self.tracker = Tracker(reader)
+        self.wait(0.5)
+
+    def wait(self, seconds):
+        """Film what has been scripted, and return the throws and questions."""
+        self.table.wait(seconds)
+        events = []
+        for frame in film(self.table):
+            self.learning.see(replace(frame, camera=CameraState(14_000, 2.0, (1.8, 1.5), 3.0)), self.tracker)
+            event = self.tracker.see(frame.image, frame.time_s)
+            self.learning.heard(event)
+            events += [event] if isinstance(event, Throw | Question) else []
+        return events
+
+    def throw(self, values):
+        """Throw and clear the dice, and return what was scored."""
+        self.tracker.expect(len(values))
+        habits.throw(self.table, values)
+        events = self.wait(1.2)
+        habits.pick_up(self.table)
+        return [sorted(event.values) for event in events + self.wait(0.4) if isinstance(event, Throw)]
+
+    @property
+    def stage(self):
+        return self.learning.status()["stage"]
+
+
+@pytest.fixture(scope="module")
+def setup():
+    return measured(Table(RIG))
+
+
+@pytest.fixture
+def data(tmp_path, setup):
+    file.save(tmp_path, file.Calibration(setup))
+    return tmp_path
+
+
+def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
+    play = Play(tmp_path, Table(RIG), live=True, self_calibrate=True)
+    for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
+        assert play.stage == "learning"
+        assert play.throw(values) == [values]
+    wait_until(lambda: not play.wait(0.1) and play.stage == "calibrated")
+    assert file.load(tmp_path).setup.area.shape == "rectangular"
+    assert play.camera.locks[-1] == CameraState(10_000, 2.8, (1.8, 1.5), 3.0)
+    assert play.throw([3, 4, 4]) == [[3, 4, 4]]
+    mishaps.expose(play.table, 0.45)
+    play.wait(7)
+    assert (play.stage, play.camera.locks[-1]) == ("learning", CameraState())
+    play.learning.close()
+
+
+def test_dice_and_hands_beside_the_tray_are_ignored(data):
+    play = Play(data, Table(RIG))
+    play.tracker.expect(2)
+    habits.set_down(play.table, [2, 5], outside=True)
+    habits.fidget_outside(play.table, 1)
+    assert play.wait(2) == []
+    assert play.throw([3, 6]) == [[3, 6]]
+
+
+def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data):
+    play = Play(data, Table(RIG), self_calibrate=True)
+    old_area = play.learning.area
+    play.table.stage.tray_shift.move(play.table.now_s, 0.4, lambda share: np.array([3.5 * share, 0, 0]))
+    play.wait(0.6)
+    for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
+        assert play.throw(values) == [values]
+    assert play.learning.take_notices() == [
+        "The tray or the camera has moved since the calibration, so I am learning the tray again."
+    ]
+    shift_px = np.mean(play.learning.area, axis=0) - np.mean(old_area, axis=0)
+    assert shift_px[0] > 2 * play.table.stage.lens.die_px
+
+
+@pytest.mark.parametrize(
+    "other", [{"width": 480, "height": 360, "fill": 0.95}, {"tray": Tray("bare"), "fill": 1.0}]
+)
+def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data, other):
+    stamp, play = file.stamp(data), Play(data, Table(replace(RIG, **other), STYLES["red"]))
+    assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
+    assert "run 'dicecam calibrate'" in play.learning.take_notices()[0]
+    assert (play.stage, file.stamp(data)) == ("uncalibrated", stamp)
+
+
+@pytest.mark.parametrize("zoom", [0.45, 2.2])
+def test_a_calibration_for_dice_of_another_size_loses_no_throw(tmp_path, setup, zoom):
+    view = replace(setup.view, distance=setup.view.distance / zoom)
+    file.save(tmp_path, file.Calibration(replace(setup, die_px=setup.die_px * zoom, view=view)))
+    play = Play(tmp_path, Table(RIG))
+    assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
+    assert play.stage == "uncalibrated"
+
+
+def test_a_damaged_file_is_a_notice_and_play_goes_on(tmp_path):
+    (tmp_path / file.FILE_NAME).write_text('{"format": "dicecam-calib')
+    play = Play(tmp_path, Table(RIG))
+    assert play.throw([2, 6]) == [[2, 6]]
+    assert "damaged" in play.learning.take_notices()[0]
+
+
+def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, setup):
+    play = Play(tmp_path, Table(RIG))
+    file.save(tmp_path, file.Calibration(setup))
+    play.wait(1.1)
+    assert play.stage == "calibrated"
+    file.forget(tmp_path)
+    play.wait(1.1)
+    assert (play.stage, play.learning.area) == ("uncalibrated", None)
+
+
+def test_a_drawn_area_is_used_kept_and_can_be_taken_back(data):
+    learning = Play(data, Table(RIG)).learning
+    found = learning.area
+    learning.set_area([(10, 10), (630, 470), (630, 10), (10, 470)])
+    assert (
+        set(learning.area)
+        == set(file.load(data).setup.area.outline)
+        == {(10, 10), (630, 10), (630, 470), (10, 470)}
+    )
+    with pytest.raises(CalibrationError, match="no room"):
+        learning.set_area([(0, 0), (9, 0), (0, 9)])
+    learning.set_area(None)
+    assert learning.area == found
+
+
+def test_numerals_are_asked_about_until_they_are_taught_and_again_after_a_reset(tmp_path):
+    play = Play(tmp_path, Table(RIG, ODD_STYLES["numerals"]))
+    assert play.throw([2, 4, 6]) == []
+    play.learning.start_teaching()
+    while face := play.learning.status()["face"]:
+        assert play.learning.teach(face, laid(play.table, [face] * 4)[0]) >= 3
+    assert play.learning.finish_teaching().startswith(
+        "Learned the ones, twos, threes, fours, fives and sixes"
+    )
+    play.table.vanish()
+    play.wait(1)
+    assert play.throw([2, 4, 6]) == [[2, 4, 6]]
+    play.learning.reset()
+    assert play.throw([1, 3, 5]) == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_correction_is_kept_across_a_restart(tmp_path):
+    image, dice = laid(Table(RIG, ODD_STYLES["numerals"]), [4, 6])
+    Learning(tmp_path, Reader()).corrected(image, unknown(dice), [4, 6])
+    assert Learning(tmp_path, Reader()).status()["taught"] == 2
+
+
+def test_a_lesson_that_is_left_open_ends_by_itself():
+    play = Play(None, Table(RIG))
+    play.learning.start_teaching()
+    mishaps.stall(play.table, 601)
+    play.wait(601.2)
+    assert not play.learning.teaching

@@ -1,0 +1,161 @@
+"""Teaching dice, and surviving a teacher's mistakes."""
+
+from dataclasses import replace
+
+import pytest
+
+from calibration.corrections import learn_correction
+from calibration.errors import CalibrationError
+from calibration.faces import cut_face
+from calibration.lessons import MAX_PER_FACE, Example, Lessons
+from calibration.taught import TaughtReader
+from calibration.teaching import Teaching
+from tests.support.rigs import Says, laid, taught, unknown
+from vision.reading import Doubt, Reading
+from vision.simulator import ODD_STYLES, STYLES, Rig, Table
+
+ALL_FACES = [1, 2, 3, 4, 5, 6]
+
+
+@pytest.fixture
+def table():
+    return Table(Rig(tilt_deg=20), ODD_STYLES["numerals"])
+
+
+def read(lessons, table, values):
+    """The values that the lessons are sure of; None where the player would be asked."""
+    image, dice = laid(table, values)
+    verdicts = (lessons.verdict(cut_face(image, die)) for die in dice)
+    return [verdict and verdict.value for verdict in verdicts]
+
+
+def correct(lessons, table, really, said):
+    image, dice = laid(table, really)
+    return learn_correction(lessons, image, unknown(dice), said, in_order=True)
+
+
+def show(teaching, table, face, really):
+    image, dice = laid(table, really)
+    return teaching.show(face, image, Reading(maybes=unknown(dice)))
+
+
+@pytest.mark.parametrize("style", ODD_STYLES)
+def test_taught_faces_are_read_at_any_turn(style):
+    table = Table(Rig(tilt_deg=20), ODD_STYLES[style])
+    assert read(taught(table), table, ALL_FACES * 2) == ALL_FACES * 2
+
+
+def test_faces_that_were_not_taught_are_not_guessed(table):
+    assert read(taught(table, faces=[5, 2]), table, ALL_FACES * 3) == [None, 2, None, None, 5, None] * 3
+
+
+def test_lessons_say_nothing_wrong_of_other_dice(table):
+    lessons, table.style = taught(table), STYLES["ivory"]
+    assert read(lessons, table, ALL_FACES * 2) == [None] * 12
+
+
+def test_one_correction_decides_nothing_and_a_second_teaches(table):
+    lessons = correct(Lessons(), table, [4, 4], [4, 4])
+    assert read(lessons, table, [4]) == [None]
+    assert read(correct(lessons, table, [4], [4]), table, [4, 3]) == [4, None]
+
+
+def test_one_mistaken_correction_changes_no_reading(table):
+    lessons = correct(taught(table), table, [3, 3, 3], [5, 5, 5])
+    assert read(lessons, table, ALL_FACES) == ALL_FACES
+
+
+def test_a_mistaken_first_correction_is_outvoted(table):
+    lessons = Lessons()
+    for said in (5, 3, 3):
+        lessons = correct(lessons, table, [3], [said])
+    assert read(lessons, table, [3, 5]) == [3, None]
+
+
+def test_a_face_that_is_disputed_twice_is_asked_about_again(table):
+    lessons = correct(correct(taught(table), table, [3], [5]), table, [3], [5])
+    assert read(lessons, table, [3, 5]) == [None, 5]
+
+
+def test_mending_a_die_again_replaces_what_was_said(table):
+    image, dice = laid(table, [4])
+    lessons = Lessons()
+    for said, kept in ((5, [5]), (4, [4]), (1, [])):  # 1 is what the reader had guessed
+        lessons = learn_correction(lessons, image, unknown(dice), [said], in_order=True)
+        assert [example.value for example in lessons.examples] == kept
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "typed", "learned"),
+    [(1, [6, 4, 2], [4]), (1, [6, 4, 3], []), (2, [6, 4, 2], []), (1, [4, 2], []), (1, [6, 9, 2], [])],
+)
+def test_typed_values_teach_only_what_follows_from_them(table, doubtful, typed, learned):
+    image, dice = laid(table, [4, 2, 6])
+    lessons = learn_correction(
+        Lessons(), image, unknown(dice[:doubtful]) + dice[doubtful:], typed, in_order=False
+    )
+    assert [example.value for example in lessons.examples] == learned
+
+
+def test_a_lesson_that_reads_the_stored_examples_worse_is_not_kept(table):
+    lessons = taught(table, faces=[2, 3])
+    image, dice = laid(table, [2, 2, 2, 2])
+    muddled = [Example(5 + n % 2, cut_face(image, die), 100 + n, shown=True) for n, die in enumerate(dice)]
+    assert lessons.with_shown(muddled) is None
+
+
+def test_teaching_again_mends_a_wrong_lesson_and_the_store_stays_small(table):
+    wrong = Lessons(tuple(replace(example, value=6) for example in taught(table, faces=[2]).examples))
+    lessons = wrong.with_shown(taught(table, faces=[2], each=MAX_PER_FACE + 2).examples)
+    assert [example.value for example in lessons.examples] == [2] * MAX_PER_FACE
+
+
+def test_a_die_turned_the_wrong_way_is_left_out_of_the_lesson(table):
+    teaching = Teaching([2])
+    assert show(teaching, table, 2, [2, 2, 5, 2, 2]) == 4
+    assert teaching.face is None
+    assert read(teaching.finish(Lessons()), table, [2, 5]) == [2, None]
+
+
+def test_two_dice_are_shown_twice(table):
+    teaching = Teaching()
+    show(teaching, table, 1, [1, 1])
+    assert "ones once more" in teaching.prompt
+    with pytest.raises(CalibrationError, match="seen these ones already"):
+        teaching.show(1, table.picture(), Reading(maybes=unknown(table.truth())))
+    show(teaching, table, 1, [1, 1])
+    assert "all the twos" in teaching.prompt
+
+
+@pytest.mark.parametrize(
+    ("really", "why"), [([1, 1, 1], "look like ones"), ([2, 3, 4, 2], "same face"), ([], "no dice")]
+)
+def test_a_wrong_showing_is_refused_with_the_reason(table, really, why):
+    teaching = Teaching()
+    show(teaching, table, 1, [1, 1, 1])
+    with pytest.raises(CalibrationError, match=why):
+        show(teaching, table, 2, really)
+
+
+def test_plain_pips_cannot_be_taught_a_wrong_value():
+    image, dice = laid(Table(), [3, 3, 3])
+    with pytest.raises(CalibrationError, match="look like threes"):
+        Teaching().show(1, image, Reading(dice))
+
+
+def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
+    lessons = taught(table)
+    image, dice = laid(table, [4, 6])
+    flat, leaning = unknown(dice)
+    said = Reading((replace(leaning, doubt=Doubt.LEANING),), maybes=(flat,))
+    reading = TaughtReader(Says(said), lessons).read(image)
+    assert {(die.value, die.doubt) for die in reading.dice} == {(4, None), (6, Doubt.LEANING)}
+    assert reading.maybes == ()
+
+
+@pytest.mark.parametrize(("each", "outcome"), [(2, (2, Doubt.UNCLEAR)), (3, (4, None))])
+def test_two_examples_question_a_sure_reading_and_three_overrule_it(table, each, outcome):
+    lessons = taught(table, each=each)
+    image, (truth,) = laid(table, [4])
+    (die,) = TaughtReader(Says(Reading((replace(truth, value=2),))), lessons).read(image).dice
+    assert (die.value, die.doubt) == outcome

@@ -1,0 +1,34 @@
+"""Short seeded slices of the calibration benchmarks."""
+
+import pytest
+
+from benchmarks import calibration_clips, calibration_photos, calibration_rigs, calibration_teaching
+
+
+@pytest.mark.parametrize("calibrated_on", ["tirada_1.mp4", "dim_blue.mp4"])
+def test_a_filmed_throw_reads_right_with_its_own_rigs_calibration_or_a_foreign_one(shared, calibrated_on):
+    right = calibration_clips.run(shared / "clips" / "filmed", calibrated_on, ["tirada_4.mp4"])
+    assert right == {"tirada_4.mp4": True}
+
+
+def test_a_calibrated_rig_leaves_no_die_out_and_reads_no_worse():
+    result = calibration_rigs.run([1000, 1001], pictures=3)
+    assert result.places["inside, ignored"] == 0 < result.places["inside, counted"]
+    for use in ("photo", "game"):
+        with_it, without = result.marks[f"{use}, calibrated"], result.marks[f"{use}, uncalibrated"]
+        assert with_it.right_and_sure >= max(without.right_and_sure, 5)
+        assert with_it.misread == 0
+
+
+def test_numerals_are_never_misread_and_are_sure_after_a_lesson():
+    before, after = calibration_teaching.run("numerals", [2000], pictures=6)
+    assert before.throws.misread == after.throws.misread == after.sure_and_wrong == 0
+    assert after.right_and_sure >= after.dice - 1
+
+
+def test_learning_from_a_few_real_photos_does_no_harm(shared):
+    before, after = calibration_photos.run(
+        calibration_photos.sources(shared / "photos")["DamianTab"], at_most=5
+    )
+    assert after.right_and_sure >= before.right_and_sure
+    assert (after.pictures, after.misread) == (5, 0)

@@ -1,0 +1,47 @@
+"""Simulated rigs that are measured and taught from their ground truth, with no film and no network."""
+
+from dataclasses import replace
+
+from calibration.faces import cut_face
+from calibration.lessons import Example, Lessons
+from calibration.survey import Sample, measure
+from vision.reading import Doubt, Reading
+
+
+def laid(table, values=5):
+    """A picture of fresh dice, and the truth about them."""
+    table.vanish()
+    table.lay(values)
+    return table.picture(), tuple(table.truth())
+
+
+def samples(table, throws=4):
+    return [Sample(image, dice, Reading(dice)) for image, dice in (laid(table) for _ in range(throws))]
+
+
+def measured(table, throws=4):
+    setup = measure(samples(table, throws))
+    table.vanish()
+    return setup
+
+
+def unknown(dice):
+    """As a reader reports dice whose faces it does not know."""
+    return tuple(replace(die, value=1, confidence=0.2, doubt=Doubt.UNKNOWN_FACE) for die in dice)
+
+
+def taught(table, faces=range(1, 7), each=3):
+    shown = [(image, die) for image, dice in (laid(table, [face] * each) for face in faces) for die in dice]
+    return Lessons(
+        tuple(Example(die.value, cut_face(image, die), n, shown=True) for n, (image, die) in enumerate(shown))
+    )
+
+
+class Says:
+    """A reader that gives one answer, whatever the picture."""
+
+    def __init__(self, reading):
+        self.reading = reading
+
+    def read(self, image, size=None):
+        return self.reading
