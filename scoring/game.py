@@ -173,8 +173,8 @@ class Game:
         if isinstance(move, Roll):
             if len(move.values) != self.dice:
                 got, due = words.dice(len(move.values)), words.dice(self.dice)
-                why = " to see who starts" if self.rolling_off else ""
-                raise WrongCount(f"Got {got}, but {self.player} has {due} to roll{why}. Roll {self.dice}.")
+                why = "the roll-off takes" if self.rolling_off else f"{self.player} has"
+                raise WrongCount(f"Got {got}, but {why} {due}. Roll again with {self.dice}.")
         elif isinstance(move, Stop) and not self.rules.has_stop:
             raise IllegalMove(f"{self.rules.title} has no stop. {self.player} rolls {words.dice(self.dice)}.")
         elif self.state.rolls == 0:
@@ -214,6 +214,7 @@ def new_game(
 ) -> Game:
     """Set up a game, or raise BadSetup. `rng` is used only to pick who starts at random."""
     ruled, names = rules_for(name, rules), check_players(players)
+    first = first.strip().lower()
     ways = [choice.value for choice in FIRST_CHOICES]
     if first not in ways:
         raise BadSetup(

@@ -34,8 +34,12 @@ class Odds:
         return {figure.key: figure.value for figure in self.figures}[key]
 
     def as_json(self) -> dict[str, Any]:
-        figures = {f.key: f.value if isinstance(f.value, int) else float(f.value) for f in self.figures}
-        return {**figures, "players": self.players, "chart": [asdict(bar) for bar in self.chart]}
+        figures = {figure.key: _json_number(figure.value) for figure in self.figures}
+        chart = [
+            {"low": _json_number(bar.low), "high": bar.high and _json_number(bar.high), "chance": bar.chance}
+            for bar in self.chart
+        ]
+        return {**figures, "players": self.players, "chart": chart}
 
 
 @dataclass(frozen=True)
@@ -59,3 +63,8 @@ def round_width(span: float, bars: int = 12) -> int:
             if width * bars >= span:
                 return width
         power *= 10
+
+
+def _json_number(value: Fraction | float | int) -> float | int:
+    """A whole number too large for JSON readers was never exact to its last digit either."""
+    return value if isinstance(value, int) and value < 2**53 else float(value)

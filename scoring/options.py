@@ -78,6 +78,9 @@ def limit(name: str, label: str, unlimited: str, *usual: int) -> Option[int | No
 
 
 def _whole(text: str, least: int, most: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,20}", text) or not least <= int(text) <= most:
+    if not re.fullmatch(r"[0-9]{1,20}|[0-9]{1,3}(,[0-9]{3}){1,6}", text):
         raise ValueError(text)
-    return int(text)
+    value = int(text.replace(",", ""))
+    if not least <= value <= most:
+        raise ValueError(text)
+    return value

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from pi.storage import players, records
@@ -34,71 +34,73 @@ def write(db: sqlite3.Connection, path: Path) -> None:
 
 
 def restore(path: Path, database: Database, game_in_hand: Callable[[], str]) -> int:
-    """Merge a backup in, and return how many games that added or changed. No game is ever removed."""
-    restored = unplayable = 0
-    with _opened(path) as source:
+    """Merge a backup in, and return how many games that added or changed. No game is ever removed.
+
+    A partly damaged file gives up the games that still replay, and then raises StorageError for the rest.
+    """
+    restored = unreadable = 0
+    with _opened(path) as (source, ids):
         with database.write() as db:
             _merge_players(source, db)
-        ids = [
-            game_id for (game_id,) in source.execute("SELECT id FROM games WHERE length > 0 ORDER BY id DESC")
-        ]
         for start in range(0, len(ids), _GAMES_AT_ONCE):
-            batch = []
-            for game_id in ids[start : start + _GAMES_AT_ONCE]:
-                try:
-                    batch.append(records.read(source, game_id))
-                except UnplayableError:
-                    unplayable += 1
+            batch = [_read(source, game_id) for game_id in ids[start : start + _GAMES_AT_ONCE]]
+            unreadable += batch.count(None)
             with database.write() as db:
-                restored += sum(_merge_game(db, record) for record in batch if record.uid != game_in_hand())
-    if unplayable:
+                restored += sum(_merge_game(db, one) for one in batch if one and one.uid != game_in_hand())
+    if unreadable:
         raise StorageError(
-            f"Restored {words.count(restored, 'game')}, but {unplayable} more can't be replayed. If they are "
-            "of a game that you added, add it here too and restore again."
+            f"Restored {words.count(restored, 'game')}, but {unreadable} more can't be replayed. They are "
+            "damaged, or of a game that was added elsewhere: add it here too, and restore again."
         )
     return restored
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, list[int]]]:
+    """The backup, and the ids of its games, newest first."""
     cure = "Choose a file that dicecam's backup made."
     if not path.is_file() or path.stat().st_size == 0:
         raise StorageError(f"The backup is missing or empty. {cure}")
     if path.stat().st_size > MAX_BACKUP_BYTES:
         raise StorageError(f"The backup is larger than {MAX_BACKUP_BYTES // 2**20} MB. {cure}")
-    try:
-        source = _open_sound(path)
-    except NewerVersionError as error:
-        raise NewerVersionError("The backup was made by a newer dicecam. Upgrade dicecam first.") from error
-    except DISK_ERRORS as error:
-        if not is_damage(error):
-            raise
-        raise StorageError(f"That file is damaged, or is no dicecam backup. {cure}") from error
-    with closing(source):
-        yield source
+    with ExitStack() as stack:
+        try:
+            source = stack.enter_context(closing(open_reader(path)))
+            ids = _game_ids(source)
+        except NewerVersionError as error:
+            raise NewerVersionError("The backup is from a newer dicecam. Upgrade dicecam first.") from error
+        except DISK_ERRORS as error:
+            if not is_damage(error):
+                raise
+            raise StorageError(f"That file is damaged, or is no dicecam backup. {cure}") from error
+        yield source, ids
 
 
-def _open_sound(path: Path) -> sqlite3.Connection:
-    source = open_reader(path)
-    try:
-        source.execute("PRAGMA trusted_schema = OFF")
-        # A view in place of a table could compute for ever.
-        has_views = source.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone()
-        if has_views or source.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-            raise DamagedError(f"{path} is damaged.")
-        source.execute("SELECT uid, move, seats.name, colour FROM games, moves, seats, players LIMIT 0")
-    except BaseException:
-        source.close()
-        raise
-    return source
+def _game_ids(source: sqlite3.Connection) -> list[int]:
+    source.execute("PRAGMA trusted_schema = OFF")
+    # A view in place of a table could compute for ever.
+    if source.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
+        raise DamagedError("It holds a view.")
+    source.execute("SELECT uid, move, seats.name, colour FROM games, moves, seats, players LIMIT 0")
+    return [
+        game_id for (game_id,) in source.execute("SELECT id FROM games WHERE length > 0 ORDER BY id DESC")
+    ]
+
+
+def _read(source: sqlite3.Connection, game_id: int) -> Record | None:
+    with suppress(UnplayableError, *DISK_ERRORS):
+        return records.read(source, game_id)
+    return None
 
 
 def _merge_players(source: sqlite3.Connection, db: sqlite3.Connection) -> None:
-    for name, colour in source.execute("SELECT name, colour FROM players"):
+    rows = []
+    with suppress(*DISK_ERRORS):  # then only their colours are lost: the games name the players too
+        rows = source.execute("SELECT name, colour FROM players").fetchall()
+    for name, colour in rows:
         with suppress(BadSetup):
-            players.remember(
-                db, {check_name(name): colour if players.is_colour(colour) else players.PALETTE[0]}
-            )
+            if players.is_colour(colour):
+                players.remember(db, {check_name(name): colour})
 
 
 def _merge_game(db: sqlite3.Connection, record: Record) -> bool:
@@ -108,6 +110,9 @@ def _merge_game(db: sqlite3.Connection, record: Record) -> bool:
         # Below every id in use, so the game in hand stays the latest.
         lowest = db.execute("SELECT min(id) FROM games").fetchone()[0] or 0
         records.write(db, record, new_id=lowest - 1)
+        known = players.read_colours(db)
+        unknown = [name for name in record.game.players if players.player_key(name) not in known]
+        players.remember(db, players.colours_for(unknown, known))
         return True
     names = record.game.players
     seats = db.execute(

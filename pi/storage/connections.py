@@ -11,7 +11,8 @@ from pi.storage.schema import check_version, is_current, migrate
 
 BUSY_TIMEOUT_S = 1.0
 
-_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+# Our writes break a constraint only when an index no longer matches its table.
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT}
 _FULL = "the disk is full. Free some space"
 _READ_ONLY = "the disk or folder is read-only. Make it writable"
 _SQLITE_CAUSES = {

@@ -136,7 +136,10 @@ class Journal:
         if self._damaged:
             aside = self._database.set_aside()
             self._damaged, self._stored = False, None
-            self.notices += (f"The stored games were damaged. They are set aside as {aside}.",)
+            self.notices += (
+                f"The stored games were damaged. They are set aside as {aside}. "
+                "Restore that file on the scoreboard to get back what can still be read.",
+            )
         with self._database.write() as db:
             for uid, record in self._unsaved.items():
                 if record is None:

@@ -35,7 +35,7 @@ def require(db: sqlite3.Connection, uid: str) -> int:
 
 def read(db: sqlite3.Connection, game_id: int) -> Record:
     """Replay a stored game, leaving the moves that were undone ready to redo."""
-    uid, started_at, name, rules, first, starter, length = db.execute(
+    setup = db.execute(
         "SELECT uid, started_at, game, rules, first, starter, length FROM games WHERE id = ?", (game_id,)
     ).fetchone()
     players = [n for (n,) in db.execute("SELECT name FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))]
@@ -43,6 +43,7 @@ def read(db: sqlite3.Connection, game_id: int) -> Record:
         "SELECT move, picture FROM moves WHERE game_id = ? ORDER BY number", (game_id,)
     ).fetchall()
     try:
+        uid, started_at, name, rules, first, starter, length = setup
         datetime.fromisoformat(started_at)
         if not (_is_uid(uid) and starter in range(len(players)) and length in range(len(moves) + 1)):
             raise ValueError("Its rows do not fit together.")

@@ -186,7 +186,8 @@ def test_a_bad_set_up_is_refused_with_what_would_do(name, rules, first, reason):
 def test_rules_are_read_in_any_case_and_described_in_plain_words():
     rules = new_game("Drop Dead", ["Ann"], {"DEAD": "6, 1", "bust": "LOSE", "target": 500}).rules
     assert rules.describe() == ["Dice die on: 1 and 6", "When the last die dies: lose the turn's points"]
-    assert new_game("fifty", ["Ann"], {"again": True}).rules.again
+    game = new_game("fifty", ["Ann"], {"again": True, "target": "1,000"}, "Random")
+    assert (game.rules.again, game.rules.target, game.first) == (True, 1000, "random")
 
 
 def test_every_choice_in_the_menu_starts_a_game():
