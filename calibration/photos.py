@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from calibration import file
-from calibration.change import RigCheck, other_dice
 from calibration.errors import CalibrationError
 from calibration.reader import RigReader
 from calibration.setup import Setup
@@ -16,16 +15,9 @@ class CheckedReader:
 
     def __init__(self, reader: DiceReader, setup: Setup) -> None:
         self._plain, self._fitted = reader, RigReader(reader, setup)
-        self._setup, self._check = setup, RigCheck(setup)
 
     def read(self, image: Image, size: float | None = None) -> Reading:
-        if self._check.change(image):
-            return self._plain.read(image, size)
-        reading = self._fitted.read(image, self._setup.die_px)
-        found = reading.dice + reading.maybes
-        if reading.sure and self._check.explained(image, found) and not other_dice(self._setup, image, found):
-            return reading
-        return self._fitted.read(image, size)  # the dice may be of another size: search them all
+        return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size)
 
 
 class PhotoReader:

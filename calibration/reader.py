@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.backdrop import is_fixture, size_of
+from calibration.change import RigCheck, other_dice
 from calibration.setup import Setup
 from vision.reading import DiceReader, Die, Doubt, Image, Reading
 
@@ -27,6 +28,7 @@ class RigReader:
 
     def __init__(self, reader: DiceReader, setup: Setup) -> None:
         self._reader, self._setup = reader, setup
+        self.check = RigCheck(setup)
         outline, border = np.array(setup.area.outline), BORDER * setup.die_px_range[1]
         self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
         self._far_corner = np.minimum(outline.max(axis=0) + border, setup.frame).astype(int)
@@ -34,6 +36,16 @@ class RigReader:
     def read(self, image: Image, size: float | None = None) -> Reading:
         if size_of(image) != self._setup.frame:
             return self._reader.read(image, size)
+        if size is None:
+            # The search over sizes is what costs. Skip it, unless there may be dice of another size.
+            reading = self._read_twice(image, self._setup.die_px)
+            usual = reading.sure and not other_dice(self._setup, image, reading.dice)
+            if usual and self.check.explained(image, reading.dice):
+                return reading
+        return self._read_twice(image, size)
+
+    def _read_twice(self, image: Image, size: float | None) -> Reading:
+        """As the camera sees it, and if that leaves a doubt which tilt may cause, straightened."""
         reading = self._read_plain(image, size)
         if reading.sure or not is_askew(self._setup) or reading.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
             return reading

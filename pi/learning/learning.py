@@ -216,7 +216,8 @@ class Learning:
             tracker.refit(reader)
         else:
             outline = None if setup.area.shape == "open" else setup.area.outline
-            tracker.refit(reader, outline, setup.die_px, setup.noise)
+            # Not the dice's size: an empty tray can't confirm it, and a wrong one blinds the tracker.
+            tracker.refit(reader, outline, noise=setup.noise)
 
     def _rig_reader(self) -> DiceReader:
         return RigReader(self._reader, setup) if (setup := self._setup) else self._reader
