@@ -1,20 +1,24 @@
 """Tells systemd that the service is ready, and that its loop is still turning."""
 
 import contextlib
-import os
 import socket
 from collections.abc import Mapping
+
+# A missing camera is tried again every few seconds. Silence for this long is a driver that hangs, which only
+# a new process can leave behind.
+CAMERA_HUNG_S = 60.0
 
 
 class Watchdog:
     """Speaks the sd_notify protocol. Outside systemd it does nothing."""
 
-    def __init__(self, environment: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, environment: Mapping[str, str]) -> None:
         address = environment.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
         timeout_us = environment.get("WATCHDOG_USEC", "")
         self._interval_s = int(timeout_us) / 1e6 / 4 if timeout_us.isdecimal() else None
         self._next_ping_s = 0.0
+        self._camera_s: float | None = None
 
     def ready(self) -> None:
         self._send(b"READY=1")
@@ -22,7 +26,13 @@ class Watchdog:
     def stopping(self) -> None:
         self._send(b"STOPPING=1")
 
-    def alive(self, now_s: float) -> None:
+    def camera_answered(self, now_s: float) -> None:
+        """A frame came, or the camera is being opened again. From any thread."""
+        self._camera_s = now_s
+
+    def loop_turned(self, now_s: float) -> None:
+        if self._camera_s is not None and now_s - self._camera_s > CAMERA_HUNG_S:
+            return
         if self._interval_s is not None and now_s >= self._next_ping_s:
             self._next_ping_s = now_s + self._interval_s
             self._send(b"WATCHDOG=1")

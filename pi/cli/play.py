@@ -66,6 +66,8 @@ def command(
     data = data_folder(data, live=source is None or is_live(source))
     if resume and data is None:
         raise click.UsageError("--resume needs the folder that holds the game: add --data DIR")
+    if resume and data and not data.exists():
+        raise DicecamError(f"There is no folder {data}, so no game to resume. Check --data, or start a game.")
     settings = load_settings(data)
     new_game = _new_game(game, players, rules, first, settings) if game else None
     _play(new_game, settings.source if source is None else source, settings, data, as_json)

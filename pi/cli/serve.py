@@ -1,5 +1,7 @@
 """`dicecam serve`: the appliance, game after game."""
 
+import os
+import time
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -56,14 +58,16 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     from hardware.sharing import SharedCamera
     from pi.web.address import spoken_address
 
+    def open_camera() -> FrameSource:
+        watchdog.camera_answered(time.monotonic())
+        return open_source(settings.source, settings.camera)
+
+    watchdog = Watchdog(os.environ)
     store = stack.enter_context(Store.open(data))
     panel = assembly.open_panel(stack, settings)
     source: FrameSource
     if is_live(settings.source):
-        source = ReopeningCamera(
-            lambda: open_source(settings.source, settings.camera),
-            lambda reason: loop.report_fault("camera", reason),
-        )
+        source = ReopeningCamera(open_camera, lambda reason: loop.report_fault("camera", reason))
     else:
         source = open_source(settings.source)
     shared = SharedCamera(source, data, panel) if data and source.live else None
@@ -91,8 +95,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, learning)
     note(f"The scoreboard is at {url}")
     loop.say(spoken_address(url))
-    watchdog = Watchdog()
-    loop.heartbeat = watchdog.alive
+    loop.watchdog = watchdog
     watchdog.ready()
     stack.callback(watchdog.stopping)
     loop.run(source, resumed=stored is not None, outlive_source=True)

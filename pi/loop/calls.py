@@ -65,6 +65,13 @@ def win(game: Game) -> str:
     return f"{words.listed(game.winners)} {verb} with {score}! Press Continue for a rematch."
 
 
+def question(reason: str, acceptable_values: tuple[int, ...]) -> str:
+    if not acceptable_values:
+        return reason
+    answer = "" if "Continue" in reason else " If that is right, press Continue."
+    return f"{reason} I read {words.listed(acceptable_values)}.{answer}"
+
+
 def move_named(game: Game, step: Step) -> str:
     what = f"roll of {words.listed(step.move.values)}" if isinstance(step.move, Roll) else "stop"
     return f"{game.players[step.seat]}'s {what}"

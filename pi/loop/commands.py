@@ -70,11 +70,3 @@ class ForgetPlayer(Command):
     """Delete a player's name from the journal, and from the game in hand."""
 
     name: str
-
-
-@dataclass(frozen=True)
-class HandOver(Command):
-    """Like NextPlayersRoll, for any past roll of the current game."""
-
-    move: int  # its Step.number
-    drop_impossible: bool = False

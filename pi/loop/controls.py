@@ -45,6 +45,7 @@ class Controls:
         elif gesture is Gesture.STOP and now_s - self._stopped_s >= DOUBLE_PRESS_S:
             # The first press may have handed a throw to the next player, whose turn a second would end.
             self._referee.obey(commands.Stop())
+            self._stopped_s = now_s
         elif gesture is Gesture.CONTINUE and now_s - self._won_s >= DOUBLE_PRESS_S:
             self._referee.obey(commands.Continue())
 

@@ -5,6 +5,7 @@ import logging
 import queue
 import random
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -25,6 +26,7 @@ from pi.loop.snapshot import Output, Pairing, Sight, Snapshot
 from pi.loop.tray import Tray
 from pi.settings import Settings
 from pi.storage import Store
+from pi.watchdog import Watchdog
 from scoring import Game
 
 T = TypeVar("T")
@@ -42,7 +44,7 @@ class Loop:
     ) -> None:
         self.store = store
         self.pairing: Pairing | None = None
-        self.heartbeat: Callable[[float], None] = lambda now_s: None
+        self.watchdog = Watchdog({})
         self.snapshot = Snapshot(0, game, store.game_id)
         self._tray = tray
         self._idle_after_s = settings.idle_after_s
@@ -52,6 +54,7 @@ class Loop:
         self._buttons = Gestures(self._phone_asks)
         self._recorded_buttons = Gestures()  # they keep the time of their film
         self._queue: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._edges: deque[Edge] = deque()
         self._outputs: list[Output] = []
         self._failed_outputs: set[int] = set()
         self._events: list[Event] = []
@@ -101,7 +104,8 @@ class Loop:
 
     def press(self, edge: Edge) -> None:
         """A button went down or came up."""
-        self._queue.put(lambda: self._act(self._buttons.edge(edge)))
+        self._edges.append(edge)
+        self._queue.put(lambda: self._act(self._buttons.edge(self._edges.popleft())))
 
     def refuse(self, reason: str) -> None:
         """Tell the table that something was not understood or not allowed."""
@@ -164,6 +168,7 @@ class Loop:
 
         def take(frame: Frame) -> None:
             camera.took_frame()
+            self.watchdog.camera_answered(time.monotonic())
             if not self._closing:
                 self._see(frame, source)
 
@@ -205,8 +210,8 @@ class Loop:
 
     def _tick(self) -> None:
         wall_s = time.monotonic()
-        self.heartbeat(wall_s)
-        if self._queue.empty():  # or a release that waits behind a slow reading would pass for a hold
+        self.watchdog.loop_turned(wall_s)
+        if not self._edges:  # or a release that waits behind a slow reading would pass for a hold
             self._act(self._buttons.tick(wall_s))
         self._controls.tick(self._now_s())
         if "storage" in self._faults and wall_s >= self._next_retry_s:

@@ -19,7 +19,7 @@ def save_picture(store: Store, image: Image, dice: Sequence[Die], questioned: bo
     if scale < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     encoded, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
-    if not encoded or store.game_id is None:
+    if not encoded:
         return None
     places = [
         {

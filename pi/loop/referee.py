@@ -12,9 +12,11 @@ from pi.loop.events import Event
 from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
-from scoring import Game, words
+from scoring import Game
 from vision import tracking
 from vision.tracking import Question, QuestionKind, Throw
+
+STOP_WAITS = "Stop waits until that roll is settled. To stop without it, press Stop again."
 
 
 class Referee:
@@ -34,7 +36,7 @@ class Referee:
         self._confirm = confirm
         self._rng = rng
         self._asked: Question | Throw | None = None  # a Throw is a clear one that confirm mode holds back
-        self._armed_at: int | None = None  # the revision at which Continue was pressed
+        self._armed_in: Game | None = None  # the game as it stood when Continue was pressed
         self._frame: int | None = None
         self._watching = False  # frames are coming, so dice that tumble will be seen to rest
 
@@ -44,7 +46,7 @@ class Referee:
 
     @property
     def needs_continue(self) -> bool:
-        return self._confirm and self.game.state.rolls > 0 and self._armed_at != self._keeper.revision
+        return self._confirm and self.game.state.rolls > 0 and self._armed_in is not self.game
 
     def open(self, resumed: bool) -> None:
         self._keeper.open(resumed)
@@ -105,8 +107,6 @@ class Referee:
                 self._keeper.redo()
             case commands.NextPlayersRoll():
                 self._keeper.mend(scoring.hand_over(self.game), drop_impossible=False)
-            case commands.HandOver(move=move, drop_impossible=drop_impossible):
-                self._keeper.mend(scoring.hand_over(self.game, move), drop_impossible)
             case _:
                 raise TypeError(f"{command!r} is no command")
 
@@ -155,8 +155,8 @@ class Referee:
         if self._is_next_players_throw():
             reason += f" If it is {self.game.apply(scoring.Stop()).player}'s roll, press Stop."
         self.question = Asking(kind, reason, acceptable, asked.dice, asked.image)
-        read = f" I read {words.listed(asked.values)}." if acceptable else ""
-        self._announce(Event("question", {"reason": reason, "frame": self._frame}, reason + read))
+        call = calls.question(reason, asked.values if acceptable else ())
+        self._announce(Event("question", {"reason": reason, "frame": self._frame}, call))
 
     def _withdraw_question(self) -> None:
         if self._asked:
@@ -172,10 +172,23 @@ class Referee:
 
     def _ask_to_stop(self) -> None:
         could_follow = self.game.rules.has_stop and not (self.game.over or self.game.rolling_off)
-        if could_follow and self._watching and self._tray.settling and not self._is_next_players_throw():
-            self.stop_waiting = True
+        if not (could_follow and self._watching) or self._is_next_players_throw():
+            self._stop()
+        elif self._tray.settling:
+            self._make_stop_wait()
+        elif self._roll_is_unclear() and not self.stop_waiting:
+            # The press may have come a moment after the question, and must not throw a real roll away.
+            self._make_stop_wait()
+            self._announce(Event("notice", {"text": STOP_WAITS}, STOP_WAITS))
         else:
             self._stop()
+
+    def _roll_is_unclear(self) -> bool:
+        return isinstance(self._asked, Question) and self._asked.kind is QuestionKind.UNCLEAR
+
+    def _make_stop_wait(self) -> None:
+        self.stop_waiting = True
+        self._keeper.revision += 1  # so that a second phone's Stop is stale, not a second press
 
     def _follow_with_stop(self) -> None:
         """Make a waiting Stop once its roll is scored. While that roll is in question, it waits on."""
@@ -213,7 +226,7 @@ class Referee:
         else:
             if self.question:
                 self._start_afresh()
-            self._armed_at = self._keeper.revision
+            self._armed_in = self.game
             self._announce(Event("continue", {"player": self.game.player}, calls.next_up(self.game)))
 
     def _mend(self, command: commands.Mend) -> None:

@@ -34,9 +34,9 @@ class MenuChoice:
 
 @dataclass(frozen=True)
 class Snapshot:
-    revision: int  # goes up whenever `game` changes
+    revision: int  # goes up whenever `game` changes, or a Stop begins to wait
     game: Game
-    game_id: str | None = None  # in the journal
+    game_id: str = ""  # in the journal
     question: Asking | None = None
     stop_waiting: bool = False  # Stop was pressed while dice were settling
     needs_continue: bool = False  # confirm mode: the next roll is not armed yet

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from hardware.panel import Panel
-from hardware.patterns import LED_COUNT
+from hardware.patterns import LED_COUNT, first
+from pi.loop import calls
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import lights_for
@@ -70,16 +71,27 @@ class TerminalBoard:
 
     def _lights(self, snapshot: Snapshot, plain: bool) -> Text:
         on, off = ("(*)", "( )") if plain else ("●", "○")
-        mask, status = self._panel.value("leds"), lights_for(snapshot).status
+        lights = lights_for(snapshot)
+        # The last drawing stays on the screen, so it must not catch the LEDs in mid-blink.
+        mask = first(lights.leds) if self._ended else self._panel.value("leds")
+        status_lit = self._ended or self._panel.value("status")
         colour = "bold red" if snapshot.game.rules.dice_die else "bold green"
-        line = Text("Dead dice  " if snapshot.game.rules.dice_die else "Progress  ")
+        line = Text(f"{_leds_label(snapshot):11}")
         for led in range(LED_COUNT):
             line.append(*((on + " ", colour) if mask >> led & 1 else (off + " ", "dim")))
         line.append("    Status  ")
         line.append(
-            f"{on if self._panel.value('status') else off} {status}", STATUS_COLOURS.get(status, "green")
+            f"{on if status_lit else off} {lights.status}", STATUS_COLOURS.get(lights.status, "green")
         )
         return line
+
+
+def _leds_label(snapshot: Snapshot) -> str:
+    if snapshot.menu:
+        return "Choice"
+    if snapshot.game.over:
+        return "Winner"
+    return "Dead dice" if snapshot.game.rules.dice_die else "Progress"
 
 
 def _title(game: Game) -> str:
@@ -129,6 +141,8 @@ def _dice(snapshot: Snapshot, plain: bool) -> Text:
         dice = snapshot.question.dice
         return draw_dice([die.value for die in dice], ["?" if die.doubt else "" for die in dice], plain)
     step: Step | None = snapshot.game.last
+    if step and not isinstance(step.move, Roll):
+        step = step.previous  # after a stop, the dice still lie there
     if step is None or not isinstance(step.move, Roll):
         return Text("\n" * (HEIGHT - 1))
     dead = step.effect.dead or (False,) * len(step.move.values)
@@ -140,14 +154,16 @@ def _headline(snapshot: Snapshot, ended: bool) -> Text:
     if snapshot.menu:
         return Text(f"New game: {snapshot.menu.label}? Stop steps, Continue picks.", "bold cyan")
     if snapshot.question:
-        return Text(snapshot.question.reason, "bold yellow")
+        asked = snapshot.question
+        values = tuple(die.value for die in asked.dice) if asked.acceptable else ()
+        return Text(calls.question(asked.reason, values), "bold yellow")
     if game.over:
         won = f"{words.listed(game.winners)} {'wins' if len(game.winners) == 1 else 'share the win'}!"
         return Text(won if ended else f"{won} Continue starts a rematch.", "bold yellow")
     if snapshot.stop_waiting:
         return Text(f"{game.player} stops after this roll.", "bold cyan")
-    first = "press Continue and " if snapshot.needs_continue else ""
-    line = f"{game.player}: {first}roll {words.dice(game.dice)}"
+    arm = "press Continue and " if snapshot.needs_continue else ""
+    line = f"{game.player}: {arm}roll {words.dice(game.dice)}"
     if game.rolling_off:
         line += " to see who starts"
     elif game.can_stop:
@@ -156,7 +172,8 @@ def _headline(snapshot: Snapshot, ended: bool) -> Text:
 
 
 def _keys(game: Game) -> Text:
-    stop = [" ", ("Space", "bold"), " Stop  "] if game.rules.has_stop else []
-    example = " ".join("34616"[: game.dice or game.rules.dice])
-    typed = f" Continue   or type: {example}, undo, redo, quit"
-    return Text.assemble(*stop, " ", ("Enter", "bold"), typed, style="dim")  # type: ignore[arg-type]
+    if game.over:
+        return Text(" Enter: rematch    or type: undo, quit", "dim")
+    stop = "Space: Stop    " if game.rules.has_stop else ""
+    example = " ".join("34616"[: game.dice])
+    return Text(f" {stop}Enter: Continue    or type: {example}, undo, redo, quit", "dim")

@@ -1,9 +1,11 @@
 """The whole path: the real picamera2 over a fake libcamera, the production loop, and gpiozero's mock pins."""
 
+import importlib.util
 import json
-import resource
 import socket
-from contextlib import contextmanager
+import subprocess
+import sys
+import time
 from itertools import chain
 from urllib.request import ProxyHandler, build_opener
 
@@ -14,7 +16,9 @@ from hardware.panel import Pins
 from hardware.recording import Recorder
 from hardware.sources import open_source
 from pi.loop import loop
+from tests.hardware.test_lgpio import make_board  # noqa: F401
 from tests.support.appliance import Appliance
+from tests.support.disks import full_disk
 from tests.support.fake_camera import fake_camera
 from vision.simulator import Table, habits
 
@@ -23,8 +27,8 @@ PLAY = ("play", "drop-dead", "--players", "Ann,Ben", "--source", "picamera")
 
 
 @pytest.fixture
-def appliance(tmp_path, monkeypatch):
-    return Appliance(tmp_path, monkeypatch)
+def appliance(tmp_path_factory, monkeypatch):
+    return Appliance(tmp_path_factory.mktemp("games"), monkeypatch)
 
 
 @pytest.fixture
@@ -137,17 +141,6 @@ def test_a_button_callback_that_raises_loses_one_press_and_no_more(appliance, ta
     assert appliance.lines[-1]["scores"]["Player 1"] == 8
 
 
-@contextmanager
-def full_disk():
-    """No file of this process can grow."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
 def test_a_full_disk_warns_keeps_the_game_going_and_catches_up(appliance, table, monkeypatch):
     def storage_faults():
         return [line["reason"] for line in appliance.of("fault") if line["part"] == "storage"]
@@ -198,3 +191,50 @@ def test_serve_outlives_a_file_and_its_buttons_still_work(appliance, table, tmp_
     assert appliance.serve(stop_and_look, "--source", str(film)) == 0
     assert "Player 2" in json.dumps(states[0])
     assert appliance.lines[-1]["player"] == "Player 2"
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("lgpio"), reason="needs lgpio")
+def test_a_turn_on_a_pi_5_through_lgpio(appliance, table, make_board):  # noqa: F811
+    pi = make_board({0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"})
+
+    def look_and_stop():
+        appliance.wait_for(lambda: [pi.levels[gpio] for gpio in Pins().leds] == [1, 1, 0, 0, 0])
+        pi.edge(STOP, 0)
+        pi.edge(STOP, 1)
+        appliance.wait_for(lambda: appliance.of("stop"))
+
+    with fake_camera(throw(table, [3, 5, 4, 2, 1]), "imx219"):
+        assert appliance.serve(look_and_stop) == 0
+    assert appliance.lines[-1]["scores"]["Player 1"] == 8
+    assert pi.used_chips == {4}
+    assert not any(pi.levels[gpio] for gpio in Pins().leds)
+
+
+def test_throws_for_a_calibration_are_not_scored(appliance, table):
+    def lend_the_tray():
+        with open_source("picamera", data=appliance.data, pause_game=True):
+            camera.feed(throw(table, [6, 6, 6, 6, 6]))
+            appliance.wait_for(camera.exhausted.is_set)
+        camera.feed(throw(table, [3, 5, 4, 2, 1]))
+        appliance.wait_for(lambda: appliance.moves)
+
+    with fake_camera([], "imx219") as camera:
+        appliance.serve(lend_the_tray)
+    assert appliance.moves == ["Player 1 12345"]
+
+
+def test_record_works_beside_serve(appliance, table, tmp_path_factory):
+    film = tmp_path_factory.mktemp("film") / "beside.dicecam"
+    command = [sys.executable, "-m", "pi", "record", film, "--seconds", "1", "--data", appliance.data]
+
+    def record():
+        subprocess.run(command, check=True, capture_output=True, timeout=120)
+
+    def slowly(image):
+        while True:
+            time.sleep(1 / 30)
+            yield image
+
+    with fake_camera(slowly(table.picture()), "imx219"):
+        appliance.serve(record)
+    assert next(clip(film)).shape[1] == 640

@@ -5,11 +5,24 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hardware.errors import SourceError
 from hardware.frames import Frame, FrameSource
 from pi.errors import RefusedError, StaleError
-from pi.loop.commands import ForgetPlayer, Mend, NewGame, Rematch, Stop, TypedRoll, Undo
+from pi.loop.commands import (
+    Continue,
+    ForgetPlayer,
+    Mend,
+    NewGame,
+    NextPlayersRoll,
+    Redo,
+    Rematch,
+    Stop,
+    TypedRoll,
+    Undo,
+)
 from pi.loop.loop import Loop
 from pi.loop.pictures import in_order_of
 from pi.loop.tray import Tray
@@ -168,6 +181,10 @@ def test_the_camera_idles_when_no_one_plays_and_wakes_for_a_throw():
     evening = Evening("fifty", idle_after_s=1.0)
     asked = []
     evening.set_idle = lambda idle: asked.append((idle, evening.game.length))
+    frames = evening.frames
+    evening.frames = lambda: (
+        frame for frame in frames() if frame.index % 3 == 0 or not (asked and asked[-1][0])
+    )
     evening.wait(2)
     evening.throw([6, 6])
     assert evening.play().moves == ["Ann 66"]
@@ -179,3 +196,31 @@ def test_typed_values_find_their_dice():
     paired = in_order_of([4, 6], [doubtful, sure])
     assert [(die.value, die.x) for die in paired] == [(4, 90), (6, 10)]
     assert in_order_of([4], [doubtful, sure]) == []
+
+
+FACES = st.lists(st.integers(1, 6), min_size=5, max_size=5)
+DEEDS = st.one_of(
+    FACES,
+    FACES,
+    st.sampled_from([Stop(), Continue(), Undo(), Redo(), Rematch(), NextPlayersRoll()]),
+    st.builds(Mend, st.integers(0, 4), FACES.map(tuple), st.booleans()),
+    st.tuples(
+        st.sampled_from([["stop"], ["continue"], ["stop", "continue"]]), st.sampled_from([0.1, 2.2, 5.2])
+    ),
+)
+
+
+@given(st.lists(DEEDS, max_size=25), st.sampled_from(["listed", "roll-off"]))
+def test_whatever_people_do_the_journal_holds_the_game_that_is_shown(deeds, first):
+    evening = Evening(camera=False, rules={"target": "25"}, first=first)
+    for deed in deeds:
+        if isinstance(deed, list):
+            evening.do(lambda faces=deed: evening.loop.submit(TypedRoll(tuple(faces[: evening.game.dice]))))
+        elif isinstance(deed, tuple):
+            evening.press(*deed[0], hold_s=deed[1])
+        else:
+            evening.submit(deed)
+    evening.play()
+    assert all(isinstance(future.exception(0), RefusedError | None) for future in evening.futures)
+    stored = evening.store.history.game(evening.loop.snapshot.game_id)
+    assert (stored.state, stored.length) == (evening.game.state, evening.game.length)

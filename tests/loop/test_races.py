@@ -1,10 +1,13 @@
 """Buttons and phones against real throws: the simulator, the real reader and the real tracker."""
 
+from dataclasses import replace
+
 import pytest
 
 from pi.loop.commands import Continue, Mend, NextPlayersRoll, TypedRoll, Undo
 from pi.storage import Store
-from tests.support.evening import Evening
+from tests.support.evening import Evening, shared_reader
+from vision.reading import Doubt
 from vision.simulator import habits
 
 OPENING = [3, 5, 4, 2, 1]
@@ -181,3 +184,32 @@ def test_each_roll_keeps_a_picture_with_its_dice_in_the_order_of_its_values(tmp_
         assert store.pictures.load(roll.picture).startswith(b"\xff\xd8")
         for value, place in zip(roll.values, store.pictures.notes(roll.picture)["dice"], strict=True):
             assert (place["x"], place["y"]) == pytest.approx((truth[value].x, truth[value].y), abs=10)
+
+
+class DoubtsSixes:
+    def read(self, image, size=None):
+        reading = shared_reader().read(image, size)
+        dice = (replace(die, doubt=Doubt.UNCLEAR) if die.value == 6 else die for die in reading.dice)
+        return replace(reading, dice=tuple(dice))
+
+
+def unclear_roll_then_stop(presses):
+    evening = opened(reader=DoubtsSixes())
+    evening.throw([3, 4, 6])
+    evening.wait(1)
+    for _ in range(presses):
+        evening.press("stop", hold_s=0.05, then_s=0.1)
+        evening.press("stop", then_s=1.6)
+    return evening
+
+
+def test_stop_waits_for_a_roll_that_is_in_question():
+    evening = unclear_roll_then_stop(presses=1)
+    evening.submit(TypedRoll((3, 4, 6)))
+    assert evening.play().moves == ["Ann 12345", "Ann 346", "Ann stop"]
+
+
+def test_a_second_stop_banks_without_the_roll_in_question():
+    evening = unclear_roll_then_stop(presses=2)
+    assert evening.play().moves == ["Ann 12345", "Ann stop"]
+    assert evening.loop.snapshot.question is None

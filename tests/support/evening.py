@@ -49,11 +49,12 @@ class Evening(FrameSource):
         self, game="drop-dead", players=("Ann", "Ben"), *, camera=True, seed=1, store=None, **options
     ):
         rules, first = options.pop("rules", None), options.pop("first", "listed")
+        reader = options.pop("reader", None)
         self.table = Table(seed=seed)
         self.store = store or Store.open(None)
         self.store.start(new_game(game, players, rules, first))
         self.camera = camera
-        tray = WatchedTray(shared_reader(), picture_store=self.store) if camera else Tray()
+        tray = WatchedTray(reader or shared_reader(), picture_store=self.store) if camera else Tray()
         self.loop = Loop(self.store, self.store.game, tray, Settings(**options))
         self.log = Log()
         self.loop.add_output(self.log)
