@@ -19,7 +19,7 @@ def learn_correction(
     """
     if len(dice) != len(values) or not all(1 <= value <= 6 for value in values):
         return lessons
-    occasion = zlib.crc32(repr(sorted((round(die.x), round(die.y)) for die in dice)).encode())
+    occasion = _occasion(dice)
     labels = _changed(dice, values) if in_order else _by_elimination(dice, values)
     if in_order:  # a die that was mended and mended back has nothing to teach
         lessons = lessons.without(occasion, [index for index in range(len(dice)) if index not in labels])
@@ -27,6 +27,19 @@ def learn_correction(
         if dice[index].doubt not in (Doubt.LEANING, Doubt.CUT_OFF):
             lessons = lessons.with_correction(Example(value, cut_face(image, dice[index]), occasion, index))
     return lessons
+
+
+def learn_acceptance(lessons: Lessons, image: Image, dice: Sequence[Die]) -> Lessons:
+    """After Continue on a question. Children press it unasked, so it can only undo a lesson, never add one."""
+    for index, die in enumerate(dice):
+        if die.doubt is Doubt.UNCLEAR and die.pips:
+            lessons = lessons.with_objection(Example(die.value, cut_face(image, die), _occasion(dice), index))
+    return lessons
+
+
+def _occasion(dice: Sequence[Die]) -> int:
+    """The same for every correction of one roll."""
+    return zlib.crc32(repr(sorted((round(die.x), round(die.y)) for die in dice)).encode())
 
 
 def _changed(dice: Sequence[Die], values: Sequence[int]) -> dict[int, int]:

@@ -13,6 +13,7 @@ PATCH_PX, DIE_PX = 48, 28  # the patch has room for a die that was found a littl
 RADIUS = 0.44  # die widths: the part of a face that no turn brings an edge into
 TURNS = 30
 ALIGNED = 12  # only so many of the roughly nearest faces are worth aligning exactly
+ROUGHLY_ALIKE = 0.7
 _MIDDLE = (PATCH_PX - 1) / 2
 
 
@@ -73,13 +74,15 @@ class FaceBank:
 
     def nearest(self, patch: Image, skip: Sequence[int] = ()) -> list[Likeness]:
         """The stored faces most like `patch`, best first, leaving out those at the indexes `skip`."""
-        if self._count <= len(skip):
+        if not self._count:
             return []
         rough = _look(_soft(patch, 1.5), _NUDGED, _COARSE) @ self._turned.T
         rough = rough.reshape(len(_NUDGED), self._count, TURNS).transpose(1, 0, 2).reshape(self._count, -1)
         best = rough.max(axis=1)
         best[list(skip)] = -2
-        chosen = np.argsort(-best)[: min(ALIGNED, self._count - len(skip))]
+        chosen = np.argsort(-best)[: min(ALIGNED, int((best > ROUGHLY_ALIKE).sum()))]
+        if not len(chosen):
+            return []
         nudge, turn = np.divmod(rough[chosen].argmax(axis=1), TURNS)
         seen = self._align(_soft(patch, 0.9), chosen, _NUDGED[nudge] @ _TURNED[turn].transpose(0, 2, 1))
         faces = self._faces[chosen]
@@ -90,11 +93,9 @@ class FaceBank:
     def _align(self, patch: Image, chosen: Image, warps: Image) -> Image:
         """Lucas-Kanade alignment with each chosen face. Returns the patch as seen through each warp."""
         faces, steps = self._faces[chosen], self._steps[chosen]
-        for _ in range(8):
-            change = np.tile(np.eye(3, dtype=np.float32), (len(chosen), 1, 1))
-            error = _look(patch, warps, _FINE) - faces
-            change[:, :2] += (steps @ error[..., None]).reshape(-1, 2, 3)
-            warps = warps @ np.linalg.pinv(change)
+        for _ in range(6):
+            change = (steps @ (_look(patch, warps, _FINE) - faces)[..., None]).reshape(-1, 2, 3)
+            warps = warps - warps[:, :, :2] @ change  # undoes a small change, to first order
         # No camera stretches a face this much, and a free stretch could make one face of another.
         stretch = np.linalg.svd(warps[:, :2, :2], compute_uv=False)
         plausible = (stretch[:, 0] < 1.45) & (stretch[:, 1] > 0.68) & (stretch[:, 0] < 1.6 * stretch[:, 1])
@@ -109,7 +110,7 @@ def _soft(patch: Image, sigma_px: float) -> Image:
 
 def _look(patch: Image, warps: Image, points: Image) -> Image:
     """The patch at `points` under each of the warps (k, 3, 3): rows of mean 0 and length 1."""
-    x, y = (warps[:, :2, :2] @ points.T + warps[:, :2, 2:] + _MIDDLE).astype(np.float32).transpose(1, 0, 2)
+    x, y = (warps[:, axis, :2] @ points.T + (warps[:, axis, 2:] + _MIDDLE) for axis in (0, 1))
     rows = cv2.remap(patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     rows = rows - rows.mean(axis=1, keepdims=True)
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-3))

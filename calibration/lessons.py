@@ -87,6 +87,10 @@ class Lessons:
         touched += [old for old in before.examples if old not in after.examples]
         return after if after._no_worse_than(before, touched) else before
 
+    def with_objection(self, new: Example) -> "Lessons":
+        """`new` counts only if it goes against the examples."""
+        return self._disputed_by(new) if self._mark(new) < 0 else self
+
     def without(self, occasion: int, dice: Sequence[int]) -> "Lessons":
         """With nothing of what was said about those dice on that occasion."""
         gone = [old for old in self.examples + self.disputes if old.occasion == occasion and old.die in dice]

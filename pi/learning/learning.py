@@ -8,7 +8,7 @@ from typing import Any
 
 from calibration.area import Area, drawn_area
 from calibration.backdrop import size_of
-from calibration.corrections import learn_correction
+from calibration.corrections import learn_acceptance, learn_correction
 from calibration.errors import CalibrationError
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
@@ -22,7 +22,7 @@ from hardware.frames import CameraState, Frame, FrameSource
 from pi.learning.sampler import Sampler, camera_lock
 from pi.learning.shelf import Shelf
 from vision.reading import DiceReader, Die, Image, Point
-from vision.tracking import Event
+from vision.tracking import Event, Throw
 from vision.tracking.tracker import Tracker
 
 REFRESH_S = 1.0
@@ -78,6 +78,8 @@ class Learning:
     def heard(self, event: Event | None) -> None:
         if self._teaching or not (sample := self._sampler.sample(event)):
             return
+        if isinstance(event, Throw) and event.accepted:
+            self._keep_lessons(learn_acceptance(self._shelf.calibration.lessons, event.image, event.dice))
         if self._trust:
             self._trust.see_throw(sample.image, sample.thrown)
         if self._surveying and not self._measuring and self._survey.add(sample) and self._survey.enough:
@@ -90,10 +92,8 @@ class Learning:
     def corrected(
         self, image: Image, dice: Sequence[Die], values: Sequence[int], in_order: bool = True
     ) -> None:
-        known = self._shelf.calibration
-        lessons = learn_correction(known.lessons, image, dice, values, in_order=in_order)
-        if lessons is not known.lessons:
-            self._store(lessons=lessons)
+        lessons = self._shelf.calibration.lessons
+        self._keep_lessons(learn_correction(lessons, image, dice, values, in_order=in_order))
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -236,6 +236,10 @@ class Learning:
             drawn = self._drawn or area_still_drawn(self._shelf.calibration.setup, samples[-1].image)
             self._store(setup=with_drawn_area(setup, drawn))
             self._drawn = None
+
+    def _keep_lessons(self, lessons: Lessons) -> None:
+        if lessons is not self._shelf.calibration.lessons:
+            self._store(lessons=lessons)
 
     def _store(self, **parts: Any) -> None:
         self._shelf.refresh()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.corrections import learn_correction
+from calibration.corrections import learn_acceptance, learn_correction
 from calibration.errors import CalibrationError
 from calibration.faces import cut_face
 from calibration.lessons import MAX_PER_FACE, Example, Lessons
@@ -75,6 +75,18 @@ def test_a_mistaken_first_correction_is_outvoted(table):
 def test_a_face_that_is_disputed_twice_is_asked_about_again(table):
     lessons = correct(correct(taught(table), table, [3], [5]), table, [3], [5])
     assert read(lessons, table, [3, 5]) == [None, 5]
+
+
+def test_two_false_mends_of_plain_pips_are_undone_by_accepting_the_true_value_twice():
+    table, lessons = Table(), Lessons()
+    for _ in range(2):
+        lessons = correct(lessons, table, [2], [6])
+    for doubt in (Doubt.UNCLEAR, Doubt.UNCLEAR, None):
+        image, (truth,) = laid(table, [2])
+        said = Reading((replace(truth, pips=((0, 0), (1, 1))),))
+        (die,) = TaughtReader(Says(said), lessons).read(image).dice
+        assert (die.value, die.doubt) == (2, doubt)
+        lessons = learn_acceptance(lessons, image, [die])
 
 
 def test_mending_a_die_again_replaces_what_was_said(table):
