@@ -3,6 +3,7 @@
 Everything here is in the glance's own pixels.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,6 +39,13 @@ class Glance:
         """The tones and hues of a few hundred pixels, for judging the light."""
         colour = np.ascontiguousarray(self.colour[4::9, 4::9])
         return np.dstack([self.tone[4::9, 4::9], _hues(colour)]).reshape(-1, 4).astype(np.int16)
+
+    @cached_property
+    def motion_outlines(self) -> Sequence[Image]:
+        if self.motion is None:
+            return ()
+        joined = cv2.dilate(self.motion, SQUARE, iterations=2)
+        return cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
     def place(self, point: Point, seen_in: "Glance") -> Point:
         """Where a `point` of the table, as `seen_in` another glance, is in this one."""
@@ -87,6 +95,11 @@ def warped(picture: Image, warp: Image, beyond: Image) -> Image:
     """`picture` moved by `warp`, with `beyond` showing where it doesn't reach."""
     size = picture.shape[1], picture.shape[0]
     return cv2.warpAffine(picture, warp[:2], size, dst=beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def at_edge(box: Sequence[int], picture: Image) -> bool:
+    x, y, width, height = box
+    return bool(x == 0 or y == 0 or x + width == picture.shape[1] or y + height == picture.shape[0])
 
 
 def edges(tone: Image) -> Image:

@@ -4,7 +4,7 @@ Leaving is arriving played backwards, so both are read from the glance nearest t
 its place looks different. If something large touches the place then, a hand did it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 
 from vision.reading import Point
-from vision.tracking.glance import SQUARE, Glance, changes, edges, likeness
+from vision.tracking.glance import SQUARE, WHOLE, Glance, Window, at_edge, changes, edges, likeness
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
+HAND_ALONE = 14  # die faces: the area of a hand whose sleeve is the colour of the table
 HAND_PASSES_S = 0.7  # a die that shows again this soon after being covered was only passed over
 LONG_ROLL_S = 0.2  # a die that a finger pushes or tips over stops sooner
 
@@ -55,22 +56,60 @@ class Spot:
     def stirred_in(self, other: Glance, widths: float) -> bool:
         return other.moved_near(other.place(self.centre, self.glance), widths * self.width)
 
-    def covered_in(self, other: Glance, step: Glance | None = None, shadows: bool = False) -> bool:
-        """Whether something far larger than a die touches this place in `other`, or moves on it in `step`."""
+    def approached_in(self, other: Glance) -> bool:
+        """Whether something with about as much detail as the die is moving close by in `other`."""
+        there = other.place(self.centre, self.glance)
+        near = edges(other.tone[other.window(there, 2 * self.width)])
+        side = max(round(self.width), 3)
+        own = edges(self.glance.tone[self.glance.window(self.centre, self.width / 2)]).mean()
+        return self.stirred_in(other, 2.5) and bool(cv2.blur(near, (side, side)).max() > 0.35 * own)
+
+    def covered_in(self, other: Glance, step: Glance | None = None) -> bool:
+        """Whether a hand or a cup touches this place in `other`, or moves on it in the next `step`."""
+        if self._swept_in(other):
+            return True
+        if not self._crowded_in(other, step, shadows=False):
+            return False
+        # A heap of dice is large too, but smaller than a hand, and has no arm to the picture's edge.
+        return any(
+            area > HAND_ALONE * (self.width + 1) ** 2 or (outside and area > 4 * (self.width + 1) ** 2)
+            for area, _, outside in self._touching(other, step, WHOLE, shadows=False)
+        )
+
+    def shaded_in(self, other: Glance) -> bool:
+        """A looser test than `covered_in`, which also finds a hand that is the colour of the table."""
+        return self._swept_in(other) or self._crowded_in(other, None, shadows=True)
+
+    def _swept_in(self, other: Glance) -> bool:
+        """Whether this place is inside the moving outline of something that reaches in from outside."""
+        boxes = [(cv2.boundingRect(outline), outline) for outline in other.motion_outlines]
+        long = [(box, outline) for box, outline in boxes if max(box[2:]) > 4 * (self.width + 1)]
+        if not any(at_edge(box, other.tone) for box, _ in long):
+            return False
+        hull = cv2.convexHull(np.vstack([outline for _, outline in long]))
+        return cv2.pointPolygonTest(hull, other.place(self.centre, self.glance), measureDist=True) > 2
+
+    def _crowded_in(self, other: Glance, step: Glance | None, shadows: bool) -> bool:
         window = self.glance.window(self.centre, 3 * self.width + 2)
+        return any(
+            outside and area > 3 * (self.width + 1) ** 2 and length > 2.8 * self.width
+            for area, length, outside in self._touching(other, step, window, shadows)
+        )
+
+    def _touching(
+        self, other: Glance, step: Glance | None, window: Window, shadows: bool
+    ) -> Iterator[tuple[int, int, bool]]:
+        """For each change that touches this place: its area, its length, and if it leaves the `window`."""
         mask = changes(other.aligned(self.glance), self.glance, window, shadows)
         if step is not None and (motion := step.aligned(self.glance).motion) is not None:
             mask |= motion[window]
-        centre = self.centre[0] - window[1].start, self.centre[1] - window[0].start
+        centre = self.centre[0] - (window[1].start or 0), self.centre[1] - (window[0].start or 0)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(
             cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE)
         )
         touching = np.unique(labels[self.glance.window(centre, 0.6 * self.width)])
-        for x, y, width, height, area in stats[touching[touching > 0]]:
-            reaches_out = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
-            if reaches_out and area > 3 * (self.width + 1) ** 2 and max(width, height) > 2.8 * self.width:
-                return True
-        return False
+        for *box, area in stats[touching[touching > 0]]:
+            yield area, max(box[2:]), at_edge(box, mask)
 
 
 def arrival(spot: Spot, watch: Watch) -> Journey:
@@ -89,7 +128,7 @@ def arrival(spot: Spot, watch: Watch) -> Journey:
         elif spot.covered_in(glance, later):
             revealed = Journey(Way.HAND, later.time_s)
         else:
-            seen_moving = later.time_s - glance.time_s <= GAP_S and spot.stirred_in(glance, 2.5)
+            seen_moving = later.time_s - glance.time_s <= GAP_S and spot.approached_in(glance)
             return Journey(Way.FREE if seen_moving else Way.JUMP, later.time_s)
     return revealed or Journey(Way.STAYED, later.time_s)
 
@@ -117,9 +156,7 @@ def departure(spot: Spot, watch: Watch) -> Journey:
     if first.after_gap:
         return Journey(Way.JUMP, first.time_s)
     # A fingertip may reach the die a moment before the hand shows as large.
-    if any(
-        spot.covered_in(glance, shadows=True) for glance in away[:3] if glance.time_s - first.time_s < 0.11
-    ):
+    if any(spot.shaded_in(glance) for glance in away[:3] if glance.time_s - first.time_s < 0.11):
         return Journey(Way.HAND, first.time_s)
     about = [glance for glance in watch.since(first.time_s - 0.15) if glance.time_s < first.time_s + 0.15]
     rolled = sum(spot.stirred_in(glance, 1.5) for glance in about) >= 2

@@ -1,6 +1,7 @@
 """Keep each die's identity from one reading to the next, and note which ones are new."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 from vision.reading import Image, Point
@@ -12,6 +13,7 @@ from vision.tracking.watch import Watch
 SAME_PLACE = 0.35  # die widths
 SAME_LOOK = 0.75
 NUDGE = 2.5  # die widths that a push or a knock may move a die
+REMEMBERED, FORGOTTEN_S = 16, 4.0
 TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
 
 
@@ -27,12 +29,13 @@ class Ledger:
         self.closed_s = -math.inf  # dice that lay still by then are never scored
         self.knocked: list[Gone] = []  # old dice that rolled off, and are not yet found again
         self._gone: list[Gone] = []  # dice that a hand still in view may put down again
+        self._memory: deque[Piece] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
         self._watch = watch
 
     def close(self, time_s: float) -> None:
         """Every die known now is old."""
         self.closed_s, self.knocked, self._gone = time_s, [], []
-        for piece in self.pieces:
+        for piece in (*self.pieces, *self._memory):
             piece.scored |= piece.role is Role.THROWN
             piece.role = Role.OLD
             piece.suspect = piece.disputed = piece.asked = False
@@ -42,12 +45,15 @@ class Ledger:
         pairs = self._pairs(seen, image)
         for piece, again in pairs:
             piece.become(again)
-        self._note_departures([piece for piece in self.pieces if all(piece is not one for one, _ in pairs)])
-        new = [(one, arrival(one.spot, self._watch)) for one in seen if all(one is not o for _, o in pairs)]
+        missing = [piece for piece in self.pieces if all(piece is not one for one, _ in pairs)]
+        self._note_departures(missing, seen)
+        strangers = [one for one in seen if all(one is not again for _, again in pairs)]
+        journeys = [(one, arrival(one.spot, self._watch)) for one in strangers]
+        new = [(one, journey) for one, journey in journeys if not self._recall(one, journey, image)]
         for piece, journey in new:
             self._uncover(piece)
             piece.rest_s = journey.time_s
-            if journey.way is not Way.STAYED and journey.time_s > self.closed_s:
+            if journey.way is not Way.STAYED and journey.time_s > self.closed_s and not self._printed(piece):
                 piece.role = Role.THROWN if journey.way is Way.FREE else Role.PLACED
             self.pieces.append(piece)
         for piece, _ in new:
@@ -56,7 +62,7 @@ class Ledger:
 
     def note_departures(self) -> None:
         """Drop the dice whose places are bare, with no reading."""
-        self._note_departures(list(self.pieces))
+        self._note_departures(list(self.pieces), [])
 
     def hand_left(self) -> None:
         self._gone = []
@@ -69,7 +75,7 @@ class Ledger:
         since_s = min(gone.journey.time_s for gone in knocked) - 0.1
         new = [one for one in self.pieces if one.role is not Role.OLD and one.rest_s >= since_s]
         others = [one for one in self.pieces if one.role is Role.THROWN and one not in new]
-        roles, guessed = [one.role for one in new], []
+        guessed = []
         for gone in knocked:
             if left := [one for one in new if one.role is not Role.OLD]:
                 best = min(left, key=lambda one: _unlikeness(gone.piece, one))  # noqa: B023
@@ -79,10 +85,6 @@ class Ledger:
         left = [one for one in new if one.role is not Role.OLD]
         if guessed and len(new) + len(others) == expected:
             # The count of a roll: the old dice may have left the tray, and these be a throw after all.
-            if all(_landed_on(gone.piece, new) for gone in knocked):
-                for piece, role in zip(new, roles, strict=True):
-                    piece.role = role
-                return
             if sorted(one.die.value for one in new) != sorted(gone.piece.die.value for gone in knocked):
                 left = new
         for piece in left if guessed else ():
@@ -113,34 +115,66 @@ class Ledger:
         shifted = max((agreeing(offset) for *_, offset in alike), key=len, default=[])
         return shifted if len(shifted) > max(len(unmoved), 1) else unmoved
 
-    def _note_departures(self, missing: list[Piece]) -> None:
+    def _note_departures(self, missing: list[Piece], seen: list[Piece]) -> None:
         fates = [Gone(piece, departure(piece.spot, self._watch)) for piece in missing]
         cuts = {gone.journey.time_s for gone in fates if gone.journey.way is Way.JUMP}
         for gone in fates:
             piece, way = gone.piece, gone.journey.way
+            if way is not Way.STAYED and _landed_on(piece, seen):
+                way = Way.HIDDEN
             was_hidden, piece.hidden = piece.hidden, way is Way.HIDDEN
             if way in (Way.STAYED, Way.HIDDEN):
                 continue
             self.pieces.remove(piece)
+            self._memory.append(piece)
+            piece.lifted = was_hidden or way is Way.HAND
             rolled = way is Way.FREE and not was_hidden and gone.journey.time_s not in cuts
             if rolled and piece.role is not Role.THROWN and piece.counted:
                 self.knocked.append(gone)
             else:
                 self._gone.append(gone)
 
+    def _recall(self, seen: Piece, journey: Journey, image: Image) -> bool:
+        """Take back a die that was given up for gone, if it turns up exactly as it lay."""
+        for piece in self._memory:
+            recent = seen.spot.glance.time_s - piece.spot.glance.time_s < FORGOTTEN_S
+            exact = piece.die.value == seen.die.value and piece.widths_to(seen) < SAME_PLACE / 2
+            if not (recent and exact and _same_look(piece, seen, image)):
+                continue
+            if journey.way is Way.FREE and rolled_long(seen.spot, journey.time_s, self._watch):
+                return False
+            self._forget(piece)
+            piece.become(seen)
+            self.pieces.append(piece)
+            return True
+        return False
+
+    def _forget(self, piece: Piece) -> None:
+        """It is found again."""
+        piece.lifted = False
+        self._gone = [gone for gone in self._gone if gone.piece is not piece]
+        self.knocked = [gone for gone in self.knocked if gone.piece is not piece]
+        for known in (self.pieces, self._memory):
+            if piece in known:
+                known.remove(piece)
+
+    def _printed(self, piece: Piece) -> bool:
+        """A lone dot on the tray passes for a one, and a die that rolls over it makes it seem new."""
+        return (piece.die.value == 1 or bool(piece.die.doubt)) and piece.spot.shows_in(self._watch.first)
+
     def _find_jolted(self, new: Piece, image: Image) -> None:
         """A die with the face and angle of one that just rolled off from close by, is that die."""
         for gone in self.knocked:
             old = gone.piece
             if old.best.value == new.die.value and old.widths_to(new) < 1 and _same_look(old, new, image):
-                self.knocked.remove(gone)
+                self._forget(old)
                 new.role, new.scored = Role.OLD, old.scored
                 return
 
     def _uncover(self, new: Piece) -> None:
         """Whatever was thought to lie where a new die now does, has gone."""
         for piece in [one for one in self.pieces if one.widths_to(new) < 0.5]:
-            if piece.spot.glance is not new.spot.glance:
+            if piece.spot.glance is not new.spot.glance and not _landed_on(piece, [new]):
                 self.pieces.remove(piece)
                 self._gone.append(Gone(piece, Journey(Way.HAND, new.spot.glance.time_s)))
 
@@ -164,9 +198,7 @@ class Ledger:
         return near and not rolled_long(piece.spot, piece.rest_s, self._watch)
 
     def _take_over(self, source: Piece, piece: Piece) -> None:
-        self._gone = [gone for gone in self._gone if gone.piece is not source]
-        if source in self.pieces:
-            self.pieces.remove(source)
+        self._forget(source)
         if source.role in (Role.OLD, Role.MOVED):
             piece.role, piece.scored = Role.MOVED, source.scored
         else:
@@ -180,9 +212,15 @@ def _offset(piece: Piece, again: Piece) -> Point:
 
 
 def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
-    """Two sure reads of different values need a much closer look to pass as a misread of one die."""
-    other_face = piece.die.value != again.die.value and not (piece.die.doubt or again.die.doubt)
-    return resemblance(piece.face, image, again.die) > (0.95 if other_face else SAME_LOOK)
+    """Reads of different values need a much closer look to pass as a misread of one die."""
+    other_face = piece.die.value != again.die.value
+    return resemblance(piece.face, image, again.die) > (0.93 if other_face else SAME_LOOK)
+
+
+def _landed_on(old: Piece, seen: list[Piece]) -> bool:
+    """Print or a sticker that passes for a die goes out of sight while a real one lies on it."""
+    others = (one for one in seen if one.die.value != old.die.value or old.widths_to(one) > SAME_PLACE)
+    return old.role is Role.OLD and not old.scored and any(old.widths_to(one) < 1.3 for one in others)
 
 
 def _unlikeness(old: Piece, new: Piece) -> float:
@@ -195,8 +233,3 @@ def _plainly_same(old: Piece, best: Piece, new: list[Piece]) -> bool:
     rivals = [old.widths_to(one) for one in new if one.die.value != best.die.value]
     alone = distance < NUDGE and min(rivals, default=math.inf) > 2 * distance + 1
     return old.best.value == best.die.value and (distance < 0.6 or alone)
-
-
-def _landed_on(old: Piece, new: list[Piece]) -> bool:
-    """Print or a sticker that passes for a die goes out of sight when a real one stops on it."""
-    return not old.scored and any(old.widths_to(one) < 1.3 for one in new)

@@ -25,6 +25,7 @@ class Piece:
     rest_s: float = -math.inf
     counted: bool = True  # False while the reader only calls it a maybe
     hidden: bool = False
+    lifted: bool = False  # a hand has taken it
     suspect: bool = False  # it may be an old die that was knocked over
     disputed: bool = False  # it was one of too many
     asked: bool = False
@@ -58,5 +59,5 @@ class Piece:
     def become(self, seen: "Piece") -> None:
         """Take the place and looks of the same die in a newer frame."""
         self.die, self.spot, self.face, self.hidden = seen.die, seen.spot, seen.face, False
-        self.counted |= seen.counted
+        self.lifted, self.counted = False, self.counted or seen.counted
         self.reads.extend(seen.reads)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Image, Point
-from vision.tracking.glance import SQUARE, Glance, changes, edges
+from vision.tracking.glance import SQUARE, Glance, at_edge, changes, edges
 from vision.tracking.watch import Watch
 
 STILL_S = 0.095  # three frames at 30 a second, or one at 10
@@ -55,12 +55,15 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
         area = cv2.contourArea(outline)
         if area < (0.45 * die_px + 1) * max(width, height):
             continue  # a speck, or the sliver along an edge that has shifted
-        at_edge = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
-        blob = Blob((x + (width - 1) / 2, y + (height - 1) / 2), math.sqrt(area), at_edge)
+        blob = Blob(
+            (x + (width - 1) / 2, y + (height - 1) / 2), math.sqrt(area), at_edge((x, y, width, height), mask)
+        )
         inside = cv2.dilate(mask[box], SQUARE)
         gain = cv2.mean(detail_now[box], inside)[0] / (cv2.mean(detail_before[box], inside)[0] + 0.1)
         moving = cv2.countNonZero(stirred[box]) >= 3
-        if (at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(width, height) > LARGEST_HEAP * die_px:
+        if (blob.at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(
+            width, height
+        ) > LARGEST_HEAP * die_px:
             if moving or gain > 0.75:  # or it is only the place where a hand was
                 found.hands.append(outline)
         elif watch.in_area(blob.centre):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from vision.reading import DiceReader, Image, Point, Reading
@@ -17,6 +18,7 @@ SETTLING_STEP_S, MOVING_STEP_S, RESTING_STEP_S = 0.024, 0.052, 0.074
 DOUBT_S = 0.33  # read on for so long before asking; dice may be snatched up at 0.45 s
 PLACED_S = 0.4
 REREAD_S = 1.0  # while a die is in question, in case the light or the focus gets better
+SNATCHED = "The dice were picked up before I had read them all: type the values, or throw again."
 UNREAD = "Something landed that I can't read as a die: throw it again, or type the values."
 
 
@@ -150,7 +152,7 @@ class Tracker:
         return Cleared() if had_question else None
 
     def _reread_due(self, lookout: Lookout) -> bool:
-        if self._verdict is None or lookout.scene.tumbling:
+        if self._verdict is None or lookout.scene.tumbling or (self.question and self.moving):
             return False
         if all(piece.certain or piece.hidden for piece in self._verdict.pieces):
             return False
@@ -168,8 +170,10 @@ class Tracker:
         lookout.ledger.find_knocked(self._expected)
         before = self._verdict
         verdict = self._verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
+        if before and not before.by_hand and any(one.lifted and not one.asked for one in before.pieces):
+            return self._ask(replace(before, reason=SNATCHED), lookout, lasting=True)
         if verdict is None:
-            return self._nothing_new(lookout, before)
+            return self._nothing_new(lookout)
         if hidden := any(piece.hidden for piece in verdict.pieces):
             self._verdict = before or verdict
         else:
@@ -196,15 +200,10 @@ class Tracker:
             return age_s >= DOUBT_S or (verdict.kind is None and self._expected is not None)
         return age_s >= WITNESS_S
 
-    def _nothing_new(self, lookout: Lookout, before: Verdict | None) -> Event | None:
+    def _nothing_new(self, lookout: Lookout) -> Event | None:
         if lookout.unread and lookout.sight and not lookout.scene.hands:
             self._evidence = lookout.sight
             return self._ask(Verdict((), QuestionKind.UNCLEAR, UNREAD), lookout)
-        if before and not before.by_hand and not any(piece.asked for piece in before.pieces):
-            reason = "The dice were picked up before I had read them all: type the values, or throw again."
-            return self._ask(
-                Verdict(before.pieces, before.kind or QuestionKind.UNCLEAR, reason), lookout, True
-            )
         if self.question and self._asked:
             self.question = self._asked = None
             self.state = State.WAITING
@@ -222,9 +221,9 @@ class Tracker:
     def _ask(self, verdict: Verdict, lookout: Lookout, lasting: bool = False) -> Question | None:
         """A `lasting` question is about dice that have gone, so only an answer or a throw ends it."""
         assert self._evidence is not None
-        kind, reason, acceptable = verdict.kind, verdict.reason, verdict.acceptable
+        kind, reason, acceptable = verdict.kind, verdict.reason, verdict.acceptable and not lasting
         if kind is None or (kind is QuestionKind.TOO_FEW and lookout.unread):
-            kind, reason = QuestionKind.UNCLEAR, UNREAD
+            kind, reason = QuestionKind.UNCLEAR, reason if lasting else UNREAD
         self.state = State.ASKING
         if self._repeats(kind, verdict.pieces):
             return None

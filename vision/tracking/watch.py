@@ -26,7 +26,7 @@ class Watch:
         self._size = glance_size(image)
         self.scale = image.shape[1] / self._size[0]  # frame pixels in one glance pixel
         colour = shrink(image, self._size)
-        self.first = self.now = Glance(time_s, colour, tones(colour), np.eye(3))
+        self.first = self.now = self._anchor = Glance(time_s, colour, tones(colour), np.eye(3))
         self.history = deque([self.now], maxlen=REMEMBERED)
         self.moved_s = time_s
         self.noise = 0.0  # the usual change of a still pixel, in tones
@@ -122,10 +122,16 @@ class Watch:
         return sudden or now_s - self._probed_s > PROBE_EVERY_S
 
     def _steadied(self, before: Glance, motion: Image | None) -> Image | None:
-        now = self.now
+        """Moves are measured from the last glance where that worked, so small or missed ones add up."""
+        now, anchor = self.now, self._anchor
         self._probed_s = now.time_s
-        warp = camera_move(before.tone, now.tone, self.shaky)
+        warp = camera_move(anchor.tone, now.tone, self.shaky)
         if warp is None:
+            if not self.shaky or now.time_s - anchor.time_s > GAP_S:
+                self._anchor = now
             return motion
-        self._shaken_s, now.pose = now.time_s, warp @ before.pose
-        return self._motion(warped(before.tone, warp, now.tone), now.tone)
+        self._shaken_s, now.pose, self._anchor = now.time_s, warp @ anchor.pose, now
+        if motion is None:
+            return None
+        steady = self._motion(warped(before.tone, now.pose @ np.linalg.inv(before.pose), now.tone), now.tone)
+        return steady if steady is None or cv2.countNonZero(steady) < cv2.countNonZero(motion) else motion
