@@ -66,11 +66,18 @@ class Context:
 
     def redraw(self) -> None:
         """Something that pages show has changed, outside the game."""
-        self.pages.send(self.for_page())
+        if self.pages:
+            self.pages.send(self.for_page())
+
+    def beat(self) -> None:
+        """Show that dicecam is alive. Pages get their state, in case teaching has timed out meanwhile."""
+        self.redraw()
+        self.programs.send(message("ping", {"event": "ping"}))
 
     def for_page(self, events: Sequence[Event] = ()) -> bytes:
         state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
         state["pairing_asked"] = self.hold.asking()
+        state["teaching"] = bool(self.learning and self.learning.teaching)
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         told = [{"event": event.kind, "call": event.call} for event in events]

@@ -1,13 +1,20 @@
 """The phones and programs that are paired. Only a digest of each one's token is kept."""
 
 import hashlib
+import json
+import logging
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pi.errors import RefusedError
 from pi.web import files, limits
+
+VERSION = 1
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -21,14 +28,27 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # a folder that can't be read must not stop the scoreboard
+        return False
+
+
+def _load(path: Path) -> dict[str, Device]:
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        stored = json.loads(path.read_bytes())
+        if stored["version"] == VERSION:
+            return {digest: Device(**row) for digest, row in stored["devices"].items()}
+    log.warning("%s is damaged or from a newer dicecam. Pair your devices again.", path)
+    return {}
+
+
 class Devices:
     def __init__(self, data: Path | None) -> None:
         self._path = data / files.DEVICES_FILE if data else None
-        self._on_disk = bool(self._path and self._path.exists())
-        try:
-            self._known = {key: Device(**row) for key, row in files.load(self._path, "devices").items()}
-        except TypeError:
-            self._known = {}
+        self._on_disk = self._path is not None and _exists(self._path)
+        self._known = _load(self._path) if self._path and self._on_disk else {}
 
     def all(self) -> list[Device]:
         return list(self._current().values())
@@ -53,16 +73,17 @@ class Devices:
         if not self._save() and self._on_disk:
             raise RefusedError(
                 "That device is shut out for now, but this could not be saved, so a restart would let it "
-                "back in. Free some disk space and remove it again."
+                "back in. Run 'dicecam pair --revoke-all'."
             )
 
     def _current(self) -> dict[str, Device]:
         # `dicecam pair --revoke-all` works by deleting the file under a running server.
-        if self._on_disk and self._path and not self._path.exists():
+        if self._on_disk and self._path and not _exists(self._path):
             self._known, self._on_disk = {}, False
         return self._known
 
     def _save(self) -> bool:
-        saved = files.save(self._path, "devices", {key: asdict(row) for key, row in self._known.items()})
+        stored = {"version": VERSION, "devices": {digest: asdict(row) for digest, row in self._known.items()}}
+        saved = self._path is not None and files.write_private(self._path, json.dumps(stored, indent=1))
         self._on_disk |= saved
         return saved

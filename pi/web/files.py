@@ -1,12 +1,9 @@
 """The scoreboard's own small files in the data folder."""
 
-import json
 import logging
 import os
 from pathlib import Path
-from typing import Any
 
-VERSION = 1
 CODE_FILE = "pairing-code"
 DEVICES_FILE = "paired-devices.json"
 
@@ -28,23 +25,3 @@ def write_private(path: Path, text: str) -> bool:
         log.warning("Can't save %s: %s.", path, error.strerror)
         return False
     return True
-
-
-def save(path: Path | None, key: str, value: object) -> bool:
-    return path is not None and write_private(path, json.dumps({"version": VERSION, key: value}, indent=1))
-
-
-def load(path: Path | None, key: str) -> dict[str, Any]:
-    """The table under `key`; empty if the file is missing, damaged or of another version."""
-    if path is None:
-        return {}
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] == VERSION and isinstance(stored[key], dict):
-            return dict(stored[key])
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, LookupError, TypeError):
-        pass
-    log.warning("%s is damaged or from a newer dicecam, and is ignored.", path)
-    return {}

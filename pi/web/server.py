@@ -128,8 +128,7 @@ class Scoreboard:
         while not self._closing.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), HEARTBEAT_S)
-            self._context.pages.beat()
-            self._context.programs.beat()
+            self._context.beat()
 
 
 def _application(context: Context, doorway: Doorway) -> web.Application:

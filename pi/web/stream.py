@@ -45,9 +45,6 @@ class Stream:
                 self._viewers.discard(viewer)
                 viewer.hang_up()
 
-    def beat(self) -> None:
-        self.send(message("ping", {"event": "ping"}))
-
     def hang_up(self) -> None:
         for viewer in self._viewers:
             viewer.hang_up()

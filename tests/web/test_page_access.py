@@ -52,7 +52,7 @@ def test_axe_finds_nothing_in_any_dialog(table, visit):
 def test_the_tv_shows_everyone_with_no_scrolling(table, visit, players):
     names = [*LONG_NAMES, *(f"Player {number}" for number in range(24))][:players]
     table.start(players=names, target=20)
-    table.play("35421", "346", "stop")
+    table.play("35421")
     page = visit(table, "#tv", paired=False, size=TV)
     expect(page.locator(".lanes .name")).to_have_text(names)
     spilling = page.evaluate("""() => [...document.querySelectorAll(".name, .score, .turn h2, .outcome, img")]

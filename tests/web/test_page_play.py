@@ -5,15 +5,18 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware.sources import open_source
+from pi.loop.snapshot import Asking
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
+from vision.reading import Die, Doubt
 from vision.simulator import Rig, Table, habits
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
@@ -95,6 +98,20 @@ def test_a_question_shows_its_dice_and_a_tap_on_one_answers_it(camera_table, vis
     button(page, "6").click()
     expect(score(page, 0)).to_have_text("25")
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_every_doubtful_die_is_marked_and_asked_about(table, visit):
+    table.start("fifty")
+    page = visit(table)
+    expect(heading(page)).to_be_visible()
+    dice = tuple(Die(value, 100 * value, 100, 40, 0.5, Doubt.GLARE) for value in (1, 2))
+    table.board.show(replace(table.loop.snapshot, question=Asking("unclear", "Glare.", True, dice)), ())
+    expect(page.get_by_role("img", name="in doubt")).to_have_count(2)
+    page.get_by_role("button", name="Correct this die: 2").click()
+    button(page, "6").click()
+    expect(page.get_by_text("And this one was read as 1.")).to_be_visible()
+    button(page, "6").click()
+    expect(score(page, 0)).to_have_text("25")
 
 
 def test_the_sum_is_spelled_out_and_dead_dice_are_named(table, visit):

@@ -28,7 +28,8 @@ async def games(request: web.Request) -> web.Response:
     for game in found:
         animals = animals_of(store.colours([seat["name"] for seat in game["players"]]))
         game["players"] = [{**seat, "animal": animals[seat["name"]]} for seat in game["players"]]
-    return web.json_response({"games": found[:_GAMES_A_PAGE], "more": len(found) > _GAMES_A_PAGE})
+    more = len(found) > _GAMES_A_PAGE
+    return web.json_response({"games": found[:_GAMES_A_PAGE], "more": more, "notices": store.notices})
 
 
 @routes.get("/ui/games/{id}")

@@ -53,6 +53,7 @@ async def take_step(request: web.Request) -> web.Response:
     if step is None:
         raise bad_request(f"The steps are {', '.join(steps)}.")
     result = await context.in_loop(step)
+    context.redraw()
     return web.json_response({**learning.status(), "result": result})
 
 

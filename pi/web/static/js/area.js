@@ -1,10 +1,11 @@
 // The live view, with the playing area drawn on it and handles to drag it by.
 
+import { action } from "./dialogs.js";
 import { button, fill, h, svg, update } from "./dom.js";
 import { liveView } from "./photo.js";
 
 const FRAME_MS = 200;
-const MOST_HANDLES = 12;
+const MOST_HANDLES = 8;
 const KEY_STEP = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NEARLY_ALL = [[0.05, 0.05], [0.5, 0.05], [0.95, 0.05], [0.95, 0.5], [0.95, 0.95], [0.5, 0.95], [0.05, 0.95], [0.05, 0.5]];
@@ -67,7 +68,10 @@ export function areaEditor(save, signal) {
     (handles.firstChild ?? buttons.firstChild)?.focus();
   }
 
-  const keep = async () => (await save(draft.map(([x, y]) => [x * status.frame[0], y * status.frame[1]]))) && edit(null);
+  const keep = action(async () => {
+    await save(draft.map(([x, y]) => [x * status.frame[0], y * status.frame[1]]));
+    edit(null);
+  });
 
   function show(latest) {
     status = latest;
@@ -76,7 +80,7 @@ export function areaEditor(save, signal) {
       if (draft) return [button("Cancel", () => edit(null)), button("Keep this area", keep, { class: "primary" })];
       return [
         status.frame && button("Change the playing area", () => edit(thinned(saved() ?? NEARLY_ALL)), { symbol: "pencil" }),
-        status.area_by_user && button("Find it by itself", () => save(null)),
+        status.area_by_user && button("Find it by itself", action(() => save(null))),
       ];
     });
   }

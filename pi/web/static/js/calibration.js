@@ -14,18 +14,13 @@ export const finding = (status, text, more) =>
 
 export function calibrationCards(signal) {
   const [calibrating, teaching] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
-  const area = areaEditor(async (corners) => {
-    let kept = false;
-    await action(async () => (kept = await step("set-area", { area: corners })))();
-    return kept;
-  }, signal);
+  const area = areaEditor((corners) => step("set-area", { area: corners }), signal);
 
   async function step(name, details) {
     const status = await send("/ui/calibration", { step: name, ...details });
     show(status);
     if (name === "teach") toast(`Learnt from ${diceCount(status.result)}.`);
     if (name === "finish-teaching") toast(status.result);
-    return true;
   }
   const stepButton = (label, name, attributes, details) => button(label, action(() => step(name, details)), attributes);
 

@@ -44,14 +44,16 @@ export async function gamesPage(main, signal) {
   const list = h("div", { class: "cards" });
   let before = "";
   async function loadMore() {
-    const { games, more } = await get(`/ui/games?before=${encodeURIComponent(before)}`, signal);
+    const { games, more, notices } = await get(`/ui/games?before=${encodeURIComponent(before)}`, signal);
     list.append(...games.map(gameLink));
     before = games[games.length - 1]?.id;
     older.hidden = !more;
+    return notices;
   }
   const older = button("Older games", action(loadMore));
-  await loadMore();
-  fill(main, lookBack("games", list.firstChild ? list : card("No games yet", h("p", {}, "Play one, and it will be here.")), older));
+  const notices = (await loadMore()).map((notice) => h("p", { class: "card" }, notice));
+  const games = list.firstChild ? list : card("No games yet", h("p", {}, "Play one, and it will be here."));
+  fill(main, lookBack("games", notices, games, older));
 }
 
 export async function playersPage(main, signal) {

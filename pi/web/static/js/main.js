@@ -6,9 +6,9 @@ import { fairnessPage, gamesPage, playersPage } from "./history.js";
 import { playPage } from "./play.js";
 import { recordsPage } from "./records.js";
 import { scorecardPage } from "./scorecard.js";
-import { Refusal, follow } from "./server.js";
+import { Refusal, checkSession, follow } from "./server.js";
 import { setupPage } from "./setup.js";
-import { audible, hear, toggleSound } from "./sound.js";
+import { audible, sound, toggleSound } from "./sound.js";
 import { change, store, watch } from "./store.js";
 
 const TABS = [
@@ -54,8 +54,8 @@ function navigation() {
     h("a", { href: `#${page}`, "data-key": page, "aria-current": page === tab ? "page" : null }, icon(symbol), label),
   );
   const onclick = () => (toggleSound(), change({}));
-  const sound = { type: "button", "data-key": "sound", "aria-pressed": audible(), onclick };
-  return [links, h("button", sound, icon(audible() ? "sound" : "quiet"), "Sound")];
+  const attributes = { type: "button", "data-key": "sound", "aria-pressed": audible(), onclick };
+  return [links, h("button", attributes, icon(audible() ? "sound" : "quiet"), "Sound")];
 }
 
 function notices({ state, online }) {
@@ -63,9 +63,18 @@ function notices({ state, online }) {
   if (!online) return ["Lost touch with dicecam. Trying again…"];
   return [
     ...Object.values(state.faults),
+    state.teaching && "Nothing is scored while dice are being taught. Finish or cancel that under Set up.",
     state.menu && `New game from the buttons: ${state.menu}. Stop shows the next choice, and Continue picks it.`,
     state.pairing_asked && "A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds.",
   ].filter(Boolean);
+}
+
+function tell(events, state) {
+  const words = events.map(({ call }) => call).filter(Boolean).join(" ");
+  if (words) element("calls").textContent = words; // for screen readers
+  sound(new Set(events.map(({ event }) => event)), words, state.roll);
+  // These change nothing on the board, and would otherwise be lost on those with no sound.
+  for (const { event, call } of events) if (event === "refused" || event === "notice") toast(call);
 }
 
 watch(() => {
@@ -83,5 +92,5 @@ watch(() => {
 });
 
 window.addEventListener("hashchange", showPage);
-follow({ hear, audible });
-showPage();
+follow({ hear: tell, audible });
+checkSession().then(showPage, showPage); // first, or a paired phone would be asked to pair for a moment

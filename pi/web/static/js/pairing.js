@@ -28,7 +28,7 @@ export function pair() {
   fill(
     body,
     h("p", {}, "Anyone can watch. To play along or see the camera, show once that you are in the room."),
-    button("Pair with the Stop button", askForHold, { class: "primary big", symbol: "stop" }),
+    button("Pair with the Stop button", askForHold, { class: "primary", symbol: "stop" }),
     waiting,
     h(
       "form",

@@ -27,9 +27,21 @@ export function questionView({ question, dice: due }, tappable) {
   );
 }
 
-function answerWithFace(question, index) {
+/** Asks about the tapped die and then about each other doubtful one, so that none is scored unseen. */
+function answerWithFace(question, tapped) {
   const { body, close, signal } = sheet("What does this die show?");
-  const pick = action((face) => move("roll", { values: question.dice.map(({ value }, at) => (at === index ? face : value)) }));
-  fill(body, pictureOf(question, [question.dice[index]]), facePicker("It really shows", pick, question.dice[index].value));
+  const values = question.dice.map(({ value }) => value);
+  const others = [...values.keys()].filter((index) => index !== tapped && question.dice[index].doubtful);
+
+  function ask([index, ...rest]) {
+    const pick = action(async (face) => {
+      values[index] = face;
+      if (rest.length) ask(rest);
+      else await move("roll", { values });
+    });
+    const hint = h("p", { role: "status" }, index === tapped ? "This one" : "And this one", ` was read as ${values[index]}.`);
+    fill(body, pictureOf(question, [question.dice[index]]), hint, facePicker("It really shows", pick, values[index]));
+  }
+  ask([tapped, ...others]);
   watch(() => store.state.question?.id === question.id || close(), signal);
 }

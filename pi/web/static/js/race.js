@@ -1,7 +1,7 @@
 // Each player's animal, running towards the flag.
 
 import { die } from "./dice.js";
-import { animal, h, icon, named, picture, unseen, update } from "./dom.js";
+import { animal, h, icon, isLong, named, picture, unseen, update } from "./dom.js";
 
 export function goal({ target, rounds }) {
   if (rounds) return `Highest after round ${rounds}`;
@@ -15,7 +15,7 @@ function lane(name, kind) {
   const element = h(
     "li",
     { "data-animal": kind },
-    h("span", { class: "name" }, named(name)),
+    h("span", { class: ["name", isLong(name) && "long"] }, named(name)),
     badge,
     score,
     h("span", { class: "course", "aria-hidden": true }, track, picture("flag", "flag")),

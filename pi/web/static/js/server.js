@@ -37,17 +37,16 @@ export function follow(listener) {
   let timer;
   const reconnectIn = (ms) => {
     clearTimeout(timer);
-    timer = setTimeout(connect, ms);
+    timer = setTimeout(() => (change({ online: false }), connect()), ms);
   };
   function connect() {
     source?.close();
-    change({ online: false });
+    clearTimeout(timer);
     // A browser allows six connections to one host, so tabs that no one sees must let go of theirs.
     if (document.hidden && !listener.audible()) return;
     source = new EventSource("/ui/stream");
     reconnectIn(SILENCE_MS);
     source.addEventListener("open", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
-    source.addEventListener("ping", () => reconnectIn(SILENCE_MS));
     source.addEventListener("session", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
     source.addEventListener("change", ({ data }) => {
       reconnectIn(SILENCE_MS);

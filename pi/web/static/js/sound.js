@@ -69,11 +69,9 @@ function tuneFor(kinds, last) {
   return last?.dead.includes(true) ? TUNES.died : TUNES.roll;
 }
 
-export function hear(events, state) {
-  const words = events.map((event) => event.call).filter(Boolean).join(" ");
-  if (words) document.getElementById("calls").textContent = words; // for screen readers
+export function sound(kinds, words, roll) {
   if (!audio) return;
-  const tune = tuneFor(new Set(events.map((event) => event.event)), state.roll);
+  const tune = tuneFor(kinds, roll);
   if (tune) play(tune);
   if (words) speak(words);
 }

@@ -1,14 +1,13 @@
 // Whose turn it is, the dice just rolled, and what they came to.
 
 import { die } from "./dice.js";
-import { animal, diceCount, fill, h, named, picture, unseen, update } from "./dom.js";
+import { animal, diceCount, fill, h, isLong, named, picture, unseen, update } from "./dom.js";
 import { mendRoll } from "./mend.js";
 import { questionView } from "./question.js";
 import { get } from "./server.js";
 import { chosen, store } from "./store.js";
 
 const CONFETTI = 36;
-const LONG_NAME = 14;
 
 export function stage(forTv) {
   const turn = h("div", { class: "turn" });
@@ -36,14 +35,15 @@ export function stage(forTv) {
   return { element, show };
 }
 
-function prompt({ dice, roll_off, stop_waiting, needs_continue, can_stop }) {
+function prompt({ dice, question, roll_off, stop_waiting, needs_continue, can_stop }) {
+  if (question) return "Wait! This roll is not scored yet.";
   if (roll_off) return "Roll one die. The highest starts.";
   if (stop_waiting) return "Stopping after this roll…";
   if (needs_continue) return "Press Continue to roll again, or Stop.";
   return `Roll ${diceCount(dice)}${can_stop ? ", or stop" : ""}`;
 }
 
-const headline = (text, ...children) => h("h2", { class: text.length > LONG_NAME && "long" }, children);
+const headline = (text, ...children) => h("h2", { class: isLong(text) && "long" }, children);
 
 const whoseTurn = (state) => [
   animal(state.animals[state.player]),

@@ -38,8 +38,6 @@ function trayButton(label, name) {
       onpointercancel: release,
       onkeyup: release,
       onblur: release,
-      // A screen reader's click comes with neither pointer nor key.
-      onclick: (event) => event.detail === 0 && !event.currentTarget.matches(":focus-visible") && (press({}), release({})),
     },
     label,
   );
