@@ -1,5 +1,6 @@
 """The words for what happens. A player who only listens must be able to follow the game from them."""
 
+from pi.loop.snapshot import Asking
 from scoring import Game, Roll, Step, words
 
 
@@ -65,11 +66,11 @@ def win(game: Game) -> str:
     return f"{words.listed(game.winners)} {verb} with {score}! Press Continue for a rematch."
 
 
-def question(reason: str, acceptable_values: tuple[int, ...]) -> str:
-    if not acceptable_values:
-        return reason
-    answer = "" if "Continue" in reason else " If that is right, press Continue."
-    return f"{reason} I read {words.listed(acceptable_values)}.{answer}"
+def question(asking: Asking) -> str:
+    if not asking.acceptable or "Continue" in asking.reason:
+        return asking.reason
+    values = words.listed(die.value for die in asking.dice)
+    return f"{asking.reason} I read {values}. If that is right, press Continue."
 
 
 def move_named(game: Game, step: Step) -> str:

@@ -33,3 +33,11 @@ class Event:
 
     def as_json(self) -> dict[str, Any]:
         return {"event": self.kind, **self.details}
+
+
+def refusal(reason: str) -> Event:
+    return Event("refused", {"reason": reason}, reason)
+
+
+def notice(text: str) -> Event:
+    return Event("notice", {"text": text}, text)

@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import queue
-import random
 import time
 from collections import deque
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from pi.errors import RefusedError
 from pi.loop.camera_thread import CameraThread
 from pi.loop.commands import Command
 from pi.loop.controls import Controls
-from pi.loop.events import Event
+from pi.loop.events import Event, notice, refusal
 from pi.loop.gestures import Gesture, Gestures
 from pi.loop.referee import Referee
 from pi.loop.scorekeeper import Scorekeeper
@@ -39,9 +38,7 @@ log = logging.getLogger(__name__)
 class Loop:
     """`run` belongs to one thread. Every other public method may be called from any."""
 
-    def __init__(
-        self, store: Store, game: Game, tray: Tray, settings: Settings, rng: random.Random | None = None
-    ) -> None:
+    def __init__(self, store: Store, game: Game, tray: Tray, settings: Settings) -> None:
         self.store = store
         self.pairing: Pairing | None = None
         self.watchdog = Watchdog({})
@@ -49,7 +46,7 @@ class Loop:
         self._tray = tray
         self._idle_after_s = settings.idle_after_s
         self._keeper = Scorekeeper(store, game, self._announce)
-        self._referee = Referee(self._keeper, tray, self._announce, settings.confirm, rng)
+        self._referee = Referee(self._keeper, tray, self._announce, settings.confirm)
         self._controls = Controls(self._referee, self._announce, {settings.game: settings.rules})
         self._buttons = Gestures(self._phone_asks)
         self._recorded_buttons = Gestures()  # they keep the time of their film
@@ -109,10 +106,10 @@ class Loop:
 
     def refuse(self, reason: str) -> None:
         """Tell the table that something was not understood or not allowed."""
-        self._queue.put(partial(self._announce, Event("refused", {"reason": reason}, reason)))
+        self._queue.put(partial(self._announce, refusal(reason)))
 
     def say(self, text: str) -> None:
-        self._queue.put(partial(self._announce, Event("notice", {"text": text}, text)))
+        self._queue.put(partial(self._announce, notice(text)))
 
     def report_fault(self, part: str, reason: str | None) -> None:
         """Show that a part has failed or, with None, that it works again."""
@@ -200,7 +197,7 @@ class Loop:
         self._act(self._recorded_buttons.tick(frame.time_s))
         self._referee.see(frame)
         for text in self._tray.take_notices():
-            self._announce(Event("notice", {"text": text}, text))
+            self._announce(notice(text))
         if self._active_s is None or self._tray.moving:
             self._active_s = frame.time_s
         idle = frame.time_s - self._active_s > self._idle_after_s
@@ -227,7 +224,7 @@ class Loop:
                 elif self.pairing and self.pairing.approve():
                     self._announce(Event("paired", {}, "The phone is paired."))
             except RefusedError as error:
-                self._announce(Event("refused", {"reason": str(error)}, str(error)))
+                self._announce(refusal(str(error)))
 
     def _phone_asks(self) -> bool:
         return self.pairing is not None and self.pairing.asking()

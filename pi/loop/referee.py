@@ -1,6 +1,5 @@
 """Decides what throws and commands mean together: questions, confirm mode, and Stop's races with the dice."""
 
-import random
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,7 +7,8 @@ import scoring
 from hardware.frames import Frame
 from pi.errors import RefusedError, StaleError
 from pi.loop import calls, commands
-from pi.loop.events import Event
+from pi.loop.events import Event, notice, refusal
+from pi.loop.open_question import OpenQuestion
 from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
@@ -26,16 +26,13 @@ class Referee:
         tray: Tray,
         announce: Callable[[Event], None],
         confirm: bool = False,
-        rng: random.Random | None = None,
     ) -> None:
-        self.question: Asking | None = None
         self.stop_waiting = False
         self._keeper = keeper
         self._tray = tray
         self._announce = announce
         self._confirm = confirm
-        self._rng = rng
-        self._asked: Question | Throw | None = None  # a Throw is a clear one that confirm mode holds back
+        self._asked: OpenQuestion | None = None
         self._armed_in: Game | None = None  # the game as it stood when Continue was pressed
         self._frame: int | None = None
         self._watching = False  # frames are coming, so dice that tumble will be seen to rest
@@ -43,6 +40,10 @@ class Referee:
     @property
     def game(self) -> Game:
         return self._keeper.game
+
+    @property
+    def question(self) -> Asking | None:
+        return self._asked.asking(self.game) if self._asked else None
 
     @property
     def needs_continue(self) -> bool:
@@ -85,7 +86,7 @@ class Referee:
                 self._stop()
             case commands.Undo() if self.stop_waiting:
                 self.stop_waiting = False
-                self._announce(Event("undo", {}, f"Not stopping. {calls.next_up(self.game)}"))
+                self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
             case commands.ForgetPlayer(name=name):
                 self._keeper.forget_player(name)
             case commands.Mend():
@@ -98,9 +99,9 @@ class Referee:
         """The commands after which nothing that lies in the tray counts."""
         match command:
             case commands.NewGame(game=name, players=players, rules=rules, first=first):
-                self._keeper.start(scoring.new_game(name, players, rules, first, self._rng))
+                self._keeper.start(scoring.new_game(name, players, rules, first))
             case commands.Rematch():
-                self._keeper.start(self.game.rematch(self._rng))
+                self._keeper.start(self.game.rematch())
             case commands.Undo():
                 self._keeper.undo()
             case commands.Redo():
@@ -119,23 +120,22 @@ class Referee:
         elif self.game.over:
             self._tray.dismiss()
             if isinstance(event, Throw):
-                reason = "The game is over. Press Continue for a rematch."
-                self._announce(Event("refused", {"reason": reason}, reason))
+                self._announce(refusal("The game is over. Press Continue for a rematch."))
         elif isinstance(event, Throw) and not self.needs_continue:
             self._score(event)
         else:
             self._ask(event)
 
     def _score(self, throw: Throw) -> None:
-        self._asked = self.question = None
+        self._asked = None
         self._keeper.roll(scoring.Roll(throw.values, self._tray.scored(throw)), self._frame)
         self._after_roll()
 
     def _typed(self, roll: scoring.Roll) -> None:
         self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
         if self._asked:
-            roll = replace(roll, picture=self._tray.answered(self._asked, roll.values))
-        self._asked = self.question = None
+            roll = replace(roll, picture=self._tray.answered(self._asked.about, roll.values))
+        self._asked = None
         self._tray.dismiss()
         self._keeper.roll(roll, self._frame)
         self._after_roll()
@@ -146,45 +146,37 @@ class Referee:
         self.stop_waiting &= self.game.can_stop
         self._expect()
 
-    def _ask(self, asked: Question | Throw) -> None:
-        self._asked = asked
-        if isinstance(asked, Throw):
-            kind, reason, acceptable = "unconfirmed", "Press Continue to count that roll.", True
-        else:
-            kind, reason, acceptable = asked.kind.value, asked.reason, asked.acceptable
-        if self._is_next_players_throw():
-            reason += f" If it is {self.game.apply(scoring.Stop()).player}'s roll, press Stop."
-        self.question = Asking(kind, reason, acceptable, asked.dice, asked.image)
-        call = calls.question(reason, asked.values if acceptable else ())
-        self._announce(Event("question", {"reason": reason, "frame": self._frame}, call))
+    def _ask(self, about: Question | Throw) -> None:
+        self._asked = self._asked.followed_by(about) if self._asked else OpenQuestion(about)
+        asking = self._asked.asking(self.game)
+        self._announce(
+            Event("question", {"reason": asking.reason, "frame": self._frame}, calls.question(asking))
+        )
 
     def _withdraw_question(self) -> None:
         if self._asked:
-            self._asked = self.question = None
+            self._asked = None
             self._announce(Event("cleared"))
 
     def _is_next_players_throw(self) -> bool:
-        """Whether the dice in question are just what the next player would throw after a forgotten Stop."""
-        asked = self._asked
-        if asked is None or (isinstance(asked, Question) and asked.kind is not QuestionKind.TOO_MANY):
-            return False
-        return len(asked.dice) == self.game.dice_after_stop
+        return self._asked is not None and self._asked.is_next_players(self.game)
 
     def _ask_to_stop(self) -> None:
         could_follow = self.game.rules.has_stop and not (self.game.over or self.game.rolling_off)
-        if not (could_follow and self._watching) or self._is_next_players_throw():
+        if not (could_follow and self._watching):
             self._stop()
         elif self._tray.settling:
             self._make_stop_wait()
         elif self._roll_is_unclear() and not self.stop_waiting:
             # The press may have come a moment after the question, and must not throw a real roll away.
             self._make_stop_wait()
-            self._announce(Event("notice", {"text": STOP_WAITS}, STOP_WAITS))
+            self._announce(notice(STOP_WAITS))
         else:
             self._stop()
 
     def _roll_is_unclear(self) -> bool:
-        return isinstance(self._asked, Question) and self._asked.kind is QuestionKind.UNCLEAR
+        asked = self._asked
+        return asked is not None and asked.is_kind(QuestionKind.UNCLEAR) and not self._is_next_players_throw()
 
     def _make_stop_wait(self) -> None:
         self.stop_waiting = True
@@ -194,8 +186,8 @@ class Referee:
         """Make a waiting Stop once its roll is scored. While that roll is in question, it waits on."""
         if not self.stop_waiting:
             return
-        undecided = self._watching and (self._tray.settling or self._asked is not None)
-        if undecided and not self._is_next_players_throw():
+        in_question = self._asked is not None and not self._is_next_players_throw()
+        if self._watching and (self._tray.settling or in_question):
             return
         self.stop_waiting = False
         if self.game.can_stop:
@@ -208,23 +200,24 @@ class Referee:
             self._start_afresh()
             return
         self.stop_waiting = False
-        if isinstance(handed_on, Throw):
-            self._score(handed_on)
+        if throw := handed_on.left_from or handed_on.held:
+            self._tray.dismiss()
+            self._score(throw)
         else:
-            self._asked = self.question = None
+            self._asked = None
             self._expect()  # now that the count fits, the tracker gives the throw
 
     def _continue(self) -> None:
         if self.game.over:
             self._obey(commands.Rematch())
-        elif self.question and self.question.acceptable:
-            throw = self._asked if isinstance(self._asked, Throw) else self._tray.accept()
+        elif self._asked and self._asked.asking(self.game).acceptable:
+            throw = self._asked.held or self._tray.accept()
             if throw is None:
                 raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
             self._score(throw)
             self._follow_with_stop()
         else:
-            if self.question:
+            if self._asked:
                 self._start_afresh()
             self._armed_in = self.game
             self._announce(Event("continue", {"player": self.game.player}, calls.next_up(self.game)))
@@ -235,7 +228,7 @@ class Referee:
         misread = before.steps()[command.move - 1].move
         if isinstance(misread, scoring.Roll) and misread.values != command.values:
             self._tray.mended(misread, command.values)
-        if isinstance(self._asked, Throw) or self.game.seat != before.seat:
+        if (self._asked and self._asked.held) or self.game.seat != before.seat:
             self._start_afresh()
         else:
             # The mend may be the answer: a die read as dead was alive, so one too many was thrown.

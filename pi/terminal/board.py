@@ -154,9 +154,7 @@ def _headline(snapshot: Snapshot, ended: bool) -> Text:
     if snapshot.menu:
         return Text(f"New game: {snapshot.menu.label}? Stop steps, Continue picks.", "bold cyan")
     if snapshot.question:
-        asked = snapshot.question
-        values = tuple(die.value for die in asked.dice) if asked.acceptable else ()
-        return Text(calls.question(asked.reason, values), "bold yellow")
+        return Text(calls.question(snapshot.question), "bold yellow")
     if game.over:
         won = f"{words.listed(game.winners)} {'wins' if len(game.winners) == 1 else 'share the win'}!"
         return Text(won if ended else f"{won} Continue starts a rematch.", "bold yellow")

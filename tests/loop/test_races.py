@@ -213,3 +213,19 @@ def test_a_second_stop_banks_without_the_roll_in_question():
     evening = unclear_roll_then_stop(presses=2)
     assert evening.play().moves == ["Ann 12345", "Ann stop"]
     assert evening.loop.snapshot.question is None
+
+
+def test_stop_follows_the_throw_that_puts_a_wrong_count_right():
+    evening = opened()
+    evening.throw([1, 1, 3, 4, 6])
+    stop_while_tumbling(evening, [3, 4, 6])
+    assert evening.play().moves == ["Ann 12345", "Ann 346", "Ann stop"]
+
+
+def test_the_next_player_may_lift_out_dead_dice_before_the_forgotten_stop_is_pressed():
+    evening = opened()
+    thrown = evening.throw([2, 5, 3, 4, 6])
+    habits.pick_up(evening.table, thrown.dice[:2])
+    evening.wait(1.5)
+    evening.press("stop")
+    assert evening.play().moves == ["Ann 12345", "Ann stop", "Ben 23456"]
