@@ -64,7 +64,7 @@ export function race() {
       lanes = state.players.map((name) => lane(name, state.animals[name]));
       return lanes.map(({ element }) => element);
     });
-    list.dataset.upTo = [2, 4, 6, 8, 16, 32].find((most) => state.players.length <= most);
+    list.dataset.upTo = [2, 3, 4, 8, 16, 32].find((most) => state.players.length <= most);
     for (const each of lanes) each.show(state);
   }
   return { element: h("section", { class: "race", "aria-label": "Scores" }, heading, list), show };
