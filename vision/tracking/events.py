@@ -40,6 +40,7 @@ class Question:
     reading: Reading = field(repr=False)
     time_s: float
     acceptable: bool  # the count is right, so Continue may score `dice`
+    by_hand: bool = False  # some of the dice were not seen to roll
 
     @property
     def values(self) -> tuple[int, ...]:

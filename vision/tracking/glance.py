@@ -37,8 +37,18 @@ class Glance:
     @cached_property
     def sample(self) -> Image:
         """The tones and hues of a few hundred pixels, for judging the light."""
-        colour = np.ascontiguousarray(self.colour[4::9, 4::9])
-        return np.dstack([self.tone[4::9, 4::9], _hues(colour)]).reshape(-1, 4).astype(np.int16)
+        return np.array([plane[4::9, 4::9].ravel() for plane in (self.tone, *self.hues)], np.int16)
+
+    @cached_property
+    def edges(self) -> Image:
+        return cv2.morphologyEx(self.tone, cv2.MORPH_GRADIENT, SQUARE)
+
+    @cached_property
+    def hues(self) -> tuple[Image, Image]:
+        """Blue's and red's share of each pixel's light. Dark pixels, which are all noise, count as grey."""
+        blue, green, red = cv2.split(self.colour)
+        light = cv2.addWeighted(cv2.addWeighted(blue, 0.5, red, 0.5, 0), 2 / 3, green, 1 / 3, 8)
+        return cv2.divide(blue, light, scale=85), cv2.divide(red, light, scale=85)
 
     @cached_property
     def motion_outlines(self) -> Sequence[Image]:
@@ -82,8 +92,8 @@ def glance_size(image: Image) -> tuple[int, int]:
 
 
 def shrink(image: Image, size: tuple[int, int]) -> Image:
-    """Sample at twice the size, then halve: nearly as smooth as averaging all pixels, and far cheaper."""
-    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+    """Average four pixels, spread evenly, for each: averaging them all costs four times as much."""
+    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_NEAREST)
     return cv2.resize(twice, size, interpolation=cv2.INTER_AREA)
 
 
@@ -102,10 +112,6 @@ def at_edge(box: Sequence[int], picture: Image) -> bool:
     return bool(x == 0 or y == 0 or x + width == picture.shape[1] or y + height == picture.shape[0])
 
 
-def edges(tone: Image) -> Image:
-    return cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, SQUARE)
-
-
 def likeness(patch: Image, within: Image) -> float:
     """How well `patch` matches its best place `within` a larger one: 1 is alike in all but light."""
     if within.shape[0] < patch.shape[0] or within.shape[1] < patch.shape[1]:
@@ -119,15 +125,14 @@ def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: bool = 
     Unless `shadows` are wanted, mere darkening counts only beside a new edge: a hand on a wooden table
     looks just like a shadow, but for its outline.
     """
-    light = np.sort(one.sample - other.sample, axis=0)[len(one.sample) // 2]
+    light, *tint = np.sort(one.sample - other.sample)[:, one.sample.shape[1] // 2].tolist()
     step = cv2.subtract(one.tone[window], other.tone[window], dtype=cv2.CV_16S)
-    slack = cv2.convertScaleAbs(cv2.min(edges(one.tone[window]), edges(other.tone[window])), alpha=0.35)
+    slack = cv2.convertScaleAbs(cv2.min(one.edges[window], other.edges[window]), alpha=0.35)
     sharp = cv2.subtract(cv2.convertScaleAbs(cv2.subtract(step, cv2.blur(step, (9, 9)))), slack)
-    deep = cv2.subtract(cv2.convertScaleAbs(step, beta=-float(light[0])), slack)
-    hue_step = cv2.subtract(_hues(one.colour[window]), _hues(other.colour[window]), dtype=cv2.CV_16S)
-    blue, _, red = (
-        cv2.convertScaleAbs(plane, beta=-float(shift))
-        for plane, shift in zip(cv2.split(hue_step), light[1:], strict=True)
+    deep = cv2.subtract(cv2.convertScaleAbs(step, beta=-light), slack)
+    blue, red = (
+        cv2.convertScaleAbs(cv2.subtract(mine[window], theirs[window], dtype=cv2.CV_16S), beta=-shift)
+        for mine, theirs, shift in zip(one.hues, other.hues, tint, strict=True)
     )
     hue = cv2.subtract(cv2.max(blue, red), slack)
     things = _cleaned((sharp > EDGE_TONES) | (deep > DEEPEST_SHADOW_TONES) | (hue > HUE_STEP))
@@ -142,9 +147,3 @@ def _cleaned(flags: Image) -> Image:
     """A mask of the flags that have neighbours."""
     crowd = cv2.boxFilter(flags.view(np.uint8), -1, (3, 3), normalize=False)
     return cv2.threshold(crowd, 2, 255, cv2.THRESH_BINARY)[1]
-
-
-def _hues(colour: Image) -> Image:
-    """Each channel's share of a pixel's light. The 24 keeps dark pixels, which are all noise, near grey."""
-    thirds = cv2.transform(colour, np.array([[1 / 3, 1 / 3, 1 / 3, 8]] * 3))
-    return cv2.divide(colour, thirds, scale=85)

@@ -5,14 +5,14 @@ its place looks different. If something large touches the place then, a hand did
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from vision.reading import Point
-from vision.tracking.glance import SQUARE, WHOLE, Glance, Window, at_edge, changes, edges, likeness
+from vision.tracking.glance import SQUARE, WHOLE, Glance, Window, at_edge, changes, likeness
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
@@ -49,9 +49,17 @@ class Spot:
         around = other.window(other.place(self.centre, self.glance), round(reach) + (2 if other.shaky else 1))
         return likeness(patch, other.tone[around]) > ALIKE
 
+    def unchanged_from(self, other: Glance) -> bool:
+        """A closer test than `shows_in`, of the middle of the face only, and in colour too."""
+        window = self.glance.window(self.centre, 1.5 * self.width)
+        centre = self.centre[0] - window[1].start, self.centre[1] - window[0].start
+        mask = changes(self.glance, other.aligned(self.glance), window)
+        middle = mask[self.glance.window(centre, 0.35 * self.width)]
+        return bool(middle.mean() < 128) and replace(self, width=self.width / 2).shows_in(other)
+
     def stands_out(self) -> bool:
         """Whether there is more here than bare table: the place where something was has no edges."""
-        return float(edges(self.glance.tone[self.glance.window(self.centre, 0.6 * self.width)]).mean()) > 16
+        return float(self.glance.edges[self.glance.window(self.centre, 0.6 * self.width)].mean()) > 16
 
     def stirred_in(self, other: Glance, widths: float) -> bool:
         return other.moved_near(other.place(self.centre, self.glance), widths * self.width)
@@ -59,9 +67,9 @@ class Spot:
     def approached_in(self, other: Glance) -> bool:
         """Whether something with about as much detail as the die is moving close by in `other`."""
         there = other.place(self.centre, self.glance)
-        near = edges(other.tone[other.window(there, 2 * self.width)])
+        near = other.edges[other.window(there, 2 * self.width)]
         side = max(round(self.width), 3)
-        own = edges(self.glance.tone[self.glance.window(self.centre, self.width / 2)]).mean()
+        own = self.glance.edges[self.glance.window(self.centre, self.width / 2)].mean()
         return self.stirred_in(other, 2.5) and bool(cv2.blur(near, (side, side)).max() > 0.35 * own)
 
     def covered_in(self, other: Glance, step: Glance | None = None) -> bool:

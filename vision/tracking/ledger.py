@@ -99,6 +99,7 @@ class Ledger:
             if (piece.die.value == again.die.value or piece.widths_to(again) < SAME_PLACE)
             and piece.widths_to(again) < 2 * NUDGE
             and _same_look(piece, again, image)
+            and not _covers_print(piece, again)
         ]
 
         slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE
@@ -160,7 +161,9 @@ class Ledger:
 
     def _printed(self, piece: Piece) -> bool:
         """A lone dot on the tray passes for a one, and a die that rolls over it makes it seem new."""
-        return (piece.die.value == 1 or bool(piece.die.doubt)) and piece.spot.shows_in(self._watch.first)
+        return (piece.die.value == 1 or bool(piece.die.doubt)) and piece.spot.unchanged_from(
+            self._watch.first
+        )
 
     def _find_jolted(self, new: Piece, image: Image) -> None:
         """A die with the face and angle of one that just rolled off from close by, is that die."""
@@ -217,10 +220,18 @@ def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
     return resemblance(piece.face, image, again.die) > (0.93 if other_face else SAME_LOOK)
 
 
+def _covers_print(old: Piece, seen: Piece) -> bool:
+    """A one looks alike at every angle, and so does a printed dot under it."""
+    in_place = (
+        old.die.value == 1 and not old.scored and old.role is Role.OLD and old.widths_to(seen) < SAME_PLACE
+    )
+    return in_place and not seen.spot.unchanged_from(old.spot.glance)
+
+
 def _landed_on(old: Piece, seen: list[Piece]) -> bool:
     """Print or a sticker that passes for a die goes out of sight while a real one lies on it."""
-    others = (one for one in seen if one.die.value != old.die.value or old.widths_to(one) > SAME_PLACE)
-    return old.role is Role.OLD and not old.scored and any(old.widths_to(one) < 1.3 for one in others)
+    dot = old.die.value == 1 or bool(old.die.doubt)
+    return dot and old.role is Role.OLD and not old.scored and any(old.widths_to(one) < 1.3 for one in seen)
 
 
 def _unlikeness(old: Piece, new: Piece) -> float:

@@ -16,8 +16,10 @@ from vision.tracking.survey import STILL_S, Blob, Survey, survey
 from vision.tracking.watch import Watch
 
 WITNESS_S = 0.06  # a die is at rest if it looked the same at least this long ago
+BEYOND_DOUBT = 0.95
 CALM_S = 0.3  # with nothing landed, a pause this long is worth a look
 HAND_STAYS_S = 3.0  # anything that lies still so long is part of the table
+HAND_MOTION = 15  # die faces that change in one step, which is more than five dice manage
 BLIND_S = 1.5  # the longest time without a look while things move
 RESTLESS_S = 6.0  # no die spins so long: it is a blinking light, or something beside the tray
 
@@ -103,6 +105,8 @@ class Lookout:
         """Read the newest frame, and an earlier one too if dice may be scored from it."""
         watch, (witness, shot) = self.watch, (self._shots[0], self._shots[-1])
         landed = self._fresh(self.scene.landed)
+        if not (landed or self.scene.hands):  # the players may have changed to far smaller dice
+            landed = self._fresh(survey(watch, self._backdrop, self.die_px / 3).landed)
         widths = [max(blob.width - 2, 2) * 0.8 * watch.scale for blob in landed]
         reading = self.eyes.read(shot.image, shot.glance.time_s, widths)
         unread = self._unread(landed, reading)
@@ -112,6 +116,9 @@ class Lookout:
         self._read_opening()
         seen = self._pieces(shot, reading)
         at_rest = [piece for piece in seen if self._at_rest(piece, witness)]
+        for piece in at_rest:  # a second frame that looks the same would only be read the same
+            if piece.reads[0].confidence >= BEYOND_DOUBT and self._looks_same(piece, shot, witness) > 0.95:
+                piece.reads.append(piece.reads[0])
         self.rolling = any(piece.counted and piece not in at_rest for piece in seen)
         self.ledger.update(at_rest, shot.image)
         self._second_opinion(witness, shot)
@@ -137,15 +144,23 @@ class Lookout:
         return any(one.way is Way.FREE and now.time_s - one.time_s >= seconds for one in journeys)
 
     def _spot(self, blob: Blob) -> Spot:
-        return Spot(self.watch.now, blob.centre, max(0.7 * blob.width, self.die_px))
+        return Spot(self.watch.now, blob.centre, max(0.7 * blob.width, 3))
 
     def _survey_due(self) -> bool:
         watch = self.watch
         now_s = watch.now.time_s
         came_to_rest = watch.quiet_s >= STILL_S > self._surveyed_s - watch.moved_s
-        if watch.moved_s <= self.looked.time_s - STILL_S and not came_to_rest:
-            return now_s - self._surveyed_s >= 1.0
-        return came_to_rest or now_s - self._surveyed_s >= STILL_S
+        if came_to_rest:
+            return True
+        if watch.moved_s <= self.looked.time_s - STILL_S:
+            return now_s - self._surveyed_s >= HAND_STAYS_S
+        only_a_hand = watch.moved_px > HAND_MOTION * self.die_px**2 or (
+            self.scene.hands and not self.scene.landed
+        )
+        relaxed = (
+            only_a_hand and now_s - self.tumbled_s > CALM_S
+        ) or watch.moved_s < self._surveyed_s - STILL_S
+        return now_s - self._surveyed_s >= (2 * STILL_S if relaxed else STILL_S)
 
     def _survey(self) -> None:
         watch = self.watch
@@ -182,7 +197,7 @@ class Lookout:
         mask = changes(now, self.looked.aligned(now))
         for blob in scene.emptied:
             mask[now.window(blob.centre, blob.width)] = 0
-        if cv2.countNonZero(mask) > 0.2 * self.die_px**2:
+        if cv2.countNonZero(mask) > min(0.2 * self.die_px**2, 20):
             return True
         self.ledger.note_departures()
         self._seen_all()

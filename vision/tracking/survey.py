@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Image, Point
-from vision.tracking.glance import SQUARE, Glance, at_edge, changes, edges
+from vision.tracking.glance import SQUARE, Glance, at_edge, changes
 from vision.tracking.watch import Watch
 
 STILL_S = 0.095  # three frames at 30 a second, or one at 10
@@ -47,7 +47,7 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
     for glance in watch.since(now.time_s - STILL_S):
         if glance.motion is not None:
             stirred |= glance.motion
-    detail_now, detail_before = edges(now.tone), edges(backdrop.tone)
+    detail_now, detail_before = now.edges, backdrop.edges
     outlines, _ = cv2.findContours(cv2.dilate(mask, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     for outline in outlines:
         x, y, width, height = cv2.boundingRect(outline)

@@ -15,6 +15,7 @@ from vision.tracking.verdict import LATE_DIE_S, Verdict, judge
 
 # Frames that come sooner than this are skipped: 30 a second while dice settle, 15 for a hand, 10 at rest.
 SETTLING_STEP_S, MOVING_STEP_S, RESTING_STEP_S = 0.024, 0.052, 0.074
+SETTLING_MOTION = 3  # die faces that change in one step
 DOUBT_S = 0.33  # read on for so long before asking; dice may be snatched up at 0.45 s
 PLACED_S = 0.4
 REREAD_S = 1.0  # while a die is in question, in case the light or the focus gets better
@@ -51,6 +52,7 @@ class Tracker:
         self._expected: int | None = None
         self._lookout: Lookout | None = None
         self._verdict: Verdict | None = None
+        self._judged: object = None  # what the verdict was reached from
         self._evidence: tuple[Image, Reading] | None = None  # the picture that the verdict rests on
         self._asked: Verdict | None = None
         self._tumbling_since_s = math.inf
@@ -137,9 +139,10 @@ class Tracker:
             self._close(min(self._lookout.watch.now.time_s, self._tumbling_since_s - CALM_S))
 
     def _step_s(self, lookout: Lookout) -> float:
-        if self.settling or lookout.watch.shaky:
+        watch = lookout.watch
+        if self.settling and watch.quiet_s < CALM_S and watch.moved_px < SETTLING_MOTION * lookout.die_px**2:
             return SETTLING_STEP_S
-        return MOVING_STEP_S if self.moving else RESTING_STEP_S
+        return MOVING_STEP_S if self.moving or watch.shaky else RESTING_STEP_S
 
     def _restart(self, image: Image, time_s: float) -> Event | None:
         """Another size of frame, or another clock, is another camera: whatever lies there is old."""
@@ -169,14 +172,20 @@ class Tracker:
         self._tumbling_since_s = math.inf
         lookout.ledger.find_knocked(self._expected)
         before = self._verdict
-        verdict = self._verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
+        if self._judged != (case := (lookout.looked, self._expected, self.accept_placed)):
+            self._judged, self._verdict = (
+                case,
+                judge(lookout.ledger.pieces, self._expected, self.accept_placed),
+            )
+        verdict = self._verdict
+        if before and any(one.lifted and one.certain for one in before.pieces):
+            for piece in before.pieces:  # only a doubtful die may be thrown again by itself
+                piece.disputed = True
         if before and not before.by_hand and any(one.lifted and not one.asked for one in before.pieces):
             return self._ask(replace(before, reason=SNATCHED), lookout, lasting=True)
         if verdict is None:
             return self._nothing_new(lookout)
-        if hidden := any(piece.hidden for piece in verdict.pieces):
-            self._verdict = before or verdict
-        else:
+        if not (hidden := any(piece.hidden for piece in verdict.pieces)):
             self._evidence = lookout.sight
         if hidden or not (hurry or self._ripe(verdict, lookout)):
             still_asked = self._asked is not None and set(verdict.pieces) <= set(self._asked.pieces)
@@ -231,7 +240,8 @@ class Tracker:
             piece.asked = True
             piece.disputed |= kind is QuestionKind.TOO_MANY
         dice = tuple(piece.best for piece in verdict.pieces)
-        self.question = Question(kind, reason, dice, *self._evidence, lookout.watch.now.time_s, acceptable)
+        now_s = lookout.watch.now.time_s
+        self.question = Question(kind, reason, dice, *self._evidence, now_s, acceptable, verdict.by_hand)
         self._asked = None if lasting else verdict
         return self.question
 

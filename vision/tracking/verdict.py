@@ -48,7 +48,7 @@ def _objection(dice: Sequence[Piece], expected: int | None, placed: bool) -> tup
     if any(piece.suspect for piece in dice):
         return QuestionKind.KNOCKED, f"A die that lay there was knocked, and I can't tell which. {answer}"
     if any(piece.disputed for piece in dice):
-        return QuestionKind.UNCLEAR, f"These are left from a throw of too many dice. {answer}"
+        return QuestionKind.UNCLEAR, f"Some of these are left from a throw that did not count. {answer}"
     if placed:
         return QuestionKind.PLACED, f"I didn't see {'it' if len(dice) == 1 else 'them all'} roll. {answer}"
     return None

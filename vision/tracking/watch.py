@@ -8,14 +8,15 @@ import cv2
 import numpy as np
 
 from vision.reading import Image, Point
-from vision.tracking.glance import Glance, edges, glance_size, shrink, tones, warped
+from vision.tracking.glance import Glance, glance_size, shrink, tones, warped
 from vision.tracking.shake import camera_move
 
 REMEMBERED = 90  # glances with movement: three seconds of it or more, in 13 MB
 GAP_S = 0.45  # longer than a few dropped frames at 10 a second
 FAINTEST_TONES = 7.0
+PEEK_LEVELS = 22
 SHAKY_S = 1.5
-PROBE_EVERY_S = 0.6
+PROBE_EVERY_S = 0.8
 
 
 class Watch:
@@ -32,8 +33,8 @@ class Watch:
         self.noise = 0.0  # the usual change of a still pixel, in tones
         self.frozen = False  # the picture stopped dead at speed: a camera repeating a frame
         self._area: Image | None = None
-        self._grey: Image | None = None
-        self._shaken_s = self._probed_s = -math.inf
+        self._peek: Image | None = None
+        self._shaken_s = self._probed_s = self._peeked_s = -math.inf
         self._moved_px = deque([0], maxlen=8)
 
     def fit(self, area: Sequence[Point] | None, noise: float | None) -> None:
@@ -45,7 +46,7 @@ class Watch:
             cv2.fillPoly(self._area, [outline], (255,))
             self._area = cv2.dilate(self._area, np.ones((5, 5), np.uint8))
         if noise and not self.noise:
-            self.noise = noise / 4  # a glance averages some sixteen pixels
+            self.noise = noise / 2  # a glance averages four pixels
 
     def to_glance(self, point: Point) -> Point:
         return (point[0] + 0.5) / self.scale - 0.5, (point[1] + 0.5) / self.scale - 0.5
@@ -58,6 +59,10 @@ class Watch:
         return self.now.time_s - self.moved_s
 
     @property
+    def moved_px(self) -> int:
+        return self._moved_px[-1]
+
+    @property
     def shaky(self) -> bool:
         return self.now.time_s - self._shaken_s < SHAKY_S
 
@@ -67,13 +72,13 @@ class Watch:
 
     def take(self, image: Image, time_s: float, grey: Image | None = None) -> None:
         before = self.now
-        if self._plainly_still(grey):
+        if self._plainly_still(image if grey is None else grey, time_s):
             self.now = Glance(time_s, before.colour, before.tone, before.pose)
             return
         colour = shrink(image, self._size)
         now = self.now = Glance(time_s, colour, tones(colour), before.pose)
         now.after_gap = time_s - before.time_s > GAP_S
-        motion = self._motion(before.tone, now.tone)
+        motion = self._motion(before.tone)
         if self.shaky or (motion is not None and self._may_be_shake(motion)):
             motion = self._steadied(before, motion)
         now.motion, now.shaky = motion, self.shaky
@@ -84,18 +89,20 @@ class Watch:
         elif self._moved_px[-2] > 0.6 * max(self._moved_px):
             self.frozen = cv2.norm(before.tone, now.tone, cv2.NORM_L1) < 0.03 * now.tone.size
 
-    def _plainly_still(self, grey: Image | None) -> bool:
-        """Between turns, the camera's own small picture saves shrinking the large one."""
-        if grey is None or self.quiet_s < 1.0:
-            self._grey = None
+    def _plainly_still(self, picture: Image, time_s: float) -> bool:
+        """While all is at rest, a peek at a few thousand pixels saves most of the glances."""
+        if self.quiet_s < 0.2 or self.shaky:
+            self._peek = None
             return False
-        small = cv2.resize(grey, self._size, interpolation=cv2.INTER_AREA)
-        if self._grey is not None and cv2.norm(small, self._grey, cv2.NORM_INF) < FAINTEST_TONES:
-            return True
-        self._grey = small
+        peek = cv2.resize(picture, (self._size[0] // 3, self._size[1] // 3), interpolation=cv2.INTER_NEAREST)
+        if self._peek is not None and self._peek.shape == peek.shape and time_s - self._peeked_s < GAP_S:
+            if cv2.norm(peek, self._peek, cv2.NORM_INF) < PEEK_LEVELS:
+                return True
+        self._peek, self._peeked_s = peek, time_s
         return False
 
-    def _motion(self, before: Image, after: Image) -> Image | None:
+    def _motion(self, before: Image) -> Image | None:
+        after = self.now.tone
         step = cv2.absdiff(before, after)
         floor = FAINTEST_TONES + 4 * self.noise
         if cv2.minMaxLoc(step)[1] <= floor:
@@ -108,7 +115,7 @@ class Watch:
         self.noise += 0.2 * (min(2.0 * sample[len(sample) // 3], self.noise + 2) - self.noise)
         # An edge may tremble by a part of a pixel, and by more in a hand-held film.
         slack = 0.3 if self.shaky else 0.12
-        bar = cv2.convertScaleAbs(edges(after), alpha=slack, beta=floor)
+        bar = cv2.convertScaleAbs(self.now.edges, alpha=slack, beta=floor)
         motion = cv2.compare(cv2.min(step, detail), bar, cv2.CMP_GT)
         if self._area is not None:
             motion = cv2.bitwise_and(motion, self._area)
@@ -133,5 +140,5 @@ class Watch:
         self._shaken_s, now.pose, self._anchor = now.time_s, warp @ anchor.pose, now
         if motion is None:
             return None
-        steady = self._motion(warped(before.tone, now.pose @ np.linalg.inv(before.pose), now.tone), now.tone)
+        steady = self._motion(warped(before.tone, now.pose @ np.linalg.inv(before.pose), now.tone))
         return steady if steady is None or cv2.countNonZero(steady) < cv2.countNonZero(motion) else motion

@@ -1,0 +1,1 @@
+"""What `dicecam bench` measures."""

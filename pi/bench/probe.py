@@ -1,0 +1,50 @@
+"""Run one job in a process of its own, and print its CPU time and peak memory as the last line."""
+
+import json
+import resource
+import sys
+import time
+from pathlib import Path
+
+
+def peak_mb() -> float:
+    """Linux carries getrusage's peak over from the parent process, so ask /proc where there is one."""
+    status = Path("/proc/self/status")
+    if status.exists():
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
+
+
+def decode(film: str, detect: bool) -> dict[str, float]:
+    import cv2
+
+    from hardware.sources import open_source
+
+    cv2.setNumThreads(1)
+    detector = cv2.SimpleBlobDetector.create()
+    frames, seconds, detector_s, start_s = 0, 0.0, 0.0, time.process_time()
+    with open_source(film) as source:
+        for frame in source.frames():
+            frames, seconds = frames + 1, frame.time_s
+            if detect:
+                before_s = time.thread_time()
+                detector.detect(frame.image)
+                detector_s += time.thread_time() - before_s
+    cpu_s = detector_s if detect else time.process_time() - start_s
+    return {"frames": frames, "seconds": seconds, "cpu_s": cpu_s}
+
+
+def main(job: str, *arguments: str) -> None:
+    if job in ("decode", "detect"):
+        print(json.dumps(decode(arguments[0], detect=job == "detect")))
+        return
+
+    from pi.cli import run
+
+    if status := run([job, *arguments]):
+        sys.exit(status)
+    print(json.dumps({"cpu_s": time.process_time(), "peak_mb": peak_mb()}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

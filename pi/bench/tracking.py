@@ -1,0 +1,120 @@
+"""Measure a whole `dicecam play`: its CPU beyond decoding, beside a blob detector, and its memory."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from pi.errors import DicecamError
+from vision.simulator import Rig, Table, habits
+
+REPEATS = 10
+# A target that no replay reaches keeps the game scoring to the last frame.
+GAME = ("play", "drop-dead", "--players", "Ann,Ben", "--rule", "target=1000000", "--json")
+
+
+@dataclass(frozen=True)
+class TrackingCost:
+    frames: int
+    seconds: float
+    rolls: int
+    decode_ms: float  # all three are CPU time for one frame
+    command_ms: float  # the whole command, start-up included, less the decoding
+    detector_ms: float  # SimpleBlobDetector on every frame
+    peak_mb: float
+    long_rolls: int | None = None  # these two are for a replay ten times as long
+    long_peak_mb: float | None = None
+
+    @property
+    def share_of_detector(self) -> float:
+        return self.command_ms / self.detector_ms
+
+
+def measure_tracking(
+    film: Path | None = None,
+    *,
+    seconds: float = 60.0,
+    long_replay: bool = True,
+    on_step: Callable[[str], None] = lambda step: None,
+) -> TrackingCost:
+    """Play `film`, a game of Drop Dead, or else `seconds` or more of a simulated one at 960x720.
+
+    The long replay joins copies of the file end to end, which only an MPEG transport stream (.ts) allows.
+    """
+    with tempfile.TemporaryDirectory(prefix="dicecam-bench-") as folder:
+        if film is None:
+            on_step("Filming a simulated game")
+            film = film_game(Path(folder) / "game.ts", seconds)
+        on_step("Decoding it")
+        *_, decoded = _probe("decode", str(film))
+        on_step("Playing it")
+        rolls, played = _play(film)
+        on_step("Running the blob detector on every frame")
+        *_, detected = _probe("detect", str(film))
+        long_rolls = long_peak_mb = None
+        if long_replay and film.suffix == ".ts":
+            on_step(f"Playing it {REPEATS} times over")
+            long_rolls, long_played = _play(_repeated(film, Path(folder) / "long.ts"))
+            long_peak_mb = long_played["peak_mb"]
+    to_ms = 1000 / decoded["frames"]
+    return TrackingCost(
+        frames=decoded["frames"],
+        seconds=decoded["seconds"],
+        rolls=rolls,
+        decode_ms=decoded["cpu_s"] * to_ms,
+        command_ms=(played["cpu_s"] - decoded["cpu_s"]) * to_ms,
+        detector_ms=detected["cpu_s"] * to_ms,
+        peak_mb=played["peak_mb"],
+        long_rolls=long_rolls,
+        long_peak_mb=long_peak_mb,
+    )
+
+
+def film_game(path: Path, seconds: float) -> Path:
+    """Film whole turns at a brisk pace, about four seconds a roll, with the dead dice lifted out."""
+    rig = Rig(width=960, height=720)
+    table = Table(rig, seed=1)
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mpg2"), rig.fps, (rig.width, rig.height))
+    if not writer.isOpened():
+        raise DicecamError("This OpenCV can't write a film. Install opencv-python-headless from PyPI.")
+    table.wait(0.5)
+    due = 5
+    while table.now_s < seconds or due < 5:
+        thrown = habits.throw(table, due)
+        live = [die for die in thrown.dice if table.value(die) not in (2, 5)]
+        for dice in ([die for die in thrown.dice if die not in live], live):
+            table.wait(0.8 if dice else 0)
+            habits.pick_up(table, dice)
+        table.wait(0.4)
+        due = len(live) or 5
+        for image, _ in table.frames():
+            writer.write(image)
+    writer.release()
+    return path
+
+
+def _repeated(film: Path, path: Path) -> Path:
+    with path.open("wb") as long_film:
+        for _ in range(REPEATS):
+            long_film.write(film.read_bytes())
+    return path
+
+
+def _play(film: Path) -> tuple[int, dict[str, Any]]:
+    *events, cost = _probe(*GAME, "--source", str(film))
+    return sum(event["event"] == "roll" for event in events), cost
+
+
+def _probe(*arguments: str) -> list[dict[str, Any]]:
+    command = [sys.executable, "-m", "pi.bench.probe", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
+    if done.returncode:
+        cause = done.stderr.strip().splitlines() or [f"status {done.returncode}"]
+        raise DicecamError(f"The benchmark could not play the film: {cause[-1]}")
+    return [json.loads(line) for line in done.stdout.splitlines()]
