@@ -16,6 +16,7 @@ class Doubt(Enum):
     DARK = "It is too dark: add light."
     CUT_OFF = "A die is partly out of view: throw it again."
     LEANING = "A die is leaning on the wall or on another die: throw it again."
+    COVERED = "A die is partly covered: take away what lies on it, or throw it again."
     GLARE = "There is glare on one die: move the lamp, or shade it."
     BLURRED = "The dice are blurred or too small: focus the camera, or lower it."
     UNKNOWN_FACE = "A die shows something other than pips: teach these dice with 'dicecam calibrate'."

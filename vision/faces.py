@@ -1,0 +1,101 @@
+"""The face reader: says what a close crop of one possible die shows."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.finder import Spot
+from vision.network import Network, sigmoid, softmax
+from vision.pyramid import Pyramid
+from vision.reading import Image
+
+CROP_PX = 48
+CROP_EDGES = 1.8  # the crop's width, in die edges
+PIP_MAP_PX = 24
+OUTSIDE = (110, 110, 110)  # fills whatever part of a crop lies beyond the picture
+
+
+class Kind(IntEnum):
+    NOTHING = 0  # not the top face of a die, at this place and size
+    PIPS = 1
+    MARKED = 2  # a logo, numeral or picture
+    HIDDEN = 3  # partly covered, or partly out of view
+    COCKED = 4  # two faces have an equal claim to be the top
+
+
+# The network's output, column by column. The pose is the face's offset (x, y) in die edges,
+# the log of its size over the assumed one, and its slant (x, y).
+KINDS, VALUES, POSE = slice(0, 5), slice(5, 11), slice(11, 16)
+PIP_MAP = slice(16, 16 + PIP_MAP_PX**2)
+POSE_GAIN = np.array([8, 8, 6, 2, 2], np.float32)  # scales each to a deviation near 1
+
+
+def crop_axes(size: float, turn: float, mirror: bool) -> Image:
+    """(2, 2): from a step in the crop to a step in the picture."""
+    cos, sin = math.cos(turn), math.sin(turn)
+    flip = -1 if mirror else 1
+    return np.array([[cos * flip, -sin], [sin * flip, cos]]) * (size * CROP_EDGES / CROP_PX)
+
+
+def cut(image: Image, centre: Image, axes: Image) -> Image:
+    matrix = np.empty((2, 3))
+    matrix[:, :2] = axes
+    matrix[:, 2] = centre - axes.sum(axis=1) * (CROP_PX - 1) / 2
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(image, matrix, (CROP_PX, CROP_PX), flags=flags, borderValue=OUTSIDE)
+
+
+def standardise(crop: Image) -> Image:
+    """Even out exposure and contrast, going by the middle of the crop, where the face is."""
+    means, deviations = cv2.meanStdDev(crop[10:-10, 10:-10])
+    mean = float(means.mean())
+    spread = math.sqrt(float((deviations**2 + (means - mean) ** 2).mean())) + 6
+    return (crop.astype(np.float32) - np.float32(mean)) / np.float32(spread)
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the network made of one crop."""
+
+    spot: Spot  # corrected for where the face really is
+    kinds: Image  # probabilities, by Kind
+    values: Image  # probabilities of 1 to 6
+    slant: Image  # (x, y) of the face's normal in the picture; its length is the sine of the tilt
+    crop: Image
+    pip_map: Image
+    origin: Image  # the crop's middle, in the picture
+    axes: Image
+
+
+class FaceReader:
+    def __init__(self, weights: Path) -> None:
+        self._network = Network(weights)
+
+    def look(self, pyramid: Pyramid, spots: list[Spot], turn: float = 0, mirror: bool = False) -> list[Look]:
+        if not spots:
+            return []
+        frames = [(np.array([spot.x, spot.y]), crop_axes(spot.size, turn, mirror)) for spot in spots]
+        crops = []
+        for spot, (origin, axes) in zip(spots, frames, strict=True):
+            image, step = pyramid.level(CROP_PX / CROP_EDGES / spot.size)
+            crops.append(cut(image, (origin + 0.5) / step - 0.5, axes / step))
+        output = self._network(cv2.dnn.blobFromImages([standardise(crop) for crop in crops]))
+        kinds, values, poses = (
+            softmax(output[:, KINDS]),
+            softmax(output[:, VALUES]),
+            output[:, POSE] / POSE_GAIN,
+        )
+        pip_maps = sigmoid(output[:, PIP_MAP]).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)
+
+        looks = []
+        for i, (spot, (origin, axes)) in enumerate(zip(spots, frames, strict=True)):
+            edge = axes * CROP_PX / CROP_EDGES
+            x, y = (origin + edge @ poses[i, :2]).tolist()
+            corrected = Spot(x, y, spot.size * math.exp(poses[i, 2]), spot.heat)
+            slant = edge @ poses[i, 3:] / spot.size
+            looks.append(Look(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes))
+        return looks

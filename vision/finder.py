@@ -1,0 +1,70 @@
+"""The finder: proposes the centre and size of top faces."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.network import Network, peaks, sigmoid
+from vision.pyramid import Pyramid
+
+STRIDE_PX = 8
+SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
+MIDDLE_PX = 22
+MEAN, SPREAD = 110, 64
+LEAST_HEAT = 0.15
+ZOOM_STEP = 1.6
+SEARCH_PX = 2000  # the longest side that is ever searched
+
+
+@dataclass(frozen=True)
+class Spot:
+    x: float
+    y: float
+    size: float
+    heat: float  # the finder's belief, from 0 to 1
+
+    def distance(self, other: "Spot") -> float:
+        """In edges of the larger of the two."""
+        return math.hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
+
+
+class Finder:
+    def __init__(self, weights: Path) -> None:
+        self._network = Network(weights)
+
+    def find(self, pyramid: Pyramid, zoom: float) -> list[Spot]:
+        """Likely dice, of those that `zoom` makes between SMALLEST_PX and LARGEST_PX wide."""
+        batch = cv2.dnn.blobFromImage(pyramid.zoomed(zoom), 1 / SPREAD, mean=(MEAN,) * 3)
+        logits, right, down, growth = self._network(batch)[0]
+        heat = sigmoid(logits)
+        return [
+            Spot(
+                x=(float(column + right[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
+                y=(float(row + down[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
+                size=MIDDLE_PX * math.exp(np.clip(growth[row, column], -2, 2) / 3) / zoom,
+                heat=float(heat[row, column]),
+            )
+            for row, column in zip(*peaks(heat, LEAST_HEAT), strict=True)
+        ]
+
+    def search(self, pyramid: Pyramid) -> list[Spot]:
+        """Likely dice of any size, from 20 px (less in a small picture) to the whole frame."""
+        short, long = sorted(pyramid.shape)
+        zoom = min(max(800 / long, 0.82), 2, SEARCH_PX / long)
+        spots = []
+        while short * zoom >= MIDDLE_PX:
+            spots += self.find(pyramid, zoom)
+            zoom /= ZOOM_STEP
+        return spots
+
+
+def strongest(spots: list[Spot], most: int) -> list[Spot]:
+    """The best of each group of spots that mean the same face."""
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.heat)[: most * 4]:
+        if not any(spot.distance(other) < 0.3 and 0.7 < spot.size / other.size < 1.4 for other in kept):
+            kept.append(spot)
+    return kept[:most]

@@ -1,0 +1,44 @@
+"""Runs one of the shipped networks."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.errors import VisionError
+from vision.reading import Image
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        try:
+            # From bytes, because OpenCV can't open every path that Python can.
+            self._net = cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
+        except (OSError, cv2.error) as error:
+            raise VisionError(
+                f"The weights in {path} are missing or damaged. Install dicecam again."
+            ) from error
+        # Winograd convolution is slower than the plain kind on maps as small as these.
+        self._net.enableWinograd(False)
+
+    def __call__(self, batch: Image) -> Image:
+        """`batch` is float32, shaped (pictures, channels, height, width)."""
+        self._net.setInput(batch)
+        return np.asarray(self._net.forward())
+
+
+def sigmoid(logits: Image) -> Image:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def softmax(logits: Image) -> Image:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def peaks(heat: Image, least: float) -> tuple[Image, Image]:
+    """The rows and columns of a map's local maxima above `least`."""
+    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    return rows, columns

@@ -1,0 +1,117 @@
+"""Opens a photo as a viewer would show it, whatever way it was saved."""
+
+import warnings
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+
+from vision.errors import VisionError
+from vision.reading import Die, Image, Reading
+
+# JPEG is decoded at a reduced size. Others are decoded whole, WebP at 16 bytes a pixel.
+MOST_MEGAPIXELS = {"JPEG": 110, "MPO": 110, "PNG": 110, "WEBP": 52, "BMP": 110, "GIF": 110, "TIFF": 52}
+MOST_BYTES = 400_000_000
+WORKING_PX = 2000  # larger photos are reduced by a whole factor, to no less than this on the long side
+EXIF_ORIENTATION = 0x0112
+PHONE_FORMATS = {
+    b"heic": "HEIC",
+    b"heix": "HEIC",
+    b"hevc": "HEIC",
+    b"mif1": "HEIC",
+    b"msf1": "HEIC",
+    b"avif": "AVIF",
+}
+CURE = "Save it as JPEG or PNG, and try again."
+
+
+@dataclass(frozen=True)
+class Photo:
+    image: Image
+    scale: float  # pixels of the file for each pixel of `image`
+
+    def in_file_pixels(self, reading: Reading) -> Reading:
+        def grow(die: Die) -> Die:
+            pips = tuple((x * self.scale, y * self.scale) for x, y in die.pips)
+            return replace(
+                die, x=die.x * self.scale, y=die.y * self.scale, size=die.size * self.scale, pips=pips
+            )
+
+        return replace(reading, dice=tuple(map(grow, reading.dice)), maybes=tuple(map(grow, reading.maybes)))
+
+
+def _check_file(path: Path) -> None:
+    if not path.exists():
+        raise VisionError(f"{path} does not exist. Check the name.")
+    if not path.is_file():
+        raise VisionError(f"{path} is not a file. Name the photos themselves, as in {path / '*.jpg'}.")
+    if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
+        problem = f"is over {MOST_BYTES // 10**6} MB. {CURE}" if size else "is empty. Copy the photo again."
+        raise VisionError(f"{path} {problem}")
+    with path.open("rb") as file:
+        head = file.read(12)
+    if head[4:8] == b"ftyp" and head[8:] in PHONE_FORMATS:
+        raise VisionError(f"{path} is in {PHONE_FORMATS[head[8:]]} format, which dicecam can't read. {CURE}")
+
+
+def _too_large(path: Path, megapixels: int) -> VisionError:
+    return VisionError(f"{path} is too large: the limit is {megapixels} megapixels. Save a smaller copy.")
+
+
+def _eight_bit(picture: PIL.Image.Image) -> PIL.Image.Image:
+    """The picture in a mode that can be reduced. Pillow's own conversion would clip 16-bit grey."""
+    if picture.mode.startswith(("I", "F")):
+        levels = np.asarray(picture)
+        brightest = float(levels.max())
+        full = next((top for top in (1, 255, 4095, 65535) if brightest <= top), brightest)
+        native = levels.astype(np.uint16 if levels.itemsize == 2 else np.float32, copy=False)
+        return PIL.Image.fromarray(cv2.convertScaleAbs(native, alpha=255 / full))
+    if picture.mode in ("L", "RGB", "RGBA", "CMYK"):
+        return picture
+    return picture.convert("RGBA" if picture.mode != "LAB" else "RGB")
+
+
+def _reduced(picture: PIL.Image.Image, factor: int) -> PIL.Image.Image:
+    """In RGB, strip by strip: converting a large picture whole would double its memory."""
+    width, height = picture.size
+    small = PIL.Image.new("RGB", (-(-width // factor), -(-height // factor)), "white")
+    for top in range(0, height, 256 * factor):
+        strip = picture.crop((0, top, width, min(top + 256 * factor, height))).reduce(factor)
+        small.paste(strip, (0, top // factor), strip if strip.mode == "RGBA" else None)
+    return small
+
+
+def _decode(path: Path) -> Photo:
+    with PIL.Image.open(path, formats=[name for name in MOST_MEGAPIXELS if name != "MPO"]) as picture:
+        limit, long_side = MOST_MEGAPIXELS[picture.format or "TIFF"], max(picture.size)
+        if picture.width * picture.height > limit * 10**6:
+            raise _too_large(path, limit)
+        width, height = (max(side * WORKING_PX // long_side, 1) for side in picture.size)
+        picture.draft(None, (width, height))
+        picture.load()
+        factor = max(max(picture.size) // WORKING_PX, 1)
+        scale = long_side / max(picture.size) * factor
+        small = _reduced(_eight_bit(picture), factor)
+        small.getexif()[EXIF_ORIENTATION] = picture.getexif().get(EXIF_ORIENTATION, 1)
+    upright = PIL.ImageOps.exif_transpose(small)
+    return Photo(cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR), scale)
+
+
+def open_photo(path: Path) -> Photo:
+    try:
+        _check_file(path)
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # of odd metadata, and of sizes that we limit ourselves
+            return _decode(path)
+    except PermissionError as error:
+        raise VisionError(f"{path} may not be read by this user. Change its permissions.") from error
+    except PIL.Image.DecompressionBombError as error:
+        raise _too_large(path, max(MOST_MEGAPIXELS.values())) from error
+    except PIL.UnidentifiedImageError as error:
+        raise VisionError(f"{path} is not a picture that dicecam can read. {CURE}") from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise VisionError(f"{path} is damaged or cut short ({error}). Copy the photo again.") from error

@@ -1,0 +1,34 @@
+"""Reads the dice in a picture: finder, face reader, pip check and verdict, in that order."""
+
+from pathlib import Path
+
+from vision import finder
+from vision.candidates import Candidate, examine
+from vision.faces import FaceReader
+from vision.finder import Finder, Spot, strongest
+from vision.network import WEIGHTS
+from vision.pyramid import Pyramid
+from vision.reading import Image, Reading
+from vision.verdict import decide
+
+MOST_SPOTS = 120
+
+
+class Reader:
+    """Holds the two networks, so each thread needs its own."""
+
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._finder = Finder(weights / "finder.onnx")
+        self._faces = FaceReader(weights / "faces.onnx")
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        """Read a BGR picture. Knowing the dice's `size` in pixels saves the search over scales."""
+        pyramid = Pyramid(image)
+        return decide(self.examine(pyramid, self.find(pyramid, size)), image)
+
+    def find(self, pyramid: Pyramid, size: float | None) -> list[Spot]:
+        spots = self._finder.find(pyramid, finder.MIDDLE_PX / size) if size else self._finder.search(pyramid)
+        return strongest(spots, MOST_SPOTS)
+
+    def examine(self, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
+        return examine(self._faces, pyramid, spots)

@@ -1,0 +1,90 @@
+"""The truth about each die in a finished scene."""
+
+import numpy as np
+
+from vision.faces import Kind
+from vision.reading import Image
+from vision.training.floors import SIDE
+from vision.training.layout import Body
+from vision.training.view import View
+
+LABEL = np.dtype(
+    [
+        ("scene", np.int32),
+        ("centre", np.float32, 2),
+        ("size", np.float32),
+        ("kind", np.int8),
+        ("value", np.int8),  # 0 where there are no pips
+        ("legible", np.bool_),  # false where glare or blur left nothing that a person could read
+        ("slant", np.float32, 2),  # the face's normal, as the camera sees it
+        ("pips", np.float32, (6, 2)),
+    ]
+)
+NORMALS = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
+GRID = np.array([(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1)], float)
+AROUND = np.array([(np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4])
+TOP = 4
+LEAST_CONTRAST = 15  # between a pip and its surround, in 8-bit levels
+
+
+def _on_face(body: Body, face: int, sites: Image) -> Image:
+    local = np.zeros((*sites.shape[:-1], 3)) + NORMALS[face]
+    local[..., (face // 2 + 1) % 3], local[..., (face // 2 + 2) % 3] = sites[..., 0], sites[..., 1]
+    return body.points(local)
+
+
+def _at(picture: Image, points: Image) -> Image:
+    x, y = np.moveaxis(np.clip(points.round().astype(int), 0, SIDE - 1), -1, 0)
+    return np.asarray(picture[y, x])
+
+
+def _legible(body: Body, face: int, view: View, picture: Image, hidden: bool) -> bool:
+    count = body.faces.counts[face]
+    if not count:
+        colours = _at(picture, view.project(_on_face(body, face, np.concatenate([GRID * 0.25, GRID * 0.5]))))
+        return bool(np.ptp(colours, axis=0).max() >= 3 * LEAST_CONTRAST)
+    radius = body.style.one_radius if count == 1 else body.style.pip_radius
+    sites = body.faces.sites[face, :count, None]
+    inner, outer = (
+        np.median(_at(picture, view.project(_on_face(body, face, sites + AROUND * radius * reach))), axis=1)
+        for reach in (0.75 if body.style.ring else 0.4, 1.55)
+    )
+    contrast = np.abs(inner - outer).max(axis=1)
+    if hidden:
+        return bool(contrast.max() >= 2 * LEAST_CONTRAST)
+    return bool(np.median(contrast) >= LEAST_CONTRAST and contrast.min() >= LEAST_CONTRAST / 2)
+
+
+def label(body: Body, view: View, picture: Image, shown: Image) -> Image | None:
+    """Describe the face that a player would read. `shown` marks the pixels where this die is in sight."""
+    sight = view.eye - body.centre
+    sight /= np.linalg.norm(sight)
+    facing = NORMALS @ body.to_world.T @ sight
+    flat = body.to_world[2, 2] > 0.99
+    face = TOP if flat and (view.upright or facing[TOP] > 0.9 * facing.max()) else int(facing.argmax())
+    rival = np.delete(facing, face).max() / facing[face]
+
+    grid = view.project(_on_face(body, face, GRID * body.style.spread))
+    visible = int((_at(shown, grid) & (np.abs(grid - (SIDE - 1) / 2).max(axis=1) < SIDE / 2)).sum())
+    if visible < 4:
+        return None
+    count = int(body.faces.counts[face])
+    kind = Kind.PIPS if count else Kind.MARKED
+    if visible < 9:
+        kind = Kind.HIDDEN
+    elif rival > (1.5 if flat and view.upright else 0.9):
+        kind = Kind.COCKED
+
+    middle = _on_face(body, face, np.zeros(2))
+    across = np.cross(sight, (0, 1, 0))
+    across /= np.linalg.norm(across)
+    steps = view.project(middle + 0.01 * np.array([across, np.cross(sight, across)])) - view.project(middle)
+    pixels_per_unit = np.sqrt(abs(np.linalg.det(steps))) / 0.01
+    lifted = view.project(middle + 0.01 * body.to_world @ NORMALS[face]) - view.project(middle)
+
+    record = np.zeros(1, LABEL)
+    record["centre"], record["size"] = view.project(middle), 2 * body.half * pixels_per_unit
+    record["kind"], record["value"], record["slant"] = kind, count, lifted / 0.01 / pixels_per_unit
+    record["pips"] = view.project(_on_face(body, face, body.faces.sites[face]))
+    record["legible"] = _legible(body, face, view, picture, kind == Kind.HIDDEN)
+    return record
