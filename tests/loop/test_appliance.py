@@ -1,6 +1,5 @@
 """The whole path: the real picamera2 over a fake libcamera, the production loop, and gpiozero's mock pins."""
 
-import importlib.util
 import json
 import socket
 import subprocess
@@ -16,10 +15,10 @@ from hardware.panel import Pins
 from hardware.recording import Recorder
 from hardware.sources import open_source
 from pi.loop import loop
-from tests.hardware.test_lgpio import make_board  # noqa: F401
 from tests.support.appliance import Appliance
 from tests.support.disks import full_disk
 from tests.support.fake_camera import fake_camera
+from tests.support.fake_lgpio import fake_board
 from vision.simulator import Table, habits
 
 STOP, CONTINUE = Pins().stop_button, Pins().continue_button
@@ -193,9 +192,8 @@ def test_serve_outlives_a_file_and_its_buttons_still_work(appliance, table, tmp_
     assert appliance.lines[-1]["player"] == "Player 2"
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("lgpio"), reason="needs lgpio")
-def test_a_turn_on_a_pi_5_through_lgpio(appliance, table, make_board):  # noqa: F811
-    pi = make_board({0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"})
+def test_a_turn_on_a_pi_5_through_lgpio(appliance, table, monkeypatch, tmp_path):
+    pi = fake_board(monkeypatch, tmp_path, {0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"})
 
     def look_and_stop():
         appliance.wait_for(lambda: [pi.levels[gpio] for gpio in Pins().leds] == [1, 1, 0, 0, 0])
