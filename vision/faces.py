@@ -38,7 +38,8 @@ def crop_axes(size: float, turn: float, mirror: bool) -> Image:
     """(2, 2): from a step in the crop to a step in the picture."""
     cos, sin = math.cos(turn), math.sin(turn)
     flip = -1 if mirror else 1
-    return np.array([[cos * flip, -sin], [sin * flip, cos]]) * (size * CROP_EDGES / CROP_PX)
+    step = size * CROP_EDGES / CROP_PX
+    return np.array([[cos * flip * step, -sin * step], [sin * flip * step, cos * step]])
 
 
 def cut(image: Image, centre: Image, axes: Image) -> Image:

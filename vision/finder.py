@@ -37,6 +37,8 @@ class Finder:
 
     def find(self, pyramid: Pyramid, zoom: float) -> list[Spot]:
         """Likely dice, of those that `zoom` makes between SMALLEST_PX and LARGEST_PX wide."""
+        if min(pyramid.shape) * zoom < STRIDE_PX:
+            return []
         batch = cv2.dnn.blobFromImage(pyramid.zoomed(zoom), 1 / SPREAD, mean=(MEAN,) * 3)
         logits, right, down, growth = self._network(batch)[0]
         heat = sigmoid(logits)

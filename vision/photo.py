@@ -67,7 +67,7 @@ def _eight_bit(picture: PIL.Image.Image) -> PIL.Image.Image:
         levels = np.asarray(picture)
         brightest = float(levels.max())
         full = next((top for top in (1, 255, 4095, 65535) if brightest <= top), brightest)
-        native = levels.astype(np.uint16 if levels.itemsize == 2 else np.float32, copy=False)
+        native: Image = levels.astype(np.uint16 if levels.itemsize == 2 else np.float32, copy=False)
         return PIL.Image.fromarray(cv2.convertScaleAbs(native, alpha=255 / full))
     if picture.mode in ("L", "RGB", "RGBA", "CMYK"):
         return picture

@@ -20,7 +20,7 @@ def _locate(pip_map: Image) -> Image:
         (left, _, right), (top, _, bottom) = around.sum(axis=0).tolist(), around.sum(axis=1).tolist()
         total = float(around.sum()) * 0.75  # a 3x3 window cuts off the bump's tails
         found.append((column + 1.5 + (right - left) / total, row + 1.5 + (bottom - top) / total))
-    return np.array(found).reshape(-1, 2) * CROP_PX / PIP_MAP_PX - CROP_PX / 2
+    return np.asarray(np.reshape(found, (-1, 2)) * CROP_PX / PIP_MAP_PX - CROP_PX / 2)
 
 
 def is_face(pips: Image) -> bool:
@@ -34,7 +34,7 @@ def is_face(pips: Image) -> bool:
     centre = pips.mean(axis=0)
     points = (pips - centre) @ (1, 1j)
     lopsided = np.abs(points[:, None] + points).min(axis=1).max() / 2
-    if np.hypot(*centre) > 0.2 or lopsided > TOLERANCE / 2:
+    if np.hypot(*centre) > 0.15 or lopsided > TOLERANCE / 2:
         return False
     outer = points[np.argsort(np.abs(points))[count % 2 :]]
     if count > 1 and np.abs(outer).min() < 0.1:

@@ -14,7 +14,7 @@ SUSPECTED = 0.35  # and from which it is worth a question
 SURE = 0.85
 SIZE_RATIO = 1.9  # the dice of one picture differ by less
 LEAN = 0.33  # sine of the tilt that perspective does not explain
-WIDEST_LENS = 1.8  # change of slant across the picture's diagonal
+LENSES = np.linspace(0, 1.8, 10)  # change of slant across the picture's diagonal
 DARK_LEVEL = 14
 
 
@@ -31,13 +31,19 @@ def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def leaning(places: Image, slants: Image, diagonal: float) -> Image:
-    """Which faces are not parallel to most others, given that perspective tilts outer dice outwards."""
-    apart, differ = (places[:, None] - places) / diagonal, slants[:, None] - slants
-    lens = np.clip((apart * differ).sum(axis=2) / ((apart**2).sum(axis=2) + 1e-9), 0, WIDEST_LENS)
-    clash = np.linalg.norm(differ - lens[..., None] * apart, axis=2) > LEAN
-    tilt = np.linalg.norm(slants, axis=1)
-    outvoted = 2 * clash.sum(axis=1) > len(places) - 1
-    return np.asarray(outvoted & (clash & (tilt[:, None] > tilt)).any(axis=1))
+    """Which faces are not parallel to the others, given that perspective tilts outer dice outwards.
+
+    Tries each lens with each die as the level one, and keeps the pair that explains most.
+    """
+    if not len(places):
+        return np.zeros(0, bool)
+    level = slants - LENSES[:, None, None] * places / diagonal
+    gaps = np.linalg.norm(level[:, :, None] - level[:, None], axis=3)
+    # Between equal explanations, prefer a narrow lens and a die that faces the camera.
+    costs = np.minimum(gaps, LEAN).sum(axis=2) + 0.1 * LENSES[:, None] + 0.05 * np.linalg.norm(slants, axis=1)
+    lens, reference = np.unravel_index(costs.argmin(), costs.shape)
+    floor = level[lens, gaps[lens, reference] < LEAN].mean(axis=0)
+    return np.asarray(np.linalg.norm(level[lens] - floor, axis=1) > LEAN)
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:

@@ -32,7 +32,7 @@ def _expose(chance: Chance, light: Image) -> Image:
         halo = cv2.resize(cv2.GaussianBlur(light[::4, ::4], (0, 0), chance.scale(0.7, 4)), (SIDE, SIDE))
         share = chance.uniform(0.05, 0.35)
         light = cv2.addWeighted(light, 1 - share, halo, share, 0)
-    shown = cv2.convertScaleAbs(cv2.sqrt(cv2.max(light, 0)), alpha=200)
+    shown = cv2.convertScaleAbs(cv2.sqrt(np.maximum(light, 0)), alpha=200)
     levels = np.arange(256) / 200
     levels = np.minimum(levels, 1) if chance.odds(0.5) else np.tanh(levels**1.3 * 1.3)
     haze = chance.maybe(0.25, 0, 0.22)

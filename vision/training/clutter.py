@@ -240,7 +240,7 @@ def scatter(chance: Chance, picture: Image, things: tuple[Thing, ...], count: in
         sheet = Sheet(chance, round(min(die_px, 48) * chance.scale(0.7, 1.4)))
         chance.choice(things)(sheet, chance)
         matrix = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), chance.uniform(0, 360), 1)
-        matrix[:, 2] += chance.uniform(-110, 110), chance.uniform(-110, 110)
+        matrix[:, 2] += np.array([chance.uniform(-110, 110), chance.uniform(-110, 110)])
         placed = cv2.warpAffine(sheet.pixels, matrix, (SIDE, SIDE))
         alpha = cv2.extractChannel(placed, 3)
         blur = chance.randint(3, 13)

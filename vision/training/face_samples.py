@@ -81,7 +81,7 @@ class FaceSamples:
         centre = die["centre"] + np.array([chance.gauss(0, 0.065), chance.gauss(0, 0.065)]) * true_size
         # A steep view has to stay upright.
         turn = chance.gauss(0, 0.25) if math.hypot(*slant) > 0.62 and slant[1] < 0 else chance.angle()
-        picture, axes = self._crop(chance, (die["scene"], centre[0], centre[1], size), turn)
+        picture, axes = self._crop(chance, (int(die["scene"]), centre[0], centre[1], size), turn)
 
         to_crop = cv2.invert(axes)[1].T
         offset = (die["centre"] - centre) @ to_crop * faces.CROP_EDGES / CROP_PX

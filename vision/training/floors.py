@@ -21,26 +21,28 @@ def _felt(chance: Chance) -> Image:
 def _wood(chance: Chance) -> Image:
     rings = np.sin(Y / chance.scale(1, 9) + chance.noise(SIDE, 120, 40) * chance.uniform(1, 5))
     pores = chance.noise(SIDE, chance.scale(8, 120), chance.scale(1, 5))
-    return 0.4 + rings * chance.uniform(0, 0.3) + pores * chance.uniform(0.05, 0.4)
+    return np.asarray(0.4 + rings * chance.uniform(0, 0.3) + pores * chance.uniform(0.05, 0.4))
 
 
 def _weave(chance: Chance) -> Image:
     pitch = chance.scale(0.25, 2)
     threads = np.sin(X * pitch + chance.noise(SIDE, 20) * chance.random())
     threads *= np.sin(Y * pitch * chance.uniform(0.5, 1)) if chance.odds(0.7) else 1
-    return 0.5 + threads * chance.uniform(0.1, 0.7) + chance.noise(SIDE, 2) * chance.uniform(0, 0.25)
+    return np.asarray(
+        0.5 + threads * chance.uniform(0.1, 0.7) + chance.noise(SIDE, 2) * chance.uniform(0, 0.25)
+    )
 
 
 def _stone(chance: Chance) -> Image:
     layers = [chance.noise(SIDE, grain) * chance.uniform(0, 0.4) for grain in (2, 6, 16, 40)]
-    return 0.5 + np.add.reduce(layers) * chance.scale(0.4, 5)
+    return np.asarray(0.5 + np.add.reduce(layers) * chance.scale(0.4, 5))
 
 
 def _dots(chance: Chance) -> Image:
     pitch = chance.scale(5, 60)
     row_shift = Y // pitch % 2 * pitch * chance.choice((0, 0.5))
     away = np.hypot((X + row_shift) % pitch - pitch / 2, Y % pitch - pitch / 2)
-    return pitch * chance.uniform(0.08, 0.42) - away
+    return np.asarray(pitch * chance.uniform(0.08, 0.42) - away)
 
 
 def _lines(chance: Chance) -> Image:

@@ -20,9 +20,10 @@ SKIMAGE_PHOTOS = (
     "hubble_deep_field.jpg ihc.png page.png rocket.jpg text.png"
 )
 OPENCV_PHOTOS = (
-    "aero1.jpg aloeL.jpg basketball1.png blox.jpg board.jpg box.png box_in_scene.png building.jpg butterfly.jpg "
-    "fruits.jpg graf1.png home.jpg imageTextN.png left.jpg left01.jpg leuvenA.jpg notes.png pca_test1.jpg "
-    "rubberwhale1.png smarties.png squirrel_cls.jpg starry_night.jpg stuff.jpg sudoku.png text_defocus.jpg"
+    "aero1.jpg aloeL.jpg basketball1.png blox.jpg board.jpg box.png box_in_scene.png building.jpg "
+    "butterfly.jpg fruits.jpg graf1.png home.jpg imageTextN.png left.jpg left01.jpg leuvenA.jpg notes.png "
+    "pca_test1.jpg rubberwhale1.png smarties.png squirrel_cls.jpg starry_night.jpg stuff.jpg sudoku.png "
+    "text_defocus.jpg"
 )
 SHARE = Path("/usr/share")
 

@@ -17,10 +17,10 @@ from vision.training.networks import FaceNetwork, FinderNetwork
 @dataclass(frozen=True)
 class Recipe:
     seed: int
-    shards: int = 120
-    scout_steps: int = 2000
-    finder_steps: int = 70_000
-    face_steps: int = 38_000
+    shards: int = 104
+    scout_steps: int = 1500
+    finder_steps: int = 56_000
+    face_steps: int = 33_000
 
     def shortened(self, share: float) -> "Recipe":
         counts = (self.shards, self.scout_steps, self.finder_steps, self.face_steps)

@@ -38,7 +38,9 @@ def _shadows(chance: Chance, bodies: list[Body], view: View, lamps: Lamps, die_p
 
     cast = soft(_footprints(bodies, view, lamps.towards), chance.scale(0.04, 0.5))
     contact = soft(_footprints(bodies, view, np.array([0, 0, 1.0])), chance.uniform(0.15, 0.5))
-    return lamps.ambient * (1 - chance.uniform(0.3, 1) * contact) + (1 - lamps.ambient) * (1 - cast)
+    return np.asarray(
+        lamps.ambient * (1 - chance.uniform(0.3, 1) * contact) + (1 - lamps.ambient) * (1 - cast)
+    )
 
 
 def _draw(chance: Chance, light: Image, body: Body, view: View, lamps: Lamps, strength: float = 1) -> Image:
@@ -73,7 +75,7 @@ def _mirrored(body: Body) -> Body:
 
 def _cover(chance: Chance, light: Image, die_px: float) -> tuple[Image, Image]:
     """Put a hand or a pencil over the scene. Returns the picture and what is now hidden."""
-    shown = cv2.convertScaleAbs(cv2.sqrt(cv2.max(light, 0)), alpha=255)
+    shown = cv2.convertScaleAbs(cv2.sqrt(np.maximum(light, 0)), alpha=255)
     hidden = clutter.scatter(chance, shown, clutter.COVERING, 1, die_px)
     return np.square(shown / np.float32(255)), hidden
 

@@ -18,7 +18,7 @@ def direction(tilt: float, heading: float) -> Image:
 
 
 def rotation(axis: Image, angle: float) -> Image:
-    return cv2.Rodrigues(np.asarray(axis, float) * angle)[0]
+    return np.asarray(cv2.Rodrigues(np.asarray(axis, float) * angle)[0])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,137 @@
+"""Photos open as a viewer shows them, however they were saved, and bad files get a plain reason."""
+
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from vision.errors import VisionError
+from vision.photo import open_photo
+from vision.reader import Reader
+from vision.simulator import STYLES, Rig, still
+
+VALUES = [1, 2, 3, 5, 6]
+
+
+@pytest.fixture(scope="module")
+def tray():
+    image, _ = still(VALUES, Rig(), STYLES["ivory"], 3)
+    return PIL.Image.fromarray(cv2.cvtColor(image, cv2.COLOR_BGR2RGB))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+def places(reader, path):
+    photo = open_photo(path)
+    reading = photo.in_file_pixels(reader.read(photo.image))
+    assert reading.sure
+    return {die.value: (die.x, die.y, die.size) for die in reading.dice}
+
+
+@pytest.fixture(scope="module")
+def clean(tray, reader, tmp_path_factory):
+    path = tmp_path_factory.mktemp("clean") / "clean.png"
+    tray.save(path)
+    found = places(reader, path)
+    assert sorted(found) == VALUES
+    return found
+
+
+def exif_turn(orientation):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = orientation
+    return exif
+
+
+def sixteen_bit(tray):
+    return PIL.Image.fromarray(np.asarray(tray.convert("L")).astype(np.uint16) * 257)
+
+
+WAYS = {
+    "progressive.jpg": lambda tray, path: tray.save(path, progressive=True),
+    "cmyk.jpg": lambda tray, path: tray.convert("CMYK").save(path),
+    "turned.jpg": lambda tray, path: tray.rotate(90, expand=True).save(path, exif=exif_turn(6)),
+    "turned.png": lambda tray, path: tray.rotate(180).save(path, exif=exif_turn(3)),
+    "turned.webp": lambda tray, path: tray.rotate(270, expand=True).save(path, exif=exif_turn(8)),
+    "turned.tiff": lambda tray, path: tray.rotate(90, expand=True).save(path, exif=exif_turn(6)),
+    "alpha.png": lambda tray, path: tray.convert("RGBA").save(path),
+    "grey-alpha.png": lambda tray, path: tray.convert("LA").save(path),
+    "palette.png": lambda tray, path: tray.quantize(255).save(path),
+    "grey.png": lambda tray, path: tray.convert("L").save(path),
+    "deep-grey.png": lambda tray, path: sixteen_bit(tray).save(path),
+    "deep-colour.png": lambda tray, path: cv2.imwrite(str(path), np.asarray(tray).astype(np.uint16) * 257),
+    "plain.bmp": lambda tray, path: tray.save(path),
+    "really a png.JPG": lambda tray, path: tray.save(path, "PNG"),
+    "würfel 骰子": lambda tray, path: tray.save(path, "JPEG"),
+}
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_a_saved_photo_reads_like_the_clean_one(name, tray, reader, clean, tmp_path):
+    WAYS[name](tray, tmp_path / name)
+    found = places(reader, tmp_path / name)
+    assert sorted(found) == VALUES
+    for value in VALUES:
+        assert found[value] == pytest.approx(clean[value], abs=4)
+
+
+def test_a_50_megapixel_photo_is_reported_in_its_own_pixels(tray, reader, clean, tmp_path):
+    tray.resize((640 * 13, 480 * 13)).save(tmp_path / "phone.jpg")
+    assert max(open_photo(tmp_path / "phone.jpg").image.shape) < 4000
+    found = places(reader, tmp_path / "phone.jpg")
+    for value in VALUES:
+        assert np.divide(found[value], 13) == pytest.approx(clean[value], abs=4)
+
+
+def test_what_is_transparent_is_not_seen(tray, tmp_path):
+    tray = tray.copy()
+    tray.putalpha(0)
+    tray.save(tmp_path / "clear.png")
+    assert open_photo(tmp_path / "clear.png").image.min() == 255
+
+
+def png_header(width, height):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", "is empty"),
+        (b"a shopping list", "not a picture"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC"),
+        (png_header(12_000, 12_000), "limit is 110 megapixels"),
+        (png_header(60_000, 60_000), "limit is 110 megapixels"),
+    ],
+    ids=["empty", "text", "heic", "large", "vast"],
+)
+def test_a_bad_file_is_refused_by_name(content, reason, tmp_path):
+    (tmp_path / "a.jpg").write_bytes(content)
+    with pytest.raises(VisionError, match=reason):
+        open_photo(tmp_path / "a.jpg")
+
+
+@pytest.mark.parametrize("name", ["cut.jpg", "cut.png", "cut.webp"])
+def test_half_a_photo_is_an_error_not_fewer_dice(name, tray, tmp_path):
+    path = tmp_path / name
+    tray.save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(VisionError, match="cut short"):
+        open_photo(path)
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(VisionError, match="does not exist"):
+        open_photo(tmp_path / "nothing.jpg")
+    with pytest.raises(VisionError, match="is not a file"):
+        open_photo(tmp_path)
