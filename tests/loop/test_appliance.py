@@ -56,7 +56,7 @@ def test_the_worked_example_lights_the_dead_dice_and_ann_banks_29(appliance, sha
     appliance.set_camera(width=960)
     with fake_camera(clip(shared / "clips/staged/dead-taken-out.mp4"), "imx219") as camera:
         assert appliance.run(*PLAY, meanwhile=lambda: appliance.wait_for(camera.exhausted.is_set)) == 0
-    assert appliance.lit_at_rolls == [2, 2, 3, 4, 5]
+    assert appliance.lit_at_rolls == [2, 2, 3, 4, 5], appliance.of("question", "fault")
     assert appliance.lines[-1]["scores"] == {"Ann": 29, "Ben": 0}
 
 

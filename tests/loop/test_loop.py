@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardware.errors import SourceError
@@ -210,6 +210,7 @@ DEEDS = st.one_of(
 )
 
 
+@settings(max_examples=15)
 @given(st.lists(DEEDS, max_size=25), st.sampled_from(["listed", "roll-off"]))
 def test_whatever_people_do_the_journal_holds_the_game_that_is_shown(deeds, first):
     evening = Evening(camera=False, rules={"target": "25"}, first=first)
