@@ -18,6 +18,11 @@ numpy_of() { "$1" -c 'import numpy; print(numpy.__version__, numpy.__file__)'; }
 points_of_ann() { as "$1" dicecam play --resume --source keys --json </dev/null | grep -F "\"Ann\": $2,"; }
 doctor_says() { as ann dicecam doctor --json | grep -F "$1" || ((PIPESTATUS[1] == 0)); }
 
+borrows_camera() {
+    as "$1" /opt/dicecam/current/bin/python -c 'import hardware.borrowing as b, pi.paths as p
+assert b.borrow_camera(p.default_data_folder())'
+}
+
 scoreboard_answers() {
     for _ in {1..120}; do
         python3 -c 'import urllib.request as r; r.urlopen("http://127.0.0.1:8391/api/state")' 2>/dev/null && return
@@ -42,14 +47,14 @@ inside() {
     service=$!
     trap 'kill $service 2>/dev/null' EXIT
     check "the service runs on a login user's game" scoreboard_answers
-    check "a login user's doctor reaches the service's camera" doctor_says '"name": "Camera", "status": "fail"'
-    check "and reads its games" doctor_says "The latest stored game opens"
+    check "a login user's command reaches the service's camera" borrows_camera ann
+    check "and the doctor reads its games" doctor_says "The latest stored game opens"
     kill $service
     check "the service stops cleanly" wait $service
     trap - EXIT
 
     release=$(readlink /opt/dicecam/current)
-    echo 'raise SystemExit(1)' >/src/pi/cli/demo.py
+    echo 'raise SystemExit(1)' >/src/pi/web/server.py
     check "a broken upgrade fails" not install_it
     check "and leaves the old version alone" test "$(echo /opt/dicecam/release-*)" = "$release"
     tar -xf /src.tar -C /src

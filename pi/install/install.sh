@@ -104,8 +104,8 @@ install_program() {
     run "$PYTHON" -m venv --system-site-packages "$release"
     run "$release/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir \
         --no-warn-conflicts --only-binary :all: "numpy==$numpy" "$CLONE"
-    step "Playing a simulated game, to check it"
-    run sh -c "$release/bin/dicecam demo --json >/dev/null"
+    step "Reading a simulated throw, to check it"
+    run "$release/bin/python" -I -m pi.install.self_test
     if [[ -f $UNIT ]] && systemd_is_running; then run systemctl stop dicecam; fi
     run ln -sfn "$release" "$CURRENT.new"
     run mv -T "$CURRENT.new" "$CURRENT"

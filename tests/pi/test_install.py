@@ -45,7 +45,7 @@ def test_a_dry_run_lists_the_steps_in_a_safe_order(dry_run):
         "--groups dicecam,video,gpio,audio ann",
         "venv --system-site-packages",
         "numpy==",
-        "dicecam demo",
+        "pi.install.self_test",
         "mv -T",
         "systemctl restart dicecam",
         "http://tray.local:",
@@ -86,3 +86,9 @@ def test_systemd_finds_nothing_wrong_with_the_unit(tmp_path):
     result = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
     assert result.returncode == 0
     assert "dicecam" not in result.stderr
+
+
+def test_a_whole_install_passes_its_self_test():
+    from pi.install import self_test
+
+    assert self_test.main() == 0

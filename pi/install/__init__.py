@@ -1,0 +1,1 @@
+"""The installer, its systemd unit, and the test that a new install must pass."""
