@@ -7,6 +7,8 @@
 # command is started by hand, as the service's user.
 set -euo pipefail
 
+readonly DATA=/var/lib/dicecam
+
 check() {
     if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" >&2 && exit 1; fi
 }
@@ -15,7 +17,7 @@ not() { ! "$@"; }
 as() { runuser -u "$1" -- "${@:2}"; }
 install_it() { SUDO_USER=ann /src/pi/install/install.sh --force "$@"; }
 numpy_of() { "$1" -c 'import numpy; print(numpy.__version__, numpy.__file__)'; }
-points_of_ann() { as "$1" dicecam play --resume --source keys --json </dev/null | grep -F "\"Ann\": $2,"; }
+resumed_game_has() { as dicecam dicecam play --resume --source keys --data $DATA --json </dev/null | grep -F "$1"; }
 doctor_says() { as ann dicecam doctor --json | grep -F "$1" || ((PIPESTATUS[1] == 0)); }
 
 borrows_camera() {
@@ -32,18 +34,18 @@ scoreboard_answers() {
 }
 
 inside() {
-    local data=/var/lib/dicecam release service
+    local release service
     id ann &>/dev/null || useradd --create-home ann
     install_it
     check "the venv uses apt's numpy" test "$(numpy_of python3)" = "$(numpy_of /opt/dicecam/current/bin/python)"
     check "the unit verifies" systemd-analyze verify /etc/systemd/system/dicecam.service
     check "the unit is enabled" systemctl --quiet is-enabled dicecam
     check "the service can't change its program" not as dicecam test -w /opt/dicecam/current/bin/dicecam
-    check "other users can't see the data" not as nobody test -r $data
+    check "other users can't see the data" not as nobody test -r $DATA
 
-    printf '3 4 6 1 1\nstop\n' | as ann dicecam play drop-dead --players Ann,Ben --source keys --data $data
-    printf '[scoreboard]\nhost = "127.0.0.1"\nport = 8391\n' | as ann tee $data/settings.toml >/dev/null
-    (umask 007 && exec setpriv --reuid dicecam --regid dicecam --init-groups dicecam serve --data $data) &
+    printf '3 4 6 1 1\nstop\n' | as ann dicecam play drop-dead --players Ann,Ben --source keys --data $DATA
+    printf '[scoreboard]\nhost = "127.0.0.1"\nport = 8391\n' | as ann tee $DATA/settings.toml >/dev/null
+    (umask 007 && exec setpriv --reuid dicecam --regid dicecam --init-groups dicecam serve --data $DATA) &
     service=$!
     trap 'kill $service 2>/dev/null' EXIT
     check "the service runs on a login user's game" scoreboard_answers
@@ -60,15 +62,15 @@ inside() {
     tar -xf /src.tar -C /src
     install_it
     check "an upgrade replaces the old version" not test -e "$release"
-    check "and keeps the settings" grep -q 8391 $data/settings.toml
-    DICECAM_DATA=$data check "and the game" points_of_ann dicecam 15
+    check "and keeps the settings" grep -q 8391 $DATA/settings.toml
+    check "and the game" resumed_game_has '"Ann": 15,'
 
     install_it --uninstall
     check "uninstalling removes the program" not test -e /opt/dicecam -o -L /usr/local/bin/dicecam
     check "and the unit" test -z "$(find /etc/systemd -name 'dicecam*')"
-    check "and keeps the data" test -s $data/settings.toml
+    check "and keeps the data" test -s $DATA/settings.toml
     install_it --purge
-    check "purging removes the data" not test -e $data
+    check "purging removes the data" not test -e $DATA
     check "and the user" not getent passwd dicecam
 }
 
