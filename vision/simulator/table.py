@@ -1,6 +1,6 @@
 """A table that is scripted ahead, action by action, and then filmed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -42,12 +42,12 @@ class Table:
         self._next_frame = 0
         self._drops = np.random.default_rng([seed, 6])
 
-    def frames(self) -> Iterator[tuple[Image, float]]:
-        """Yield (BGR image, time_s) for all that has been scripted since the last call."""
+    def frames(self, wanted: Callable[[float], bool] = lambda time_s: True) -> Iterator[tuple[Image, float]]:
+        """Yield (BGR image, time_s) for all that has been scripted since the last call, if `wanted`."""
         while (time_s := self._next_frame / self.rig.fps) < self.now_s:
             self._next_frame += 1
             stalled = any(start_s <= time_s < end_s for start_s, end_s in self.stalls)
-            if self._drops.random() >= self.rig.dropped and not stalled:
+            if self._drops.random() >= self.rig.dropped and not stalled and wanted(time_s):
                 yield self.stage.picture(time_s), time_s
         self.stalls = [stall for stall in self.stalls if stall[1] > self.now_s]
         self.stage.forget(self.now_s - 1)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 
 import click
 import cv2
@@ -24,10 +25,13 @@ def main(throws: int, seed: int) -> None:
     """
     cv2.setNumThreads(1)
     console, results = Console(stderr=True), []
-    for result in track(soak(Reader(), throws, seed), "Throwing", throws, console=console, transient=True):
-        results.append(result)
-        if result.failed or result.needless:
-            console.print(str(result), markup=False, highlight=False, soft_wrap=True)
+    with suppress(KeyboardInterrupt):  # the figures so far are still worth having
+        for result in track(
+            soak(Reader(), throws, seed), "Throwing", throws, console=console, transient=True
+        ):
+            results.append(result)
+            if result.failed or result.needless:
+                console.print(str(result), markup=False, highlight=False, soft_wrap=True)
     click.echo(json.dumps(summary(results), indent=2))
     sys.exit(any(result.failed for result in results))
 

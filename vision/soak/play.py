@@ -59,7 +59,7 @@ def play(reader: DiceReader, seed: int) -> Iterator[Result]:
     tracker = Tracker(reader, area=sitting.area)
     for index, this in enumerate(sitting.rounds()):
         events: list[Event | None] = [tracker.expect(this.due if sitting.counted else None)]
-        for image, time_s in sitting.table.frames():
+        for image, time_s in sitting.table.frames(tracker.wants):
             events.append(tracker.see(image, time_s))
             if isinstance(events[-1], Throw) and sitting.counted:
                 events.append(tracker.expect(this.next_due))

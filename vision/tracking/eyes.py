@@ -27,18 +27,20 @@ class Eyes:
             return self.reader.read(image, self.die_size)
         if widths and (reading := self._guess(image, widths)):
             return reading
-        return self.search(image, time_s, urgent=bool(widths)) or Reading()
+        return self.search(image, time_s, widths) or Reading()
 
-    def search(self, image: Image, time_s: float, urgent: bool) -> Reading | None:
-        """Look for dice of any size, and keep the size of those found. None if it is too soon to."""
-        if time_s < self._next_search_s + (0 if urgent else self._pause_s):
+    def search(self, image: Image, time_s: float, widths: Sequence[float]) -> Reading | None:
+        """Look for dice of any size, and keep their size. None if it is too soon, or nothing fits."""
+        if time_s < self._next_search_s + (0 if widths else self._pause_s):
             return None
         self._next_search_s = time_s + self._pause_s
         self._pause_s = min(2 * self._pause_s, LONGEST_PAUSE_S)
         reading = self.reader.read(image)
-        sure = [die for die in reading.dice if not die.doubt]
-        if found := sure or (() if self.die_size else reading.dice or reading.maybes):
-            self.die_size = statistics.median(die.size for die in found)
+        found = [die for die in reading.dice if not die.doubt] or reading.dice + reading.maybes
+        size = statistics.median(die.size for die in found) if found else math.inf
+        if size > 2.5 * max(widths, default=min(image.shape[:2]) / 7):
+            return None  # the whole tray, taken for a die with the dice as its pips
+        self.die_size = size
         return reading
 
     def learn(self, dice: Sequence[Die]) -> None:
@@ -54,13 +56,14 @@ class Eyes:
     def _guess(self, image: Image, widths: Sequence[float]) -> Reading | None:
         guess = statistics.median_low(widths)
         reading = self.reader.read(image, guess)
-        if not reading.sure or len(reading.dice) < len(widths):
+        found = reading.dice + reading.maybes
+        if len(found) < len(widths):
             return None
-        size = statistics.median(die.size for die in reading.dice)
+        size = statistics.median(die.size for die in found)
         if not 0.7 < size / guess < 1.4:
             return None
         self.die_size = size
-        return reading if 0.85 < size / guess < 1.18 else self.reader.read(image, size)
+        return reading if 0.8 < size / guess < 1.25 else self.reader.read(image, size)
 
 
 def face(image: Image, die: Die, margin_px: int = 0) -> Image:

@@ -75,18 +75,18 @@ class Ledger:
         since_s = min(gone.journey.time_s for gone in knocked) - 0.1
         new = [one for one in self.pieces if one.role is not Role.OLD and one.rest_s >= since_s]
         others = [one for one in self.pieces if one.role is Role.THROWN and one not in new]
-        guessed = []
+        guessed = False
         for gone in knocked:
             if left := [one for one in new if one.role is not Role.OLD]:
-                best = min(left, key=lambda one: _unlikeness(gone.piece, one))  # noqa: B023
+                best = min(left, key=lambda one: _unlikeness(gone.piece, one))
                 best.role, best.scored = Role.OLD, gone.piece.scored
-                if not _plainly_same(gone.piece, best, left):
-                    guessed.append(best)
+                guessed |= not _plainly_same(gone.piece, best, left)
         left = [one for one in new if one.role is not Role.OLD]
-        if guessed and len(new) + len(others) == expected:
-            # The count of a roll: the old dice may have left the tray, and these be a throw after all.
-            if sorted(one.die.value for one in new) != sorted(gone.piece.die.value for gone in knocked):
-                left = new
+        faces = sorted(one.die.value for one in new)
+        if left and len(set(faces)) == 1:
+            return  # whichever it was, the roll is the same
+        if len(new) + len(others) == expected and faces != sorted(gone.piece.die.value for gone in knocked):
+            left = new  # the old dice may have left the tray, and these be a throw after all
         for piece in left if guessed else ():
             piece.role, piece.suspect = Role.THROWN, True
 
@@ -98,8 +98,7 @@ class Ledger:
             for again in seen
             if (piece.die.value == again.die.value or piece.widths_to(again) < SAME_PLACE)
             and piece.widths_to(again) < 2 * NUDGE
-            and _same_look(piece, again, image)
-            and not _covers_print(piece, again)
+            and (_same_dot(piece, again) if piece.printed else _same_look(piece, again, image))
         ]
 
         slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE
@@ -191,7 +190,7 @@ class Ledger:
         for piece in new:
             twins = [source for source in sources if source.best.value == piece.die.value]
             if piece.role is Role.PLACED and twins:
-                source = min(twins, key=lambda twin: twin.widths_to(piece))  # noqa: B023
+                source = min(twins, key=lambda twin: twin.widths_to(piece))
                 sources.remove(source)
                 self._take_over(source, piece)
 
@@ -202,7 +201,7 @@ class Ledger:
 
     def _take_over(self, source: Piece, piece: Piece) -> None:
         self._forget(source)
-        if source.role in (Role.OLD, Role.MOVED):
+        if source.role in (Role.OLD, Role.MOVED, Role.EARLY):
             piece.role, piece.scored = Role.MOVED, source.scored
         else:
             piece.role, piece.rest_s = source.role, source.rest_s
@@ -220,18 +219,15 @@ def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
     return resemblance(piece.face, image, again.die) > (0.93 if other_face else SAME_LOOK)
 
 
-def _covers_print(old: Piece, seen: Piece) -> bool:
-    """A one looks alike at every angle, and so does a printed dot under it."""
-    in_place = (
-        old.die.value == 1 and not old.scored and old.role is Role.OLD and old.widths_to(seen) < SAME_PLACE
-    )
-    return in_place and not seen.spot.unchanged_from(old.spot.glance)
+def _same_dot(old: Piece, seen: Piece) -> bool:
+    """A one looks alike at every angle, so only the exact place tells print from a die on top of it."""
+    exact = old.widths_to(seen) < SAME_PLACE / 3 and old.die.value == seen.die.value
+    return exact or seen.spot.unchanged_from(old.spot.glance)
 
 
 def _landed_on(old: Piece, seen: list[Piece]) -> bool:
     """Print or a sticker that passes for a die goes out of sight while a real one lies on it."""
-    dot = old.die.value == 1 or bool(old.die.doubt)
-    return dot and old.role is Role.OLD and not old.scored and any(old.widths_to(one) < 1.3 for one in seen)
+    return old.printed and any(old.widths_to(one) < 1.3 for one in seen)
 
 
 def _unlikeness(old: Piece, new: Piece) -> float:

@@ -14,6 +14,7 @@ class Role(Enum):
     THROWN = auto()  # new, and seen moving free of the hand
     PLACED = auto()  # new, but not seen moving free
     MOVED = auto()  # like PLACED, but it shows the face of an old die that has just gone
+    EARLY = auto()  # at rest in the first frame while something moved: maybe the first of a throw to stop
 
 
 @dataclass(eq=False)
@@ -37,6 +38,15 @@ class Piece:
         """Two frames or more read it for sure, few doubted, and none was sure of another value."""
         sure = [die.value for die in self.reads if not die.doubt]
         return len(set(sure)) == 1 and len(sure) >= max(2, 0.6 * len(self.reads))
+
+    @property
+    def printed(self) -> bool:
+        """It may be no die but a screw, a hole or print, which pass for a one or a doubtful die."""
+        return (
+            self.role in (Role.OLD, Role.EARLY)
+            and not self.scored
+            and (self.die.value == 1 or bool(self.die.doubt))
+        )
 
     @property
     def best(self) -> Die:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vision.reading import Doubt
 from vision.tracking.events import QuestionKind
@@ -20,6 +20,31 @@ class Verdict:
     reason: str = ""
     acceptable: bool = False
     by_hand: bool = False
+
+    @property
+    def rest_s(self) -> float:
+        return max((piece.rest_s for piece in self.pieces), default=-math.inf)
+
+    def within(self, other: "Verdict") -> bool:
+        return set(self.pieces) <= set(other.pieces)
+
+    def snatched(self) -> "Verdict":
+        """The question for when these dice have been picked up with nothing said about them."""
+        reason = "The dice were picked up before I had read them all: type the values, or throw again."
+        return replace(self, kind=self.kind or QuestionKind.UNCLEAR, reason=reason, acceptable=False)
+
+    def beside_unread(self, expected: int | None) -> "Verdict":
+        """The verdict, given that something else rolled in which the reader takes for no die."""
+        if self.kind is QuestionKind.TOO_FEW or (self.kind is None and expected is None):
+            return replace(self, kind=QuestionKind.UNCLEAR, reason=UNREAD.reason)
+        return self
+
+
+UNREAD = Verdict(
+    (),
+    QuestionKind.UNCLEAR,
+    "Something landed that I can't read as a die: throw it again, or type the values.",
+)
 
 
 def judge(pieces: Sequence[Piece], expected: int | None, accept_placed: bool) -> Verdict | None:
@@ -71,6 +96,10 @@ def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
     group = thrown + [
         one for one in pieces if one.role is Role.PLACED and one.counted and _fell_with(one, thrown)
     ]
+    if expected is None:
+        group += [
+            one for one in pieces if one.role is Role.EARLY and not one.printed and _fell_with(one, thrown)
+        ]
     latest = _latest(group, TOGETHER_S)
     earlier = [piece for piece in group if piece not in latest]
     start_s = min(piece.rest_s for piece in latest)

@@ -95,9 +95,9 @@ class Watch:
             self._peek = None
             return False
         peek = cv2.resize(picture, (self._size[0] // 3, self._size[1] // 3), interpolation=cv2.INTER_NEAREST)
-        if self._peek is not None and self._peek.shape == peek.shape and time_s - self._peeked_s < GAP_S:
-            if cv2.norm(peek, self._peek, cv2.NORM_INF) < PEEK_LEVELS:
-                return True
+        last = self._peek if time_s - self._peeked_s < GAP_S else None
+        if last is not None and last.shape == peek.shape and cv2.norm(peek, last, cv2.NORM_INF) < PEEK_LEVELS:
+            return True
         self._peek, self._peeked_s = peek, time_s
         return False
 

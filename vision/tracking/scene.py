@@ -1,0 +1,122 @@
+"""Keep a survey of the tray up to date, and tell from it when a frame is worth reading."""
+
+import math
+
+import cv2
+
+from vision.reading import Point
+from vision.tracking.glance import changes
+from vision.tracking.journey import Spot, Way, arrival
+from vision.tracking.survey import STILL_S, Blob, Survey, survey
+from vision.tracking.watch import Watch
+
+CALM_S = 0.3  # with nothing landed, a pause this long is worth a look
+HAND_STAYS_S = 3.0  # anything that lies still so long is part of the table
+HAND_MOTION = 15  # die faces that change in one step: more than five dice manage
+BLIND_S = 1.5  # the longest time without a look while things move
+RESTLESS_S = 6.0  # no die spins so long: it is a blinking light, or something beside the tray
+
+
+class Scene:
+    def __init__(self, watch: Watch) -> None:
+        self.found = Survey()
+        self.looked = watch.now  # the last glance whose dice are accounted for
+        self.tumbled_s = -math.inf
+        self._watch = watch
+        self._backdrop = watch.now
+        self._surveyed_s = watch.now.time_s
+        self._restless: list[tuple[Point, float, float]] = []  # a place, and when it first and last stirred
+
+    @property
+    def tumbling(self) -> bool:
+        """Something like a die is moving, or has just stopped and is not yet read."""
+        unread = self.tumbled_s > max(self.looked.time_s, self._watch.now.time_s - CALM_S)
+        return unread or any(not blob.at_edge for blob in self.found.tumbling)
+
+    @property
+    def stirred(self) -> bool:
+        """Anything has moved that the last look may not have seen at rest."""
+        return self._watch.moved_s > self.looked.time_s - STILL_S
+
+    def follow(self, die_px: float) -> None:
+        """Survey the newest glance if that could tell anything new."""
+        watch = self._watch
+        since_s = watch.now.time_s - self._surveyed_s
+        came_to_rest = watch.quiet_s >= STILL_S > self._surveyed_s - watch.moved_s
+        hand = watch.moved_px > HAND_MOTION * die_px**2 or (self.found.hands and not self.found.landed)
+        dull = (hand and watch.now.time_s - self.tumbled_s > CALM_S) or watch.quiet_s > since_s + STILL_S
+        every_s = HAND_STAYS_S if not self.stirred else 2 * STILL_S if dull else STILL_S
+        if came_to_rest or since_s >= every_s:
+            self.resurvey(die_px)
+
+    def resurvey(self, die_px: float) -> None:
+        watch = self._watch
+        now_s = self._surveyed_s = watch.now.time_s
+        if watch.quiet_s >= HAND_STAYS_S:
+            self._backdrop = watch.now
+        found = self.found = survey(watch, self._backdrop, die_px)
+        self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
+        found.tumbling = [blob for blob in found.tumbling if not self._is_restless(blob, die_px)]
+        if any(not blob.at_edge for blob in found.tumbling):
+            self.tumbled_s = now_s
+
+    def look_due(self) -> bool:
+        watch, found = self._watch, self.found
+        if not self.stirred or self._surveyed_s < watch.now.time_s:
+            return False
+        unseen_s = watch.now.time_s - self.looked.time_s
+        if found.tumbling:
+            # What seems to tumble may be only a sleeve or a shaky edge, so don't wait for it for ever.
+            patience_s = CALM_S if found.hands or watch.shaky else BLIND_S
+            return unseen_s >= patience_s and self._landed_for(patience_s)
+        if self._landed_for(0) if found.hands else self._fresh(found.landed):
+            return True
+        if watch.quiet_s >= (2 * CALM_S if found.hands else CALM_S):
+            return True
+        moving = watch.since(self.looked.time_s)
+        return bool(moving) and watch.moved_s - moving[0].time_s >= BLIND_S
+
+    def only_emptied(self) -> bool:
+        """A hand that only passed, or only took things away, leaves nothing to read."""
+        found, now = self.found, self._watch.now
+        if found.hands or found.tumbling or self._fresh(found.landed):
+            return False
+        mask = changes(now, self.looked.aligned(now))
+        for blob in found.emptied:
+            mask[now.window(blob.centre, blob.width)] = 0
+        return cv2.countNonZero(mask) < 12
+
+    def landed(self, die_px: float) -> list[Blob]:
+        """What has come to rest since the last look. It may be far smaller than the dice so far."""
+        fresh = self._fresh(self.found.landed)
+        if fresh or self.found.hands:
+            return fresh
+        return self._fresh(survey(self._watch, self._backdrop, die_px / 3).landed)
+
+    def spot(self, blob: Blob) -> Spot:
+        """A blob is wider than its die, by a shadow and a margin."""
+        return Spot(self._watch.now, blob.centre, max(0.7 * blob.width, 3))
+
+    def mark_looked(self) -> None:
+        self.looked = self._watch.now
+        if not self.found.hands:
+            self._backdrop = self.looked
+
+    def _fresh(self, blobs: list[Blob]) -> list[Blob]:
+        now = self._watch.now
+        return [blob for blob in blobs if not Spot(now, blob.centre, blob.width).shows_in(self.looked)]
+
+    def _landed_for(self, seconds: float) -> bool:
+        """Whether something that rolled in has lain unread for so long."""
+        watch = self._watch
+        journeys = (arrival(self.spot(blob), watch) for blob in self._fresh(self.found.landed))
+        return any(one.way is Way.FREE and watch.now.time_s - one.time_s >= seconds for one in journeys)
+
+    def _is_restless(self, blob: Blob, die_px: float) -> bool:
+        now_s = self._watch.now.time_s
+        for index, (place, first_s, _) in enumerate(self._restless):
+            if math.dist(place, blob.centre) < die_px:
+                self._restless[index] = place, first_s, now_s
+                return now_s - first_s > RESTLESS_S
+        self._restless.append((blob.centre, now_s, now_s))
+        return False
