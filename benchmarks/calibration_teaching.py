@@ -14,7 +14,7 @@ from calibration.errors import CalibrationError
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.taught import TaughtReader
-from calibration.teaching import FACES, Teaching
+from calibration.teaching import FACES, Teaching, read_shown
 from vision.reader import Reader
 from vision.reading import DiceReader, Die, Reading
 from vision.simulator import ODD_STYLES, Table, random_rig
@@ -53,7 +53,7 @@ def teach(table: Table, reader: DiceReader) -> Lessons:
         table.lay([face] * 5)
         image = table.picture()
         try:
-            teaching.show(face, image, reader.read(image))
+            teaching.show(face, image, read_shown(reader, image))
         except CalibrationError as error:
             print(f"  showing the {face}s: {error}", file=sys.stderr)
     return teaching.finish(Lessons())

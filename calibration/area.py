@@ -27,8 +27,11 @@ class Area:
     shape: Shape  # "open" is a bare table, or a tray whose edge can't be told: the whole picture
     outline: tuple[Point, ...]
 
-    def holds(self, x: float, y: float) -> bool:
-        return cv2.pointPolygonTest(np.array(self.outline, np.float32), (float(x), float(y)), False) >= 0
+    def holds(self, x: float, y: float, slack_px: float = 0.0) -> bool:
+        """Negative slack asks whether the point is well inside."""
+        return (
+            cv2.pointPolygonTest(np.array(self.outline, np.float32), (float(x), float(y)), True) >= -slack_px
+        )
 
     def mask(self, frame: tuple[int, int], size: tuple[int, int]) -> Image:
         """uint8, 1 inside, for a copy of the `frame` reduced to `size`."""

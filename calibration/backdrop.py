@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from calibration.area import Area
+from calibration.colour import differ, median_colour
 from vision.reading import Die, Image, Point
 
 KEPT_PX = 20  # to a die width: enough to tell a screw from a die
 MAX_SIDE_PX = 720
-_SAME = 0.85  # a correlation that a die on the floor never has with the floor
+_SAME = 0.3  # the share of its detail that a fixed thing may differ by; a die on bare floor differs by all
 
 
 def shrink(image: Image, size: tuple[int, int]) -> Image:
@@ -52,21 +53,44 @@ def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
     return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
 
 
-def is_fixture(die: Die, image: Image, backdrop: Image) -> bool:
-    """Whether what looks like a die was there in the empty tray too: a screw, a label, print."""
+def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = ()) -> bool:
+    """Whether what looks like a die was there in the empty tray too: a screw, a label, print.
+
+    The `others` are dice that may hide part of it.
+    """
     zoom = backdrop.shape[1] / image.shape[1]
-    side = max(round(1.2 * die.size * zoom), 6)
-    full_side = round(side / zoom)
-    seen = cv2.getRectSubPix(image, (full_side, full_side), (die.x, die.y))
-    seen = cv2.resize(seen, (side, side), interpolation=cv2.INTER_AREA)
+    side = max(round(die.size * zoom), 6)
     slack = side // 2  # for a knocked tray
-    middle = ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
-    known = cv2.getRectSubPix(backdrop, (side + 2 * slack, side + 2 * slack), middle)
-    seen, known = (cv2.GaussianBlur(patch, (3, 3), 0) for patch in (seen, known))
-    _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(known, seen, cv2.TM_CCOEFF_NORMED))
-    # Correlation ignores contrast, and so would match a die with its own faint trace.
-    contrast, known_contrast = (cv2.meanStdDev(p)[1].sum() for p in (seen, known[y : y + side, x : x + side]))
-    return bool(likeness > _SAME and contrast < 1.8 * known_contrast)
+    wide, inner = side + 2 * slack, np.s_[slack:-slack, slack:-slack]
+    seen = cv2.getRectSubPix(image, (round(wide / zoom),) * 2, (die.x, die.y))
+    seen = cv2.resize(seen, (wide, wide), interpolation=cv2.INTER_AREA)
+    known = cv2.getRectSubPix(
+        backdrop, (wide, wide), ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
+    )
+    visible = np.ones((side, side), np.uint8)
+    for other in others:
+        at = round((other.x - die.x) * zoom + side / 2), round((other.y - die.y) * zoom + side / 2)
+        cv2.circle(visible, at, round(0.8 * other.size * zoom), (0,), -1)
+    if visible.mean() < 0.25:
+        return False
+    # A difference and not a correlation, which would match a die with its own faint trace.
+    detail, mask = _detail(seen, side)[inner], None if visible.all() else visible
+    misfit, _, (x, y), _ = cv2.minMaxLoc(
+        cv2.matchTemplate(_detail(known, side), detail, cv2.TM_SQDIFF, mask=mask)
+    )
+    if misfit >= _SAME * (detail[visible > 0] ** 2).sum():
+        return False
+    patches = seen[inner], known[y : y + side, x : x + side]
+    now, then = (median_colour(patch[visible > 0]) for patch in patches)
+    return not differ(now, then, 1.7)  # a one that lies on a hole has the hole's pattern, but not its colour
+
+
+def _detail(patch: Image, die_px: int) -> Image:
+    """What is of a pip's size, the same in light or in a die's shadow."""
+    logs = np.log(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32) + 12)
+    return np.asarray(
+        cv2.GaussianBlur(logs, (0, 0), die_px / 22) - cv2.GaussianBlur(logs, (0, 0), die_px / 8)
+    )
 
 
 def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> list[Point]:
@@ -76,14 +100,13 @@ def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: floa
     side = 2 * round(1.5 * pip_px) + 1
     spots = (cv2.absdiff(grey, cv2.medianBlur(grey, max(side, 3))) > 28).astype(np.uint8)
     _, _, stats, middles = cv2.connectedComponentsWithStats(spots)
-    outline = np.array(area.outline, np.float32)
     return [
         (x, y)
         for (_, _, width, height, count), (x, y) in zip(stats[1:], (middles[1:] / zoom).tolist(), strict=True)
         if 0.5 * pip_px <= min(width, height)
         and max(width, height) <= min(2.6 * pip_px, 1.7 * min(width, height))
         and count > 0.4 * width * height
-        and cv2.pointPolygonTest(outline, (x, y), True) > 1.2 * die_px  # nearer the edge is the wall
+        and area.holds(x, y, -1.2 * die_px)  # nearer the edge is the wall
     ]
 
 

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from calibration.backdrop import shrink, size_of
-from calibration.setup import Colour, Setup
+from calibration.colour import Colour, body_colour, differ, median_colour
+from calibration.setup import Setup
 from vision.reading import Die, Image
 
 THUMB_PX = 4  # to a die width
@@ -52,7 +53,7 @@ class RigCheck:
             return moved
         # A camera whose exposure is locked can't make up for the light, so it bears less.
         bearable = 1.5 if self._setup.camera.exposure_us else 2.0
-        return Change.LIGHT if _differ(self._floor_colour(thumb), self._colour, bearable) else moved
+        return Change.LIGHT if differ(self._floor_colour(thumb), self._colour, bearable) else moved
 
     def explained(self, image: Image, dice: Sequence[Die]) -> bool:
         """Whether `dice` account for all that is new in the area."""
@@ -61,7 +62,11 @@ class RigCheck:
         zoom = self._size[0] / image.shape[1]
         for die in dice:  # with its sides and its shadow
             cv2.circle(
-                new, (round(die.x * zoom), round(die.y * zoom)), round(2.1 * die.size * zoom), (0,), -1
+                new,
+                (round(die.x * zoom), round(die.y * zoom)),
+                round(2.2 * max(die.size * zoom, self._die_px)),
+                (0,),
+                -1,
             )
         return int(new.sum()) < 0.25 * self._die_px**2
 
@@ -85,8 +90,7 @@ class RigCheck:
         return Change.HIDDEN if in_place < 0.7 else None
 
     def _floor_colour(self, thumb: Image) -> Colour:
-        blue, green, red = np.median(thumb[self._inside > 0], axis=0).tolist()
-        return blue, green, red
+        return median_colour(thumb[self._inside > 0])
 
 
 def other_dice(setup: Setup, image: Image, dice: Sequence[Die]) -> bool:
@@ -96,23 +100,10 @@ def other_dice(setup: Setup, image: Image, dice: Sequence[Die]) -> bool:
     smallest, largest = setup.die_px_range
     expected = np.clip(setup.view.die_px([(die.x, die.y) for die in dice]), smallest, largest)
     strangers = sum(
-        not 0.8 < die.size / size < 1.25 or all(_differ(colour, known) for known in setup.dice_colours)
+        not 0.8 < die.size / size < 1.25 or all(differ(colour, known) for known in setup.dice_colours)
         for die, size, colour in zip(dice, expected, (body_colour(image, die) for die in dice), strict=True)
     )
     return strangers > len(dice) / 2
-
-
-def body_colour(image: Image, die: Die) -> Colour:
-    side = max(round(0.7 * die.size), 2)
-    face = cv2.getRectSubPix(image, (side, side), (die.x, die.y))
-    blue, green, red = np.median(face.reshape(-1, 3), axis=0).tolist()
-    return blue, green, red
-
-
-def _differ(colour: Colour, other: Colour, factor: float = 2.0) -> bool:
-    """Brighter or darker by more than `factor`, or plainly of another hue."""
-    ratios = np.log((np.array(colour) + 15) / (np.array(other) + 15))
-    return bool(abs(ratios.mean()) > np.log(factor) or np.ptp(ratios) > 0.45)
 
 
 def _edges(thumb: Image) -> Image:

@@ -30,7 +30,7 @@ def learn_correction(
 
 
 def learn_acceptance(lessons: Lessons, image: Image, dice: Sequence[Die]) -> Lessons:
-    """After Continue on a question. Children press it unasked, so it can only undo a lesson, never add one."""
+    """After Continue on a question. Children press it blindly, so it may undo a lesson but adds none."""
     for index, die in enumerate(dice):
         if die.doubt is Doubt.UNCLEAR and die.pips:
             lessons = lessons.with_objection(Example(die.value, cut_face(image, die), _occasion(dice), index))

@@ -7,13 +7,14 @@ from calibration.errors import CalibrationError
 from calibration.reader import RigReader
 from calibration.setup import Setup
 from calibration.taught import with_lessons
-from vision.reading import DiceReader, Image, Reading
+from vision.reader import Reader
+from vision.reading import Image, Reading
 
 
 class CheckedReader:
     """Trusts the setup for one picture at a time, and otherwise reads that picture with no hint."""
 
-    def __init__(self, reader: DiceReader, setup: Setup) -> None:
+    def __init__(self, reader: Reader, setup: Setup) -> None:
         self._plain, self._fitted = reader, RigReader(reader, setup)
 
     def read(self, image: Image, size: float | None = None) -> Reading:
@@ -23,7 +24,7 @@ class CheckedReader:
 class PhotoReader:
     """The reader for `dicecam read --data`. A calibration that can't be used is a notice, not an error."""
 
-    def __init__(self, data: Path, reader: DiceReader) -> None:
+    def __init__(self, data: Path, reader: Reader) -> None:
         self.notices: list[str] = []
         try:
             stored = file.load(data)

@@ -10,7 +10,11 @@ import numpy as np
 from calibration.backdrop import is_fixture, size_of
 from calibration.change import RigCheck, other_dice
 from calibration.setup import Setup
-from vision.reading import DiceReader, Die, Doubt, Image, Reading
+from vision.finder import Spot
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.reading import Die, Doubt, Image, Reading
+from vision.verdict import decide
 
 BORDER = 1.0  # die widths round the area, so that a die on its edge is seen whole
 STRAIGHTEN_FROM_DEG, STRAIGHTEN_FROM_SPREAD = 14, 1.3
@@ -26,7 +30,7 @@ def is_askew(setup: Setup) -> bool:
 class RigReader:
     """Reports dice in the pixels of the whole picture, like the reader that it wraps."""
 
-    def __init__(self, reader: DiceReader, setup: Setup) -> None:
+    def __init__(self, reader: Reader, setup: Setup) -> None:
         self._reader, self._setup = reader, setup
         self.check = RigCheck(setup)
         outline, border = np.array(setup.area.outline), BORDER * setup.die_px_range[1]
@@ -39,8 +43,8 @@ class RigReader:
         if size is None:
             # The search over sizes is what costs. Skip it, unless there may be dice of another size.
             reading = self._read_twice(image, self._setup.die_px)
-            usual = reading.sure and not other_dice(self._setup, image, reading.dice)
-            if usual and self.check.explained(image, reading.dice):
+            found = reading.dice + reading.maybes
+            if self.check.explained(image, found) and not other_dice(self._setup, image, found):
                 return reading
         return self._read_twice(image, size)
 
@@ -59,7 +63,7 @@ class RigReader:
             pips = tuple((x + left, y + top) for x, y in die.pips)
             return replace(die, x=die.x + left, y=die.y + top, pips=pips)
 
-        return self._in_play(self._reader.read(image[top:bottom, left:right], size), image, placed)
+        return self._read_part(image, image[top:bottom, left:right], size, placed)
 
     def _read_straightened(self, image: Image) -> Reading:
         origin, sources = self._straightening
@@ -72,17 +76,33 @@ class RigReader:
             return replace(die, x=x, y=y, size=size, pips=tuple(map(tuple, pips)))
 
         straight = cv2.remap(image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return self._in_play(self._reader.read(straight, STRAIGHT_DIE_PX), image, placed)
+        return self._read_part(image, straight, STRAIGHT_DIE_PX, placed)
 
-    def _in_play(self, reading: Reading, image: Image, placed: Callable[[Die], Die]) -> Reading:
-        """Without the dice beside the tray, and the fixed things that only look like dice."""
-        setup = self._setup
+    def _read_part(
+        self, image: Image, part: Image, size: float | None, placed: Callable[[Die], Die]
+    ) -> Reading:
+        """Read `part`, whose dice are `placed` in `image`, less what is beside the tray or fixed to it."""
+        setup, pyramid = self._setup, Pyramid(part)
 
-        def kept(dice: tuple[Die, ...]) -> tuple[Die, ...]:
-            inside = (die for die in map(placed, dice) if setup.area.holds(die.x, die.y))
-            return tuple(die for die in inside if not is_fixture(die, image, setup.backdrop))
+        def worth_a_look(spot: Spot) -> bool:
+            die = placed(Die(1, spot.x, spot.y, spot.size, spot.heat))
+            return setup.area.holds(die.x, die.y, die.size / 4) and not is_fixture(die, image, setup.backdrop)
 
-        return replace(reading, dice=kept(reading.dice), maybes=kept(reading.maybes))
+        # Sifting before the face reader saves most of its work, since it looks longest at what is no die.
+        spots = list(filter(worth_a_look, self._reader.find(pyramid, size)))
+        reading = decide(self._reader.examine(pyramid, spots), part)
+        dice, maybes = list(map(placed, reading.dice)), list(map(placed, reading.maybes))
+
+        def in_play(die: Die) -> bool:
+            others = [other for other in dice + maybes if other is not die]
+            # Dice without pips are all doubted, so there a doubt is no sign of being a side.
+            if die.doubt not in (None, Doubt.UNKNOWN_FACE) and any(
+                setup.view.is_side_of(die, o) for o in others
+            ):
+                return False
+            return setup.area.holds(die.x, die.y) and not is_fixture(die, image, setup.backdrop, others)
+
+        return replace(reading, dice=tuple(filter(in_play, dice)), maybes=tuple(filter(in_play, maybes)))
 
     @cached_property
     def _straightening(self) -> tuple[Image, tuple[Image, Image]]:

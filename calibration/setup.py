@@ -7,10 +7,9 @@ import numpy as np
 
 from calibration.area import Area
 from calibration.camera import CameraSettings
+from calibration.colour import Colour
 from calibration.view import View
 from vision.reading import Image, Point
-
-Colour = tuple[float, float, float]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import numpy as np
 from calibration.area import Area, find_area
 from calibration.backdrop import empty_tray, is_fixture, size_of
 from calibration.camera import CameraSettings, settings_to_lock
-from calibration.change import Change, RigCheck, body_colour
+from calibration.change import Change, RigCheck
+from calibration.colour import body_colour
 from calibration.errors import CalibrationError
 from calibration.setup import Setup
 from calibration.view import measure_view
@@ -46,6 +47,8 @@ class Survey:
         """Take a throw. False if it holds no usable die, or is one already taken."""
         if self.samples and size_of(sample.image) != size_of(self.samples[0].image):
             self.samples = []
+        if not all(fits_a_tray(die, sample.image) for die in sample.thrown):
+            return False
         known = self.samples[-1].thrown if self.samples else ()
         if all(die.doubt in _ASKEW or _among(die, known) for die in sample.thrown):
             return False
@@ -64,6 +67,11 @@ class Survey:
     @property
     def enough(self) -> bool:
         return len(self.samples) >= self.throws_wanted
+
+
+def fits_a_tray(die: Die, image: Image) -> bool:
+    """False for the tray itself, which with five dice in it can look like one large die."""
+    return bool(die.size < min(image.shape[:2]) / 3)
 
 
 def measure(samples: Sequence[Sample], mains_hz: int = 50) -> Setup:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from calibration.errors import CalibrationError
 from calibration.faces import FaceBank, cut_face
 from calibration.lessons import WITNESSES, Example, Lessons, alike
-from vision.reading import Die, Doubt, Image, Reading
+from calibration.survey import fits_a_tray
+from vision.reading import DiceReader, Die, Doubt, Image, Reading
 
 FACES = (1, 2, 3, 4, 5, 6)
 FACE_NAMES = dict(zip(FACES, ("ones", "twos", "threes", "fours", "fives", "sixes"), strict=True))
@@ -92,6 +93,15 @@ class Teaching:
                 raise CalibrationError(
                     f"These look like {FACE_NAMES[other]}: show me the {FACE_NAMES[face]}."
                 )
+
+
+def read_shown(reader: DiceReader, image: Image) -> Reading:
+    """The dice of a showing. Their faces mean nothing to the reader yet, so it may fasten on the tray."""
+    reading = reader.read(image)
+    if all(fits_a_tray(die, image) for die in reading.dice + reading.maybes):
+        return reading
+    tries = (reader.read(image, min(image.shape[:2]) / across) for across in (6, 9, 13, 19))
+    return max(tries, key=lambda each: sum(d.doubt is not Doubt.MAYBE_DIE for d in each.dice + each.maybes))
 
 
 def _largest_alike(faces: Sequence[tuple[Die, Image]]) -> list[tuple[Die, Image]]:

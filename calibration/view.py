@@ -20,6 +20,7 @@ _USUAL = np.array([0.0, 0.0, np.log(1.7), 0.02])
 _LEEWAY = np.array([0.3, 0.3, 0.45, 0.08])
 _SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # relative; pips are placed far more exactly than outlines
 MAX_BARREL, MAX_TILT = 0.3, 0.8
+SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class View:
         here = self.flatten(points)
         (ax, ay), (bx, by) = ((self.flatten(points + step) - here).T for step in np.eye(2))
         return np.asarray(1 / np.sqrt(np.abs(ax * by - ay * bx) + 1e-12))
+
+    def is_side_of(self, face: Die, top: Die) -> bool:
+        """Whether `face` lies just where a side of the die `top` shows, seen from a steep angle."""
+        here, there = self.flatten([(face.x, face.y), (top.x, top.y)])
+        slope = there / self.distance  # the flat origin is under the lens
+        # A side's middle is half a die lower than the top, and half a die out from it towards the lens.
+        out = here - there + slope / 2
+        steep = np.hypot(*slope) > np.tan(np.radians(SIDES_SHOW_DEG))
+        return bool(steep and 0.25 < np.hypot(*out) < 0.7 and out @ slope < -0.2 * np.hypot(*slope))
 
     @cached_property
     def _middle(self) -> Image:

@@ -7,7 +7,7 @@ import cv2
 from calibration.backdrop import shrink
 from calibration.errors import CalibrationError
 from calibration.survey import Sample, Survey
-from calibration.teaching import Teaching
+from calibration.teaching import Teaching, read_shown
 from hardware.frames import Frame
 from pi.learning.sampler import Sampler
 from vision.reading import DiceReader, Image
@@ -48,7 +48,7 @@ def watch_lesson(
     """Lead through `teaching` with no key to press: dice are taken once they are left alone."""
     tell(said := teaching.prompt)
     for frame in _after_each_change(frames):
-        reading = reader.read(frame.image)
+        reading = read_shown(reader, frame.image)
         if teaching.face is None or not (reading.dice or reading.maybes):
             continue
         try:

@@ -16,11 +16,12 @@ from calibration.report import Report, report_on
 from calibration.setup import Setup
 from calibration.survey import Survey, area_still_drawn, measure, with_drawn_area
 from calibration.taught import with_lessons
-from calibration.teaching import FACES, Teaching
+from calibration.teaching import FACES, Teaching, read_shown
 from calibration.trust import Trust
 from hardware.frames import CameraState, Frame, FrameSource
 from pi.learning.sampler import Sampler, camera_lock
 from pi.learning.shelf import Shelf
+from vision.reader import Reader
 from vision.reading import DiceReader, Die, Image, Point
 from vision.tracking import Event, Throw
 from vision.tracking.tracker import Tracker
@@ -38,7 +39,7 @@ class Learning:
     def __init__(
         self,
         data: Path | None,
-        reader: DiceReader,
+        reader: Reader,
         *,
         source: FrameSource | None = None,
         mains_hz: int = 50,
@@ -143,7 +144,7 @@ class Learning:
     def teach(self, face: int, image: Image) -> int:
         """Take the dice in `image` as examples of `face`, and return how many."""
         teaching, self._taught_s = self._lesson(), self._now_s
-        return teaching.show(face, image, self._rig_reader().read(image))
+        return teaching.show(face, image, read_shown(self._rig_reader(), image))
 
     def finish_teaching(self) -> str:
         teaching = self._lesson()

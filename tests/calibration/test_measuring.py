@@ -87,6 +87,20 @@ def test_the_view_is_measured_from_the_pips_of_fours(tilt_deg, distance, barrel)
     assert view.unflatten(view.flatten(centres)) == pytest.approx(centres)
 
 
+def test_a_steeply_seen_side_is_told_from_a_die_that_lies_clear():
+    table = Table(Rig(tilt_deg=30, distance=13))
+    view, lens = measured(table, 8).view, table.stage.lens
+    top, side, clear, behind = (
+        Die(1, *lens.project(point), 30, 1) for point in ((0, 4, 1), (0, 3.5, 0.5), (0, 2.4, 1), (0, 5, 1))
+    )
+    assert [view.is_side_of(face, top) for face in (side, clear, behind)] == [True, False, False]
+
+
+def test_the_tray_itself_is_no_die_to_measure_by():
+    (sample,) = samples(Table(), 1)
+    assert not Survey().add(replace(sample, thrown=[Die(5, 320, 240, 380, 0.95)]))
+
+
 def test_noise_is_measured_while_a_die_moves():
     table = Table(Rig(noise=6))
     before, _ = laid(table, 1)
@@ -103,6 +117,14 @@ def test_fixed_marks_are_known_and_a_die_on_top_of_one_is_a_die():
     assert len(report_on(setup).marks) >= 3
     table.add(Pose.lying(1, *sticker, angle=0.5), 0)
     assert not is_fixture(table.truth()[0], table.picture(), setup.backdrop)
+
+
+def test_a_three_that_lies_exactly_on_three_holes_is_a_die():
+    table = Table(Rig(decoys=2, tilt_deg=0))
+    setup = measured(table)
+    table.add(Pose.lying(3, *table.stage.backdrop.decoys[1]), 0)
+    table.add(Pose.lying(1, *table.stage.backdrop.decoys[0]), 0)
+    assert not any(is_fixture(die, table.picture(), setup.backdrop) for die in table.truth())
 
 
 def test_a_dead_die_left_lying_does_not_become_a_fixed_mark():

@@ -1,0 +1,24 @@
+"""Compares colours in a way that a shadow or a second lamp does not upset."""
+
+import cv2
+import numpy as np
+
+from vision.reading import Die, Image
+
+Colour = tuple[float, float, float]  # BGR
+
+
+def median_colour(pixels: Image) -> Colour:
+    blue, green, red = np.median(pixels.reshape(-1, 3), axis=0).tolist()
+    return blue, green, red
+
+
+def body_colour(image: Image, die: Die) -> Colour:
+    side = max(round(0.7 * die.size), 2)
+    return median_colour(cv2.getRectSubPix(image, (side, side), (die.x, die.y)))
+
+
+def differ(colour: Colour, other: Colour, factor: float = 2.0) -> bool:
+    """Brighter or darker by more than `factor`, or plainly of another hue."""
+    ratios = np.log((np.array(colour) + 15) / (np.array(other) + 15))
+    return bool(abs(ratios.mean()) > np.log(factor) or np.ptp(ratios) > 0.45)
