@@ -15,15 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn
 from vision.errors import VisionError
 from vision.network import WEIGHTS
 from vision.training import materials
-from vision.training.recipe import Recipe, make_scenes, train_faces, train_finder
-
-News = tuple[str, int, float]
-
-
-def _tell(news: "Queue[News]", network: str, step: int, loss: float) -> None:
-    if step % 10 == 0:
-        news.put((network, step, loss))
-
+from vision.training.recipe import News, Recipe, make_scenes, tell, train_faces, train_finder
 
 def _claim(folder: Path, recipe: Recipe) -> None:
     """Refuse to go on from the half-done work of another recipe."""
@@ -42,7 +34,7 @@ def _train(recipe: Recipe, folder: Path, pool: ProcessPoolExecutor, progress: Pr
     with multiprocessing.Manager() as manager:
         news: Queue[News] = manager.Queue()
         stages: tuple[Callable[..., None], ...] = (train_faces, train_finder)
-        jobs = [pool.submit(stage, recipe, folder, partial(_tell, news)) for stage in stages]
+        jobs = [pool.submit(stage, recipe, folder, partial(tell, news)) for stage in stages]
         while not all(job.done() for job in jobs):
             with suppress(Empty):
                 network, step, loss = news.get(timeout=1)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Queue
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ from vision.training.face_samples import FaceSamples, false_alarms
 from vision.training.finder_samples import FinderSamples
 from vision.training.fit import Report, fit
 from vision.training.networks import FaceNetwork, FinderNetwork
+
+News = tuple[str, int, float]
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,12 @@ class Recipe:
     def shortened(self, share: float) -> "Recipe":
         counts = (self.shards, self.scout_steps, self.finder_steps, self.face_steps)
         return Recipe(self.seed, *(max(round(count * share), 1) for count in counts))
+
+
+def tell(news: "Queue[News]", network: str, step: int, loss: float) -> None:
+    """Report from a worker process."""
+    if step % 10 == 0:
+        news.put((network, step, loss))
 
 
 def make_scenes(recipe: Recipe, folder: Path, shard: int) -> None:
