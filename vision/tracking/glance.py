@@ -50,13 +50,6 @@ class Glance:
         light = cv2.addWeighted(cv2.addWeighted(blue, 0.5, red, 0.5, 0), 2 / 3, green, 1 / 3, 8)
         return cv2.divide(blue, light, scale=85), cv2.divide(red, light, scale=85)
 
-    @cached_property
-    def motion_outlines(self) -> Sequence[Image]:
-        if self.motion is None:
-            return ()
-        joined = cv2.dilate(self.motion, SQUARE, iterations=2)
-        return cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-
     def place(self, point: Point, seen_in: "Glance") -> Point:
         """Where a `point` of the table, as `seen_in` another glance, is in this one."""
         if self.pose is seen_in.pose:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Point
-from vision.tracking.glance import SQUARE, WHOLE, Glance, Window, at_edge, changes, likeness
+from vision.tracking.glance import EDGE_TONES, SQUARE, WHOLE, Glance, Window, at_edge, changes, likeness
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
@@ -43,11 +43,14 @@ class Spot:
     centre: Point
     width: float
 
-    def shows_in(self, other: Glance) -> bool:
+    def likeness_in(self, other: Glance, drift_px: int) -> float:
         reach = max(0.6 * self.width, 2)
         patch = self.glance.tone[self.glance.window(self.centre, reach)]
-        around = other.window(other.place(self.centre, self.glance), round(reach) + (2 if other.shaky else 1))
-        return likeness(patch, other.tone[around]) > ALIKE
+        around = other.window(other.place(self.centre, self.glance), round(reach) + drift_px)
+        return likeness(patch, other.tone[around])
+
+    def shows_in(self, other: Glance) -> bool:
+        return self.likeness_in(other, drift_px=2 if other.shaky else 1) > ALIKE
 
     def unchanged_from(self, other: Glance) -> bool:
         """A closer test than `shows_in`, of the middle of the face only, and in colour too."""
@@ -90,12 +93,24 @@ class Spot:
 
     def _swept_in(self, other: Glance) -> bool:
         """Whether this place is inside the moving outline of something that reaches in from outside."""
-        boxes = [(cv2.boundingRect(outline), outline) for outline in other.motion_outlines]
-        long = [(box, outline) for box, outline in boxes if max(box[2:]) > 4 * (self.width + 1)]
-        if not any(at_edge(box, other.tone) for box, _ in long):
+        if other.motion is None or cv2.countNonZero(other.motion) < 2 * self.width**2:
             return False
-        hull = cv2.convexHull(np.vstack([outline for _, outline in long]))
-        return cv2.pointPolygonTest(hull, other.place(self.centre, self.glance), measureDist=True) > 2
+        # The tray's own edges move too when the camera trembles, and they enclose everything.
+        motion = (
+            other.motion & cv2.threshold(self.glance.edges, 2 * EDGE_TONES, 255, cv2.THRESH_BINARY_INV)[1]
+        )
+        joined = cv2.dilate(motion, SQUARE, iterations=3)
+        there = other.place(self.centre, self.glance)
+        for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            box = cv2.boundingRect(outline)
+            hand = at_edge(box, joined) and max(box[2:]) > 4 * (self.width + 1)
+            if (
+                hand
+                and cv2.pointPolygonTest(cv2.convexHull(outline), there, measureDist=True)
+                > 3 + self.width / 4
+            ):
+                return True
+        return False
 
     def _crowded_in(self, other: Glance, step: Glance | None, shadows: bool) -> bool:
         window = self.glance.window(self.centre, 3 * self.width + 2)

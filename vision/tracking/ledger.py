@@ -58,6 +58,7 @@ class Ledger:
             self.pieces.append(piece)
         for piece, _ in new:
             self._find_jolted(piece, image)
+        self._find_struck([piece for piece, _ in new if piece.role is Role.THROWN])
         self._explain([piece for piece, _ in new if piece.role is not Role.OLD], image)
 
     def note_departures(self) -> None:
@@ -122,7 +123,8 @@ class Ledger:
             piece, way = gone.piece, gone.journey.way
             if way is not Way.STAYED and _landed_on(piece, seen):
                 way = Way.HIDDEN
-            was_hidden, piece.hidden = piece.hidden, way is Way.HIDDEN
+            was_hidden = piece.hidden
+            piece.covered_s = min(piece.covered_s, gone.journey.time_s) if way is Way.HIDDEN else math.inf
             if way in (Way.STAYED, Way.HIDDEN):
                 continue
             self.pieces.remove(piece)
@@ -173,12 +175,20 @@ class Ledger:
                 new.role, new.scored = Role.OLD, old.scored
                 return
 
+    def _find_struck(self, thrown: list[Piece]) -> None:
+        """A die that went from under the throwing hand, as others landed by it, was hit and not lifted."""
+        for gone in [gone for gone in self._gone if gone.journey.way is Way.HAND and gone.piece.scored]:
+            near = [one for one in thrown if gone.piece.widths_to(one) < 1.6]
+            if len(thrown) > 1 and any(0 < one.rest_s - gone.journey.time_s < 0.45 for one in near):
+                self._gone.remove(gone)
+                self.knocked.append(gone)
+
     def _uncover(self, new: Piece) -> None:
         """Whatever was thought to lie where a new die now does, has gone."""
         for piece in [one for one in self.pieces if one.widths_to(new) < 0.5]:
             if piece.spot.glance is not new.spot.glance and not _landed_on(piece, [new]):
                 self.pieces.remove(piece)
-                self._gone.append(Gone(piece, Journey(Way.HAND, new.spot.glance.time_s)))
+                self._gone.append(Gone(piece, Journey(Way.JUMP, new.spot.glance.time_s)))
 
     def _explain(self, new: list[Piece], image: Image) -> None:
         """Find the new dice that are known ones, pushed or carried to another place."""

@@ -157,7 +157,7 @@ class Lookout:
         return self._looks_same(piece, witness) > (0.96 if stirred else 0.85)
 
     def _looks_same(self, piece: Piece, witness: Shot) -> float:
-        return resemblance(piece.face, witness.image, self._as_in(piece, witness), margin_px=2)
+        return resemblance(piece.face, witness.image, self._as_in(piece, witness), margin_px=3)
 
     def _as_in(self, piece: Piece, witness: Shot) -> Die:
         """The piece's die, where the `witness` frame would show it."""

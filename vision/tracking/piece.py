@@ -25,13 +25,17 @@ class Piece:
     role: Role = Role.OLD
     rest_s: float = -math.inf
     counted: bool = True  # False while the reader only calls it a maybe
-    hidden: bool = False
+    covered_s: float = math.inf  # since when something has hidden it
     lifted: bool = False  # a hand has taken it
     suspect: bool = False  # it may be an old die that was knocked over
     disputed: bool = False  # it was one of too many
     asked: bool = False
     scored: bool = False  # it was once seen thrown, so it is no picture of a die
     reads: deque[Die] = field(default_factory=lambda: deque(maxlen=6))
+
+    @property
+    def hidden(self) -> bool:
+        return self.covered_s < math.inf
 
     @property
     def certain(self) -> bool:
@@ -68,6 +72,6 @@ class Piece:
 
     def become(self, seen: "Piece") -> None:
         """Take the place and looks of the same die in a newer frame."""
-        self.die, self.spot, self.face, self.hidden = seen.die, seen.spot, seen.face, False
+        self.die, self.spot, self.face, self.covered_s = seen.die, seen.spot, seen.face, math.inf
         self.lifted, self.counted = False, self.counted or seen.counted
         self.reads.extend(seen.reads)

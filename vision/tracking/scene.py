@@ -56,7 +56,13 @@ class Scene:
             self._backdrop = watch.now
         found = self.found = survey(watch, self._backdrop, die_px)
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
-        found.tumbling = [blob for blob in found.tumbling if not self._is_restless(blob, die_px)]
+        stirring, found.tumbling = found.tumbling, []
+        for blob in stirring:
+            lasted_s = self._stirring_for(blob, die_px)
+            if lasted_s > STILL_S and self._only_trembles(blob):
+                found.landed.append(blob)
+            elif lasted_s < RESTLESS_S:
+                found.tumbling.append(blob)
         if any(not blob.at_edge for blob in found.tumbling):
             self.tumbled_s = now_s
 
@@ -112,11 +118,17 @@ class Scene:
         journeys = (arrival(self.spot(blob), watch) for blob in self._fresh(self.found.landed))
         return any(one.way is Way.FREE and watch.now.time_s - one.time_s >= seconds for one in journeys)
 
-    def _is_restless(self, blob: Blob, die_px: float) -> bool:
+    def _stirring_for(self, blob: Blob, die_px: float) -> float:
         now_s = self._watch.now.time_s
         for index, (place, first_s, _) in enumerate(self._restless):
             if math.dist(place, blob.centre) < die_px:
                 self._restless[index] = place, first_s, now_s
-                return now_s - first_s > RESTLESS_S
+                return now_s - first_s
         self._restless.append((blob.centre, now_s, now_s))
-        return False
+        return 0.0
+
+    def _only_trembles(self, blob: Blob) -> bool:
+        """On a bare table there is too little to measure the camera's shake by, so dice seem to drift."""
+        watch = self._watch
+        earlier = [glance for glance in watch.history if glance.time_s <= watch.now.time_s - STILL_S]
+        return bool(earlier) and self.spot(blob).likeness_in(earlier[-1], drift_px=2) > 0.93

@@ -60,7 +60,7 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
         )
         inside = cv2.dilate(mask[box], SQUARE)
         gain = cv2.mean(detail_now[box], inside)[0] / (cv2.mean(detail_before[box], inside)[0] + 0.1)
-        moving = cv2.countNonZero(stirred[box]) >= 3
+        moving = cv2.countNonZero(stirred[box]) >= max(3, min(0.03 * area, 8))
         if (blob.at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(
             width, height
         ) > LARGEST_HEAP * die_px:

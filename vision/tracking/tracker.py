@@ -159,7 +159,7 @@ class Tracker:
         if self._already_asked(verdict):
             self.state = State.ASKING
             return None
-        if any(piece.hidden for piece in verdict.pieces) or not (hurry or patience.ripe(verdict, lookout)):
+        if not (verdict.in_sight and (hurry or patience.ripe(verdict, lookout))):
             no_throw = verdict.by_hand or now_s - verdict.rest_s > 2 * LATE_DIE_S
             self.state = self._idle_state() if no_throw else State.CHECKING
             return None
@@ -177,7 +177,7 @@ class Tracker:
         verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
         if lookout.unread:
             verdict = verdict.beside_unread(self._expected) if verdict else UNREAD
-        if self._evidence is None or (verdict and not any(piece.hidden for piece in verdict.pieces)):
+        if self._evidence is None or (verdict and verdict.in_sight):
             self._evidence = lookout.sight
         self._judged, self._verdict = case, verdict
         return verdict

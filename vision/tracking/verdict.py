@@ -25,6 +25,11 @@ class Verdict:
     def rest_s(self) -> float:
         return max((piece.rest_s for piece in self.pieces), default=-math.inf)
 
+    @property
+    def in_sight(self) -> bool:
+        """All its dice are in view, or were sure and in view together before a hand came over them."""
+        return all(not one.hidden or (one.certain and one.covered_s > self.rest_s) for one in self.pieces)
+
     def within(self, other: "Verdict") -> bool:
         return set(self.pieces) <= set(other.pieces)
 

@@ -15,7 +15,7 @@ REMEMBERED = 90  # glances with movement: three seconds of it or more, in 13 MB
 GAP_S = 0.45  # longer than a few dropped frames at 10 a second
 FAINTEST_TONES = 7.0
 PEEK_LEVELS = 22
-SHAKY_S = 1.5
+SHAKY_S, UNSTEADY_S = 1.5, 8.0  # since the camera last moved
 PROBE_EVERY_S = 0.8
 
 
@@ -113,8 +113,8 @@ class Watch:
         detail = cv2.convertScaleAbs(cv2.subtract(signed, cv2.blur(signed, (13, 13))))
         sample = np.sort(detail[3::7, 3::7], axis=None)
         self.noise += 0.2 * (min(2.0 * sample[len(sample) // 3], self.noise + 2) - self.noise)
-        # An edge may tremble by a part of a pixel, and by more in a hand-held film.
-        slack = 0.3 if self.shaky else 0.12
+        # An edge may tremble by half a pixel, and by more in a hand-held film.
+        slack = 0.35 if self.shaky else 0.22
         bar = cv2.convertScaleAbs(self.now.edges, alpha=slack, beta=floor)
         motion = cv2.compare(cv2.min(step, detail), bar, cv2.CMP_GT)
         if self._area is not None:
@@ -126,7 +126,8 @@ class Watch:
         """Measuring the camera's move costs three frames' watching, so a fixed rig seldom pays for it."""
         now_s = self.now.time_s
         sudden = cv2.countNonZero(motion) > 100 + 4 * max(self._moved_px)
-        return sudden or now_s - self._probed_s > PROBE_EVERY_S
+        unsteady = now_s - self._shaken_s < UNSTEADY_S or now_s - self.first.time_s < PROBE_EVERY_S
+        return sudden or unsteady or now_s - self._probed_s > PROBE_EVERY_S
 
     def _steadied(self, before: Glance, motion: Image | None) -> Image | None:
         """Moves are measured from the last glance where that worked, so small or missed ones add up."""

@@ -1,0 +1,156 @@
+"""What could be a roll but isn't plainly one is asked about, and each question has a way out."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.support.watching import Altered, Watched, each_die, reader, said
+from vision.reading import Doubt, Reading
+from vision.simulator import habits, mishaps
+from vision.tracking.tracker import Tracker
+
+
+def sixes_lean():
+    return Tracker(each_die(lambda die, _: replace(die, doubt=Doubt.LEANING) if die.value == 6 else die))
+
+
+def test_too_many_dice_are_never_accepted_but_fit_the_next_player():
+    watched = Watched(3)
+    habits.throw(watched.table, [2, 3, 4, 5, 6])
+    assert watched.film() == ["too_many"]
+    assert watched.tracker.question.reason == "Five dice landed, but this roll takes 3: throw again with 3."
+    assert watched.tracker.accept() is None
+    assert said(watched.tracker.expect(5)) == [2, 3, 4, 5, 6]
+    assert watched.tracker.question is None
+
+
+def test_too_many_with_the_extra_die_still_spinning():
+    watched = Watched(2)
+    habits.throw(watched.table, [3, 4, 6], spin_s=2.5)
+    assert watched.film() == ["too_many"]
+
+
+def test_picking_out_the_extra_dice_does_not_make_a_roll_of_the_rest():
+    watched = Watched(2)
+    thrown = habits.throw(watched.table, [3, 4, 6])
+    assert watched.film() == ["too_many"]
+    habits.pick_up(watched.table, thrown.dice[:1])
+    assert watched.film() == ["unclear"]
+    assert said(watched.tracker.accept()) == [4, 6]
+
+
+def test_too_few_after_a_wait_and_the_missing_die_mends_it():
+    watched = Watched(3)
+    habits.throw(watched.table, [3, 4])
+    assert watched.film(3.5) == []
+    assert watched.film(1.0) == ["too_few"] and not watched.tracker.settling
+    habits.throw(watched.table, [6])
+    assert watched.film() == [[3, 4, 6]]
+
+
+def test_too_few_that_are_picked_up_at_once_are_not_lost_in_silence():
+    watched = Watched(3)
+    habits.throw(watched.table, [3, 4])
+    watched.table.wait(0.6)
+    habits.pick_up(watched.table)
+    assert watched.film() == ["too_few"]
+    assert watched.tracker.accept() is None
+    watched.roll([2, 3, 4])
+
+
+def test_a_question_clears_when_its_dice_are_taken_away():
+    watched = Watched(1)
+    habits.throw(watched.table, [3, 4])
+    assert watched.film() == ["too_many"]
+    habits.pick_up(watched.table)
+    assert watched.film() == ["cleared"] and watched.tracker.question is None
+
+
+@pytest.mark.parametrize("expect", [3, None])
+def test_a_leaning_die_is_thrown_again_alone(expect):
+    watched = Watched(expect, tracker=sixes_lean())
+    thrown = habits.throw(watched.table, [3, 4, 6])
+    assert watched.film() == ["unclear"]
+    assert watched.tracker.question.reason == Doubt.LEANING.value
+    assert [die.value for die in watched.tracker.question.dice if die.doubt] == [6]
+    habits.pick_up(watched.table, thrown.dice[2:])
+    assert watched.film() == []
+    habits.throw(watched.table, [5])
+    assert watched.film() == [[3, 4, 5]]
+
+
+def test_playing_on_past_a_question_never_mixes_two_throws():
+    watched = Watched(3, tracker=sixes_lean())
+    thrown = habits.throw(watched.table, [2, 4, 6])
+    assert watched.film() == ["unclear"]
+    habits.pick_up(watched.table, thrown.dice[1:])
+    habits.throw(watched.table, [3, 4])
+    assert watched.film() == ["unclear"]
+
+
+def test_continue_accepts_a_doubtful_face_once():
+    watched = Watched(2, tracker=sixes_lean())
+    habits.throw(watched.table, [4, 6])
+    assert watched.film() == ["unclear"]
+    throw = watched.tracker.accept()
+    assert said(throw) == [4, 6] and throw.accepted
+    assert watched.tracker.accept() is None and watched.film(2.0) == []
+
+
+def test_a_stacked_die():
+    watched = Watched(3)
+    habits.throw(watched.table, [3, 4, 6], stack=True)
+    assert watched.film(4.6) in (["too_few"], ["unclear"])
+
+
+def test_frames_that_disagree():
+    fickle = each_die(lambda die, count: replace(die, value=1 + count % 6, confidence=0.9))
+    watched = Watched(1, tracker=Tracker(fickle))
+    habits.throw(watched.table, [3])
+    assert watched.film(3.0) == ["unclear"]
+
+
+def test_more_frames_are_read_before_asking():
+    slow = each_die(lambda die, count: replace(die, doubt=Doubt.GLARE, confidence=0.5) if count == 1 else die)
+    watched = Watched(2, fps=30, tracker=Tracker(slow, die_size=39))
+    watched.roll([3, 4])
+
+
+def test_dice_that_the_reader_cannot_see_at_all():
+    watched = Watched(2, tracker=Tracker(Altered(lambda reading, count: Reading())))
+    habits.throw(watched.table, [3, 4])
+    assert watched.film() == ["unclear"] and not watched.tracker.question.acceptable
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_dead_die_knocked_to_another_face(seed):
+    watched = Watched(1, seed=seed)
+    [dead] = watched.roll([2], then_expect=2)
+    habits.throw_against(watched.table, [2, 2], dead, tip=True)
+    assert watched.film() == ["knocked"] and watched.tracker.question.acceptable
+
+
+@pytest.mark.parametrize("way", [habits.cup, habits.set_down])
+@pytest.mark.parametrize("accept_placed", [False, True])
+def test_dice_left_by_a_cup_or_set_down(way, accept_placed):
+    watched = Watched(2, tracker=Tracker(reader(), accept_placed))
+    way(watched.table, [3, 6])
+    if accept_placed:
+        assert watched.film(1.0) == [[3, 6]]
+    else:
+        assert watched.film(1.0) == ["placed"] and watched.tracker.question.by_hand
+        assert said(watched.tracker.accept()) == [3, 6]
+
+
+def test_a_table_that_plays_with_a_cup_may_still_nudge_a_die():
+    watched = Watched(1, tracker=Tracker(reader(), accept_placed=True))
+    [die] = watched.roll([4])
+    habits.nudge(watched.table, die)
+    assert watched.film(1.0) == []
+
+
+def test_a_throw_that_the_stalled_camera_never_saw():
+    watched = Watched(2)
+    mishaps.stall(watched.table, 1.5)
+    habits.throw(watched.table, [3, 4])
+    assert watched.film(1.5) == ["placed"]
