@@ -1,7 +1,7 @@
 # Needs only Python 3.11 or later, and make. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check install --no-warn-conflicts
 
 .PHONY: demo test lint
 
@@ -27,11 +27,11 @@ lint: .venv/installed-dev
 
 .venv/installed: pyproject.toml .venv/created
 	@echo "Installing dicecam into .venv. This takes about a minute, once."
-	$(PIP) install --editable .
+	$(PIP) --editable .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml tests/requirements-pi.txt .venv/created
 	@echo "Installing dicecam and its test tools into .venv. This takes a minute or two, once."
-	$(PIP) install --editable ".[dev]"
-	$(PIP) install --no-deps --requirement tests/requirements-pi.txt
+	$(PIP) --editable ".[dev]"
+	$(PIP) --no-deps --requirement tests/requirements-pi.txt
 	@touch .venv/installed $@

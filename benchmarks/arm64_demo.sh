@@ -19,7 +19,7 @@ for package in "$folder"/cache/archives/*.deb; do dpkg -x "$package" "$root"; do
 
 git -C "$(dirname "$0")/.." archive HEAD | tar -x -C "$folder/source"
 python3 -m pip --quiet wheel --no-deps --wheel-dir "$folder" "$folder/source"
-python3 -m pip --quiet install --upgrade --target "$folder/site" --only-binary :all: --python-version 3.11 \
+python3 -m pip --quiet install --no-warn-conflicts --upgrade --target "$folder/site" --only-binary :all: --python-version 3.11 \
     --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 numpy==1.24.2 "$folder"/dicecam-*.whl
 
 cd "$folder/site"

@@ -18,9 +18,10 @@ from hardware.frames import Frame, FrameSource
 from hardware.gpio import open_panel
 from hardware.panel import Pins
 from pi.cli import run
-from pi.doctor import camera, checks_for_page, computer, data, picture, wiring
+from pi.doctor import all_checks, camera, checks_for_page, computer, data, picture, wiring
 from pi.doctor.check import run as run_check
 from pi.settings import Settings
+from tests.support.appliance import Appliance
 from tests.support.fake_camera import fake_camera
 from tests.support.waiting import wait_until
 from vision.reading import Reading
@@ -249,3 +250,18 @@ def test_buttons_of_the_other_polarity_are_noticed(mock_pins):
         mock_pins.pin(5).drive_high()
         checks = {check.name: check for check in wiring.wiring_checks(panel, pins, builder)}
     assert "buttons_active" in checks["Stop button"].fix
+
+
+def test_the_doctor_uses_a_running_services_camera_and_pins_and_makes_no_move(tray, tmp_path, monkeypatch):
+    appliance, checks = Appliance(tmp_path, monkeypatch), {}
+
+    def examine():
+        appliance.wait_for(lambda: pi_camera.running)
+        builder = Builder(appliance.pins, 5, 6)
+        checks.update((check.name, check) for check in all_checks(tmp_path, None, builder))
+
+    with fake_camera(itertools.repeat(tray[0]), "imx219") as pi_camera:
+        assert appliance.serve(examine) == 0
+    assert "shared by dicecam serve" in checks["Camera"].found
+    assert [checks[name].status for name in ("Dice", "LEDs", "Stop button", "Continue button")] == ["ok"] * 4
+    assert not appliance.of("roll", "stop", "continue", "refused")
