@@ -160,7 +160,7 @@ def report(trial: Trial) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--passes", type=int, default=20, help="of each kind; a pair takes half a minute")
+    parser.add_argument("--passes", type=int, default=20, help="of each kind; a pair takes 40 s")
     passes = parser.parse_args().passes
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=audience, args=(theirs,), daemon=True).start()
