@@ -1,10 +1,10 @@
 """For each source of 20 or more real photos, learns from a few of them and reads the rest.
 
-python -m benchmarks.calibration_photos [FOLDER]
+python -m benchmarks.calibration_photos [FOLDER [PHOTOS]]
 
 FOLDER holds the photos and their labels.json; the default is ../shared/photos. The few photos stand for
 calibration throws. Where their labels confirm the reading, their dice count as shown in a lesson; where not,
-the labels are typed in as a correction.
+the labels are typed in as a correction. PHOTOS limits how many of the rest are read, for a quicker run.
 """
 
 import json
@@ -74,7 +74,7 @@ def main() -> None:
     print("| Source | Photos | Right | Right and sure | Silent misreads | Sure miscounts |")
     print("| --- |" + " --- |" * 5)
     for source, photos in sources(Path(sys.argv[1] if sys.argv[1:] else "../shared/photos")).items():
-        before, after = run(photos)
+        before, after = run(photos, int(sys.argv[2]) if sys.argv[2:] else None)
         columns = ("right", "right_and_sure", "misread", "miscounted")
         changes = (f"{getattr(before, column)} → {getattr(after, column)}" for column in columns)
         print(f"| {source} | {before.pictures} | {' | '.join(changes)} |", flush=True)

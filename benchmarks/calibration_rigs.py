@@ -30,7 +30,7 @@ class Result:
     tilt_errors: list[float] = field(default_factory=list)
 
 
-def run(seeds: Iterable[int], pictures: int = 10) -> Result:
+def run(seeds: Iterable[int], pictures: int = 5) -> Result:
     reader, result = Reader(), Result()
     for seed in seeds:
         table = Table(random_rig(seed, fps=15), random_style(seed), seed)

@@ -11,6 +11,7 @@ from vision.reading import Die, Image, Point
 
 KEPT_PX = 20  # to a die width: enough to tell a screw from a die
 MAX_SIDE_PX = 720
+_IN_SHADOW, _ON_DIE = 1, 2
 _SAME = 0.3  # the share of its detail that a fixed thing may differ by; a die on bare floor differs by all
 
 
@@ -31,17 +32,28 @@ def empty_tray(pictures: Sequence[tuple[Image, Sequence[Die]]], die_px: float) -
     size = max(round(frame[0] * zoom), 8), max(round(frame[1] * zoom), 8)
     smalls = [cv2.resize(image, size, interpolation=cv2.INTER_AREA) for image, _ in pictures]
     layers = np.array([_lit_like(small, smalls[-1], die_px * zoom) for small in smalls])
-    hidden = np.zeros(layers.shape[:3], np.uint8)
-    for mask, (_, dice) in zip(hidden, pictures, strict=True):
-        for die in dice:  # wide enough for its sides and its shadow
-            cv2.circle(
-                mask, (round(die.x * zoom), round(die.y * zoom)), round(1.45 * die.size * zoom), (1,), -1
-            )
+    nearness = np.array([_near_dice(size, dice, zoom) for _, dice in pictures])
+    # Shadows are left out too, except where no picture shows the floor without one.
+    hidden = (nearness > nearness.min(axis=0)) | (nearness == _ON_DIE)
     # Hidden pixels sort to the end, so the median of those seen is found by their count.
     ranked = np.sort(np.where(hidden[..., None], np.uint8(255), layers), axis=0)
     seen = len(layers) - hidden.sum(axis=0, dtype=int)
     median = np.take_along_axis(ranked, (seen // 2)[None, ..., None], axis=0)[0]
     return np.asarray(cv2.inpaint(median, (seen == 0).astype(np.uint8), 2, cv2.INPAINT_TELEA))
+
+
+def _near_dice(size: tuple[int, int], dice: Sequence[Die], zoom: float) -> Image:
+    nearness = np.zeros(size[::-1], np.uint8)
+    for level, reach in ((_IN_SHADOW, 1.5), (_ON_DIE, 0.95)):
+        for die in dice:
+            cv2.circle(
+                nearness,
+                (round(die.x * zoom), round(die.y * zoom)),
+                round(reach * die.size * zoom),
+                (level,),
+                -1,
+            )
+    return nearness
 
 
 def _lit_like(picture: Image, other: Image, die_px: float) -> Image:

@@ -61,12 +61,14 @@ def _size_words(setup: Setup) -> str:
 
 
 def _view_words(setup: Setup) -> str:
+    if setup.doubted > len(setup.rests) / 2:
+        return "The camera's tilt is measured from pips, and too few were read to tell it."
     tilt = 5 * round(setup.view.tilt_deg / 5)
     words = (
         "The camera looks nearly straight down" if tilt < 10 else f"The camera is tilted about {tilt} degrees"
     )
     words += ", through a wide lens" if setup.view.barrel > 0.09 else ""
-    return words + ("; a doubtful throw is read again in a straightened view." if is_askew(setup) else ".")
+    return words + ("; reading allows for that." if is_askew(setup) else ".")
 
 
 def _camera_words(camera: CameraSettings) -> str:

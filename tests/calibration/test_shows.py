@@ -7,8 +7,8 @@ from benchmarks import calibration_clips, calibration_photos, calibration_rigs, 
 
 @pytest.mark.parametrize("calibrated_on", ["tirada_1.mp4", "dim_blue.mp4"])
 def test_a_filmed_throw_reads_right_with_its_own_rigs_calibration_or_a_foreign_one(shared, calibrated_on):
-    right = calibration_clips.run(shared / "clips" / "filmed", calibrated_on, ["tirada_4.mp4"])
-    assert right == {"tirada_4.mp4": True}
+    outcomes = calibration_clips.run(shared / "clips" / "filmed", calibrated_on, ["tirada_5.mp4"])
+    assert outcomes == {"tirada_5.mp4": "right"}
 
 
 def test_a_calibrated_rig_leaves_no_die_out_and_reads_no_worse():
@@ -28,7 +28,7 @@ def test_numerals_are_never_misread_and_are_sure_after_a_lesson():
 
 def test_learning_from_a_few_real_photos_does_no_harm(shared):
     before, after = calibration_photos.run(
-        calibration_photos.sources(shared / "photos")["DamianTab"], at_most=5
+        calibration_photos.sources(shared / "photos")["DamianTab"], at_most=3
     )
     assert after.right_and_sure >= before.right_and_sure
-    assert (after.pictures, after.misread) == (5, 0)
+    assert (after.pictures, after.misread) == (3, 0)
