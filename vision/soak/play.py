@@ -65,10 +65,10 @@ def play(reader: DiceReader, seed: int) -> Iterator[Result]:
                 events.append(tracker.expect(this.next_due))
         if tracker.question:  # the players type the values in
             tracker.dismiss()
-        yield _marked(seed, index, this, [event for event in events if isinstance(event, Throw | Question)])
+        yield marked(seed, index, this, [event for event in events if isinstance(event, Throw | Question)])
 
 
-def _marked(seed: int, index: int, this: Round, events: Sequence[Throw | Question]) -> Result:
+def marked(seed: int, index: int, this: Round, events: Sequence[Throw | Question]) -> Result:
     throws = [event for event in events if isinstance(event, Throw)]
     before = events.index(throws[0]) if throws else len(events)
     delay_s = None

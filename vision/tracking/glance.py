@@ -5,6 +5,7 @@ Everything here is in the glance's own pixels.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import cv2
@@ -112,12 +113,16 @@ def likeness(patch: Image, within: Image) -> float:
     return float(cv2.minMaxLoc(cv2.matchTemplate(within, patch, cv2.TM_CCOEFF_NORMED))[1])
 
 
-def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: bool = False) -> Image:
-    """A mask of the things that are in only one of two aligned glances.
+class Shade(Enum):
+    """How much mere darkening counts as a change. A hand on a wooden table looks just like a shadow."""
 
-    Unless `shadows` are wanted, mere darkening counts only beside a new edge: a hand on a wooden table
-    looks just like a shadow, but for its outline.
-    """
+    NONE = auto()
+    OUTLINED = auto()  # beside a new or moving edge, which a soft shadow lacks
+    ALL = auto()
+
+
+def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: Shade = Shade.OUTLINED) -> Image:
+    """A mask of the things that are in only one of two aligned glances."""
     light, *tint = np.sort(one.sample - other.sample)[:, one.sample.shape[1] // 2].tolist()
     step = cv2.subtract(one.tone[window], other.tone[window], dtype=cv2.CV_16S)
     slack = cv2.convertScaleAbs(cv2.min(one.edges[window], other.edges[window]), alpha=0.35)
@@ -129,10 +134,12 @@ def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: bool = 
     )
     hue = cv2.subtract(cv2.max(blue, red), slack)
     things = _cleaned((sharp > EDGE_TONES) | (deep > DEEPEST_SHADOW_TONES) | (hue > HUE_STEP))
+    if shadows is Shade.NONE:
+        return things
     shade = _cleaned(deep > FAINTEST_SHADOW_TONES)
-    if not shadows:
-        outline = things if one.motion is None else things | one.motion[window]
-        shade &= cv2.dilate(outline, np.ones((7, 7), np.uint8))
+    if shadows is Shade.OUTLINED:
+        outline = things if one.motion is None else cv2.bitwise_or(things, one.motion[window])
+        shade = cv2.bitwise_and(shade, cv2.dilate(outline, np.ones((7, 7), np.uint8)))
     return np.asarray(things | shade)
 
 

@@ -12,7 +12,17 @@ import cv2
 import numpy as np
 
 from vision.reading import Point
-from vision.tracking.glance import EDGE_TONES, SQUARE, WHOLE, Glance, Window, at_edge, changes, likeness
+from vision.tracking.glance import (
+    EDGE_TONES,
+    SQUARE,
+    WHOLE,
+    Glance,
+    Shade,
+    Window,
+    at_edge,
+    changes,
+    likeness,
+)
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
@@ -79,17 +89,27 @@ class Spot:
         """Whether a hand or a cup touches this place in `other`, or moves on it in the next `step`."""
         if self._swept_in(other):
             return True
-        if not self._crowded_in(other, step, shadows=False):
+        if not self._crowded_in(other, step, Shade.OUTLINED) or self._plainly_beside_hand(other):
             return False
         # A heap of dice is large too, but smaller than a hand, and has no arm to the picture's edge.
         return any(
             area > HAND_ALONE * (self.width + 1) ** 2 or (outside and area > 4 * (self.width + 1) ** 2)
-            for area, _, outside in self._touching(other, step, WHOLE, shadows=False)
+            for area, _, outside in self._touching(other, step, WHOLE, Shade.OUTLINED)
         )
 
     def shaded_in(self, other: Glance) -> bool:
         """A looser test than `covered_in`, which also finds a hand that is the colour of the table."""
-        return self._swept_in(other) or self._crowded_in(other, None, shadows=True)
+        return self._swept_in(other) or self._crowded_in(other, None, Shade.ALL)
+
+    def _plainly_beside_hand(self, other: Glance) -> bool:
+        """The hand stands out from the table, and only shadows join it to this place."""
+        mask = changes(other.aligned(self.glance), self.glance, WHOLE, Shade.NONE)
+        gaps = [
+            -cv2.pointPolygonTest(outline, self.centre, measureDist=True)
+            for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+            if at_edge(cv2.boundingRect(outline), mask) and cv2.contourArea(outline) > 4 * self.width**2
+        ]
+        return 1.1 * self.width < min(gaps, default=0) < 4 * self.width
 
     def _swept_in(self, other: Glance) -> bool:
         """Whether this place is inside the moving outline of something that reaches in from outside."""
@@ -112,7 +132,7 @@ class Spot:
                 return True
         return False
 
-    def _crowded_in(self, other: Glance, step: Glance | None, shadows: bool) -> bool:
+    def _crowded_in(self, other: Glance, step: Glance | None, shadows: Shade) -> bool:
         window = self.glance.window(self.centre, 3 * self.width + 2)
         return any(
             outside and area > 3 * (self.width + 1) ** 2 and length > 2.8 * self.width
@@ -120,7 +140,7 @@ class Spot:
         )
 
     def _touching(
-        self, other: Glance, step: Glance | None, window: Window, shadows: bool
+        self, other: Glance, step: Glance | None, window: Window, shadows: Shade
     ) -> Iterator[tuple[int, int, bool]]:
         """For each change that touches this place: its area, its length, and if it leaves the `window`."""
         mask = changes(other.aligned(self.glance), self.glance, window, shadows)
@@ -130,7 +150,7 @@ class Spot:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(
             cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE)
         )
-        touching = np.unique(labels[self.glance.window(centre, 0.6 * self.width)])
+        touching = np.unique(labels[self.glance.window(centre, 0.6 * self.width)]).astype(int)
         for *box, area in stats[touching[touching > 0]]:
             yield area, max(box[2:]), at_edge(box, mask)
 
@@ -189,6 +209,6 @@ def departure(spot: Spot, watch: Watch) -> Journey:
 def _since_last_shown(spot: Spot, watch: Watch) -> Sequence[Glance]:
     glances = watch.since(spot.glance.time_s)
     for index in reversed(range(len(glances))):
-        if spot.shows_in(glances[index]):
+        if not spot.stirred_in(glances[index], 0.3) and spot.shows_in(glances[index]):
             return glances[index + 1 :] or [watch.now]
     return glances or [watch.now]

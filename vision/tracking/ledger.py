@@ -14,6 +14,7 @@ SAME_PLACE = 0.35  # die widths
 SAME_LOOK = 0.75
 NUDGE = 2.5  # die widths that a push or a knock may move a die
 REMEMBERED, FORGOTTEN_S = 16, 4.0
+LONG_HIDDEN_S = 10.0
 TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
 
 
@@ -31,10 +32,13 @@ class Ledger:
         self._gone: list[Gone] = []  # dice that a hand still in view may put down again
         self._memory: deque[Piece] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
         self._watch = watch
+        self._closed_in = watch.first
 
     def close(self, time_s: float) -> None:
         """Every die known now is old."""
         self.closed_s, self.knocked, self._gone = time_s, [], []
+        self._closed_in = self._watch.now
+        self.pieces = [one for one in self.pieces if one.printed or one.covered_s > time_s - LONG_HIDDEN_S]
         for piece in (*self.pieces, *self._memory):
             piece.scored |= piece.role is Role.THROWN
             piece.role = Role.OLD
@@ -99,7 +103,7 @@ class Ledger:
             for again in seen
             if (piece.die.value == again.die.value or piece.widths_to(again) < SAME_PLACE)
             and piece.widths_to(again) < 2 * NUDGE
-            and (_same_dot(piece, again) if piece.printed else _same_look(piece, again, image))
+            and ((piece.printed and _same_dot(piece, again)) or _same_look(piece, again, image))
         ]
 
         slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE
@@ -112,8 +116,9 @@ class Ledger:
                     pairs.append((piece, again))
             return pairs
 
-        unmoved = agreeing((0, 0))
-        shifted = max((agreeing(offset) for *_, offset in alike), key=len, default=[])
+        unmoved = [(old, new) for old, new in agreeing((0, 0)) if not old.printed or _same_dot(old, new)]
+        shifts = [offset for *_, offset in alike if math.hypot(*offset) > SAME_PLACE / 3]
+        shifted = max(map(agreeing, shifts), key=len, default=[])
         return shifted if len(shifted) > max(len(unmoved), 1) else unmoved
 
     def _note_departures(self, missing: list[Piece], seen: list[Piece]) -> None:
@@ -162,9 +167,8 @@ class Ledger:
 
     def _printed(self, piece: Piece) -> bool:
         """A lone dot on the tray passes for a one, and a die that rolls over it makes it seem new."""
-        return (piece.die.value == 1 or bool(piece.die.doubt)) and piece.spot.unchanged_from(
-            self._watch.first
-        )
+        dot = piece.die.value == 1 or bool(piece.die.doubt)
+        return dot and any(map(piece.spot.unchanged_from, (self._closed_in, self._watch.first)))
 
     def _find_jolted(self, new: Piece, image: Image) -> None:
         """A die with the face and angle of one that just rolled off from close by, is that die."""
@@ -232,7 +236,7 @@ def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
 def _same_dot(old: Piece, seen: Piece) -> bool:
     """A one looks alike at every angle, so only the exact place tells print from a die on top of it."""
     exact = old.widths_to(seen) < SAME_PLACE / 3 and old.die.value == seen.die.value
-    return exact or seen.spot.unchanged_from(old.spot.glance)
+    return exact or (old.widths_to(seen) < 1 and seen.spot.unchanged_from(old.spot.glance))
 
 
 def _landed_on(old: Piece, seen: list[Piece]) -> bool:

@@ -41,7 +41,7 @@ class Lookout:
     def die_px(self) -> float:
         """A die's width in a glance; until one has been read, that of the usual rig."""
         size = self._eyes.die_size
-        return size / self.watch.scale if size else min(self.watch.now.tone.shape) / 14
+        return size / self.watch.scale if size else float(min(self.watch.now.tone.shape)) / 14
 
     def close(self, time_s: float) -> None:
         """Everything that lay still by `time_s` is old."""

@@ -11,7 +11,7 @@ from vision.tracking.survey import STILL_S, Blob, Survey, survey
 from vision.tracking.watch import Watch
 
 CALM_S = 0.3  # with nothing landed, a pause this long is worth a look
-HAND_STAYS_S = 3.0  # anything that lies still so long is part of the table
+HAND_STAYS_S = 3.0  # a "hand" that stays so long, and pauses, may be a moved tray or another scene
 HAND_MOTION = 15  # die faces that change in one step: more than five dice manage
 BLIND_S = 1.5  # the longest time without a look while things move
 RESTLESS_S = 6.0  # no die spins so long: it is a blinking light, or something beside the tray
@@ -24,7 +24,7 @@ class Scene:
         self.tumbled_s = -math.inf
         self._watch = watch
         self._backdrop = watch.now
-        self._surveyed_s = watch.now.time_s
+        self._surveyed_s = self._handless_s = watch.now.time_s
         self._restless: list[tuple[Point, float, float]] = []  # a place, and when it first and last stirred
 
     @property
@@ -52,9 +52,11 @@ class Scene:
     def resurvey(self, die_px: float) -> None:
         watch = self._watch
         now_s = self._surveyed_s = watch.now.time_s
-        if watch.quiet_s >= HAND_STAYS_S:
+        if watch.quiet_s >= 2 * STILL_S and now_s - self._handless_s >= HAND_STAYS_S:
             self._backdrop = watch.now
         found = self.found = survey(watch, self._backdrop, die_px)
+        if not found.hands:
+            self._handless_s = now_s
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
         stirring, found.tumbling = found.tumbling, []
         for blob in stirring:
@@ -77,7 +79,7 @@ class Scene:
             return unseen_s >= patience_s and self._landed_for(patience_s)
         if self._landed_for(0) if found.hands else self._fresh(found.landed):
             return True
-        if watch.quiet_s >= (2 * CALM_S if found.hands else CALM_S):
+        if watch.quiet_s >= (2 * CALM_S if found.hands else STILL_S if found.emptied else CALM_S):
             return True
         moving = watch.since(self.looked.time_s)
         return bool(moving) and watch.moved_s - moving[0].time_s >= BLIND_S

@@ -41,9 +41,9 @@ def _fits_all_over(before: Image, after: Image, warp: Image, shaky: bool) -> boo
         for picture in (before, warped(before, warp, before))
     )
     better, worse = steadied < 0.8 * plain - 0.03, plain < 0.8 * steadied - 0.03
-    rows, columns = np.nonzero(better)
+    (rows, columns), misfits = np.nonzero(better), int(worse.sum())
     if shaky:
-        return len(rows) > 1.5 * np.count_nonzero(worse)
-    if len(rows) < max(4 * np.count_nonzero(worse), FEWEST_CORNERS):
+        return len(rows) > 1.5 * misfits
+    if len(rows) < max(4 * misfits, FEWEST_CORNERS):
         return False
     return bool(min(np.ptp(rows), np.ptp(columns)) >= CELLS / 2)

@@ -64,7 +64,9 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
         if (blob.at_edge and area > HAND_AREA * (die_px + 2) ** 2) or max(
             width, height
         ) > LARGEST_HEAP * die_px:
-            if moving or gain > 0.75:  # or it is only the place where a hand was
+            solid = cv2.countNonZero(mask[box]) > 0.45 * cv2.contourArea(cv2.convexHull(outline))
+            # What lies still may be only the place where a hand was, or the rim of a tray that has shifted.
+            if moving or (blob.at_edge and solid and gain > 0.75):
                 found.hands.append(outline)
         elif watch.in_area(blob.centre):
             if gain < 0.75:

@@ -98,6 +98,8 @@ def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
     thrown = [piece for piece in pieces if piece.role is Role.THROWN and not _phantom(piece, pieces)]
     if not thrown:
         return []
+    if sum(piece.counted for piece in thrown) == expected:
+        thrown = [piece for piece in thrown if piece.counted or piece.die.doubt is not Doubt.MAYBE_DIE]
     group = thrown + [
         one for one in pieces if one.role is Role.PLACED and one.counted and _fell_with(one, thrown)
     ]

@@ -25,7 +25,7 @@ class Watch:
     def __init__(self, image: Image, time_s: float) -> None:
         self.frame_shape = image.shape
         self._size = glance_size(image)
-        self.scale = image.shape[1] / self._size[0]  # frame pixels in one glance pixel
+        self.scale: float = image.shape[1] / self._size[0]  # frame pixels in one glance pixel
         colour = shrink(image, self._size)
         self.first = self.now = self._anchor = Glance(time_s, colour, tones(colour), np.eye(3))
         self.history = deque([self.now], maxlen=REMEMBERED)
