@@ -35,13 +35,21 @@ def decode(film: str, detect: bool) -> dict[str, float]:
 
 
 def main(job: str, *arguments: str) -> None:
-    if job in ("decode", "detect"):
-        print(json.dumps(decode(arguments[0], detect=job == "detect")))
-        return
+    """Each job imports only what it needs, since start-up is part of what is measured."""
+    if job == "film":
+        from pi.bench.film import film_game
 
+        film_game(Path(arguments[0]), float(arguments[1]))
+    elif job in ("decode", "detect"):
+        print(json.dumps(decode(arguments[0], detect=job == "detect")))
+    else:
+        run_command([job, *arguments])
+
+
+def run_command(arguments: list[str]) -> None:
     from pi.cli import run
 
-    if status := run([job, *arguments]):
+    if status := run(arguments):
         sys.exit(status)
     print(json.dumps({"cpu_s": time.process_time(), "peak_mb": peak_mb()}))
 

@@ -9,10 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
-
 from pi.errors import DicecamError
-from vision.simulator import Rig, Table, habits
 
 REPEATS = 10
 # A target that no replay reaches keeps the game scoring to the last frame.
@@ -50,7 +47,8 @@ def measure_tracking(
     with tempfile.TemporaryDirectory(prefix="dicecam-bench-") as folder:
         if film is None:
             on_step("Filming a simulated game")
-            film = film_game(Path(folder) / "game.ts", seconds)
+            film = Path(folder) / "game.ts"
+            _probe("film", str(film), str(seconds))  # apart, since OpenCV's encoder prints warnings
         on_step("Decoding it")
         *_, decoded = _probe("decode", str(film))
         on_step("Playing it")
@@ -76,29 +74,6 @@ def measure_tracking(
     )
 
 
-def film_game(path: Path, seconds: float) -> Path:
-    """Film whole turns at a brisk pace, about four seconds a roll, with the dead dice lifted out."""
-    rig = Rig(width=960, height=720)
-    table = Table(rig, seed=1)
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mpg2"), rig.fps, (rig.width, rig.height))
-    if not writer.isOpened():
-        raise DicecamError("This OpenCV can't write a film. Install opencv-python-headless from PyPI.")
-    table.wait(0.5)
-    due = 5
-    while table.now_s < seconds or due < 5:
-        thrown = habits.throw(table, due)
-        live = [die for die in thrown.dice if table.value(die) not in (2, 5)]
-        for dice in ([die for die in thrown.dice if die not in live], live):
-            table.wait(0.8 if dice else 0)
-            habits.pick_up(table, dice)
-        table.wait(0.4)
-        due = len(live) or 5
-        for image, _ in table.frames():
-            writer.write(image)
-    writer.release()
-    return path
-
-
 def _repeated(film: Path, path: Path) -> Path:
     with path.open("wb") as long_film:
         for _ in range(REPEATS):
@@ -116,5 +91,5 @@ def _probe(*arguments: str) -> list[dict[str, Any]]:
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
     if done.returncode:
         cause = done.stderr.strip().splitlines() or [f"status {done.returncode}"]
-        raise DicecamError(f"The benchmark could not play the film: {cause[-1]}")
+        raise DicecamError(f"The benchmark failed: {cause[-1]}")
     return [json.loads(line) for line in done.stdout.splitlines()]

@@ -27,6 +27,17 @@ def test_the_same_values_again(values):
         habits.pick_up(watched.table)
 
 
+@pytest.mark.parametrize("cut", [False, True])
+def test_the_very_same_throw_again_as_in_a_film_that_loops(cut):
+    watched = Watched(2)
+    poses = watched.table.resting_poses([3, 4])
+    for _ in range(2):
+        habits.throw_to(watched.table, poses)
+        assert watched.film() == [[3, 4]]
+        watched.table.vanish() if cut else habits.pick_up(watched.table)
+        watched.table.wait(0 if cut else 1.0)
+
+
 def test_one_die_is_thrown_late():
     watched = Watched(3)
     habits.throw(watched.table, [3, 4])

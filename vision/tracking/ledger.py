@@ -2,26 +2,19 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from vision.reading import Image, Point
-from vision.tracking.eyes import resemblance
+from vision.reading import Image
+from vision.tracking import knocks
 from vision.tracking.journey import Journey, Way, arrival, departure, rolled_long
-from vision.tracking.piece import Piece, Role
+from vision.tracking.matching import NUDGE, SAME_PLACE, match, same_look, untouched
+from vision.tracking.piece import Gone, Piece, Role
 from vision.tracking.watch import Watch
 
-SAME_PLACE = 0.35  # die widths
-SAME_LOOK = 0.75
-NUDGE = 2.5  # die widths that a push or a knock may move a die
-REMEMBERED, FORGOTTEN_S = 16, 4.0
+REMEMBERED = 16  # dice
+FORGOTTEN_S = 6.0
+RETHROW_S = 0.8  # the least time from touching a die to its rest after a throw
 LONG_HIDDEN_S = 10.0
-TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
-
-
-@dataclass(frozen=True)
-class Gone:
-    piece: Piece
-    journey: Journey
 
 
 class Ledger:
@@ -30,7 +23,7 @@ class Ledger:
         self.closed_s = -math.inf  # dice that lay still by then are never scored
         self.knocked: list[Gone] = []  # old dice that rolled off, and are not yet found again
         self._gone: list[Gone] = []  # dice that a hand still in view may put down again
-        self._memory: deque[Piece] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
+        self._memory: deque[Gone] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
         self._watch = watch
         self._closed_in = watch.first
 
@@ -39,18 +32,18 @@ class Ledger:
         self.closed_s, self.knocked, self._gone = time_s, [], []
         self._closed_in = self._watch.now
         self.pieces = [one for one in self.pieces if one.printed or one.covered_s > time_s - LONG_HIDDEN_S]
-        for piece in (*self.pieces, *self._memory):
+        for piece in (*self.pieces, *(gone.piece for gone in self._memory)):
             piece.scored |= piece.role is Role.THROWN
             piece.role = Role.OLD
             piece.suspect = piece.disputed = piece.asked = False
 
     def update(self, seen: list[Piece], image: Image) -> None:
         """Take in the dice at rest in the newest frame."""
-        pairs = self._pairs(seen, image)
+        pairs = match(self.pieces, seen, image, self._watch.shaky)
         for piece, again in pairs:
             piece.become(again)
         missing = [piece for piece in self.pieces if all(piece is not one for one, _ in pairs)]
-        self._note_departures(missing, seen)
+        self.note_departures(missing, seen)
         strangers = [one for one in seen if all(one is not again for _, again in pairs)]
         journeys = [(one, arrival(one.spot, self._watch)) for one in strangers]
         new = [(one, journey) for one, journey in journeys if not self._recall(one, journey, image)]
@@ -65,63 +58,17 @@ class Ledger:
         self._find_struck([piece for piece, _ in new if piece.role is Role.THROWN])
         self._explain([piece for piece, _ in new if piece.role is not Role.OLD], image)
 
-    def note_departures(self) -> None:
-        """Drop the dice whose places are bare, with no reading."""
-        self._note_departures(list(self.pieces), [])
-
     def hand_left(self) -> None:
         self._gone = []
 
     def find_knocked(self, expected: int | None) -> None:
         """Once all is at rest, take the old dice that were knocked about out of the new ones."""
         knocked, self.knocked = self.knocked, []
-        if not knocked:
-            return
-        since_s = min(gone.journey.time_s for gone in knocked) - 0.1
-        new = [one for one in self.pieces if one.role is not Role.OLD and one.rest_s >= since_s]
-        others = [one for one in self.pieces if one.role is Role.THROWN and one not in new]
-        guessed = False
-        for gone in knocked:
-            if left := [one for one in new if one.role is not Role.OLD]:
-                best = min(left, key=lambda one: _unlikeness(gone.piece, one))
-                best.role, best.scored = Role.OLD, gone.piece.scored
-                guessed |= not _plainly_same(gone.piece, best, left)
-        left = [one for one in new if one.role is not Role.OLD]
-        faces = sorted(one.die.value for one in new)
-        if left and len(set(faces)) == 1:
-            return  # whichever it was, the roll is the same
-        if len(new) + len(others) == expected and faces != sorted(gone.piece.die.value for gone in knocked):
-            left = new  # the old dice may have left the tray, and these be a throw after all
-        for piece in left if guessed else ():
-            piece.role, piece.suspect = Role.THROWN, True
+        if knocked:
+            knocks.sort_out(knocked, self.pieces, expected)
 
-    def _pairs(self, seen: list[Piece], image: Image) -> list[tuple[Piece, Piece]]:
-        """Match known dice to those seen: in the same place, or all shifted alike."""
-        alike = [
-            (piece, again, _offset(piece, again))
-            for piece in self.pieces
-            for again in seen
-            if (piece.die.value == again.die.value or piece.widths_to(again) < SAME_PLACE)
-            and piece.widths_to(again) < 2 * NUDGE
-            and ((piece.printed and _same_dot(piece, again)) or _same_look(piece, again, image))
-        ]
-
-        slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE
-
-        def agreeing(shift: Point) -> list[tuple[Piece, Piece]]:
-            pairs: list[tuple[Piece, Piece]] = []
-            for piece, again, offset in alike:
-                taken = any(piece is one or again is other for one, other in pairs)
-                if math.dist(offset, shift) < slack and not taken:
-                    pairs.append((piece, again))
-            return pairs
-
-        unmoved = [(old, new) for old, new in agreeing((0, 0)) if not old.printed or _same_dot(old, new)]
-        shifts = [offset for *_, offset in alike if math.hypot(*offset) > SAME_PLACE / 3]
-        shifted = max(map(agreeing, shifts), key=len, default=[])
-        return shifted if len(shifted) > max(len(unmoved), 1) else unmoved
-
-    def _note_departures(self, missing: list[Piece], seen: list[Piece]) -> None:
+    def note_departures(self, missing: list[Piece], seen: Sequence[Piece] = ()) -> None:
+        """Find out from the pixels alone whether these dice are still there, covered, or gone."""
         fates = [Gone(piece, departure(piece.spot, self._watch)) for piece in missing]
         cuts = {gone.journey.time_s for gone in fates if gone.journey.way is Way.JUMP}
         for gone in fates:
@@ -133,7 +80,7 @@ class Ledger:
             if way in (Way.STAYED, Way.HIDDEN):
                 continue
             self.pieces.remove(piece)
-            self._memory.append(piece)
+            self._memory.append(gone)
             piece.lifted = was_hidden or way is Way.HAND
             rolled = way is Way.FREE and not was_hidden and gone.journey.time_s not in cuts
             if rolled and piece.role is not Role.THROWN and piece.counted:
@@ -143,13 +90,18 @@ class Ledger:
 
     def _recall(self, seen: Piece, journey: Journey, image: Image) -> bool:
         """Take back a die that was given up for gone, if it turns up exactly as it lay."""
-        for piece in self._memory:
-            recent = seen.spot.glance.time_s - piece.spot.glance.time_s < FORGOTTEN_S
-            exact = piece.die.value == seen.die.value and piece.widths_to(seen) < SAME_PLACE / 2
-            if not (recent and exact and _same_look(piece, seen, image)):
+        for gone in self._memory:
+            piece, away_s = gone.piece, journey.time_s - gone.journey.time_s
+            in_place = piece.die.value == seen.die.value and piece.widths_to(seen) < SAME_PLACE / 2
+            if not (in_place and away_s < FORGOTTEN_S and same_look(piece, seen, image)):
                 continue
-            if journey.way is Way.FREE and rolled_long(seen.spot, journey.time_s, self._watch):
-                return False
+            # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
+            maybe_uncovered = (
+                gone.journey.way is not Way.JUMP and away_s < 2 and untouched(piece, seen, image)
+            )
+            rolled = journey.way is Way.FREE and rolled_long(seen.spot, journey.time_s, self._watch)
+            if rolled and not maybe_uncovered:
+                continue
             self._forget(piece)
             piece.become(seen)
             self.pieces.append(piece)
@@ -161,9 +113,8 @@ class Ledger:
         piece.lifted = False
         self._gone = [gone for gone in self._gone if gone.piece is not piece]
         self.knocked = [gone for gone in self.knocked if gone.piece is not piece]
-        for known in (self.pieces, self._memory):
-            if piece in known:
-                known.remove(piece)
+        self._memory = deque((gone for gone in self._memory if gone.piece is not piece), REMEMBERED)
+        self.pieces = [one for one in self.pieces if one is not piece]
 
     def _printed(self, piece: Piece) -> bool:
         """A lone dot on the tray passes for a one, and a die that rolls over it makes it seem new."""
@@ -174,7 +125,7 @@ class Ledger:
         """A die with the face and angle of one that just rolled off from close by, is that die."""
         for gone in self.knocked:
             old = gone.piece
-            if old.best.value == new.die.value and old.widths_to(new) < 1 and _same_look(old, new, image):
+            if old.best.value == new.die.value and old.widths_to(new) < 1 and same_look(old, new, image):
                 self._forget(old)
                 new.role, new.scored = Role.OLD, old.scored
                 return
@@ -209,7 +160,14 @@ class Ledger:
                 self._take_over(source, piece)
 
     def _only_brushed(self, piece: Piece, sources: list[Piece]) -> bool:
-        """A die that tips or skids for a moment, beside where one has just gone, was not thrown."""
+        """A die that tips or skids for a moment, beside where one has just gone, was not thrown.
+
+        Nor was one that shows the face of a die touched a moment ago: picking up and throwing takes longer.
+        """
+        touched = [gone for gone in self._gone if gone.journey.way is not Way.JUMP]
+        for gone in touched:
+            if gone.piece.best.value == piece.die.value and piece.rest_s - gone.journey.time_s < RETHROW_S:
+                return True
         near = any(source.widths_to(piece) < NUDGE for source in sources)
         return near and not rolled_long(piece.spot, piece.rest_s, self._watch)
 
@@ -222,35 +180,6 @@ class Ledger:
             piece.suspect, piece.disputed, piece.asked = source.suspect, source.disputed, source.asked
 
 
-def _offset(piece: Piece, again: Piece) -> Point:
-    (x, y), (new_x, new_y) = piece.place_in(again), again.spot.centre
-    return (new_x - x) / piece.spot.width, (new_y - y) / piece.spot.width
-
-
-def _same_look(piece: Piece, again: Piece, image: Image) -> bool:
-    """Reads of different values need a much closer look to pass as a misread of one die."""
-    other_face = piece.die.value != again.die.value
-    return resemblance(piece.face, image, again.die) > (0.93 if other_face else SAME_LOOK)
-
-
-def _same_dot(old: Piece, seen: Piece) -> bool:
-    """A one looks alike at every angle, so only the exact place tells print from a die on top of it."""
-    exact = old.widths_to(seen) < SAME_PLACE / 3 and old.die.value == seen.die.value
-    return exact or (old.widths_to(seen) < 1 and seen.spot.unchanged_from(old.spot.glance))
-
-
-def _landed_on(old: Piece, seen: list[Piece]) -> bool:
+def _landed_on(old: Piece, seen: Sequence[Piece]) -> bool:
     """Print or a sticker that passes for a die goes out of sight while a real one lies on it."""
     return old.printed and any(old.widths_to(one) < 1.3 for one in seen)
-
-
-def _unlikeness(old: Piece, new: Piece) -> float:
-    return old.widths_to(new) + (0 if old.best.value == new.die.value else 2)
-
-
-def _plainly_same(old: Piece, best: Piece, new: list[Piece]) -> bool:
-    """The die that struck it often stops nearby, so being the nearest is not enough."""
-    distance = old.widths_to(best)
-    rivals = [old.widths_to(one) for one in new if one.die.value != best.die.value]
-    alone = distance < NUDGE and min(rivals, default=math.inf) > 2 * distance + 1
-    return old.best.value == best.die.value and (distance < 0.6 or alone)

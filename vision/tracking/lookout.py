@@ -8,7 +8,8 @@ from vision.reading import Die, Doubt, Image, Reading
 from vision.tracking.eyes import Eyes, face, resemblance
 from vision.tracking.glance import Glance
 from vision.tracking.journey import Spot, Way, arrival, rolled_long
-from vision.tracking.ledger import SAME_PLACE, Ledger
+from vision.tracking.ledger import Ledger
+from vision.tracking.matching import SAME_PLACE
 from vision.tracking.piece import Piece, Role
 from vision.tracking.scene import BLIND_S, CALM_S, Scene
 from vision.tracking.survey import STILL_S, Blob
@@ -57,10 +58,12 @@ class Lookout:
             shots.popleft()
         if len(self._opening) == 1:
             self._opening.append(shots[-1])
-        tumbled_s = scene.tumbled_s
+        found, tumbled_s = scene.found, scene.tumbled_s
         scene.follow(self.die_px)
         if scene.tumbled_s > tumbled_s + BLIND_S:
             self._eyes.hurry()
+        if scene.found is not found:
+            self._note_emptied()
         if watch.frozen and watch.quiet_s < CALM_S:
             return
         reread |= self.rolling and time_s - scene.looked.time_s >= STILL_S
@@ -68,7 +71,7 @@ class Lookout:
             self._look()
         elif scene.look_due():
             if scene.only_emptied() and not self.unread:
-                self.ledger.note_departures()
+                self.ledger.note_departures(list(self.ledger.pieces))
                 self._mark_looked()
             else:
                 self._look()
@@ -79,6 +82,12 @@ class Lookout:
             self.scene.resurvey(self.die_px)
             if not self.scene.only_emptied():
                 self._look()
+
+    def _note_emptied(self) -> None:
+        """Old dice are struck off as they go: the next throw may land in the very same places."""
+        spots = [self.scene.spot(blob) for blob in self.scene.found.emptied]
+        old = [piece for piece in self.ledger.pieces if piece.role is Role.OLD and not piece.printed]
+        self.ledger.note_departures([one for one in old if any(self._on(spot, one.die) for spot in spots)])
 
     def _look(self) -> None:
         witness, shot = self._shots[0], self._shots[-1]

@@ -42,6 +42,8 @@ def ripe(verdict: Verdict, lookout: Lookout) -> bool:
     """Whether waiting longer is unlikely to change the verdict."""
     found, quiet_s = lookout.scene.found, lookout.watch.quiet_s
     age_s = lookout.watch.now.time_s - verdict.rest_s
+    if not verdict.pieces:  # what the reader can't read may be bits of a hand the colour of the table
+        return quiet_s >= CALM_S
     if verdict.by_hand:
         held = any(found.touches_hand(piece.spot.centre, piece.spot.width) for piece in verdict.pieces)
         if held or age_s < PLACED_S or (found.hands and quiet_s < CALM_S):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from vision.reading import Die, Doubt, Image, Point
-from vision.tracking.journey import Spot
+from vision.tracking.journey import Journey, Spot
 
 
 class Role(Enum):
@@ -75,3 +75,11 @@ class Piece:
         self.die, self.spot, self.face, self.covered_s = seen.die, seen.spot, seen.face, math.inf
         self.lifted, self.counted = False, self.counted or seen.counted
         self.reads.extend(seen.reads)
+
+
+@dataclass(frozen=True)
+class Gone:
+    """A die that has left its place."""
+
+    piece: Piece
+    journey: Journey

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from vision.reading import Doubt
 from vision.tracking.events import QuestionKind
-from vision.tracking.ledger import TOGETHER_S
 from vision.tracking.piece import Piece, Role
 
+TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
 LATE_DIE_S = 4.0  # time to fetch a die from the floor, or to notice one left in the hand
 WORDS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 
