@@ -99,11 +99,13 @@ def other_dice(setup: Setup, image: Image, dice: Sequence[Die]) -> bool:
         return False
     smallest, largest = setup.die_px_range
     expected = np.clip(setup.view.die_px([(die.x, die.y) for die in dice]), smallest, largest)
-    strangers = sum(
-        not 0.8 < die.size / size < 1.25 or all(differ(colour, known) for known in setup.dice_colours)
-        for die, size, colour in zip(dice, expected, (body_colour(image, die) for die in dice), strict=True)
-    )
-    return strangers > len(dice) / 2
+    dimming = (float(np.median(setup.backdrop[::8, ::8])) + 1) / (float(np.median(image[::32, ::32])) + 1)
+    strangers = 0
+    for die, size in zip(dice, expected, strict=True):
+        blue, green, red = (part * dimming for part in body_colour(image, die))
+        odd_colour = all(differ((blue, green, red), known) for known in setup.dice_colours)
+        strangers += odd_colour or not 0.8 < die.size / size < 1.25
+    return bool(strangers > len(dice) / 2)
 
 
 def _edges(thumb: Image) -> Image:

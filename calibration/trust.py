@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from calibration.backdrop import size_of
 from calibration.change import Change, RigCheck, other_dice
 from calibration.setup import Setup
-from vision.reading import Die, Image
+from vision.reading import Die, Doubt, Image
 
 CHECK_EVERY_S, RECHECK_S = 0.4, 0.15
 # Reading without the setup is always safe, so it is dropped soon; only a passing arm is waited out.
@@ -45,7 +45,8 @@ class Trust:
 
     def see_throw(self, image: Image, dice: Sequence[Die]) -> None:
         """Two throws running of unknown dice are a change; one may be a shadow."""
-        if self.trusted:
+        dice = [die for die in dice if die.doubt in (None, Doubt.UNKNOWN_FACE)]  # the rest may be no dice
+        if self.trusted and dice:
             self._odd_throws = self._odd_throws + 1 if other_dice(self.setup, image, dice) else 0
             if self._odd_throws >= 2:
                 self.trusted, self.stale = False, Change.DICE

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.change import Change, RigCheck
+from calibration.change import Change, RigCheck, other_dice
 from calibration.trust import Trust
 from tests.support.rigs import laid, measured
 from vision.simulator import STYLES, Rig, Table, Tray, habits, mishaps, random_rig
@@ -84,3 +84,10 @@ def test_other_dice_are_noticed_at_their_second_throw(setup, style, zoom, stale)
         trust.see_throw(image, [replace(die, size=die.size * zoom) for die in dice])
         assert trust.stale is expected
     assert trust.trusted == (stale is None)
+
+
+def test_the_same_dice_under_a_dimmed_lamp_are_not_other_dice():
+    table = Table(RIG, STYLES["red"])
+    setup = measured(table)
+    image, dice = laid(table)
+    assert not other_dice(setup, (image * 0.35).astype(np.uint8), dice)
