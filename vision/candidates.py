@@ -1,6 +1,7 @@
 """Gathers the evidence about each thing that may be a die, looking again where it is not plain."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from vision.reading import Image, Point
 # Turns, in radians, and mirrorings. They keep up roughly up, which steep views need.
 SECOND_LOOKS = ((0.0, True), (0.35, False), (-0.35, True))
 PLAIN = 0.99  # a first look this sure needs no second
-HOPELESS = 0.02
+HOPELESS = 0.03
+# Set on the development photos. They need checking after each training.
+EVEN_HEAT, HEAT_WEIGHT, PIPS_WEIGHT = 0.58, 13, 0.8
+SMALLER = 0.72
+SAME_FACE, SAME_DIE = 0.25, 0.62  # distances, in die edges
 
 
 @dataclass(frozen=True)
@@ -29,20 +34,31 @@ class Candidate:
     def value(self) -> int:
         return int(self.values.argmax()) + 1
 
+    def _belief(self, chance: float) -> float:
+        """Join the face reader's `chance` with the finder's heat and the pip check, as log odds."""
+        odds = math.log((chance + 1e-4) / (1 - chance + 1e-4))
+        odds += HEAT_WEIGHT * (self.spot.heat - EVEN_HEAT) + (PIPS_WEIGHT if self.pips else -PIPS_WEIGHT)
+        return 1 / (1 + math.exp(-odds))
+
     @property
-    def belief(self) -> float:
-        """That this is the top of a die, by both networks."""
-        return float(1 - self.kinds[Kind.NOTHING]) * min(self.spot.heat / 0.6, 1)
+    def is_die(self) -> float:
+        """The belief that this is the top of a die, readable or not."""
+        return self._belief(float(1 - self.kinds[Kind.NOTHING]))
+
+    @property
+    def has_pips(self) -> float:
+        """The belief that it is a die whose pips are all in view."""
+        return self._belief(float(self.kinds[Kind.PIPS] + self.kinds[Kind.COCKED]))
 
     @property
     def confidence(self) -> float:
-        """That it is a whole face of pips, and shows `value`."""
-        return float(self.kinds[Kind.PIPS] * self.values.max())
+        """The belief that it is a die that lies with `value` on top."""
+        return self._belief(float(self.kinds[Kind.PIPS])) * float(self.values.max())
 
 
 def _weigh(looks: list[Look]) -> Candidate:
     values = np.mean([look.values for look in looks], axis=0)
-    agreeing = [pips for pips in map(find_pips, looks) if len(pips) == values.argmax() + 1]
+    agreeing = [pips for look in looks if (pips := find_pips(look, int(values.argmax()) + 1))]
     return Candidate(
         spot=looks[-1].spot,
         kinds=np.mean([look.kinds for look in looks], axis=0),
@@ -56,22 +72,32 @@ def _weigh(looks: list[Look]) -> Candidate:
 def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
     """Two faces can't be in one place: keep the likelier."""
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda c: -c.belief - c.confidence * c.spot.heat):
+    for candidate in sorted(
+        candidates, key=lambda c: -c.is_die - c.confidence - c.spot.heat * c.kinds[Kind.PIPS]
+    ):
         if all(candidate.spot.distance(other.spot) > distance for other in kept):
             kept.append(candidate)
     return kept
 
 
+def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
+    """The finder may take a cup, a shadow or the side faces for part of the top, so try a smaller face too."""
+    smaller = reader.look(pyramid, [replace(look.spot, size=look.spot.size * SMALLER) for look in looks])
+    return [max(pair, key=lambda look: look.kinds[Kind.PIPS]) for pair in zip(looks, smaller, strict=True)]
+
+
 def examine(reader: FaceReader, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
-    firsts = [
-        _weigh([look]) for look in reader.look(pyramid, spots) if look.kinds[Kind.NOTHING] < 1 - HOPELESS
-    ]
+    looks = reader.look(pyramid, spots)
+    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.5]
+    looks = [look for look in looks if look not in unlikely] + _resized(reader, pyramid, unlikely)
+    firsts = [first for look in looks if (first := _weigh([look])).is_die > HOPELESS]
+
     plain: list[Candidate] = []
     doubted: list[Spot] = []
-    for first in _apart(firsts, 0.25):
+    for first in _apart(firsts, SAME_FACE):
         if first.confidence > PLAIN and first.pips:
             plain.append(first)
-        elif all(first.spot.distance(other.spot) > 0.62 for other in plain):
+        elif all(first.spot.distance(other.spot) > SAME_DIE for other in plain):
             doubted.append(first.spot)
     again = zip(*(reader.look(pyramid, doubted, turn, mirror) for turn, mirror in SECOND_LOOKS), strict=True)
-    return _apart(plain + [_weigh(list(looks)) for looks in again], 0.62)
+    return _apart(plain + [_weigh(list(looks)) for looks in again], SAME_DIE)

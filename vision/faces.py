@@ -58,7 +58,7 @@ def standardise(crop: Image) -> Image:
     return (crop.astype(np.float32) - np.float32(mean)) / np.float32(spread)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     """What the network made of one crop."""
 

@@ -14,7 +14,7 @@ STRIDE_PX = 8
 SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
 MIDDLE_PX = 22
 MEAN, SPREAD = 110, 64
-LEAST_HEAT = 0.15
+LEAST_HEAT = 0.2
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
 

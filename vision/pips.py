@@ -1,26 +1,47 @@
 """The pip check: finds the pips one by one, and tests that they form a face."""
 
+import cv2
 import numpy as np
 
 from vision.faces import CROP_EDGES, CROP_PX, PIP_MAP_PX, Look
 from vision.network import peaks
 from vision.reading import Image, Point
 
-LEAST_HEAT = 0.45
+LEAST_HEAT = 0.3
+LEAST_PAINT = 0.45
+FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
 EDGE_PX = CROP_PX / CROP_EDGES
 
 
 def _locate(pip_map: Image) -> Image:
-    """Each pip's offset from the crop's middle, in crop pixels."""
+    """Each likely pip's offset from the crop's middle, in crop pixels, the likeliest first."""
     inner = pip_map[1:-1, 1:-1]
     found = []
-    for row, column in zip(*peaks(inner, LEAST_HEAT), strict=True):
-        around = pip_map[row : row + 3, column : column + 3]
-        (left, _, right), (top, _, bottom) = around.sum(axis=0).tolist(), around.sum(axis=1).tolist()
-        total = float(around.sum()) * 0.75  # a 3x3 window cuts off the bump's tails
-        found.append((column + 1.5 + (right - left) / total, row + 1.5 + (bottom - top) / total))
+    rows, columns = peaks(inner, max(LEAST_HEAT, 0.5 * float(inner.max())))
+    for row, column in sorted(
+        zip(rows.tolist(), columns.tolist(), strict=True), key=lambda cell: -inner[cell]
+    ):
+        (a, b, c), (d, e, f), (g, h, i) = pip_map[row : row + 3, column : column + 3].tolist()
+        total = 0.75 * (a + b + c + d + e + f + g + h + i)  # a 3x3 window cuts off the bump's tails
+        found.append(
+            (column + 1.5 + (c + f + i - a - d - g) / total, row + 1.5 + (g + h + i - a - b - c) / total)
+        )
     return np.asarray(np.reshape(found, (-1, 2)) * CROP_PX / PIP_MAP_PX - CROP_PX / 2)
+
+
+def _painted(crop: Image, pips: Image) -> Image:
+    """Keep the pips that have the paint of the boldest one. This goes by the pixels, not by the network.
+
+    It drops the far pips that glow through a clear die.
+    """
+    if len(pips) < 2:
+        return pips
+    x, y = (pips + CROP_PX / 2).astype(int).T
+    body = np.median(crop[FACE, FACE].reshape(-1, 3), axis=0)
+    paints = cv2.blur(crop, (3, 3))[y, x] - body
+    boldest = paints[np.argmax((paints**2).sum(axis=1))]
+    return np.asarray(pips[paints @ boldest >= LEAST_PAINT * (boldest @ boldest)])
 
 
 def is_face(pips: Image) -> bool:
@@ -46,9 +67,11 @@ def is_face(pips: Image) -> bool:
     return count < 4 or bool((outer[:, None] * outer.conj()).imag.max() > 0.025)
 
 
-def find_pips(look: Look) -> tuple[Point, ...]:
-    """The pips in the picture's pixels, or none if they form no face."""
+def find_pips(look: Look, count: int) -> tuple[Point, ...]:
+    """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
     found = _locate(look.pip_map)
-    if not is_face(found / EDGE_PX):
+    if len(found) > count:
+        found = _painted(look.crop, found)
+    if len(found) != count or not is_face(found / EDGE_PX):
         return ()
     return tuple((x, y) for x, y in (found @ look.axes.T + look.origin).tolist())

@@ -7,14 +7,14 @@ import numpy as np
 
 from vision.candidates import Candidate
 from vision.faces import Kind
+from vision.leaning import leaning
 from vision.reading import Die, Doubt, Image, Reading
 
 COUNTED = 0.5  # belief from which a candidate is a die
 SUSPECTED = 0.35  # and from which it is worth a question
-SURE = 0.85
+SURE = 0.9
+ODD_FACE = 0.25
 SIZE_RATIO = 1.9  # the dice of one picture differ by less
-LEAN = 0.33  # sine of the tilt that perspective does not explain
-LENSES = np.linspace(0, 1.8, 10)  # change of slant across the picture's diagonal
 DARK_LEVEL = 14
 
 
@@ -23,27 +23,17 @@ def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
     if not candidates:
         return []
     sizes = np.log([c.spot.size for c in candidates])
-    weights = np.array(
-        [(c.belief * c.spot.heat) ** 3 * (0.1 + c.confidence) * c.value**0.5 for c in candidates]
-    )
+    weights = np.array([c.is_die * c.spot.heat**3 * (0.1 + c.confidence) * c.value**0.5 for c in candidates])
     usual = sizes[np.argmax(np.exp(-((sizes[:, None] - sizes) ** 2) / 0.1) @ weights)]
     return [c for c, size in zip(candidates, sizes, strict=True) if abs(size - usual) < math.log(SIZE_RATIO)]
 
 
-def leaning(places: Image, slants: Image, diagonal: float) -> Image:
-    """Which faces are not parallel to the others, given that perspective tilts outer dice outwards.
-
-    Tries each lens with each die as the level one, and keeps the pair that explains most.
-    """
-    if not len(places):
-        return np.zeros(0, bool)
-    level = slants - LENSES[:, None, None] * places / diagonal
-    gaps = np.linalg.norm(level[:, :, None] - level[:, None], axis=3)
-    # Between equal explanations, prefer a narrow lens and a die that faces the camera.
-    costs = np.minimum(gaps, LEAN).sum(axis=2) + 0.1 * LENSES[:, None] + 0.05 * np.linalg.norm(slants, axis=1)
-    lens, reference = np.unravel_index(costs.argmin(), costs.shape)
-    floor = level[lens, gaps[lens, reference] < LEAN].mean(axis=0)
-    return np.asarray(np.linalg.norm(level[lens] - floor, axis=1) > LEAN)
+def _is_side_of(side: Candidate, top: Candidate) -> bool:
+    """Whether `side` is another face of the same die: right below it, and weaker or looking another way."""
+    below = np.array([top.spot.x - side.spot.x, top.spot.y - side.spot.y]) @ top.slant > 0.2 * top.spot.size
+    lesser = side.spot.heat < top.spot.heat and side.kinds[Kind.HIDDEN] < 0.5
+    unlike = side.confidence < SURE or math.dist(side.slant, top.slant) > 0.7
+    return bool(side.spot.distance(top.spot) < 0.95 and below and lesser and unlike)
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:
@@ -58,9 +48,10 @@ def _why_unclear(candidate: Candidate) -> Doubt:
 
 
 def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
-    if candidate.confidence >= SURE and candidate.pips and candidate.belief >= 0.6:
-        return None
     spot, kinds = candidate.spot, candidate.kinds
+    # The finder can vouch that this is a die, but not that its face is whole, level and made of pips.
+    if candidate.confidence >= SURE and candidate.pips and kinds[Kind.MARKED :].sum() < ODD_FACE:
+        return None
     rival = max((Kind.NOTHING, Kind.MARKED, Kind.HIDDEN, Kind.COCKED), key=lambda kind: float(kinds[kind]))
     if min(spot.x, spot.y, shape[1] - spot.x, shape[0] - spot.y) < spot.size * 0.5:
         return Doubt.CUT_OFF
@@ -81,18 +72,15 @@ def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
 
 def _is_counted(candidate: Candidate) -> bool:
     kinds = candidate.kinds
-    return bool(
-        candidate.belief >= COUNTED
-        and kinds[Kind.PIPS] + kinds[Kind.COCKED] > kinds[Kind.MARKED] + kinds[Kind.HIDDEN] / 2
-    )
+    return candidate.has_pips >= COUNTED and bool(kinds[Kind.MARKED] < 0.5 and kinds[Kind.HIDDEN] < 0.6)
 
 
 def decide(candidates: list[Candidate], image: Image) -> Reading:
-    plausible = _of_one_size([c for c in candidates if c.belief >= SUSPECTED])
+    plausible = _of_one_size([c for c in candidates if c.is_die >= SUSPECTED])
+    plausible = [c for c in plausible if not any(_is_side_of(c, top) for top in plausible)]
     plausible.sort(key=lambda c: (c.spot.x, c.spot.y))
     counted = [c for c in plausible if _is_counted(c)]
-    places = np.array([(c.spot.x, c.spot.y) for c in counted]).reshape(-1, 2)
-    leans = leaning(places, np.array([c.slant for c in counted]).reshape(-1, 2), math.hypot(*image.shape[:2]))
+    leans = leaning(image, [c.spot for c in counted], [c.slant for c in counted])
     dice = [
         _die(c, Doubt.LEANING if lean else _doubt(c, image.shape))
         for c, lean in zip(counted, leans, strict=True)

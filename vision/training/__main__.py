@@ -17,6 +17,7 @@ from vision.network import WEIGHTS
 from vision.training import materials
 from vision.training.recipe import News, Recipe, make_scenes, tell, train_faces, train_finder
 
+
 def _claim(folder: Path, recipe: Recipe) -> None:
     """Refuse to go on from the half-done work of another recipe."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -11,13 +11,14 @@ from vision.faces import CROP_PX, PIP_MAP_PX, Kind
 from vision.finder import Finder
 from vision.pyramid import Pyramid
 from vision.reading import Image
+from vision.training import nuisances
 from vision.training.chance import Chance
 from vision.training.dataset import Scenes
 from vision.training.finder_samples import recolour
 from vision.training.floors import SIDE
 
 DICE, DECOYS, NEAR_MISSES = 64, 23, 9  # in one batch
-DECOY_HEAT = 0.2
+NUISANCES_FROM = 0.4  # of the way through training, once plain faces are learnt
 CELLS = (np.arange(PIP_MAP_PX, dtype=np.float32) + 0.5) * CROP_PX / PIP_MAP_PX - CROP_PX / 2
 NO_POSE, NO_PIPS = np.zeros(5, np.float32), np.zeros(PIP_MAP_PX**2, np.float32)
 Place = tuple[int, float, float, float]  # scene, x, y, size
@@ -38,7 +39,7 @@ def false_alarms(scenes: Scenes, scout: Finder) -> Iterator[Place]:
         zooms = (0.625,) if len(scenes.dice_in(scene)) > 4 else (0.4, 0.625, 1)
         for spot in (spot for zoom in zooms for spot in scout.find(Pyramid(picture), zoom)):
             place = scene, spot.x, spot.y, spot.size
-            if spot.heat > DECOY_HEAT and _is_empty(scenes, place):
+            if _is_empty(scenes, place):
                 yield place
 
 
@@ -51,15 +52,15 @@ class FaceSamples:
         self.trouble = np.full(len(self._dice) + len(decoys), 0.3, np.float32)
         self._drawn = np.zeros(0, int)
 
-    def batch(self, chance: Chance) -> list[dict[str, Image]]:
+    def batch(self, chance: Chance, progress: float) -> list[dict[str, Image]]:
         dice = chance.by_weight(self.trouble, range(len(self._dice)), DICE, floor=0.12)
         decoys = chance.by_weight(self.trouble, range(len(self._dice), len(self.trouble)), DECOYS, floor=0.02)
         self._drawn = np.concatenate([dice, decoys])
         places = [self._decoy(chance, index - len(self._dice)) for index in decoys]
         places += [self._empty_place(chance) for _ in range(NEAR_MISSES)]
-        return [self._die(chance, die) for die in self._dice[dice]] + [
-            self._nothing(chance, p) for p in places
-        ]
+        harder = progress > NUISANCES_FROM
+        samples = [self._die(chance, die, harder) for die in self._dice[dice]]
+        return samples + [self._nothing(chance, place, harder) for place in places]
 
     def learn(self, errors: Image) -> None:
         self.trouble[self._drawn] += 0.6 * (
@@ -73,9 +74,9 @@ class FaceSamples:
             chance.gauss(1, 0.03),
         )
         crop = faces.cut(self._scenes.pictures[scene], np.array([x, y]), axes)
-        return faces.standardise(recolour(chance, crop)), axes
+        return recolour(chance, crop), axes
 
-    def _die(self, chance: Chance, die: Image) -> dict[str, Image]:
+    def _die(self, chance: Chance, die: Image, harder: bool) -> dict[str, Image]:
         true_size, slant = float(die["size"]), die["slant"]
         size = true_size * math.exp(chance.gauss(0, 0.22 if chance.odds(0.15) else 0.09))
         centre = die["centre"] + np.array([chance.gauss(0, 0.065), chance.gauss(0, 0.065)]) * true_size
@@ -89,7 +90,7 @@ class FaceSamples:
         pips = ((die["pips"][: die["value"]] - centre) @ to_crop).astype(np.float32)
         across, down = (np.exp(-((CELLS - pips[:, axis, None]) ** 2) / 4.5) for axis in (0, 1))
         return {
-            "picture": picture,
+            "picture": faces.standardise(nuisances.on_die(chance, picture, pips) if harder else picture),
             "kind": np.array(die["kind"], np.int64),
             "value": np.array(die["value"], np.int64),
             "pose": np.array([*offset, math.log(true_size / size), *seen_slant], np.float32)
@@ -127,8 +128,9 @@ class FaceSamples:
             if _is_empty(self._scenes, place):
                 return place
 
-    def _nothing(self, chance: Chance, place: Place) -> dict[str, Image]:
+    def _nothing(self, chance: Chance, place: Place, harder: bool) -> dict[str, Image]:
         turn = chance.gauss(0, 0.3) if chance.odds(0.4) else chance.angle()
         picture, _ = self._crop(chance, place, turn)
+        picture = faces.standardise(nuisances.on_decoy(chance, picture) if harder else picture)
         nothing = np.array(Kind.NOTHING, np.int64)
         return {"picture": picture, "kind": nothing, "value": nothing, "pose": NO_POSE, "pips": NO_PIPS}

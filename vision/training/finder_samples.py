@@ -74,7 +74,7 @@ class FinderSamples:
         self.trouble = np.full(len(scenes.pictures), 0.5, np.float32)
         self._drawn = np.zeros(0, int)
 
-    def batch(self, chance: Chance) -> list[dict[str, Image]]:
+    def batch(self, chance: Chance, progress: float) -> list[dict[str, Image]]:
         self._drawn = chance.by_weight(self.trouble, range(len(self.trouble)), BATCH, floor=0.15)
         return [self._sample(chance, scene) for scene in self._drawn]
 

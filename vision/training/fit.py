@@ -21,7 +21,7 @@ LEARNING_RATE = 0.003
 class Samples(Protocol):
     trouble: Image
 
-    def batch(self, chance: Chance) -> list[dict[str, Image]]: ...
+    def batch(self, chance: Chance, progress: float) -> list[dict[str, Image]]: ...
 
     def learn(self, errors: Image) -> None:
         """Hear how badly each sample of the last batch went."""
@@ -87,7 +87,7 @@ def fit(build: type[Model], samples: Samples, steps: int, seed: int, path: Path,
 
     has_bfloat16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
     for step in range(done + 1, steps + 1):
-        pictures, truth = _stack(samples.batch(Chance(f"{seed}/{path.stem}/{step}")))
+        pictures, truth = _stack(samples.batch(Chance(f"{seed}/{path.stem}/{step}"), step / steps))
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
             output = model(pictures)
         errors, details = model.loss(output.float(), truth)
@@ -101,4 +101,4 @@ def fit(build: type[Model], samples: Samples, steps: int, seed: int, path: Path,
             states = [part.state_dict() for part in (model, *optimiser.parts)]
             torch.save([step, torch.from_numpy(samples.trouble), *states], partial)
             partial.replace(checkpoint)
-    export(model, _stack(samples.batch(Chance("export")))[0][:1], path)
+    export(model, _stack(samples.batch(Chance("export"), 0))[0][:1], path)

@@ -55,5 +55,9 @@ def train_faces(recipe: Recipe, folder: Path, report: Report) -> None:
     scenes, scout = Scenes(folder, recipe.shards), folder / "scout.onnx"
     if not scout.exists():
         fit(FinderNetwork, FinderSamples(scenes), recipe.scout_steps, recipe.seed, scout, report)
-    samples = FaceSamples(scenes, np.array(list(false_alarms(scenes, Finder(scout)))))
+    decoys = folder / "decoys.npy"
+    if not decoys.exists():
+        np.save(folder / "partial.npy", np.array(list(false_alarms(scenes, Finder(scout)))))
+        (folder / "partial.npy").replace(decoys)
+    samples = FaceSamples(scenes, np.load(decoys))
     fit(FaceNetwork, samples, recipe.face_steps, recipe.seed, folder / "faces.onnx", report)

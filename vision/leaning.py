@@ -1,0 +1,50 @@
+"""Finds dice that do not lie flat, by comparing each face's slant with the others'."""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.finder import Spot
+from vision.reading import Image
+
+# Slants are sines of the tilt from the line of sight.
+LEAN = 0.36  # a difference from the floor's slant that is not the reader's error
+STEEP = 0.56  # from here a die is doubted even if nothing is seen to hold it up
+LENSES = np.linspace(0, 1.8, 10)  # change of slant across the picture's diagonal
+PROP_LEVELS = 45  # how much a wall or another die differs from the open floor
+
+
+def tilts(places: Image, slants: Image, diagonal: float) -> Image:
+    """Each face's slant relative to the floor, given that perspective tilts outer dice outwards.
+
+    Tries each lens with each die as the level one, and keeps the pair that explains most.
+    """
+    level = slants - LENSES[:, None, None] * places / diagonal
+    gaps = np.linalg.norm(level[:, :, None] - level[:, None], axis=3)
+    # Between equal explanations, prefer a narrow lens and a die that faces the camera.
+    costs = np.minimum(gaps, LEAN).sum(axis=2) + 0.1 * LENSES[:, None] + 0.05 * np.linalg.norm(slants, axis=1)
+    lens, reference = np.unravel_index(costs.argmin(), costs.shape)
+    return np.asarray(level[lens] - level[lens, gaps[lens, reference] < LEAN].mean(axis=0))
+
+
+def _is_propped(image: Image, spot: Spot, tilt: Image) -> bool:
+    """A leaning face looks away from what holds it up, so the floor differs before and behind it."""
+    step = tilt / np.linalg.norm(tilt) * spot.size
+    side = max(round(spot.size / 3), 1)
+    before, behind = (
+        cv2.mean(cv2.getRectSubPix(image, (side, side), (spot.x + reach * step[0], spot.y + reach * step[1])))
+        for reach in (1.1, -1.2)
+    )
+    return math.dist(before, behind) > PROP_LEVELS
+
+
+def leaning(image: Image, spots: list[Spot], slants: list[Image]) -> list[bool]:
+    if not spots:
+        return []
+    places = np.array([(spot.x, spot.y) for spot in spots])
+    found = tilts(places, np.array(slants), math.hypot(*image.shape[:2]))
+    return [
+        math.hypot(*tilt) > LEAN and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
+        for spot, slant, tilt in zip(spots, slants, found, strict=True)
+    ]
