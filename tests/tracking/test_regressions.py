@@ -42,6 +42,17 @@ def test_a_slow_hand_over_a_plain_tray_is_not_a_moving_camera():
     assert watched.film() == []
 
 
+def test_a_dead_die_is_still_known_when_the_dice_that_touched_it_have_gone():
+    watched = Watched(3)
+    row = habits.throw_to(watched.table, [Pose.lying(v, x, 0) for v, x in ((4, -1.01), (2, 0), (6, 1.01))])
+    assert watched.film() == [[2, 4, 6]]
+    watched.tracker.expect(2)
+    habits.pick_up(watched.table, row.dice[::2])
+    watched.table.wait(7)
+    habits.throw_to(watched.table, [Pose.lying(3, 0.3, -1.3), Pose.lying(5, 3, 2)])
+    assert watched.film() == [[3, 5]]
+
+
 def test_a_knocked_trays_rim_is_not_a_hand_that_never_leaves():
     watched = Watched(2)
     watched.roll([3, 4])

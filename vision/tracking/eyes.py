@@ -1,5 +1,6 @@
 """Read frames for the tracker as cheaply as can be, by remembering how large the dice are."""
 
+import itertools
 import math
 import statistics
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ class Eyes:
     def __init__(self, reader: DiceReader, die_size: float | None) -> None:
         self.reader, self.die_size = reader, die_size
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
+        self._other_sizes = itertools.cycle((1.12, 0.9, 1.05, 0.95))
 
     def read(self, image: Image, time_s: float, widths: Sequence[float] = ()) -> Reading:
         """`widths` are those of things that have just landed, which hint at the size if it is unknown."""
@@ -28,6 +30,10 @@ class Eyes:
         if widths and (reading := self._guess(image, widths)):
             return reading
         return self.search(image, time_s, widths) or Reading()
+
+    def read_again(self, image: Image) -> Reading:
+        """A still picture read at one size gives one answer, so each further opinion takes another size."""
+        return self.reader.read(image, self.die_size and self.die_size * next(self._other_sizes))
 
     def search(self, image: Image, time_s: float, widths: Sequence[float]) -> Reading | None:
         """Look for dice of any size, and keep their size. None if it is too soon, or nothing fits."""

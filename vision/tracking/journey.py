@@ -63,12 +63,13 @@ class Spot:
         return self.likeness_in(other, drift_px=2 if other.shaky else 1) > ALIKE
 
     def unchanged_from(self, other: Glance) -> bool:
-        """A closer test than `shows_in`, of the middle of the face only, and in colour too."""
+        """Like `shows_in`, but of the middle of the face only, and in colour too."""
+        if not replace(self, width=self.width / 2).shows_in(other):
+            return False
         window = self.glance.window(self.centre, 1.5 * self.width)
         centre = self.centre[0] - window[1].start, self.centre[1] - window[0].start
         mask = changes(self.glance, other.aligned(self.glance), window)
-        middle = mask[self.glance.window(centre, 0.35 * self.width)]
-        return bool(middle.mean() < 128) and replace(self, width=self.width / 2).shows_in(other)
+        return bool(mask[self.glance.window(centre, 0.35 * self.width)].mean() < 128)
 
     def stands_out(self) -> bool:
         """Whether there is more here than bare table: the place where something was has no edges."""
@@ -190,7 +191,7 @@ def rolled_long(spot: Spot, rest_s: float, watch: Watch) -> bool:
 def departure(spot: Spot, watch: Watch) -> Journey:
     """What became of a die that the newest reading doesn't show at `spot`."""
     now = watch.now
-    if spot.shows_in(now):
+    if spot.shows_in(now) or spot.unchanged_from(now):  # its neighbours may have gone
         return Journey(Way.STAYED, now.time_s)
     away = _since_last_shown(spot, watch)
     first = away[0]

@@ -68,10 +68,10 @@ class Lookout:
             return
         reread |= self.rolling and time_s - scene.looked.time_s >= STILL_S
         if reread and not scene.found.tumbling:
-            self._look()
+            self._look(again=True)
         elif scene.look_due():
             if scene.only_emptied() and not self.unread:
-                self.ledger.note_departures(list(self.ledger.pieces))
+                self.ledger.review()
                 self._mark_looked()
             else:
                 self._look()
@@ -89,9 +89,9 @@ class Lookout:
         old = [piece for piece in self.ledger.pieces if piece.role is Role.OLD and not piece.printed]
         self.ledger.note_departures([one for one in old if any(self._on(spot, one.die) for spot in spots)])
 
-    def _look(self) -> None:
+    def _look(self, again: bool = False) -> None:
         witness, shot = self._shots[0], self._shots[-1]
-        reading, unread = self._read(shot, self.scene.landed(self.die_px))
+        reading, unread = self._read(shot, self.scene.landed(self.die_px), again)
         self._read_opening()
         seen = self._pieces(shot, reading)
         at_rest = [piece for piece in seen if self._at_rest(piece, witness)]
@@ -108,11 +108,14 @@ class Lookout:
         if not self.scene.found.hands:
             self.ledger.hand_left()
 
-    def _read(self, shot: Shot, landed: list[Blob]) -> tuple[Reading, list[Spot]]:
+    def _read(self, shot: Shot, landed: list[Blob], again: bool) -> tuple[Reading, list[Spot]]:
         """Read at the size of the dice so far. If that finds none of what rolled in, try all sizes."""
         time_s, spots = shot.glance.time_s, [self.scene.spot(blob) for blob in landed]
         widths = [max(blob.width - 5, 2.5) * 0.85 * self.watch.scale for blob in landed]
-        reading = self._eyes.read(shot.image, time_s, widths)
+        if again and self._eyes.die_size:
+            reading = self._eyes.read_again(shot.image)
+        else:
+            reading = self._eyes.read(shot.image, time_s, widths)
         if self.scene.found.hands:
             return reading, []
         inside = [spot for spot, blob in zip(spots, landed, strict=True) if not blob.at_edge]
@@ -182,7 +185,7 @@ class Lookout:
             for piece in once:  # a frame that looks the same would only be read the same
                 piece.reads.append(piece.reads[0])
             return
-        reading = self._eyes.read(witness.image, shot.glance.time_s)
+        reading = self._eyes.read_again(witness.image)
         for piece in once:
             there = self._as_in(piece, witness)
             for die in reading.dice + reading.maybes:
