@@ -81,7 +81,7 @@ def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
 
 
 def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
-    """The finder may take a cup, a shadow or the side faces for part of the top, so try a smaller face too."""
+    """The finder may take a cup or a shadow for part of the top, so try a smaller face too."""
     smaller = reader.look(pyramid, [replace(look.spot, size=look.spot.size * SMALLER) for look in looks])
     return [max(pair, key=lambda look: look.kinds[Kind.PIPS]) for pair in zip(looks, smaller, strict=True)]
 

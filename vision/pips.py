@@ -12,6 +12,7 @@ LEAST_PAINT = 0.45
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
 EDGE_PX = CROP_PX / CROP_EDGES
+REACH = np.hypot(*np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2) / EDGE_PX  # from the crop's middle
 
 
 def _locate(pip_map: Image) -> Image:
@@ -44,6 +45,13 @@ def _painted(crop: Image, pips: Image) -> Image:
     return np.asarray(pips[paints @ boldest >= LEAST_PAINT * (boldest @ boldest)])
 
 
+def _is_hole(crop: Image) -> bool:
+    """Whether a lone pip is only bare die, with paint around it: the hole of a numeral 6."""
+    colours = crop.astype(np.float32)
+    contrast = np.linalg.norm(colours - np.median(colours[(REACH > 0.33) & (REACH < 0.42)], axis=0), axis=2)
+    return bool(np.median(contrast[REACH < 0.07]) < 0.5 * np.percentile(contrast[REACH < 0.3], 75))
+
+
 def is_face(pips: Image) -> bool:
     """Whether points, in die edges from a face's middle, are a die's pattern seen at any slant.
 
@@ -73,5 +81,7 @@ def find_pips(look: Look, count: int) -> tuple[Point, ...]:
     if len(found) > count:
         found = _painted(look.crop, found)
     if len(found) != count or not is_face(found / EDGE_PX):
+        return ()
+    if count == 1 and _is_hole(np.roll(look.crop, -found[0, ::-1].round().astype(int), axis=(0, 1))):
         return ()
     return tuple((x, y) for x, y in (found @ look.axes.T + look.origin).tolist())

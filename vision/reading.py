@@ -35,6 +35,7 @@ class Die:
     confidence: float
     doubt: Doubt | None = None
     pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
+    slant: Point | None = None  # the face's normal as the camera sees it; its length is the sine of the tilt
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,20 @@ SIZE_RATIO = 1.9  # the dice of one picture differ by less
 DARK_LEVEL = 14
 
 
+def _is_tray(outer: Candidate, candidates: list[Candidate]) -> bool:
+    """Whether this is a tray that passes for a die, with real dice for its pips."""
+    inside = (
+        c for c in candidates if c.spot.size < outer.spot.size / 3 and c.spot.distance(outer.spot) < 0.5
+    )
+    return any(c.is_die > 0.98 and (c.value > 1 or c.kinds[Kind.MARKED] > 0.5) for c in inside)
+
+
 def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
     """Drop what is far smaller or larger than the plainest dice: a pip, or a whole tray."""
     if not candidates:
         return []
     sizes = np.log([c.spot.size for c in candidates])
-    weights = np.array([c.is_die * c.spot.heat**3 * (0.1 + c.confidence) * c.value**0.5 for c in candidates])
+    weights = np.array([c.is_die * c.spot.heat**3 * (0.3 + c.confidence) * c.value**0.5 for c in candidates])
     usual = sizes[np.argmax(np.exp(-((sizes[:, None] - sizes) ** 2) / 0.1) @ weights)]
     return [c for c, size in zip(candidates, sizes, strict=True) if abs(size - usual) < math.log(SIZE_RATIO)]
 
@@ -66,8 +74,8 @@ def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
 
 
 def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
-    spot = candidate.spot
-    return Die(candidate.value, spot.x, spot.y, spot.size, candidate.confidence, doubt, candidate.pips)
+    spot, slant = candidate.spot, (float(candidate.slant[0]), float(candidate.slant[1]))
+    return Die(candidate.value, spot.x, spot.y, spot.size, candidate.confidence, doubt, candidate.pips, slant)
 
 
 def _is_counted(candidate: Candidate) -> bool:
@@ -76,7 +84,8 @@ def _is_counted(candidate: Candidate) -> bool:
 
 
 def decide(candidates: list[Candidate], image: Image) -> Reading:
-    plausible = _of_one_size([c for c in candidates if c.is_die >= SUSPECTED])
+    plausible = [c for c in candidates if c.is_die >= SUSPECTED]
+    plausible = _of_one_size([c for c in plausible if not _is_tray(c, plausible)])
     plausible = [c for c in plausible if not any(_is_side_of(c, top) for top in plausible)]
     plausible.sort(key=lambda c: (c.spot.x, c.spot.y))
     counted = [c for c in plausible if _is_counted(c)]

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.reading import DiceReader, Die, Image, Reading
+from vision.tracking.floor import Floor
 from vision.tracking.glance import likeness
 
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.25, 8.0
@@ -20,20 +21,21 @@ class Eyes:
 
     def __init__(self, reader: DiceReader, die_size: float | None) -> None:
         self.reader, self.die_size = reader, die_size
+        self.floor = Floor()
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
         self._other_sizes = itertools.cycle((1.12, 0.9, 1.05, 0.95))
 
     def read(self, image: Image, time_s: float, widths: Sequence[float] = ()) -> Reading:
         """`widths` are those of things that have just landed, which hint at the size if it is unknown."""
         if self.die_size:
-            return self.reader.read(image, self.die_size)
+            return self._read(image, self.die_size)
         if widths and (reading := self._guess(image, widths)):
             return reading
         return self.search(image, time_s, widths) or Reading()
 
     def read_again(self, image: Image) -> Reading:
         """A still picture read at one size gives one answer, so each further opinion takes another size."""
-        return self.reader.read(image, self.die_size and self.die_size * next(self._other_sizes))
+        return self._read(image, self.die_size and self.die_size * next(self._other_sizes))
 
     def search(self, image: Image, time_s: float, widths: Sequence[float]) -> Reading | None:
         """Look for dice of any size, and keep their size. None if it is too soon, or nothing fits."""
@@ -41,7 +43,7 @@ class Eyes:
             return None
         self._next_search_s = time_s + self._pause_s
         self._pause_s = min(2 * self._pause_s, LONGEST_PAUSE_S)
-        reading = self.reader.read(image)
+        reading = self._read(image)
         found = [die for die in reading.dice if not die.doubt] or reading.dice + reading.maybes
         size = statistics.median(die.size for die in found) if found else math.inf
         if size > 2.5 * max(widths, default=min(image.shape[:2]) / 7):
@@ -53,15 +55,19 @@ class Eyes:
         """Dice that were thrown and read for sure are the best measure there is."""
         size = statistics.median(die.size for die in dice)
         self.die_size = size if self.die_size is None else (3 * self.die_size + size) / 4
+        self.floor.learn(dice)
         self.hurry()
 
     def hurry(self) -> None:
         """Dice are on their way, so the next search must not wait."""
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
 
+    def _read(self, image: Image, size: float | None = None) -> Reading:
+        return self.floor.check(self.reader.read(image, size))
+
     def _guess(self, image: Image, widths: Sequence[float]) -> Reading | None:
         guess = statistics.median_low(widths)
-        reading = self.reader.read(image, guess)
+        reading = self._read(image, guess)
         found = reading.dice + reading.maybes
         if len(found) < len(widths):
             return None
@@ -69,7 +75,7 @@ class Eyes:
         if not 0.7 < size / guess < 1.4:
             return None
         self.die_size = size
-        return reading if 0.8 < size / guess < 1.25 else self.reader.read(image, size)
+        return reading if 0.8 < size / guess < 1.25 else self._read(image, size)
 
 
 def face(image: Image, die: Die, margin_px: int = 0) -> Image:

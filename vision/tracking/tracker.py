@@ -74,6 +74,7 @@ class Tracker:
     ) -> None:
         """Swap a calibration in or out, keeping what is known of the dice in the tray."""
         self._eyes.reader, self._eyes.die_size = reader, die_size or self._eyes.die_size
+        self._eyes.floor.forget()  # another reader may correct the view
         self._area, self._noise = area, noise
         if self._lookout:
             self._lookout.watch.fit(area, noise)
@@ -138,6 +139,7 @@ class Tracker:
         """Another size of frame, or another clock, is another camera: whatever lies there is old."""
         if self._lookout and image.shape != self._lookout.watch.frame_shape:
             self._eyes.die_size = None
+            self._eyes.floor.forget()
         had_question = self.question is not None
         self._lookout = Lookout(self._eyes, image, time_s)
         self._lookout.watch.fit(self._area, self._noise)
