@@ -13,11 +13,11 @@ from vision.reading import Image, Point
 
 # Turns, in radians, and mirrorings. They keep up roughly up, which steep views need.
 SECOND_LOOKS = ((0.0, True), (0.35, False), (-0.35, True))
-PLAIN = 0.99  # a first look this sure needs no second
+PLAIN = 0.98  # a first look this sure needs no second
 HOPELESS = 0.03
 # Set on the development photos. They need checking after each training.
 EVEN_HEAT, HEAT_WEIGHT, PIPS_WEIGHT = 0.58, 13, 0.8
-SMALLER = 0.72
+SMALLER = (0.75, 0.56)
 SAME_FACE, SAME_DIE = 0.25, 0.62  # distances, in die edges
 
 
@@ -81,14 +81,17 @@ def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
 
 
 def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
-    """The finder may take a cup or a shadow for part of the top, so try a smaller face too."""
-    smaller = reader.look(pyramid, [replace(look.spot, size=look.spot.size * SMALLER) for look in looks])
-    return [max(pair, key=lambda look: look.kinds[Kind.PIPS]) for pair in zip(looks, smaller, strict=True)]
+    """The finder may take a cup or a shadow for part of the top, so try smaller faces too."""
+    smaller = (
+        reader.look(pyramid, [replace(look.spot, size=look.spot.size * share) for look in looks])
+        for share in SMALLER
+    )
+    return [max(tries, key=lambda look: look.kinds[Kind.PIPS]) for tries in zip(looks, *smaller, strict=True)]
 
 
 def examine(reader: FaceReader, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
     looks = reader.look(pyramid, spots)
-    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.5]
+    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.55]
     looks = [look for look in looks if look not in unlikely] + _resized(reader, pyramid, unlikely)
     firsts = [first for look in looks if (first := _weigh([look])).is_die > HOPELESS]
 

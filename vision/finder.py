@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from vision.network import Network, peaks, sigmoid
 from vision.pyramid import Pyramid
+from vision.reading import Image
+from vision.speckles import speckled
 
 STRIDE_PX = 8
 SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
 MIDDLE_PX = 22
+KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
 LEAST_HEAT = 0.2
 ZOOM_STEP = 1.6
@@ -37,16 +39,29 @@ class Finder:
 
     def find(self, pyramid: Pyramid, zoom: float) -> list[Spot]:
         """Likely dice, of those that `zoom` makes between SMALLEST_PX and LARGEST_PX wide."""
-        if min(pyramid.shape) * zoom < STRIDE_PX:
+        return self._spots(pyramid.zoomed(zoom), 0, 0, zoom)
+
+    def find_sized(self, pyramid: Pyramid, size: float) -> list[Spot]:
+        """Likely dice of about this size."""
+        if min(pyramid.shape) < size:
             return []
-        batch = cv2.dnn.blobFromImage(pyramid.zoomed(zoom), 1 / SPREAD, mean=(MEAN,) * 3)
-        logits, right, down, growth = self._network(batch)[0]
+        zoom, spots = KNOWN_PX / size, []
+        image = pyramid.zoomed(zoom)
+        for box in speckled(pyramid, size):
+            left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
+            spots += self._spots(image[top:bottom, left:right], left, top, zoom)
+        return spots
+
+    def _spots(self, piece: Image, left: int, top: int, zoom: float) -> list[Spot]:
+        logits, right, down, growth = self._network(
+            cv2.dnn.blobFromImage(piece, 1 / SPREAD, mean=(MEAN,) * 3)
+        )[0]
         heat = sigmoid(logits)
         return [
             Spot(
-                x=(float(column + right[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
-                y=(float(row + down[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
-                size=MIDDLE_PX * math.exp(np.clip(growth[row, column], -2, 2) / 3) / zoom,
+                x=(left + float(column + right[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
+                y=(top + float(row + down[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
+                size=MIDDLE_PX * math.exp(min(max(growth[row, column], -2), 2) / 3) / zoom,
                 heat=float(heat[row, column]),
             )
             for row, column in zip(*peaks(heat, LEAST_HEAT), strict=True)

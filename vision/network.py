@@ -20,8 +20,6 @@ class Network:
             raise VisionError(
                 f"The weights in {path} are missing or damaged. Install dicecam again."
             ) from error
-        # Winograd convolution is slower than the plain kind on maps as small as these.
-        self._net.enableWinograd(False)
 
     def __call__(self, batch: Image) -> Image:
         """`batch` is float32, shaped (pictures, channels, height, width)."""

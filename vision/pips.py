@@ -1,5 +1,7 @@
 """The pip check: finds the pips one by one, and tests that they form a face."""
 
+from itertools import combinations
+
 import cv2
 import numpy as np
 
@@ -12,7 +14,12 @@ LEAST_PAINT = 0.45
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
 EDGE_PX = CROP_PX / CROP_EDGES
-REACH = np.hypot(*np.mgrid[:CROP_PX, :CROP_PX] - (CROP_PX - 1) / 2) / EDGE_PX  # from the crop's middle
+SPOKES = 12
+TURNS = np.arange(SPOKES) * 2 * np.pi / SPOKES
+# Points on a pip, around it, and on the bare face beyond.
+RINGS = (
+    np.multiply.outer([0.04, 0.13, 0.2, 0.27, 0.38], np.stack([np.cos(TURNS), np.sin(TURNS)], 1)) * EDGE_PX
+)
 
 
 def _locate(pip_map: Image) -> Image:
@@ -45,11 +52,13 @@ def _painted(crop: Image, pips: Image) -> Image:
     return np.asarray(pips[paints @ boldest >= LEAST_PAINT * (boldest @ boldest)])
 
 
-def _is_hole(crop: Image) -> bool:
+def _is_hole(crop: Image, pip: Image) -> bool:
     """Whether a lone pip is only bare die, with paint around it: the hole of a numeral 6."""
-    colours = crop.astype(np.float32)
-    contrast = np.linalg.norm(colours - np.median(colours[(REACH > 0.33) & (REACH < 0.42)], axis=0), axis=2)
-    return bool(np.median(contrast[REACH < 0.07]) < 0.5 * np.percentile(contrast[REACH < 0.3], 75))
+    x, y = np.moveaxis((RINGS + pip + CROP_PX / 2).astype(int), -1, 0)
+    colours = crop[y, x].astype(np.float32)
+    body = np.sort(colours[-1], axis=0)[SPOKES // 2]
+    contrast = np.linalg.norm(colours[:-1] - body, axis=2)
+    return bool(contrast[0].mean() < 0.5 * np.sort(contrast[1:], axis=None)[-SPOKES])
 
 
 def is_face(pips: Image) -> bool:
@@ -60,19 +69,18 @@ def is_face(pips: Image) -> bool:
     count = len(pips)
     if not 1 <= count <= 6:
         return False
-    centre = pips.mean(axis=0)
-    points = (pips - centre) @ (1, 1j)
-    lopsided = np.abs(points[:, None] + points).min(axis=1).max() / 2
-    if np.hypot(*centre) > 0.15 or lopsided > TOLERANCE / 2:
+    places = [complex(x, y) for x, y in pips.tolist()]
+    centre = sum(places) / count
+    points = sorted((place - centre for place in places), key=abs)
+    if abs(centre) > 0.15 or any(min(abs(a + b) for b in points) > TOLERANCE for a in points):
         return False
-    outer = points[np.argsort(np.abs(points))[count % 2 :]]
-    if count > 1 and np.abs(outer).min() < 0.1:
+    outer = points[count % 2 :]
+    if outer and abs(outer[0]) < 0.1:
         return False
     if count == 6:  # some pip lies halfway between two others
-        halfway = np.abs((outer[:, None] + outer)[np.triu_indices(6, 1)][:, None] / 2 - outer)
-        return bool(halfway.min() < TOLERANCE / 2)
+        return any(abs(a + b - 2 * c) < TOLERANCE for a, b in combinations(outer, 2) for c in outer)
     # The corners of a four or five span an area; in a line they are something else.
-    return count < 4 or bool((outer[:, None] * outer.conj()).imag.max() > 0.025)
+    return count < 4 or any(abs((a * b.conjugate()).imag) > 0.025 for a, b in combinations(outer, 2))
 
 
 def find_pips(look: Look, count: int) -> tuple[Point, ...]:
@@ -82,6 +90,6 @@ def find_pips(look: Look, count: int) -> tuple[Point, ...]:
         found = _painted(look.crop, found)
     if len(found) != count or not is_face(found / EDGE_PX):
         return ()
-    if count == 1 and _is_hole(np.roll(look.crop, -found[0, ::-1].round().astype(int), axis=(0, 1))):
+    if count == 1 and _is_hole(look.crop, found[0]):
         return ()
     return tuple((x, y) for x, y in (found @ look.axes.T + look.origin).tolist())

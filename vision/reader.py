@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from vision import finder
 from vision.candidates import Candidate, examine
 from vision.faces import FaceReader
 from vision.finder import Finder, Spot, strongest
@@ -27,7 +26,7 @@ class Reader:
         return decide(self.examine(pyramid, self.find(pyramid, size)), image)
 
     def find(self, pyramid: Pyramid, size: float | None) -> list[Spot]:
-        spots = self._finder.find(pyramid, finder.MIDDLE_PX / size) if size else self._finder.search(pyramid)
+        spots = self._finder.find_sized(pyramid, size) if size else self._finder.search(pyramid)
         return strongest(spots, MOST_SPOTS)
 
     def examine(self, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
