@@ -52,6 +52,8 @@ class Ledger:
             piece.rest_s = journey.time_s
             if journey.way is not Way.STAYED and journey.time_s > self.closed_s and not self._printed(piece):
                 piece.role = Role.THROWN if journey.way is Way.FREE else Role.PLACED
+            elif self._watch.began_moving and self.closed_s == -math.inf:
+                piece.role, piece.rest_s = Role.EARLY, self._watch.first.time_s
             self.pieces.append(piece)
         for piece, _ in new:
             self._find_jolted(piece, image)
@@ -99,9 +101,10 @@ class Ledger:
 
     def _recall(self, seen: Piece, journey: Journey, image: Image) -> bool:
         """Take back a die that was given up for gone, if it turns up exactly as it lay."""
+        slack = 3 * SAME_PLACE if self._watch.shaky else SAME_PLACE / 2
         for gone in self._memory:
             piece, away_s = gone.piece, journey.time_s - gone.journey.time_s
-            in_place = piece.die.value == seen.die.value and piece.widths_to(seen) < SAME_PLACE / 2
+            in_place = piece.die.value == seen.die.value and piece.widths_to(seen) < slack
             if not (in_place and away_s < FORGOTTEN_S and same_look(piece, seen, image)):
                 continue
             # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
@@ -178,6 +181,9 @@ class Ledger:
             if gone.piece.best.value == piece.die.value and piece.rest_s - gone.journey.time_s < RETHROW_S:
                 return True
         near = any(source.widths_to(piece) < NUDGE for source in sources)
+        if self._watch.shaky:  # places are then less sure than faces
+            lately = [gone.piece for gone in self._memory if piece.rest_s - gone.journey.time_s < 2]
+            near |= any(old.die.value == piece.die.value for old in lately)
         return near and not rolled_long(piece.spot, piece.rest_s, self._watch)
 
     def _take_over(self, source: Piece, piece: Piece) -> None:

@@ -78,9 +78,10 @@ class Lookout:
 
     def look_last(self) -> None:
         """No more frames will come."""
-        if self.scene.stirred and self.scene.looked is not self.watch.now and len(self.watch.history) > 1:
+        unsettled = self.rolling or (self.scene.stirred and len(self.watch.history) > 1)
+        if unsettled and self.scene.looked is not self.watch.now:
             self.scene.resurvey(self.die_px)
-            if not self.scene.only_emptied():
+            if self.rolling or not self.scene.only_emptied():
                 self._look()
 
     def _note_emptied(self) -> None:
@@ -147,7 +148,7 @@ class Lookout:
         (first, shot), self._opening = self._opening, []
         pieces = self._pieces(shot, self._eyes.read(shot.image, shot.glance.time_s))
         lying = [piece for piece in pieces if self._looks_same(piece, first) > 0.9]
-        if shot.glance.motion is not None and self.ledger.closed_s < first.glance.time_s:
+        if self.watch.began_moving and self.ledger.closed_s < first.glance.time_s:
             for piece in lying:
                 piece.role, piece.rest_s = Role.EARLY, shot.glance.time_s
         self.ledger.pieces += lying

@@ -65,7 +65,11 @@ class Piece:
         return replace(self.die, value=value, doubt=doubt, pips=pips)
 
     def place_in(self, other: "Piece") -> Point:
-        return other.spot.glance.place(self.spot.centre, self.spot.glance)
+        """Its place in the other's glance. A hand can drag the measure of a shaky camera off, so that
+        measure is used only if it brings the two closer."""
+        place = other.spot.glance.place(self.spot.centre, self.spot.glance)
+        places = (place, self.spot.centre) if other.spot.glance.shaky else (place,)
+        return min(places, key=lambda point: math.dist(point, other.spot.centre))
 
     def widths_to(self, other: "Piece") -> float:
         return math.dist(self.place_in(other), other.spot.centre) / self.spot.width

@@ -105,7 +105,7 @@ def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
     ]
     if expected is None:
         group += [
-            one for one in pieces if one.role is Role.EARLY and not one.printed and _fell_with(one, thrown)
+            one for one in pieces if one.role is Role.EARLY and not one.die.doubt and _fell_with(one, thrown)
         ]
     latest = _latest(group, TOGETHER_S)
     earlier = [piece for piece in group if piece not in latest]

@@ -32,6 +32,7 @@ class Watch:
         self.moved_s = time_s
         self.noise = 0.0  # the usual change of a still pixel, in tones
         self.frozen = False  # the picture stopped dead at speed: a camera repeating a frame
+        self._second: Glance | None = None
         self._area: Image | None = None
         self._peek: Image | None = None
         self._shaken_s = self._probed_s = self._peeked_s = -math.inf
@@ -66,6 +67,11 @@ class Watch:
     def shaky(self) -> bool:
         return self.now.time_s - self._shaken_s < SHAKY_S
 
+    @property
+    def began_moving(self) -> bool:
+        """The film starts in the middle of something."""
+        return self._second is not None and self._second.motion is not None
+
     def since(self, time_s: float) -> list[Glance]:
         """The glances with movement after `time_s`, oldest first."""
         return [glance for glance in self.history if glance.time_s > time_s]
@@ -77,6 +83,7 @@ class Watch:
             return
         colour = shrink(image, self._size)
         now = self.now = Glance(time_s, colour, tones(colour), before.pose)
+        self._second = self._second or now
         now.after_gap = time_s - before.time_s > GAP_S
         motion = self._motion(before.tone)
         if self.shaky or (motion is not None and self._may_be_shake(motion)):
