@@ -52,7 +52,7 @@ def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
     examples = [Example(value, patch, index, shown=True) for index, (value, patch) in enumerate(shown)]
     lessons = lessons.with_shown(examples) or lessons
     try:
-        return with_lessons(CheckedReader(reader, measure(survey.samples)), lessons)
+        return with_lessons(CheckedReader(reader, measure(survey.samples), lessons), lessons)
     except CalibrationError:
         return with_lessons(reader, lessons)
 

@@ -66,7 +66,8 @@ def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[Tally, Ta
         table = Table(random_rig(seed, fps=15), ODD_STYLES[style], seed)
         setup = calibrate_on(table, reader)
         fitted = RigReader(reader, setup)
-        taught = TaughtReader(fitted, teach(table, fitted))
+        lessons = teach(table, fitted)
+        taught = TaughtReader(RigReader(reader, setup, lessons), lessons)
         for _ in range(pictures):
             table.vanish()
             table.lay(5)

@@ -74,11 +74,15 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
     side = max(round(die.size * zoom), 6)
     slack = side // 2  # for a knocked tray
     wide, inner = side + 2 * slack, np.s_[slack:-slack, slack:-slack]
-    seen = cv2.getRectSubPix(image, (round(wide / zoom),) * 2, (die.x, die.y))
-    seen = cv2.resize(seen, (wide, wide), interpolation=cv2.INTER_AREA)
     known = cv2.getRectSubPix(
         backdrop, (wide, wide), ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
     )
+    # Nearly every die lies where the floor is far plainer than its face, and that is quickly told.
+    middle = cv2.getRectSubPix(image, (max(round(die.size), 2),) * 2, (die.x, die.y))
+    if not others and cv2.meanStdDev(known)[1].max() < 0.25 * cv2.meanStdDev(middle)[1].max():
+        return False
+    seen = cv2.getRectSubPix(image, (round(wide / zoom),) * 2, (die.x, die.y))
+    seen = cv2.resize(seen, (wide, wide), interpolation=cv2.INTER_AREA)
     visible = np.ones((side, side), np.uint8)
     for other in others:
         at = round((other.x - die.x) * zoom + side / 2), round((other.y - die.y) * zoom + side / 2)

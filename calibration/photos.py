@@ -4,6 +4,7 @@ from pathlib import Path
 
 from calibration import file
 from calibration.errors import CalibrationError
+from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.setup import Setup
 from calibration.taught import with_lessons
@@ -14,8 +15,8 @@ from vision.reading import Image, Reading
 class CheckedReader:
     """Trusts the setup for one picture at a time, and otherwise reads that picture with no hint."""
 
-    def __init__(self, reader: Reader, setup: Setup) -> None:
-        self._plain, self._fitted = reader, RigReader(reader, setup)
+    def __init__(self, reader: Reader, setup: Setup, lessons: Lessons | None = None) -> None:
+        self._plain, self._fitted = reader, RigReader(reader, setup, lessons)
 
     def read(self, image: Image, size: float | None = None) -> Reading:
         return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size)
@@ -31,7 +32,7 @@ class PhotoReader:
         except CalibrationError as error:
             stored = file.Calibration()
             self.notices.append(f"{error} Reading without it.")
-        fitted = CheckedReader(reader, stored.setup) if stored.setup else reader
+        fitted = CheckedReader(reader, stored.setup, stored.lessons) if stored.setup else reader
         self._reader = with_lessons(fitted, stored.lessons)
 
     def read(self, image: Image, size: float | None = None) -> Reading:

@@ -9,6 +9,8 @@ import numpy as np
 
 from calibration.backdrop import is_fixture, size_of
 from calibration.change import RigCheck, other_dice
+from calibration.faces import cut_face
+from calibration.lessons import Lessons
 from calibration.setup import Setup
 from vision.finder import Spot
 from vision.pyramid import Pyramid
@@ -30,8 +32,8 @@ def is_askew(setup: Setup) -> bool:
 class RigReader:
     """Reports dice in the pixels of the whole picture, like the reader that it wraps."""
 
-    def __init__(self, reader: Reader, setup: Setup) -> None:
-        self._reader, self._setup = reader, setup
+    def __init__(self, reader: Reader, setup: Setup, lessons: Lessons | None = None) -> None:
+        self._reader, self._setup, self._lessons = reader, setup, lessons
         self.check = RigCheck(setup)
         outline, border = np.array(setup.area.outline), BORDER * setup.die_px_range[1]
         self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
@@ -93,8 +95,12 @@ class RigReader:
         reading = decide(self._reader.examine(pyramid, spots), part)
         dice, maybes = list(map(placed, reading.dice)), list(map(placed, reading.maybes))
 
+        for spot in spots:
+            faint = placed(Die(1, spot.x, spot.y, spot.size, 0, Doubt.UNKNOWN_FACE))
+            maybes += [faint] if self._overlooked(image, faint, dice + maybes) else []
+
         def in_play(die: Die) -> bool:
-            others = [other for other in dice + maybes if other is not die]
+            others = [o for o in dice + maybes if 0 < np.hypot(o.x - die.x, o.y - die.y) < 1.5 * o.size]
             # Dice without pips are all doubted, so there a doubt is no sign of being a side.
             if die.doubt not in (None, Doubt.UNKNOWN_FACE) and any(
                 setup.view.is_side_of(die, o) for o in others
@@ -103,6 +109,15 @@ class RigReader:
             return setup.area.holds(die.x, die.y) and not is_fixture(die, image, setup.backdrop, others)
 
         return replace(reading, dice=tuple(filter(in_play, dice)), maybes=tuple(filter(in_play, maybes)))
+
+    def _overlooked(self, image: Image, spot: Die, found: list[Die]) -> bool:
+        """Whether a spot that the networks made little of is a taught face, such as a numeral 1."""
+        if not (self._lessons and self._lessons.examples):
+            return False
+        near = (np.hypot(spot.x - die.x, spot.y - die.y) < 0.85 * die.size for die in found)
+        if any(near) or any(self._setup.view.is_side_of(spot, die) for die in found):
+            return False
+        return self._lessons.verdict(cut_face(image, spot)) is not None
 
     @cached_property
     def _straightening(self) -> tuple[Image, tuple[Image, Image]]:

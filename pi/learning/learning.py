@@ -221,7 +221,8 @@ class Learning:
             tracker.refit(reader, outline, noise=setup.noise)
 
     def _rig_reader(self) -> DiceReader:
-        return RigReader(self._reader, setup) if (setup := self._setup) else self._reader
+        setup = self._setup
+        return RigReader(self._reader, setup, self._shelf.calibration.lessons) if setup else self._reader
 
     def _take_measures(self) -> None:
         if not (self._measuring and self._measuring.done()):
