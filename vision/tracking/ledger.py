@@ -64,7 +64,7 @@ class Ledger:
         """Bring the ledger up to date with no reading, when the picture shows nothing new."""
         now = self._watch.now
         self.note_departures(list(self.pieces), [piece for piece in self.pieces if piece.scored])
-        for piece in [gone.piece for gone in self._memory if gone.piece.spot.shows_in(now)]:
+        for piece in [gone.piece for gone in self._memory if gone.piece.spot.unchanged_from(now)]:
             if all(piece.widths_to(other) > 0.5 for other in self.pieces):  # it was only covered
                 self._forget(piece)
                 self.pieces.append(piece)

@@ -135,7 +135,11 @@ class Lookout:
         return fresh and rolled_long(spot, journey.time_s, self.watch)
 
     def _holds_sure_die(self, spot: Spot, reading: Reading) -> bool:
-        return any(self._on(spot, die) for die in reading.dice if not die.doubt)
+        """One of quite another size doesn't count: the reader will have missed its fellows."""
+        usual = self._eyes.die_size or math.inf
+        return any(
+            self._on(spot, die) and not die.doubt and 0.6 < die.size / usual < 1.6 for die in reading.dice
+        )
 
     def _on(self, spot: Spot, die: Die) -> bool:
         centre = self.watch.now.place(spot.centre, spot.glance)
