@@ -10,6 +10,7 @@ from vision.tracking.verdict import LATE_DIE_S, Verdict
 SETTLING_STEP_S, MOVING_STEP_S, RESTING_STEP_S = 0.024, 0.052, 0.074
 SETTLING_MOTION = 3  # die faces that change in one step
 DOUBT_S = 0.33  # read on for so long before asking; dice may be snatched up at 0.45 s
+SHORT_COUNT_S = 0.45  # and so long for a missing die: one read may overlook one of a touching row
 PLACED_S = 0.4
 REREAD_S = 1.0  # while a die is in question, in case the light or the focus gets better
 
@@ -33,6 +34,8 @@ def still_tumbling(lookout: Lookout, expected: int | None) -> bool:
 
 
 def reread_due(verdict: Verdict, lookout: Lookout, time_s: float) -> bool:
+    if verdict.kind is QuestionKind.TOO_FEW and time_s - verdict.rest_s < SHORT_COUNT_S:
+        return time_s - lookout.scene.looked.time_s >= WITNESS_S
     doubtful = [piece for piece in verdict.pieces if not (piece.certain or piece.hidden)]
     eager = any(len(piece.reads) < 5 for piece in doubtful) and time_s - verdict.rest_s < 1
     return bool(doubtful) and time_s - lookout.scene.looked.time_s >= (WITNESS_S if eager else REREAD_S)
