@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.faces import FaceReader, Kind, Look
 from vision.finder import Spot
-from vision.pips import find_pips
+from vision.pips import find_pips, least_value
 from vision.pyramid import Pyramid
 from vision.reading import Image, Point
 
@@ -16,8 +16,8 @@ SECOND_LOOKS = ((0.0, True), (0.35, False), (-0.35, True))
 PLAIN = 0.98  # a first look this sure needs no second
 HOPELESS = 0.03
 # Set on the development photos. They need checking after each training.
-EVEN_HEAT, HEAT_WEIGHT, PIPS_WEIGHT = 0.58, 13, 0.8
-SMALLER = (0.75, 0.56)
+EVEN_HEAT, HEAT_WEIGHT, PIPS_WEIGHT = 0.6, 15, 0.8
+SMALLER = (0.72, 0.54)
 SAME_FACE, SAME_DIE = 0.25, 0.62  # distances, in die edges
 
 
@@ -56,8 +56,16 @@ class Candidate:
         return self._belief(float(self.kinds[Kind.PIPS])) * float(self.values.max())
 
 
+def _values(look: Look) -> Image:
+    """The face reader can take pale pips for those that glow through a clear die. The pixels know better."""
+    if look.values.max() > PLAIN:
+        return look.values
+    values = look.values * np.where(np.arange(1, 7) < least_value(look), 0.03, 1)
+    return np.asarray(values / values.sum())
+
+
 def _weigh(looks: list[Look]) -> Candidate:
-    values = np.mean([look.values for look in looks], axis=0)
+    values = np.mean([_values(look) for look in looks], axis=0)
     agreeing = [pips for look in looks if (pips := find_pips(look, int(values.argmax()) + 1))]
     return Candidate(
         spot=looks[-1].spot,
@@ -70,28 +78,32 @@ def _weigh(looks: list[Look]) -> Candidate:
 
 
 def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
-    """Two faces can't be in one place: keep the likelier."""
+    """Two faces can't be in one place: keep the likelier. But a die can lie in a tray that looks like one."""
     kept: list[Candidate] = []
     for candidate in sorted(
         candidates, key=lambda c: -c.is_die - c.confidence - c.spot.heat * c.kinds[Kind.PIPS]
     ):
-        if all(candidate.spot.distance(other.spot) > distance for other in kept):
+        rivals = (other.spot for other in kept if other.spot.size < 3 * candidate.spot.size)
+        if all(candidate.spot.distance(rival) > distance for rival in rivals):
             kept.append(candidate)
     return kept
 
 
 def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
     """The finder may take a cup or a shadow for part of the top, so try smaller faces too."""
-    smaller = (
-        reader.look(pyramid, [replace(look.spot, size=look.spot.size * share) for look in looks])
-        for share in SMALLER
-    )
-    return [max(tries, key=lambda look: look.kinds[Kind.PIPS]) for tries in zip(looks, *smaller, strict=True)]
+    tries = [looks]
+    for share in SMALLER:
+        spots = [replace(look.spot, size=look.spot.size * share) for look in looks]
+        # These keep the size that was tried: the face reader's correction would lead back to the cup.
+        tries.append(
+            [replace(look, spot=spot) for look, spot in zip(reader.look(pyramid, spots), spots, strict=True)]
+        )
+    return [max(each, key=lambda look: look.kinds[Kind.PIPS]) for each in zip(*tries, strict=True)]
 
 
 def examine(reader: FaceReader, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
     looks = reader.look(pyramid, spots)
-    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.55]
+    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.45]
     looks = [look for look in looks if look not in unlikely] + _resized(reader, pyramid, unlikely)
     firsts = [first for look in looks if (first := _weigh([look])).is_die > HOPELESS]
 

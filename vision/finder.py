@@ -1,7 +1,7 @@
 """The finder: proposes the centre and size of top faces."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -17,6 +17,9 @@ MIDDLE_PX = 22
 KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
 LEAST_HEAT = 0.2
+ONE_SCALE_HEAT = (
+    0.05  # a search keeps each die's best heat of several scales; one scale is given this instead
+)
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
 
@@ -26,7 +29,7 @@ class Spot:
     x: float
     y: float
     size: float
-    heat: float  # the finder's belief, from 0 to 1
+    heat: float  # the finder's belief, from 0 to about 1
 
     def distance(self, other: "Spot") -> float:
         """In edges of the larger of the two."""
@@ -50,7 +53,7 @@ class Finder:
         for box in speckled(pyramid, size):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
             spots += self._spots(image[top:bottom, left:right], left, top, zoom)
-        return spots
+        return [replace(spot, heat=spot.heat + ONE_SCALE_HEAT) for spot in spots]
 
     def _spots(self, piece: Image, left: int, top: int, zoom: float) -> list[Spot]:
         logits, right, down, growth = self._network(

@@ -10,7 +10,7 @@ from vision.network import peaks
 from vision.reading import Image, Point
 
 LEAST_HEAT = 0.3
-LEAST_PAINT = 0.45
+LEAST_PAINT, EVEN_PAINT = 0.45, 0.62
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
 EDGE_PX = CROP_PX / CROP_EDGES
@@ -38,18 +38,13 @@ def _locate(pip_map: Image) -> Image:
     return np.asarray(np.reshape(found, (-1, 2)) * CROP_PX / PIP_MAP_PX - CROP_PX / 2)
 
 
-def _painted(crop: Image, pips: Image) -> Image:
-    """Keep the pips that have the paint of the boldest one. This goes by the pixels, not by the network.
-
-    It drops the far pips that glow through a clear die.
-    """
-    if len(pips) < 2:
-        return pips
+def _paint(crop: Image, pips: Image) -> Image:
+    """How much of the boldest pip's paint each pip has. This goes by the pixels, not by the network."""
     x, y = (pips + CROP_PX / 2).astype(int).T
     body = np.median(crop[FACE, FACE].reshape(-1, 3), axis=0)
     paints = cv2.blur(crop, (3, 3))[y, x] - body
     boldest = paints[np.argmax((paints**2).sum(axis=1))]
-    return np.asarray(pips[paints @ boldest >= LEAST_PAINT * (boldest @ boldest)])
+    return np.asarray(paints @ boldest / (boldest @ boldest + 1e-9))
 
 
 def _is_hole(crop: Image, pip: Image) -> bool:
@@ -83,11 +78,18 @@ def is_face(pips: Image) -> bool:
     return count < 4 or any(abs((a * b.conjugate()).imag) > 0.025 for a, b in combinations(outer, 2))
 
 
+def least_value(look: Look) -> int:
+    """What the face shows at least. Of evenly painted pips in a pattern, a glint may be one, but not two."""
+    found = _locate(look.pip_map)
+    even = len(found) > 2 and is_face(found / EDGE_PX) and _paint(look.crop, found).min() >= EVEN_PAINT
+    return len(found) - 1 if even else 1
+
+
 def find_pips(look: Look, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
     found = _locate(look.pip_map)
-    if len(found) > count:
-        found = _painted(look.crop, found)
+    if len(found) > count:  # some may be the far pips, glowing through a clear die
+        found = found[_paint(look.crop, found) >= LEAST_PAINT]
     if len(found) != count or not is_face(found / EDGE_PX):
         return ()
     if count == 1 and _is_hole(look.crop, found[0]):

@@ -9,7 +9,7 @@ import numpy as np
 from vision.reading import Die, Doubt, Image, Reading
 
 LEAST_DICE, MOST_DICE = 5, 40
-LEAN = 0.3  # the sine of the least tilt that is worth a question
+LEAN = 0.35  # the sine of the least tilt that is worth a question
 DEVIATIONS = 3.5
 LENS_CAUTION = 8.0  # in square die widths: dice that lay close together say little about the lens
 
