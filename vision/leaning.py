@@ -11,7 +11,7 @@ from vision.reading import Image
 # Slants are sines of the tilt from the line of sight.
 LEAN = 0.36  # a difference from the floor's slant that is not the reader's error
 STEEP = 0.56  # from here a die is doubted even if nothing is seen to hold it up
-LENSES = np.linspace(0, 1.8, 10)  # change of slant across the picture's diagonal
+LENSES = np.linspace(0, 2.7, 10)  # change of slant across the picture's diagonal
 PROP_LEVELS = 45  # how much a wall or another die differs from the open floor
 
 
@@ -28,6 +28,18 @@ def tilts(places: Image, slants: Image, diagonal: float) -> Image:
     return np.asarray(level[lens] - level[lens, gaps[lens, reference] < LEAN].mean(axis=0))
 
 
+def could_be_propped(places: Image, tilts: Image, size: float) -> Image:
+    """A wall tips a die towards the middle of the picture, from which `places` are measured.
+
+    A tilt outwards is a wide lens's doing, unless another die lies behind it.
+    """
+    ways = tilts / (np.linalg.norm(tilts, axis=1, keepdims=True) + 1e-9)
+    outwards = (ways * places).sum(axis=1) > 0.4 * np.linalg.norm(places, axis=1)
+    props = places - ways * 1.1 * size
+    beside_a_die = (np.linalg.norm(props[:, None] - places, axis=2) < 0.4 * size).any(axis=1)
+    return np.asarray(~outwards | beside_a_die)
+
+
 def _is_propped(image: Image, spot: Spot, tilt: Image) -> bool:
     """A leaning face looks away from what holds it up, so the floor differs before and behind it."""
     step = tilt / np.linalg.norm(tilt) * spot.size
@@ -42,9 +54,11 @@ def _is_propped(image: Image, spot: Spot, tilt: Image) -> bool:
 def leaning(image: Image, spots: list[Spot], slants: list[Image]) -> list[bool]:
     if not spots:
         return []
-    places = np.array([(spot.x, spot.y) for spot in spots])
-    found = tilts(places, np.array(slants), math.hypot(*image.shape[:2]))
+    height, width = image.shape[:2]
+    places = np.array([(spot.x - width / 2, spot.y - height / 2) for spot in spots])
+    found = tilts(places, np.array(slants), math.hypot(width, height))
+    possible = could_be_propped(places, found, spots[0].size).tolist()
     return [
-        math.hypot(*tilt) > LEAN and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
-        for spot, slant, tilt in zip(spots, slants, found, strict=True)
+        could and math.hypot(*tilt) > LEAN and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
+        for spot, slant, tilt, could in zip(spots, slants, found, possible, strict=True)
     ]

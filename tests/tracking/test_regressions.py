@@ -9,7 +9,7 @@ from tests.support.watching import Watched, reader
 from vision.reading import Die, Reading
 from vision.simulator import Pose, Rig, Tray, habits, mishaps
 from vision.simulator.rig import SKINS
-from vision.soak.play import Mark, marked, soak, summary
+from vision.soak.play import Mark, marked, play, soak, summary
 from vision.soak.script import Round, Want
 from vision.tracking import Question, QuestionKind, Throw
 
@@ -33,6 +33,11 @@ def test_dice_under_a_hand_the_colour_of_the_table_are_not_thrown_when_it_leaves
     for die in thrown.dice[:3]:
         habits.pick_up(watched.table, [die])
     assert watched.film() == []
+
+
+def test_a_throw_is_not_lost_to_old_dice_that_seemed_to_roll_away():
+    # At 10 frames a second, a hand the colour of the table takes two dice unseen. No count is given.
+    assert next(play(reader(), 10048)).mark in (Mark.RIGHT, Mark.ASKED)
 
 
 def test_a_slow_hand_over_a_plain_tray_is_not_a_moving_camera():

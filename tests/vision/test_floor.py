@@ -19,16 +19,21 @@ def floor_of(dice):
 
 def test_a_lone_die_leans_only_if_it_differs_from_those_scored():
     floor = floor_of([die(*place) for place in PLACES])
-    assert floor.check(Reading((die(600, 440),))).sure
-    assert floor.check(Reading((die(600, 240, lean=(-0.5, 0)),))).doubt is Doubt.LEANING
+    assert floor.check(Reading((die(600, 440),)), (480, 640)).sure
+    assert floor.check(Reading((die(600, 240, lean=(-0.5, 0)),)), (480, 640)).doubt is Doubt.LEANING
 
 
 def test_a_moved_camera_is_not_a_tray_of_leaning_dice():
     floor = floor_of([die(*place) for place in PLACES])
-    assert floor.check(Reading(tuple(die(*place, lean=(0.5, 0)) for place in PLACES))).sure
-    assert floor.check(Reading((die(300, 300, lean=(0.5, 0)),))).sure
+    assert floor.check(Reading(tuple(die(*place, lean=(0.5, 0)) for place in PLACES)), (480, 640)).sure
+    assert floor.check(Reading((die(300, 300, lean=(0.5, 0)),)), (480, 640)).sure
 
 
 def test_dice_whose_slant_is_hard_to_judge_are_not_doubted():
     floor = floor_of([die(*place, lean=(0.25 * (-1) ** i, 0)) for i, place in enumerate(PLACES)])
-    assert floor.check(Reading((die(300, 300, lean=(0, 0.45)),))).sure
+    assert floor.check(Reading((die(300, 300, lean=(0, -0.45)),)), (480, 640)).sure
+
+
+def test_a_tilt_towards_the_wall_is_the_lens_not_a_lean():
+    floor = floor_of([die(*place) for place in PLACES])
+    assert floor.check(Reading((die(600, 240, lean=(0.5, 0)),)), (480, 640)).sure

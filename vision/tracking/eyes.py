@@ -63,7 +63,7 @@ class Eyes:
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
 
     def _read(self, image: Image, size: float | None = None) -> Reading:
-        return self.floor.check(self.reader.read(image, size))
+        return self.floor.check(self.reader.read(image, size), image.shape)
 
     def _guess(self, image: Image, widths: Sequence[float]) -> Reading | None:
         guess = statistics.median_low(widths)

@@ -20,7 +20,8 @@ def sort_out(knocked: list[Gone], pieces: list[Piece], expected: int | None) -> 
     faces = sorted(one.die.value for one in new)
     if not guessed or (left and len(set(faces)) == 1):  # with equal faces, any guess gives the same roll
         return
-    if len(new) + len(earlier) == expected and faces != sorted(gone.piece.die.value for gone in knocked):
+    whole_roll = not left if expected is None else len(new) + len(earlier) == expected
+    if whole_roll and faces != sorted(gone.piece.die.value for gone in knocked):
         left = new  # the old dice may have left the tray, and these be a throw after all
     for piece in left:
         piece.role, piece.suspect = Role.THROWN, True
