@@ -89,6 +89,11 @@ def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
     return kept
 
 
+def _may_be_smaller(look: Look) -> bool:
+    """Not if it shows a marking: a piece of a numeral would pass for pips."""
+    return bool(look.spot.heat > 0.45 and look.kinds[Kind.PIPS] < 0.7 and look.kinds[Kind.MARKED] < 0.25)
+
+
 def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
     """The finder may take a cup or a shadow for part of the top, so try smaller faces too."""
     tries = [looks]
@@ -103,7 +108,7 @@ def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Lo
 
 def examine(reader: FaceReader, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
     looks = reader.look(pyramid, spots)
-    unlikely = [look for look in looks if look.kinds[Kind.PIPS] < 0.7 and look.spot.heat > 0.45]
+    unlikely = list(filter(_may_be_smaller, looks))
     looks = [look for look in looks if look not in unlikely] + _resized(reader, pyramid, unlikely)
     firsts = [first for look in looks if (first := _weigh([look])).is_die > HOPELESS]
 

@@ -8,7 +8,8 @@ import pytest
 from pi.cli import run
 
 # For each tier: photos right, photos right and sure, and the most sure miscounts.
-FLOORS = {"tray": (0, 0, 2), "oblique": (0, 0, 0), "extreme": (0, 0, 0)}
+# The first two are one photo under what was measured, as processors round differently.
+FLOORS = {"tray": (417, 404, 2), "oblique": (127, 120, 0), "extreme": (173, 156, 4)}
 
 
 @pytest.mark.parametrize("tier", FLOORS)
