@@ -15,6 +15,7 @@ from vision.reading import Image
 
 CROP_PX = 48
 CROP_EDGES = 1.8  # the crop's width, in die edges
+EDGE_PX = CROP_PX / CROP_EDGES
 PIP_MAP_PX = 24
 OUTSIDE = (110, 110, 110)  # fills whatever part of a crop lies beyond the picture
 
@@ -82,7 +83,7 @@ class FaceReader:
         frames = [(np.array([spot.x, spot.y]), crop_axes(spot.size, turn, mirror)) for spot in spots]
         crops = []
         for spot, (origin, axes) in zip(spots, frames, strict=True):
-            image, step = pyramid.level(CROP_PX / CROP_EDGES / spot.size)
+            image, step = pyramid.level(EDGE_PX / spot.size)
             crops.append(cut(image, (origin + 0.5) / step - 0.5, axes / step))
         output = self._network(cv2.dnn.blobFromImages([standardise(crop) for crop in crops]))
         kinds, values, poses = (

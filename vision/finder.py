@@ -17,9 +17,8 @@ MIDDLE_PX = 22
 KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
 LEAST_HEAT = 0.2
-ONE_SCALE_HEAT = (
-    0.05  # a search keeps each die's best heat of several scales; one scale is given this instead
-)
+# A search keeps each die's best heat of several scales. One scale is given this instead.
+ONE_SCALE_HEAT = 0.05
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
 

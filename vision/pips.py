@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vision.faces import CROP_EDGES, CROP_PX, PIP_MAP_PX, Look
+from vision.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, Look
 from vision.network import peaks
 from vision.reading import Image, Point
 
@@ -13,7 +13,6 @@ LEAST_HEAT = 0.3
 LEAST_PAINT, EVEN_PAINT = 0.45, 0.62
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
-EDGE_PX = CROP_PX / CROP_EDGES
 SPOKES = 12
 TURNS = np.arange(SPOKES) * 2 * np.pi / SPOKES
 # Points on a pip, around it, and on the bare face beyond.

@@ -5,11 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from vision.faces import CROP_EDGES, CROP_PX, OUTSIDE
+from vision.faces import CROP_PX, EDGE_PX, OUTSIDE
 from vision.reading import Image
 from vision.training.chance import Chance
 
-EDGE_PX = CROP_PX / CROP_EDGES
 MIDDLE = (CROP_PX - 1) / 2
 FINE = 2  # strokes are drawn this much larger, so that they can be thinner than a pixel
 Y, X = np.mgrid[:CROP_PX, :CROP_PX].astype(np.float32) - MIDDLE
