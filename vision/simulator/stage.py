@@ -42,8 +42,8 @@ class Stage:
         self.defocus_px = Track(0.0)
         self.leds = Track(0)
         self.sway = Track(0.0)  # of a hand-held camera, in die widths
-        self._rng = np.random.default_rng([seed, 4])
-        grain = self._rng.standard_normal(rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32)
+        self._seed = seed
+        grain = np.random.default_rng([seed, 4]).standard_normal(rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32)
         self._noise = np.clip(grain * rig.noise + 128.5, 0, 255).astype(np.uint8)
         self._hand_sprite = lru_cache(maxsize=10)(partial(draw_hand, rig, self.lens.die_px))
         self._lying_sprites = lru_cache(maxsize=64)(self._sprites)
@@ -108,7 +108,8 @@ class Stage:
             frame = blur(frame, defocus_px)
         if sway := self.sway.at(time_s):
             frame = self._swayed(frame, sway, time_s)
-        start = self._rng.integers(NOISE_OFFSETS)
+        # A frame's noise goes by its time alone, so a scene stays the same whichever frames are skipped.
+        start = hash((self._seed, round(time_s * 1000))) % NOISE_OFFSETS
         noise = self._noise[start : start + frame.size].reshape(frame.shape)
         gain = self.rig.brightness * self.exposure.at(time_s)
         return np.asarray(cv2.addWeighted(frame, gain, noise, 1, -128, dst=frame))

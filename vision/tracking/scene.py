@@ -7,6 +7,7 @@ import cv2
 from vision.reading import Point
 from vision.tracking.glance import changes
 from vision.tracking.journey import Spot, Way, arrival
+from vision.tracking.shake import Landmarks
 from vision.tracking.survey import STILL_S, Blob, Survey, survey
 from vision.tracking.watch import Watch
 
@@ -109,6 +110,7 @@ class Scene:
         self.looked = self._watch.now
         if not self.found.hands:
             self._backdrop = self.looked
+            self._watch.landmarks = Landmarks(self.looked)
 
     def _fresh(self, blobs: list[Blob]) -> list[Blob]:
         now = self._watch.now

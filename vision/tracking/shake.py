@@ -1,49 +1,113 @@
-"""Measure how the camera moved between two glances: it may be held in a hand, or its table knocked."""
+"""Measure where the camera points: it may be held in a hand, or its table knocked.
+
+Each glance is fitted to one picture of the table without a hand, so errors don't add up and a hand can't
+drag the fit along. Every cell of the picture has a say, since a bare table has grain but no corners.
+"""
+
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.reading import Image
-from vision.tracking.glance import warped
+from vision.tracking.glance import Glance
 
-STILL_PX = 0.1
-FEWEST_CORNERS = 6
-CELLS = 8
-
-
-def camera_move(before: Image, after: Image, shaky: bool) -> Image | None:
-    """The 3x3 warp from one tone picture to the next, or None if the camera stayed or it can't be told.
-
-    Once the camera is known to be `shaky`, less proof is needed.
-    """
-    corners = cv2.goodFeaturesToTrack(before, maxCorners=48, qualityLevel=0.002, minDistance=10)
-    if corners is None or len(corners) < FEWEST_CORNERS:
-        return None
-    ends, found, _ = cv2.calcOpticalFlowPyrLK(
-        before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=2, minEigThreshold=5e-5
-    )
-    starts, ends = corners[found == 1], ends[found == 1]
-    if len(starts) < FEWEST_CORNERS or np.mean(np.linalg.norm(ends - starts, axis=1) < STILL_PX) >= 0.4:
-        return None
-    warp, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.35, maxIters=100)
-    if warp is None or agree.sum() < (FEWEST_CORNERS - 2 if shaky else FEWEST_CORNERS):
-        return None
-    return np.vstack([warp, (0, 0, 1)]) if _fits_all_over(before, after, warp, shaky) else None
+CELLS = 12, 9
+STILL_PX = 0.2
+GRAIN = 0.08  # in square tones: a misfit that even a still picture has
+SLIP = 0.04  # in square pixels: the same for an edge
+FEWEST_CELLS = 6
+STIFFNESS = np.diag([0.02, 0.02, 0.5, 2.0])  # against a shift, turn or zoom for which there is no evidence
 
 
-def _fits_all_over(before: Image, after: Image, warp: Image, shaky: bool) -> bool:
-    """A hand has more corners than a plain tray, and they move together too. But then the rest fits worse."""
-    before, after = cv2.blur(before, (3, 3)), cv2.blur(after, (3, 3))
-    plain, steadied = (
-        cv2.resize(
-            cv2.absdiff(picture, after).astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA
+class Landmarks:
+    """The detail of one glance, to find the camera's place by."""
+
+    def __init__(self, glance: Glance) -> None:
+        self.glance = glance
+
+    @cached_property
+    def _levels(self) -> list["_Level"]:
+        return [_Level(detail, step_px) for step_px, detail in zip((2, 4), _details(self.glance.tone), strict=True)]
+
+    def pose_of(self, now: Glance, shaky: bool) -> Image | None:
+        """The pose of `now`, or None if the one that it has is no worse.
+
+        Once the camera is known to be `shaky`, less proof is needed.
+        """
+        details, start = _details(now.tone), now.pose @ np.linalg.inv(self.glance.pose)
+        warp = start
+        for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
+            warp = level.fit(detail, warp)
+        height, width = now.tone.shape
+        corners = np.array([(x * width, y * height, 1) for x in (0.25, 0.75) for y in (0.25, 0.75)]).T
+        if np.abs((warp - start) @ corners).max() < (STILL_PX / 3 if shaky else STILL_PX):
+            return None
+        plain, steadied = (self._levels[0].misfit(details[0], each)[0] for each in (start, warp))
+        return warp @ self.glance.pose if _fits_all_over(plain, steadied, shaky) else None
+
+
+class _Level:
+    """The landmarks at one size. A warp leads from their pixels to those of a later glance, at full size."""
+
+    def __init__(self, detail: Image, step_px: int) -> None:
+        self._detail, self._step_px = detail, step_px
+        self._zoom = np.diag([step_px, step_px, 1.0])
+        self._slopes = [cv2.Sobel(detail, -1, dx, 1 - dx, scale=1 / 8 / step_px) for dx in (1, 0)]
+        self._tensors = np.array([[_cells(a * b) for a in self._slopes] for b in self._slopes])
+        self._least = GRAIN + SLIP * (step_px / 2) ** 2 * np.trace(self._tensors)
+        self._middle = (np.array(detail.shape[::-1]) - 1) * step_px / 2
+        self._reach = float(np.hypot(*self._middle))
+        x, y = np.meshgrid(*(np.linspace(-1, 1, 2 * count + 1)[1::2] for count in CELLS))
+        x, y = x.ravel() * self._middle[0] / self._reach, y.ravel() * self._middle[1] / self._reach
+        one, zero = np.ones_like(x), np.zeros_like(x)
+        # How each cell moves with a shift in x and in y, a turn and a zoom.
+        self._moves = np.array([[one, zero, -y, x], [zero, one, x, y]])
+        self._normals = np.einsum("ain,abn,bjn->ijn", self._moves, self._tensors, self._moves)
+
+    def misfit(self, detail: Image, warp: Image) -> tuple[Image, Image]:
+        """For each cell, and for each pixel."""
+        moved = cv2.warpAffine(
+            detail,
+            (np.linalg.inv(self._zoom) @ warp @ self._zoom)[:2],
+            self._detail.shape[::-1],
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
-        for picture in (before, warped(before, warp, before))
-    )
-    better, worse = steadied < 0.8 * plain - 0.03, plain < 0.8 * steadied - 0.03
-    (rows, columns), misfits = np.nonzero(better), int(worse.sum())
+        error = self._detail - moved
+        return self._least + _cells(error * error), error
+
+    def fit(self, detail: Image, warp: Image) -> Image:
+        """Improve the warp. A cell that fits badly, as under a hand, counts for little."""
+        for _ in range(4):
+            misfit, error = self.misfit(detail, warp)
+            pulls = np.array([_cells(slope * error) for slope in self._slopes]) / misfit
+            x, y, turn, zoom = step = np.linalg.solve(
+                self._normals @ (1 / misfit) + STIFFNESS, np.einsum("ain,an->i", self._moves, pulls)
+            )
+            change = np.eye(3)
+            change[:2, :2] += np.array([[zoom, -turn], [turn, zoom]]) / self._reach
+            change[:2, 2] = self._middle + np.array([x, y]) - change[:2, :2] @ self._middle
+            warp = warp @ change
+            if np.abs(step).max() < 0.06 * self._step_px**2:
+                break
+        return warp
+
+
+def _details(tone: Image) -> list[Image]:
+    """The picture without its wide changes of light, at half and at quarter size."""
+    half = cv2.pyrDown(tone.astype(np.float32))
+    return [size - cv2.blur(size, (7, 7)) for size in (half, cv2.pyrDown(half))]
+
+
+def _cells(picture: Image) -> Image:
+    return cv2.resize(picture, CELLS, interpolation=cv2.INTER_AREA).ravel()
+
+
+def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
+    """Dice that slide can be fitted too, but then the rest of the picture fits worse."""
     if shaky:
-        return len(rows) > 1.5 * misfits
-    if len(rows) < max(4 * misfits, FEWEST_CORNERS):
+        return bool(np.log(plain / steadied).sum() > 0)
+    rows, columns = np.nonzero((steadied < 0.75 * plain).reshape(CELLS[::-1]))
+    if len(rows) < max(4 * int((plain < 0.75 * steadied).sum()), FEWEST_CELLS):
         return False
-    return bool(min(np.ptp(rows), np.ptp(columns)) >= CELLS / 2)
+    return bool(np.ptp(columns) >= CELLS[0] / 3 and np.ptp(rows) >= CELLS[1] / 3)

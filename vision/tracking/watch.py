@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.reading import Image, Point
 from vision.tracking.glance import Glance, glance_size, shrink, tones, warped
-from vision.tracking.shake import camera_move
+from vision.tracking.shake import Landmarks
 
 REMEMBERED = 90  # glances with movement: three seconds of it or more, in 13 MB
 GAP_S = 0.45  # longer than a few dropped frames at 10 a second
@@ -27,7 +27,8 @@ class Watch:
         self._size = glance_size(image)
         self.scale: float = image.shape[1] / self._size[0]  # frame pixels in one glance pixel
         colour = shrink(image, self._size)
-        self.first = self.now = self._anchor = Glance(time_s, colour, tones(colour), np.eye(3))
+        self.first = self.now = Glance(time_s, colour, tones(colour), np.eye(3))
+        self.landmarks = Landmarks(self.now)
         self.history = deque([self.now], maxlen=REMEMBERED)
         self.moved_s = time_s
         self.noise = 0.0  # the usual change of a still pixel, in tones
@@ -137,15 +138,13 @@ class Watch:
         return sudden or unsteady or now_s - self._probed_s > PROBE_EVERY_S
 
     def _steadied(self, before: Glance, motion: Image | None) -> Image | None:
-        """Moves are measured from the last glance where that worked, so small or missed ones add up."""
-        now, anchor = self.now, self._anchor
+        """The `motion` that is left once the camera's own is taken out."""
+        now = self.now
         self._probed_s = now.time_s
-        warp = camera_move(anchor.tone, now.tone, self.shaky)
-        if warp is None:
-            if not self.shaky or now.time_s - anchor.time_s > GAP_S:
-                self._anchor = now
+        pose = self.landmarks.pose_of(now, self.shaky)
+        if pose is None:
             return motion
-        self._shaken_s, now.pose, self._anchor = now.time_s, warp @ anchor.pose, now
+        self._shaken_s, now.pose = now.time_s, pose
         if motion is None:
             return None
         steady = self._motion(warped(before.tone, now.pose @ np.linalg.inv(before.pose), now.tone))
