@@ -1,6 +1,7 @@
 """Finds dice that do not lie flat, by comparing each face's slant with the others'."""
 
 import math
+from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from vision.reading import Image
 LEAN = 0.36  # a difference from the floor's slant that is not the reader's error
 STEEP = 0.56  # from here a die is doubted even if nothing is seen to hold it up
 LENSES = np.linspace(0, 2.7, 10)  # change of slant across the picture's diagonal
+ON_A_DIE = 1.15, 1.55  # die widths from a leaning face to the top of the die that holds it
 PROP_LEVELS = 45  # how much a wall or another die differs from the open floor
 
 
@@ -28,16 +30,28 @@ def tilts(places: Image, slants: Image, diagonal: float) -> Image:
     return np.asarray(level[lens] - level[lens, gaps[lens, reference] < LEAN].mean(axis=0))
 
 
-def could_be_propped(places: Image, tilts: Image, size: float) -> Image:
-    """A wall tips a die towards the middle of the picture, from which `places` are measured.
+class Prop(Enum):
+    """What may hold up a die that seems to lean."""
 
-    A tilt outwards is a wide lens's doing, unless another die lies behind it.
+    DIE = auto()
+    UNSEEN = auto()  # a wall, for all that the dice's places tell
+    TOUCHING = auto()  # it is too close to another die to lean on that
+    NONE = auto()
+
+
+def prop(place: Image, tilt: Image, others: Image, size: float) -> Prop:
+    """Places are measured from the middle of the picture, towards which a wall tips a die.
+
+    A tilt outwards is a wide lens's doing. A die that lies flat against another is closer to it than one
+    that leans on it, and seems to lean because the reader takes the other for its side.
     """
-    ways = tilts / (np.linalg.norm(tilts, axis=1, keepdims=True) + 1e-9)
-    outwards = (ways * places).sum(axis=1) > 0.4 * np.linalg.norm(places, axis=1)
-    props = places - ways * 1.1 * size
-    beside_a_die = (np.linalg.norm(props[:, None] - places, axis=2) < 0.4 * size).any(axis=1)
-    return np.asarray(~outwards | beside_a_die)
+    way = tilt / (np.linalg.norm(tilt) + 1e-9)
+    gaps = np.linalg.norm(place - others, axis=1)
+    if np.any((gaps > 0) & (gaps < ON_A_DIE[0] * size)):
+        return Prop.TOUCHING
+    if np.any(((place - others) @ way > 0.7 * gaps) & (gaps < ON_A_DIE[1] * size)):
+        return Prop.DIE
+    return Prop.NONE if way @ place > 0.4 * np.linalg.norm(place) else Prop.UNSEEN
 
 
 def _is_propped(image: Image, spot: Spot, tilt: Image) -> bool:
@@ -57,8 +71,9 @@ def leaning(image: Image, spots: list[Spot], slants: list[Image]) -> list[bool]:
     height, width = image.shape[:2]
     places = np.array([(spot.x - width / 2, spot.y - height / 2) for spot in spots])
     found = tilts(places, np.array(slants), math.hypot(width, height))
-    possible = could_be_propped(places, found, spots[0].size).tolist()
     return [
-        could and math.hypot(*tilt) > LEAN and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
-        for spot, slant, tilt, could in zip(spots, slants, found, possible, strict=True)
+        math.hypot(*tilt) > LEAN
+        and prop(place, tilt, places, spot.size) in (Prop.DIE, Prop.UNSEEN)
+        and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
+        for spot, slant, place, tilt in zip(spots, slants, places, found, strict=True)
     ]

@@ -36,6 +36,7 @@ class Die:
     doubt: Doubt | None = None
     pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
     slant: Point | None = None  # the face's normal as the camera sees it; its length is the sine of the tilt
+    odd_slant: bool = False  # its only fault is that it leans, going by the other dice of this one picture
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Decides which candidates are dice, whether to be sure of them, and what to say if not."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -91,8 +92,8 @@ def decide(candidates: list[Candidate], image: Image) -> Reading:
     counted = [c for c in plausible if _is_counted(c)]
     leans = leaning(image, [c.spot for c in counted], [c.slant for c in counted])
     dice = [
-        _die(c, Doubt.LEANING if lean else _doubt(c, image.shape))
-        for c, lean in zip(counted, leans, strict=True)
+        replace(die, doubt=Doubt.LEANING, odd_slant=not die.doubt) if lean else die
+        for die, lean in zip((_die(c, _doubt(c, image.shape)) for c in counted), leans, strict=True)
     ]
     maybes = [_die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)]
     # A black picture is no proof of an empty tray.

@@ -1,6 +1,8 @@
 """The tracker's memory of how flat dice look."""
 
-from vision.reading import Die, Doubt, Reading
+import pytest
+
+from vision.reading import Die
 from vision.tracking.floor import Floor
 
 PLACES = [(100, 100), (500, 120), (320, 240), (140, 400), (520, 380), (300, 90)]
@@ -17,23 +19,46 @@ def floor_of(dice):
     return floor
 
 
-def test_a_lone_die_leans_only_if_it_differs_from_those_scored():
-    floor = floor_of([die(*place) for place in PLACES])
-    assert floor.check(Reading((die(600, 440),)), (480, 640)).sure
-    assert floor.check(Reading((die(600, 240, lean=(-0.5, 0)),)), (480, 640)).doubt is Doubt.LEANING
+def leans(floor, one, others=(), wall=True):
+    return floor.leans(one, others, (480, 640), lambda way: wall)
 
 
-def test_a_moved_camera_is_not_a_tray_of_leaning_dice():
-    floor = floor_of([die(*place) for place in PLACES])
-    assert floor.check(Reading(tuple(die(*place, lean=(0.5, 0)) for place in PLACES)), (480, 640)).sure
-    assert floor.check(Reading((die(300, 300, lean=(0.5, 0)),)), (480, 640)).sure
+@pytest.fixture
+def floor():
+    return floor_of([die(*place) for place in PLACES])
+
+
+def test_a_lone_die_leans_only_if_it_differs_from_those_scored(floor):
+    assert not leans(floor, die(600, 440))
+    assert leans(floor, die(600, 240, lean=(-0.5, 0)))
+
+
+def test_a_slight_tilt_counts_only_at_a_wall_and_a_steep_one_anywhere(floor):
+    assert leans(floor, die(600, 240, lean=(-0.35, 0)))
+    assert not leans(floor, die(600, 240, lean=(-0.35, 0)), wall=False)
+    assert leans(floor, die(600, 240, lean=(-0.7, 0)), wall=False)
+
+
+@pytest.mark.parametrize(("gap", "leaning"), [(40, False), (53, True)])
+def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leaning):
+    assert leans(floor, die(300, 240, lean=(-0.5, 0)), [die(300 + gap, 240)], wall=False) is leaning
+
+
+def test_the_first_throw_is_judged_by_its_own_dice():
+    assert leans(Floor(), die(600, 240, lean=(-0.5, 0)), [die(*place) for place in PLACES[:4]])
+    assert not leans(Floor(), die(600, 240))
+
+
+def test_a_moved_camera_is_not_a_tray_of_leaning_dice(floor):
+    dice = [die(*place, lean=(0.5, 0)) for place in PLACES]
+    assert not any(leans(floor, one, [other for other in dice if other is not one]) for one in dice)
+    assert not leans(floor, die(300, 300, lean=(0.5, 0)))
 
 
 def test_dice_whose_slant_is_hard_to_judge_are_not_doubted():
     floor = floor_of([die(*place, lean=(0.25 * (-1) ** i, 0)) for i, place in enumerate(PLACES)])
-    assert floor.check(Reading((die(300, 300, lean=(0, -0.45)),)), (480, 640)).sure
+    assert not leans(floor, die(300, 300, lean=(0, -0.45)))
 
 
-def test_a_tilt_towards_the_wall_is_the_lens_not_a_lean():
-    floor = floor_of([die(*place) for place in PLACES])
-    assert floor.check(Reading((die(600, 240, lean=(0.5, 0)),)), (480, 640)).sure
+def test_a_tilt_towards_the_wall_is_the_lens_not_a_lean(floor):
+    assert not leans(floor, die(600, 240, lean=(0.5, 0)))

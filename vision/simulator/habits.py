@@ -118,6 +118,24 @@ def throw_to(
     return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, rest_s)
 
 
+def drop(table: Table, values: Values = 5) -> Thrown:
+    """Let dice fall from a low hand, as a small child does: they roll only a little way."""
+    rng, lens, start_s = table.rng, table.stage.lens, table.now_s
+    poses = table.resting_poses(values, near=table.free_place(), within=1.5)
+    middle_px = lens.project(np.mean([pose.centre for pose in poses], axis=0))
+    arm = Arm(table, middle_px)
+    arm.go(middle_px + arm.homeward * lens.die_px * rng.uniform(0, 1), 0.3, Grip.FIST)
+    palm, dice = lens.unproject(arm.at_px + arm.homeward * lens.die_px * 2.5, 1.0), []
+    for pose in poses:
+        start = (palm + pose.centre) / 2 if len(poses) > 1 else palm
+        path = motion.tumble(start, (start + pose.centre)[:2] / 2, pose, rng)
+        dice.append(die := table.add(path(0), table.now_s))
+        die.track.move(table.now_s, rng.uniform(0.35, 0.55), path)
+    arm.leave(0.25, Grip.OPEN)
+    table.now_s = max(die.track.end_s for die in dice)
+    return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, table.now_s)
+
+
 def throw_one_out(table: Table, values: Sequence[int]) -> Thrown:
     """Throw `values` and one more die, which bounces out of the tray and out of view."""
     far = table.rig.tray.edge(table.rng.uniform(0, 2 * np.pi), 12)

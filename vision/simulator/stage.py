@@ -43,7 +43,9 @@ class Stage:
         self.leds = Track(0)
         self.sway = Track(0.0)  # of a hand-held camera, in die widths
         self._seed = seed
-        grain = np.random.default_rng([seed, 4]).standard_normal(rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32)
+        grain = np.random.default_rng([seed, 4]).standard_normal(
+            rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32
+        )
         self._noise = np.clip(grain * rig.noise + 128.5, 0, 255).astype(np.uint8)
         self._hand_sprite = lru_cache(maxsize=10)(partial(draw_hand, rig, self.lens.die_px))
         self._lying_sprites = lru_cache(maxsize=64)(self._sprites)

@@ -51,6 +51,7 @@ class Sitting:
         self.area = self._tray_outline() if not hand_held and rng.random() < 0.5 else None
         if hand_held:
             mishaps.hold_camera(self.table, rng.uniform(0.05, 0.3))
+        self._small_child = seed % 8 == 0
         self._seats = rng.choice([np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3], 2)
         self._round = Round(self._full)
         self._last_values: tuple[int, ...] = ()
@@ -98,6 +99,8 @@ class Sitting:
         for chance, possible, name, way in ways:
             if possible and self._maybe(chance, name):
                 return way(values)
+        if self._small_child and self._maybe(0.5, "dropped"):
+            return habits.drop(table, values)
         return habits.throw(table, values)
 
     def _late_die(self, values: list[int]) -> Thrown:

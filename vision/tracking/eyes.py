@@ -23,19 +23,23 @@ class Eyes:
         self.reader, self.die_size = reader, die_size
         self.floor = Floor()
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
-        self._other_sizes = itertools.cycle((1.12, 0.9, 1.05, 0.95))
+        self._other_sizes = itertools.cycle((0.88, 1.1, 0.95, 1.05))
 
     def read(self, image: Image, time_s: float, widths: Sequence[float] = ()) -> Reading:
         """`widths` are those of things that have just landed, which hint at the size if it is unknown."""
         if self.die_size:
-            return self._read(image, self.die_size)
+            return self.reader.read(image, self.die_size)
         if widths and (reading := self._guess(image, widths)):
             return reading
         return self.search(image, time_s, widths) or Reading()
 
     def read_again(self, image: Image) -> Reading:
         """A still picture read at one size gives one answer, so each further opinion takes another size."""
-        return self._read(image, self.die_size and self.die_size * next(self._other_sizes))
+        return self.reader.read(image, self.die_size and self.die_size * next(self._other_sizes))
+
+    def read_closer(self, image: Image) -> Reading:
+        """Dice in a row are told apart better if they are taken for smaller than they are."""
+        return self.reader.read(image, self.die_size and 0.8 * self.die_size)
 
     def search(self, image: Image, time_s: float, widths: Sequence[float]) -> Reading | None:
         """Look for dice of any size, and keep their size. None if it is too soon, or nothing fits."""
@@ -43,13 +47,17 @@ class Eyes:
             return None
         self._next_search_s = time_s + self._pause_s
         self._pause_s = min(2 * self._pause_s, LONGEST_PAUSE_S)
-        reading = self._read(image)
+        reading = self.reader.read(image)
         found = [die for die in reading.dice if not die.doubt] or reading.dice + reading.maybes
         size = statistics.median(die.size for die in found) if found else math.inf
         if size > 2.5 * max(widths, default=min(image.shape[:2]) / 7):
             return None  # the whole tray, taken for a die with the dice as its pips
         self.die_size = size
         return reading
+
+    def is_usual(self, die: Die) -> bool:
+        """It is plain, and of the size so far. If it is not, the reader will have missed its fellows."""
+        return (die.odd_slant or not die.doubt) and 0.6 < die.size / (self.die_size or math.inf) < 1.6
 
     def learn(self, dice: Sequence[Die]) -> None:
         """Dice that were thrown and read for sure are the best measure there is."""
@@ -62,12 +70,9 @@ class Eyes:
         """Dice are on their way, so the next search must not wait."""
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
 
-    def _read(self, image: Image, size: float | None = None) -> Reading:
-        return self.floor.check(self.reader.read(image, size), image.shape)
-
     def _guess(self, image: Image, widths: Sequence[float]) -> Reading | None:
         guess = statistics.median_low(widths)
-        reading = self._read(image, guess)
+        reading = self.reader.read(image, guess)
         found = reading.dice + reading.maybes
         if len(found) < len(widths):
             return None
@@ -75,7 +80,7 @@ class Eyes:
         if not 0.7 < size / guess < 1.4:
             return None
         self.die_size = size
-        return reading if 0.8 < size / guess < 1.25 else self._read(image, size)
+        return reading if 0.8 < size / guess < 1.25 else self.reader.read(image, size)
 
 
 def face(image: Image, die: Die, margin_px: int = 0) -> Image:

@@ -1,18 +1,21 @@
 """Remember how flat dice look across the tray, so that even a lone die can be seen to lean."""
 
+import math
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from vision.leaning import could_be_propped
-from vision.reading import Die, Doubt, Image, Reading
+from vision.leaning import Prop, prop
+from vision.reading import Die, Image
 
-LEAST_DICE, MOST_DICE = 5, 40
-LEAN = 0.32  # the sine of the least tilt that is worth a question
-DEVIATIONS = 3.5
-LENS_CAUTION = 8.0  # in square die widths: dice that lay close together say little about the lens
+MOST_DICE = 40
+SCATTER = 0.088  # of the reader's slants for flat dice, at the least
+# Before any die is seen: the camera's slant in x and y, and its growth over the picture's diagonal.
+USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
+# The tilt that is worth a question, in standard deviations. The reader errs most beside other dice.
+AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 6.0}
+ELSEWHERE = {Prop.UNSEEN: 6.0, Prop.DIE: 4.5, Prop.TOUCHING: 11.0, Prop.NONE: 8.0}
 
 
 class Floor:
@@ -27,31 +30,52 @@ class Floor:
     def forget(self) -> None:
         self._flat.clear()
 
-    def check(self, reading: Reading, shape: tuple[int, ...]) -> Reading:
-        """The reading, with a doubt on each die that is not parallel to the dice scored so far."""
-        if len(self._flat) < LEAST_DICE or not reading.dice or not all(die.slant for die in reading.dice):
-            return reading
-        tilts, least = self._tilts(reading.dice)
-        leans = np.linalg.norm(tilts, axis=1) > least
-        if len(leans) > 1 and leans.mean() > 0.5:  # it is the camera that has moved
-            self.forget()
-            return reading
-        places = np.array([(die.x - shape[1] / 2, die.y - shape[0] / 2) for die in reading.dice])
-        leans &= could_be_propped(places, tilts, reading.dice[0].size)
-        doubted = (
-            replace(die, doubt=Doubt.LEANING) if lean else die
-            for die, lean in zip(reading.dice, leans, strict=True)
-        )
-        return replace(reading, dice=tuple(doubted))
+    def leans(
+        self, die: Die, others: Sequence[Die], shape: tuple[int, ...], wall: Callable[[Image], bool]
+    ) -> bool:
+        """Whether `die` is not parallel to the `others` and those scored so far.
 
-    def _tilts(self, dice: Sequence[Die]) -> tuple[Image, float]:
-        """Each die's slant relative to the floor, and the least that counts as leaning."""
-        known, both = len(self._flat), (*self._flat, *dice)
-        places = np.array([(die.x, die.y) for die in both]) / self._flat[-1].size
-        slants = np.array([die.slant for die in both])
-        places, slants = places - places[:known].mean(axis=0), slants - slants[:known].mean(axis=0)
-        lens = max((places * slants)[:known].sum() / ((places[:known] ** 2).sum() + LENS_CAUTION), 0)
-        tilts = slants - lens * places
-        # Where flat dice are themselves hard to judge, only a steeper tilt means anything.
-        scatter = np.sqrt((tilts[:known] ** 2).sum() / (known - 2))
-        return tilts[known:], max(LEAN, DEVIATIONS * scatter)
+        `wall` says if there is one close by in a given direction.
+        """
+        if not die.slant:
+            return False
+        fellows = [one for one in others if one.slant]
+        flat = [*self._flat, *fellows]
+        tilt, scatter, deviation = _tilt(die, flat, shape)
+        places = np.array([(one.x, one.y) for one in (die, *others)]) - np.array(shape[1::-1]) / 2
+        held_by, steepness = prop(places[0], tilt, places[1:], die.size), math.hypot(*tilt)
+        # A die that tips away from a wall is worth a question even while little is known of the floor.
+        suspect = flat and held_by in (Prop.UNSEEN, Prop.DIE)
+        if steepness < AT_A_WALL[held_by] * (scatter if suspect else deviation):
+            return False
+        if steepness < ELSEWHERE[held_by] * deviation and not wall(-tilt / steepness):
+            return False
+        # If its fellows all seem to lean with it, it is the camera that has moved.
+        alike = [one for one in fellows if math.dist(_tilt(one, self._flat, shape)[0], tilt) < 2 * SCATTER]
+        if 2 * len(alike) > len(fellows):
+            self.forget()
+            return False
+        return True
+
+
+def _tilt(die: Die, flat: Sequence[Die], shape: tuple[int, ...]) -> tuple[Image, float, float]:
+    """The die's slant relative to the floor that the `flat` ones suggest.
+
+    Also its standard deviation: that of the reader alone, and that with the doubt about the floor.
+    """
+    height, width = shape[:2]
+    places = (np.array([(one.x, one.y) for one in (die, *flat)]) - (width / 2, height / 2)) / math.hypot(
+        width, height
+    )
+    terms = np.concatenate([np.broadcast_to(np.eye(2), (len(places), 2, 2)), places[..., None]], axis=2)
+    slants = np.array([one.slant for one in (die, *flat)])
+    weights = np.r_[0, np.ones(len(flat))] / SCATTER**2
+    for _ in range(3):  # a die that fits badly counts for less each time
+        doubt = np.linalg.inv(np.diag(UNSURE**-2) + np.einsum("n,nai,naj->ij", weights, terms, terms))
+        floor = doubt @ (USUAL / UNSURE**2 + np.einsum("n,nai,na->i", weights, terms, slants))
+        tilts = slants - terms @ floor
+        misfits = np.linalg.norm(tilts[1:], axis=1)
+        weights[1:] = 1 / (1 + (misfits / 0.2) ** 2) / SCATTER**2
+    # Where flat dice are themselves hard to judge, only a steeper tilt means anything.
+    scatter = max(SCATTER, 0.85 * float(np.median(misfits))) if len(flat) >= 4 else SCATTER
+    return tilts[0], scatter, math.sqrt(scatter**2 + np.trace(terms[0] @ doubt @ terms[0].T) / 2)

@@ -45,6 +45,11 @@ class Glance:
         return cv2.morphologyEx(self.tone, cv2.MORPH_GRADIENT, SQUARE)
 
     @cached_property
+    def soft(self) -> Image:
+        """Each colour's tones, with the noise smoothed away."""
+        return cv2.blur(cv2.LUT(self.colour, TONES), (3, 3))
+
+    @cached_property
     def hues(self) -> tuple[Image, Image]:
         """Blue's and red's share of each pixel's light. Dark pixels, which are all noise, count as grey."""
         blue, green, red = cv2.split(self.colour)
@@ -101,6 +106,11 @@ def warped(picture: Image, warp: Image, beyond: Image) -> Image:
     return cv2.warpAffine(picture, warp[:2], size, dst=beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
+def above(picture: Image, level: float) -> Image:
+    """A mask of the pixels that exceed `level`."""
+    return cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1]
+
+
 def at_edge(box: Sequence[int], picture: Image) -> bool:
     x, y, width, height = box
     return bool(x == 0 or y == 0 or x + width == picture.shape[1] or y + height == picture.shape[0])
@@ -146,4 +156,4 @@ def changes(one: Glance, other: Glance, window: Window = WHOLE, shadows: Shade =
 def _cleaned(flags: Image) -> Image:
     """A mask of the flags that have neighbours."""
     crowd = cv2.boxFilter(flags.view(np.uint8), -1, (3, 3), normalize=False)
-    return cv2.threshold(crowd, 2, 255, cv2.THRESH_BINARY)[1]
+    return above(crowd, 2)

@@ -4,6 +4,7 @@ Leaving is arriving played backwards, so both are read from the glance nearest t
 its place looks different. If something large touches the place then, a hand did it.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,8 +14,10 @@ import numpy as np
 
 from vision.reading import Point
 from vision.tracking.glance import (
+    DEEPEST_SHADOW_TONES,
     EDGE_TONES,
     SQUARE,
+    TONES,
     WHOLE,
     Glance,
     Shade,
@@ -26,6 +29,7 @@ from vision.tracking.glance import (
 from vision.tracking.watch import GAP_S, Watch
 
 ALIKE = 0.8
+OTHER_HUE_TONES = 28  # between one colour and another: more than a warm lamp makes
 HAND_ALONE = 14  # die faces: the area of a hand whose sleeve is the colour of the table
 HAND_PASSES_S = 0.7  # a die that shows again this soon after being covered was only passed over
 LONG_ROLL_S = 0.2  # a die that a finger pushes or tips over stops sooner
@@ -53,6 +57,14 @@ class Spot:
     centre: Point
     width: float
 
+    @property
+    def middle(self) -> "Spot":
+        """The part of the face that looks the same whatever lies beside the die."""
+        return replace(self, width=self.width / 2)
+
+    def holds(self, other: "Spot") -> bool:
+        return math.dist(self.centre, self.glance.place(other.centre, other.glance)) < 1.2 * self.width
+
     def likeness_in(self, other: Glance, drift_px: int) -> float:
         reach = max(0.6 * self.width, 2)
         patch = self.glance.tone[self.glance.window(self.centre, reach)]
@@ -60,11 +72,20 @@ class Spot:
         return likeness(patch, other.tone[around])
 
     def shows_in(self, other: Glance) -> bool:
-        return self.likeness_in(other, drift_px=2 if other.shaky else 1) > ALIKE
+        return self.likeness_in(other, drift_px=1) > ALIKE and self.same_colour_in(other)
+
+    def same_colour_in(self, other: Glance) -> bool:
+        """Beside a bold edge, such as the tray's rim, even the bare floor has much of a die's pattern."""
+        mine, theirs = (
+            np.array(cv2.mean(glance.colour[glance.window(place, 0.3 * self.width)])[:3]).astype(int)
+            for glance, place in ((self.glance, self.centre), (other, other.place(self.centre, self.glance)))
+        )
+        step = TONES[mine].astype(int) - TONES[theirs]
+        return bool(np.ptp(step) < OTHER_HUE_TONES and abs(step.mean()) < DEEPEST_SHADOW_TONES)
 
     def unchanged_from(self, other: Glance) -> bool:
         """Like `shows_in`, but of the middle of the face only, and in colour too."""
-        if not replace(self, width=self.width / 2).shows_in(other):
+        if not self.middle.shows_in(other):
             return False
         window = self.glance.window(self.centre, 1.5 * self.width)
         centre = self.centre[0] - window[1].start, self.centre[1] - window[0].start
@@ -74,6 +95,12 @@ class Spot:
     def stands_out(self) -> bool:
         """Whether there is more here than bare table: the place where something was has no edges."""
         return float(self.glance.edges[self.glance.window(self.centre, 0.6 * self.width)].mean()) > 16
+
+    def bare_in(self, other: Glance) -> bool:
+        """Whether most of the die's detail has gone from its place."""
+        there = other.place(self.centre, self.glance)
+        before = self.glance.edges[self.glance.window(self.centre, 0.6 * self.width)].mean()
+        return bool(other.edges[other.window(there, 0.6 * self.width)].mean() < 0.4 * before)
 
     def stirred_in(self, other: Glance, widths: float) -> bool:
         return other.moved_near(other.place(self.centre, self.glance), widths * self.width)
@@ -210,6 +237,7 @@ def departure(spot: Spot, watch: Watch) -> Journey:
 def _since_last_shown(spot: Spot, watch: Watch) -> Sequence[Glance]:
     glances = watch.since(spot.glance.time_s)
     for index in reversed(range(len(glances))):
-        if not spot.stirred_in(glances[index], 0.3) and spot.shows_in(glances[index]):
+        glance = glances[index]
+        if not spot.stirred_in(glance, 0.3) and (spot.shows_in(glance) or spot.middle.shows_in(glance)):
             return glances[index + 1 :] or [watch.now]
     return glances or [watch.now]

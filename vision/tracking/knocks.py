@@ -2,20 +2,50 @@
 
 import math
 
+from vision.tracking.journey import Way
 from vision.tracking.matching import NUDGE
 from vision.tracking.piece import Gone, Piece, Role
+
+ROLLS_S = 0.9  # the longest that a die rolls on once it is struck
+
+
+def still_about(knocked: list[Gone], pieces: list[Piece]) -> list[Gone]:
+    """One that left long before any die came to rest has left the tray, if only in an unseen hand."""
+    rests = [one.rest_s for one in pieces if one.role is not Role.OLD]
+    return [one for one in knocked if any(-0.1 <= rest_s - one.journey.time_s < ROLLS_S for rest_s in rests)]
+
+
+def maybe_struck(gone: list[Gone], pieces: list[Piece], knocked: int, expected: int | None) -> list[Gone]:
+    """Old dice that seemed to go under a hand as others landed by them. That may have been a heap of dice.
+
+    It matters only if there are more new dice than are due, less those known to be `knocked`.
+    """
+    thrown = [one for one in pieces if one.role is Role.THROWN and one.counted]
+    spare = len(thrown) - knocked - (1 if expected is None else expected)
+    struck = [
+        one
+        for one in gone
+        if one.piece.role in (Role.OLD, Role.MOVED)
+        and one.piece.brought
+        and one.journey.way is not Way.JUMP
+        and any(
+            0 < new.rest_s - one.journey.time_s < ROLLS_S and one.piece.widths_to(new) < NUDGE
+            for new in thrown
+        )
+    ]
+    return struck[: max(spare, 0)]
 
 
 def sort_out(knocked: list[Gone], pieces: list[Piece], expected: int | None) -> None:
     """Make the likeliest piece old for each `knocked` die. If that is a guess, the rest are suspect."""
     since_s = min(gone.journey.time_s for gone in knocked) - 0.1
-    new = [one for one in pieces if one.role is not Role.OLD and one.rest_s >= since_s]
+    new = [one for one in pieces if one.role not in (Role.OLD, Role.MOVED) and one.rest_s >= since_s]
     earlier = [one for one in pieces if one.role is Role.THROWN and one not in new]
     left, guessed = list(new), False
     for gone in knocked[: len(new)]:
         best = min(left, key=lambda one: _unlikeness(gone.piece, one))
         guessed |= not _plainly_same(gone.piece, best, left)
-        best.role, best.scored = Role.OLD, gone.piece.scored
+        best.role = Role.OLD
         left.remove(best)
     faces = sorted(one.die.value for one in new)
     if not guessed or (left and len(set(faces)) == 1):  # with equal faces, any guess gives the same roll

@@ -16,7 +16,7 @@ Pair = tuple[Piece, Piece]  # as known, and as seen now
 def match(known: list[Piece], seen: list[Piece], image: Image, shaky: bool) -> list[Pair]:
     """Pair the dice that look the same and lie in the same places, or have all shifted alike."""
     alike = [(old, new, _offset(old, new)) for old in known for new in seen if _alike(old, new, image)]
-    slack = 3 * SAME_PLACE if shaky else SAME_PLACE
+    slack = 1.5 * SAME_PLACE if shaky else SAME_PLACE
 
     def agreeing(shift: Point) -> list[Pair]:
         pairs: list[Pair] = []
@@ -35,11 +35,25 @@ def match(known: list[Piece], seen: list[Piece], image: Image, shaky: bool) -> l
 def same_look(old: Piece, new: Piece, image: Image) -> bool:
     """Reads of different values need a much closer look to pass as a misread of one die."""
     bar = SAME_LOOK if old.die.value == new.die.value else VERY_SAME_LOOK
-    return resemblance(old.face, image, new.die) > bar
+    return _same_pips(old, new) or resemblance(old.face, image, new.die) > bar
 
 
 def untouched(old: Piece, new: Piece, image: Image) -> bool:
-    return old.widths_to(new) < SAME_PLACE / 4 and resemblance(old.face, image, new.die) > VERY_SAME_LOOK
+    if old.widths_to(new) > SAME_PLACE / 4:
+        return False
+    return _same_pips(old, new) or resemblance(old.face, image, new.die) > VERY_SAME_LOOK
+
+
+def _same_pips(old: Piece, new: Piece) -> bool:
+    """A die that stops against another changes its picture, but not its pips. A lone pip shows no angle."""
+    before, after = (
+        [complex(x - die.x, y - die.y) / die.size for x, y in die.pips] for die in (old.die, new.die)
+    )
+    if len(before) != len(after) or not before:
+        return False
+    if len(before) == 1:
+        return old.brought and old.widths_to(new) < SAME_PLACE / 4
+    return all(min(abs(pip - other) for other in after) < 0.06 for pip in before)
 
 
 def _alike(old: Piece, new: Piece, image: Image) -> bool:
@@ -50,7 +64,9 @@ def _alike(old: Piece, new: Piece, image: Image) -> bool:
 
 def _same_dot(old: Piece, new: Piece) -> bool:
     """A one looks alike at every angle, so only the exact place tells print from a die on top of it."""
-    exact = old.widths_to(new) < SAME_PLACE / 3 and old.die.value == new.die.value
+    slack = SAME_PLACE if new.die.doubt else SAME_PLACE / 3  # half covered, it is placed less well
+    same = old.die.value == new.die.value and new.spot.same_colour_in(old.spot.glance)
+    exact = old.widths_to(new) < slack and (same or bool(new.die.doubt))
     return exact or (old.widths_to(new) < 1 and new.spot.unchanged_from(old.spot.glance))
 
 

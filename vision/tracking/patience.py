@@ -4,6 +4,7 @@ from vision.tracking.events import QuestionKind
 from vision.tracking.lookout import WITNESS_S, Lookout
 from vision.tracking.piece import Role
 from vision.tracking.scene import CALM_S
+from vision.tracking.strays import HIDDEN_S
 from vision.tracking.verdict import LATE_DIE_S, Verdict
 
 # Frames that come sooner are skipped: 30 a second while dice settle, 15 for a hand, 10 at rest.
@@ -25,7 +26,7 @@ def step_s(lookout: Lookout, settling: bool) -> float:
 
 def still_tumbling(lookout: Lookout, expected: int | None) -> bool:
     """A hand that comes for the dice has bits that seem to tumble, and must not hold up a whole roll."""
-    if not (lookout.rolling or lookout.scene.tumbling):
+    if not (lookout.strays.rolling or lookout.scene.tumbling):
         return False
     watch = lookout.watch
     rests = [piece.rest_s for piece in lookout.ledger.pieces if piece.role is Role.THROWN]
@@ -38,19 +39,26 @@ def reread_due(verdict: Verdict, lookout: Lookout, time_s: float) -> bool:
         return time_s - lookout.scene.looked.time_s >= WITNESS_S
     doubtful = [piece for piece in verdict.pieces if not (piece.certain or piece.hidden)]
     eager = any(len(piece.reads) < 5 for piece in doubtful) and time_s - verdict.rest_s < 1
+    eager |= any(piece.fingered for piece in doubtful) and not lookout.scene.found.hands
     return bool(doubtful) and time_s - lookout.scene.looked.time_s >= (WITNESS_S if eager else REREAD_S)
 
 
-def ripe(verdict: Verdict, lookout: Lookout) -> bool:
+def ripe(verdict: Verdict, lookout: Lookout, expected: int | None) -> bool:
     """Whether waiting longer is unlikely to change the verdict."""
     found, quiet_s = lookout.scene.found, lookout.watch.quiet_s
     age_s = lookout.watch.now.time_s - verdict.rest_s
     if not verdict.pieces:  # what the reader can't read may be bits of a hand the colour of the table
         return quiet_s >= CALM_S
+    if expected is None and age_s < HIDDEN_S and lookout.scene.hand_may_hide(verdict.rest_s):
+        return False
+    if expected is None and lookout.scene.busy and not found.hands and age_s < HIDDEN_S:
+        return False  # the hand has just bared something
     if verdict.by_hand:
         held = any(found.touches_hand(piece.spot.centre, piece.spot.width) for piece in verdict.pieces)
         if held or age_s < PLACED_S or (found.hands and quiet_s < CALM_S):
             return False
-    if verdict.kind is QuestionKind.TOO_FEW and not lookout.unread:
+    if age_s < LATE_DIE_S and any(piece.fingered and not piece.certain for piece in verdict.pieces):
+        return False  # it may be plain once the hand has gone
+    if verdict.kind is QuestionKind.TOO_FEW and not lookout.strays.unread:
         return age_s > LATE_DIE_S and (quiet_s > CALM_S or age_s > 2 * LATE_DIE_S)
     return age_s >= (DOUBT_S if verdict.kind in (QuestionKind.UNCLEAR, QuestionKind.TOO_FEW) else WITNESS_S)

@@ -4,6 +4,7 @@ import math
 from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from statistics import fmean
 
 from vision.reading import Die, Doubt, Image, Point
 from vision.tracking.journey import Journey, Spot
@@ -26,11 +27,14 @@ class Piece:
     rest_s: float = -math.inf
     counted: bool = True  # False while the reader only calls it a maybe
     covered_s: float = math.inf  # since when something has hidden it
-    lifted: bool = False  # a hand has taken it
+    lifted: bool = False  # a hand has taken it, or it has vanished
+    fingered: bool = False  # a hand lay against it when it was last read
+    on_print: bool = False  # its place was never bare
+    leans: bool = False  # going by the floor and the walls, which one reading knows nothing of
     suspect: bool = False  # it may be an old die that was knocked over
     disputed: bool = False  # it was one of too many
     asked: bool = False
-    scored: bool = False  # it was once seen thrown, so it is no picture of a die
+    brought: bool = False  # it was once seen to arrive, so it is no picture of a die
     reads: deque[Die] = field(default_factory=lambda: deque(maxlen=6))
 
     @property
@@ -38,19 +42,19 @@ class Piece:
         return self.covered_s < math.inf
 
     @property
-    def certain(self) -> bool:
+    def plain(self) -> bool:
         """Two frames or more read it for sure, few doubted, and none was sure of another value."""
         sure = [die.value for die in self.reads if not die.doubt]
         return len(set(sure)) == 1 and len(sure) >= max(2, 0.6 * len(self.reads))
 
     @property
+    def certain(self) -> bool:
+        return self.plain and not self.leans
+
+    @property
     def printed(self) -> bool:
-        """It may be no die but a screw, a hole or print, which pass for a one or a doubtful die."""
-        return (
-            self.role in (Role.OLD, Role.EARLY)
-            and not self.scored
-            and (self.die.value == 1 or bool(self.die.doubt))
-        )
+        """It was never seen to come, so it may be no die but a screw, holes or print."""
+        return self.role in (Role.OLD, Role.EARLY) and not self.brought
 
     @property
     def best(self) -> Die:
@@ -59,17 +63,15 @@ class Piece:
         for die in self.reads:
             weights[die.value] += 1 if die.doubt else 3
         value = weights.most_common(1)[0][0] if weights else self.die.value
-        doubts = Counter(die.doubt for die in self.reads if die.doubt)
+        doubts = Counter([Doubt.LEANING] if self.leans else (die.doubt for die in self.reads if die.doubt))
         doubt = None if self.certain else doubts.most_common(1)[0][0] if doubts else Doubt.UNCLEAR
         pips = self.die.pips if value == self.die.value else ()
-        return replace(self.die, value=value, doubt=doubt, pips=pips)
+        slants = [die.slant for die in self.reads if die.slant]
+        slant = (fmean(x for x, _ in slants), fmean(y for _, y in slants)) if slants else None
+        return replace(self.die, value=value, doubt=doubt, pips=pips, slant=slant)
 
     def place_in(self, other: "Piece") -> Point:
-        """Its place in the other's glance. A hand can drag the measure of a shaky camera off, so that
-        measure is used only if it brings the two closer."""
-        place = other.spot.glance.place(self.spot.centre, self.spot.glance)
-        places = (place, self.spot.centre) if other.spot.glance.shaky else (place,)
-        return min(places, key=lambda point: math.dist(point, other.spot.centre))
+        return other.spot.glance.place(self.spot.centre, self.spot.glance)
 
     def widths_to(self, other: "Piece") -> float:
         return math.dist(self.place_in(other), other.spot.centre) / self.spot.width
@@ -78,6 +80,9 @@ class Piece:
         """Take the place and looks of the same die in a newer frame."""
         self.die, self.spot, self.face, self.covered_s = seen.die, seen.spot, seen.face, math.inf
         self.lifted, self.counted = False, self.counted or seen.counted
+        if self.fingered and not seen.fingered:  # the doubts were the hand's doing
+            self.reads = deque((die for die in self.reads if not die.doubt), self.reads.maxlen)
+        self.fingered = seen.fingered
         self.reads.extend(seen.reads)
 
 

@@ -28,7 +28,10 @@ class Landmarks:
 
     @cached_property
     def _levels(self) -> list["_Level"]:
-        return [_Level(detail, step_px) for step_px, detail in zip((2, 4), _details(self.glance.tone), strict=True)]
+        return [
+            _Level(detail, step_px)
+            for step_px, detail in zip((2, 4), _details(self.glance.tone), strict=True)
+        ]
 
     def pose_of(self, now: Glance, shaky: bool) -> Image | None:
         """The pose of `now`, or None if the one that it has is no worse.

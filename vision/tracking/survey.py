@@ -68,6 +68,8 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
             # What lies still may be only the place where a hand was, or the rim of a tray that has shifted.
             if moving or (blob.at_edge and solid and gain > 0.75):
                 found.hands.append(outline)
+            elif not blob.at_edge and solid and gain > 0.75:
+                found.landed.append(blob)  # a long row of dice
         elif watch.in_area(blob.centre):
             if gain < 0.75:
                 found.emptied.append(blob)

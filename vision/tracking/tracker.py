@@ -10,7 +10,7 @@ from vision.tracking.events import Cleared, Event, Question, QuestionKind, Throw
 from vision.tracking.eyes import Eyes
 from vision.tracking.lookout import Lookout
 from vision.tracking.scene import CALM_S
-from vision.tracking.verdict import LATE_DIE_S, UNREAD, Verdict, judge
+from vision.tracking.verdict import LATE_DIE_S, LOST, UNREAD, Verdict, judge
 
 
 class State(Enum):
@@ -116,7 +116,7 @@ class Tracker:
         if lookout is None:
             return None
         lookout.look_last()
-        cut_short = lookout.rolling or (lookout.scene.tumbling and lookout.watch.quiet_s == 0)
+        cut_short = lookout.strays.rolling or (lookout.scene.tumbling and lookout.watch.quiet_s == 0)
         event = None if cut_short else self._step(lookout, hurry=True)
         self.state = self._idle_state()
         return event
@@ -154,14 +154,18 @@ class Tracker:
             return None
         self._tumbling_since_s = math.inf
         before, verdict = self._verdict, self._judge(lookout)
-        if before and not before.by_hand and any(one.lifted and not one.asked for one in before.pieces):
+        if before and before.was_snatched:
             return self._ask(before.snatched(), now_s, lasting=True)
+        lost, lookout.strays.lost = lookout.strays.lost, False
+        if verdict is None and lost:
+            self._evidence = lookout.image, Reading()
+            return self._ask(LOST, now_s, lasting=True)
         if verdict is None:
             return self._nothing_new()
         if self._already_asked(verdict):
             self.state = State.ASKING
             return None
-        if not (verdict.in_sight and (hurry or patience.ripe(verdict, lookout))):
+        if not (verdict.in_sight and (hurry or patience.ripe(verdict, lookout, self._expected))):
             no_throw = verdict.by_hand or now_s - verdict.rest_s > 2 * LATE_DIE_S
             self.state = self._idle_state() if no_throw else State.CHECKING
             return None
@@ -177,7 +181,7 @@ class Tracker:
                 piece.disputed = True
         lookout.ledger.find_knocked(self._expected)
         verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
-        if lookout.unread:
+        if lookout.strays.unread or (lookout.strays.overlooked and verdict and self._expected is None):
             verdict = verdict.beside_unread(self._expected) if verdict else UNREAD
         if self._evidence is None or (verdict and verdict.in_sight):
             self._evidence = lookout.sight

@@ -30,6 +30,14 @@ class Verdict:
         """All its dice are in view, or were sure and in view together before a hand came over them."""
         return all(not one.hidden or (one.certain and one.covered_s > self.rest_s) for one in self.pieces)
 
+    @property
+    def was_snatched(self) -> bool:
+        """A die has gone with nothing said. Dice set down count only as a whole roll that lay a while."""
+        gone = [one for one in self.pieces if one.lifted and not one.asked]
+        if self.by_hand:
+            return self.acceptable and any(one.spot.glance.time_s - self.rest_s > TOGETHER_S for one in gone)
+        return bool(gone)
+
     def within(self, other: "Verdict") -> bool:
         return set(self.pieces) <= set(other.pieces)
 
@@ -50,10 +58,12 @@ UNREAD = Verdict(
     QuestionKind.UNCLEAR,
     "Something landed that I can't read as a die: throw it again, or type the values.",
 )
+LOST = replace(UNREAD, reason="A die rolled, but I didn't see it stop: throw again, or type the values.")
 
 
 def judge(pieces: Sequence[Piece], expected: int | None, accept_placed: bool) -> Verdict | None:
     """What the dice would come to if nothing more happened."""
+    pieces = [piece for piece in pieces if not _phantom(piece, pieces, expected)]
     group = _thrown_group(pieces, expected) or _placed_group(pieces, expected)
     if not group:
         return None
@@ -95,9 +105,11 @@ def _fell_with(piece: Piece, dice: Sequence[Piece]) -> bool:
 
 
 def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
-    thrown = [piece for piece in pieces if piece.role is Role.THROWN and not _phantom(piece, pieces)]
+    thrown = [piece for piece in pieces if piece.role is Role.THROWN]
     if not thrown:
         return []
+    if sum(piece.plain for piece in thrown) == expected:
+        thrown = [piece for piece in thrown if piece.plain or not piece.on_print]
     if sum(piece.counted for piece in thrown) == expected:
         thrown = [piece for piece in thrown if piece.counted or piece.die.doubt is not Doubt.MAYBE_DIE]
     group = thrown + [
@@ -107,6 +119,10 @@ def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
         group += [
             one for one in pieces if one.role is Role.EARLY and not one.die.doubt and _fell_with(one, thrown)
         ]
+        last_s = max(piece.rest_s for piece in group)
+        bared = [one for one in pieces if one.role is Role.PLACED and one.counted and one.rest_s > last_s]
+        if bared and not any(piece.asked for piece in group):  # by a hand that stayed over them
+            return group + bared
     latest = _latest(group, TOGETHER_S)
     earlier = [piece for piece in group if piece not in latest]
     start_s = min(piece.rest_s for piece in latest)
@@ -163,7 +179,12 @@ def _latest(pieces: Sequence[Piece], gap_s: float) -> list[Piece]:
     return latest
 
 
-def _phantom(piece: Piece, pieces: Sequence[Piece]) -> bool:
-    """A maybe right against a die is mostly that die's side or shadow."""
-    nearest = min((one.widths_to(piece) for one in pieces if one.counted), default=math.inf)
-    return not piece.counted and nearest < 1.0
+def _phantom(piece: Piece, pieces: Sequence[Piece], expected: int | None) -> bool:
+    """A maybe right against a die is mostly that die's side or shadow.
+
+    So is a doubtful die too close to a plain one for both to lie flat: a stack shows in the count.
+    """
+    if not piece.counted:
+        return any(one.counted and one.widths_to(piece) < 1.0 for one in pieces)
+    plain = (one for one in pieces if one.plain and not one.hidden and not one.printed)
+    return expected is not None and not piece.plain and any(one.widths_to(piece) < 0.8 for one in plain)

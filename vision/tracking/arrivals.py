@@ -1,0 +1,100 @@
+"""Weigh the evidence that new dice were thrown, against that of a hand having moved old ones."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from vision.tracking.flight import FLIGHT_S, PROOF, Flights
+from vision.tracking.journey import Way, arrival, rolled_long
+from vision.tracking.piece import Gone, Piece, Role
+from vision.tracking.verdict import TOGETHER_S
+from vision.tracking.watch import Watch
+
+RETHROW_S = 0.8  # the least time from touching a die to its rest after a throw
+AT_ONCE_S = 0.5  # no hand sets dice down one by one so fast
+
+
+class Arrival:
+    """How a die came to its place. Each test is dearer than the last, so it is made only if asked for."""
+
+    def __init__(self, piece: Piece, watch: Watch, flights: Flights) -> None:
+        self.piece, self._watch, self._flights = piece, watch, flights
+        journey = arrival(piece.spot, watch)
+        self.way, self.time_s = journey.way, journey.time_s
+
+    @cached_property
+    def rolled_long(self) -> bool:
+        return self.way is Way.FREE and rolled_long(self.piece.spot, self.time_s, self._watch)
+
+    @cached_property
+    def sightings(self) -> float:
+        return self._flights.sightings(self.piece.spot, self.time_s)
+
+    @property
+    def flew(self) -> bool:
+        return self.way is Way.FREE and self.sightings >= PROOF
+
+    def replaces(self, old: Piece) -> bool:
+        """Whether this die flew in after `old`, which it is very like, had left its place bare."""
+        if self.way is not Way.FREE or self.time_s <= old.spot.glance.time_s:
+            return False
+        lately = [one for one in self._watch.since(self.time_s - FLIGHT_S) if one.time_s < self.time_s]
+        bare = (one for one in lately if old.spot.bare_in(one) and not old.spot.stirred_in(one, 0.5))
+        return any(not old.spot.shaded_in(one) for one in bare) and self.flew
+
+    def twins(self, gone: Sequence[Gone], within_s: float = math.inf) -> list[Gone]:
+        """Those of the dice `gone` that it may be: they have its face, and left so short a time before."""
+        alike = (one for one in gone if one.piece.best.value == self.piece.die.value)
+        return [one for one in alike if -0.15 < self.time_s - one.journey.time_s < within_s]
+
+    def carried_from(self, gone: Sequence[Gone]) -> Gone | None:
+        """The die that this one is, unless one has flown since: it may have rolled under a hand."""
+        twin = min(self.twins(gone), key=lambda one: one.piece.widths_to(self.piece), default=None)
+        if twin is None or self.sightings >= (PROOF / 2 if self.way is Way.FREE else PROOF):
+            return None
+        away_s = self.time_s - twin.journey.time_s
+        rethrown = (
+            away_s > RETHROW_S and self._flights.sightings(self.piece.spot, self.time_s, away_s) >= PROOF
+        )
+        return None if rethrown else twin
+
+    def just_touched(self, gone: Sequence[Gone]) -> bool:
+        """It shows the face of a die that a hand met a moment ago: picking up and throwing takes longer."""
+        ways = (
+            one.journey.way
+            for one in self.twins(gone, RETHROW_S)
+            if not one.piece.printed or one.piece.lifted
+        )
+        return any(way is not Way.JUMP for way in ways)
+
+
+def thrown(new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece]) -> list[Arrival]:
+    """Those that come from a throw. One die with proof enough speaks for all that came with it."""
+    for one in sorted(new, key=lambda one: (one.way is not Way.FREE, one.time_s)):
+        if _proves_throw(one, gone, pieces):
+            along = (other for other in new if abs(other.time_s - one.time_s) < TOGETHER_S)
+            free = [other for other in new if other.way is Way.FREE]
+            return free + [other for other in along if other not in free and not other.just_touched(gone)]
+    return []
+
+
+def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece]) -> bool:
+    """The less was seen of its flight, the more else must speak for it."""
+    others = (piece for piece in pieces if piece is not one.piece and piece.counted)
+    mates = [
+        mate.role
+        for mate in others
+        if mate.role is not Role.OLD and abs(mate.rest_s - one.time_s) < AT_ONCE_S
+    ]
+    if one.way is Way.FREE and Role.THROWN in mates:
+        return True
+    if one.just_touched(gone):
+        return False
+    if one.sightings >= PROOF:
+        return True
+    if one.way is not Way.FREE:
+        return False
+    if one.twins(gone):
+        return one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
+    hints = 2 * one.sightings + one.rolled_long + bool(mates)
+    return hints >= 2
