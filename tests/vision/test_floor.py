@@ -51,6 +51,7 @@ def test_the_first_throw_is_judged_by_its_own_dice():
 
 def test_a_moved_camera_is_not_a_tray_of_leaning_dice(floor):
     dice = [die(*place, lean=(0.5, 0)) for place in PLACES]
+    floor.check_camera(dice, (480, 640))
     assert not any(leans(floor, one, [other for other in dice if other is not one]) for one in dice)
     assert not leans(floor, die(300, 300, lean=(0.5, 0)))
 

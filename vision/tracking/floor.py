@@ -30,6 +30,13 @@ class Floor:
     def forget(self) -> None:
         self._flat.clear()
 
+    def check_camera(self, dice: Sequence[Die], shape: tuple[int, ...]) -> None:
+        """If most of these dice seem to lean, it is the camera that has moved."""
+        if self._flat and len(dice) > 1:
+            tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant]
+            if 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, _, deviation in tilts) > len(dice):
+                self.forget()
+
     def leans(
         self, die: Die, others: Sequence[Die], shape: tuple[int, ...], wall: Callable[[Image], bool]
     ) -> bool:
@@ -39,8 +46,7 @@ class Floor:
         """
         if not die.slant:
             return False
-        fellows = [one for one in others if one.slant]
-        flat = [*self._flat, *fellows]
+        flat = [*self._flat, *(one for one in others if one.slant)]
         tilt, scatter, deviation = _tilt(die, flat, shape)
         places = np.array([(one.x, one.y) for one in (die, *others)]) - np.array(shape[1::-1]) / 2
         held_by, steepness = prop(places[0], tilt, places[1:], die.size), math.hypot(*tilt)
@@ -48,14 +54,7 @@ class Floor:
         suspect = flat and held_by in (Prop.UNSEEN, Prop.DIE)
         if steepness < AT_A_WALL[held_by] * (scatter if suspect else deviation):
             return False
-        if steepness < ELSEWHERE[held_by] * deviation and not wall(-tilt / steepness):
-            return False
-        # If its fellows all seem to lean with it, it is the camera that has moved.
-        alike = [one for one in fellows if math.dist(_tilt(one, self._flat, shape)[0], tilt) < 2 * SCATTER]
-        if 2 * len(alike) > len(fellows):
-            self.forget()
-            return False
-        return True
+        return steepness > ELSEWHERE[held_by] * deviation or wall(-tilt / steepness)
 
 
 def _tilt(die: Die, flat: Sequence[Die], shape: tuple[int, ...]) -> tuple[Image, float, float]:

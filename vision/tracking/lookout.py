@@ -201,6 +201,7 @@ class Lookout:
     def _find_leaning(self, shot: Shot) -> None:
         lying = {piece: piece.best for piece in self.ledger.pieces if piece.counted and not piece.printed}
         new = [piece for piece in lying if piece.role is not Role.OLD]
+        self._eyes.floor.check_camera([lying[piece] for piece in new], shot.image.shape)
         for piece in (one for one in new if one.spot.glance is shot.glance):
             stacked = any(one is not piece and one.plain and one.widths_to(piece) < STACKED for one in new)
             others = [die for one, die in lying.items() if one is not piece]
