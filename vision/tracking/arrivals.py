@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from vision.tracking.flight import FLIGHT_S, PROOF, Flights
-from vision.tracking.journey import Way, arrival, rolled_long
+from vision.tracking.flight import FLIGHT_S, JOLT, PROOF, Flights
+from vision.tracking.journey import Spot, Way, arrival, rolled_long
 from vision.tracking.piece import Gone, Piece, Role
 from vision.tracking.verdict import TOGETHER_S
 from vision.tracking.watch import Watch
@@ -34,17 +34,23 @@ class Arrival:
     def flew(self) -> bool:
         return self.way is Way.FREE and self.sightings >= PROOF
 
-    def replaces(self, old: Piece) -> bool:
-        """Whether this die flew in after `old`, which it is very like, had left its place bare."""
-        if self.way is not Way.FREE or self.time_s <= old.spot.glance.time_s:
+    @property
+    def attached(self) -> bool:
+        return self._flights.attached(self.piece.spot, self.time_s)
+
+    def replaces(self, old: Spot) -> bool:
+        """Whether this die flew in while the place of an `old` one, which it is very like, was bare."""
+        if self.way is not Way.FREE:
             return False
         lately = [one for one in self._watch.since(self.time_s - FLIGHT_S) if one.time_s < self.time_s]
-        bare = (one for one in lately if old.spot.bare_in(one) and not old.spot.stirred_in(one, 0.5))
-        return any(not old.spot.shaded_in(one) for one in bare) and self.flew
+        bare = (one for one in lately if old.bare_in(one) and not old.stirred_in(one, 0.5))
+        return any(not old.shaded_in(one) for one in bare) and self.flew
 
     def twins(self, gone: Sequence[Gone], within_s: float = math.inf) -> list[Gone]:
         """Those of the dice `gone` that it may be: they have its face, and left so short a time before."""
         alike = (one for one in gone if one.piece.best.value == self.piece.die.value)
+        # Print that is covered has gone nowhere, though a die that lay there at the start may be nudged.
+        alike = (one for one in alike if not one.maybe_print or one.piece.widths_to(self.piece) < JOLT)
         return [one for one in alike if -0.15 < self.time_s - one.journey.time_s < within_s]
 
     def carried_from(self, gone: Sequence[Gone]) -> Gone | None:
@@ -60,12 +66,8 @@ class Arrival:
 
     def just_touched(self, gone: Sequence[Gone]) -> bool:
         """It shows the face of a die that a hand met a moment ago: picking up and throwing takes longer."""
-        ways = (
-            one.journey.way
-            for one in self.twins(gone, RETHROW_S)
-            if not one.piece.printed or one.piece.lifted
-        )
-        return any(way is not Way.JUMP for way in ways)
+        twins = self.twins(gone, RETHROW_S)
+        return any(one.journey.way is not Way.JUMP and not one.maybe_print for one in twins)
 
 
 def thrown(new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece]) -> list[Arrival]:
@@ -97,4 +99,4 @@ def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece]) -
     if one.twins(gone):
         return one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
     hints = 2 * one.sightings + one.rolled_long + bool(mates)
-    return hints >= 2
+    return hints >= 2 and (bool(mates) or not one.attached)

@@ -58,6 +58,17 @@ class Flights:
             later_s = glance.time_s
         return count
 
+    def attached(self, spot: Spot, rest_s: float) -> bool:
+        """Whether anything longer than a die, however faint, reached to `spot` just before the rest."""
+        last = [glance for glance in self._glances if glance.time_s < rest_s][-1:]
+        end = self._calm.place(spot.centre, spot.glance)
+        return any(
+            max(cv2.boundingRect(outline)[2:]) > 5 * (spot.width + 1)
+            and cv2.pointPolygonTest(outline, end, measureDist=True) > -0.5 * spot.width
+            for glance in last
+            for outline in _outlines(_differences(glance.aligned(self._calm), self._calm)[0])
+        )
+
     def _open_floor(self, lying: Sequence[Spot]) -> Image:
         floor = np.full_like(self._calm.tone, 255)
         for spot in lying:
@@ -74,8 +85,7 @@ class Flights:
         near_edges = cv2.dilate(self._calm.edges, np.ones((2 * round(0.2 * width) + 1,) * 2, np.uint8))
         abroad = moving & self._open_floor(lying) & above(cv2.subtract(then.edges, near_edges), 10)
         largest = (LARGEST + FOR_EACH_DIE * len(lying)) * (width + 2) ** 2
-        outlines, _ = cv2.findContours(cv2.dilate(mask, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        for outline in outlines:
+        for outline in _outlines(mask):
             x, y, across, down = box = cv2.boundingRect(outline)
             if at_edge(box, mask) or not 0.6 * width**2 < cv2.contourArea(outline) < largest:
                 continue
@@ -86,6 +96,10 @@ class Flights:
                 if len(rows) >= least * width**2:
                     yield Mover((x + float(columns.mean()), y + float(rows.mean())), pixels is abroad)
                     break
+
+
+def _outlines(mask: Image) -> Sequence[Image]:
+    return cv2.findContours(cv2.dilate(mask, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def _is_knock(motion: Image, calm: Glance) -> bool:

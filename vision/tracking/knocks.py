@@ -20,7 +20,9 @@ def maybe_struck(gone: list[Gone], pieces: list[Piece], knocked: int, expected: 
 
     It matters only if there are more new dice than are due, less those known to be `knocked`.
     """
-    thrown = [one for one in pieces if one.role is Role.THROWN and one.counted]
+    if all(one.role is not Role.THROWN for one in pieces):
+        return []
+    thrown = [one for one in pieces if one.role in (Role.THROWN, Role.PLACED) and one.counted]
     spare = len(thrown) - knocked - (1 if expected is None else expected)
     struck = [
         one

@@ -49,7 +49,9 @@ class Ledger:
         pairs = [
             (piece, again)
             for piece, again in match(self.pieces, seen, image, watch.shaky)
-            if untouched(piece, again, image) or not came(again).replaces(piece)
+            if untouched(piece, again, image)
+            or came(again).time_s <= piece.spot.glance.time_s
+            or not came(again).replaces(piece.spot)
         ]
         for piece, again in pairs:
             piece.become(again)
@@ -130,7 +132,7 @@ class Ledger:
             # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
             only_covered = piece.printed or (gone.journey.way is not Way.JUMP and away_s < 2)
             if untouched(piece, seen, image):
-                another = not only_covered and came.replaces(piece)
+                another = not only_covered and came.replaces(piece.spot)
             else:
                 another = away_s > FLIGHT_S and came.flew
             if another:
@@ -153,7 +155,7 @@ class Ledger:
         """Add a die that matches no known one. If it is new, it is placed until proved thrown."""
         piece = came.piece
         piece.rest_s = came.time_s
-        if came.way is not Way.STAYED and came.time_s > self.closed_s and not self._was_there(piece, image):
+        if came.time_s > self.closed_s and not self._was_there(came, image):
             piece.on_print = not any(
                 piece.spot.bare_in(shot.glance) for shot in self._past.before(came.time_s)
             )
@@ -165,11 +167,14 @@ class Ledger:
         self._uncover(piece)
         self.pieces.append(piece)
 
-    def _was_there(self, piece: Piece, image: Image) -> bool:
+    def _was_there(self, came: Arrival, image: Image) -> bool:
         """Holes or print are read as a die only at times, and seem new once a die has rolled over."""
+        piece = came.piece
+        if came.way is Way.STAYED:  # or it came before the oldest glance that is still remembered
+            return came.time_s == self._watch.first.time_s or not piece.spot.bare_in(self._past.closed.glance)
         vacated = any(gone.piece.brought and gone.piece.widths_to(piece) < 1 for gone in self._memory)
         shots = [self._past.first] if vacated else self._past.before(piece.rest_s - 0.2)
-        return any(shot.has_marks_of(piece, image) for shot in shots)
+        return any(shot.has_marks_of(piece, image) for shot in shots) and not came.replaces(piece.spot)
 
     def _find_jolted(self, new: Piece, image: Image) -> None:
         """A die with the face and angle of one that just rolled off from close by, is that die."""

@@ -15,7 +15,7 @@ WALL_TONES = 22
 
 class Past:
     def __init__(self, first: Shot) -> None:
-        self.first = self._closed = first
+        self.first = self.closed = first
         self._calm: deque[Shot] = deque(maxlen=2)  # the last looks with no hand in view
         self._trays = deque([first.glance], maxlen=2)  # as each of the last rolls left it
 
@@ -23,11 +23,11 @@ class Past:
         self._calm.append(shot)
 
     def note_closed(self, shot: Shot) -> None:
-        self._closed = shot
+        self.closed = shot
         self._trays.append(shot.glance)
 
     def before(self, time_s: float) -> list[Shot]:
-        return [self.first, *(shot for shot in (self._closed, *self._calm) if shot.glance.time_s < time_s)]
+        return [self.first, *(shot for shot in (self.closed, *self._calm) if shot.glance.time_s < time_s)]
 
     def wall_behind(self, piece: Piece, way: Image) -> bool:
         """Whether an edge that outlasts a throw lies within a die's width of the piece, in this direction."""

@@ -92,3 +92,7 @@ class Gone:
 
     piece: Piece
     journey: Journey
+
+    @property
+    def maybe_print(self) -> bool:
+        return self.piece.printed and self.piece.hidden

@@ -92,13 +92,17 @@ class Scene:
         unseen_s = watch.now.time_s - self.looked.time_s
         if any(not blob.at_edge for blob in found.tumbling):
             # A hand may come for the first dice before the last has stopped, and a sleeve can seem to tumble.
-            return unseen_s >= WAITING_S and self._landed_for(WAITING_S)
+            return self._blind or (unseen_s >= WAITING_S and self._landed_for(WAITING_S))
         if self._landed_for(0) if found.hands else self._fresh(found.landed):
             return True
         if watch.quiet_s >= (2 * CALM_S if found.hands else STILL_S if found.emptied else CALM_S):
             return True
-        moving = watch.since(self.looked.time_s)
-        return bool(moving) and watch.moved_s - moving[0].time_s >= BLIND_S
+        return self._blind
+
+    @property
+    def _blind(self) -> bool:
+        moving = self._watch.since(self.looked.time_s)
+        return bool(moving) and self._watch.moved_s - moving[0].time_s >= BLIND_S
 
     def only_emptied(self) -> bool:
         """A hand that only passed, or only took things away, leaves nothing to read."""
