@@ -66,7 +66,8 @@ class Finder:
                 size=MIDDLE_PX * math.exp(min(max(growth[row, column], -2), 2) / 3) / zoom,
                 heat=float(heat[row, column]),
             )
-            for row, column in zip(*peaks(heat, LEAST_HEAT), strict=True)
+            # In a row of dice, one's peak can lie corner to corner with the slope of the next.
+            for row, column in zip(*peaks(heat, LEAST_HEAT, cv2.MORPH_CROSS), strict=True)
         ]
 
     def search(self, pyramid: Pyramid) -> list[Spot]:

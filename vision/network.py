@@ -36,7 +36,9 @@ def softmax(logits: Image) -> Image:
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
-def peaks(heat: Image, least: float) -> tuple[Image, Image]:
+def peaks(heat: Image, least: float, around: int = cv2.MORPH_RECT) -> tuple[Image, Image]:
     """The rows and columns of a map's local maxima above `least`."""
-    rows, columns = np.nonzero((heat > least) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    rows, columns = np.nonzero(
+        (heat > least) & (heat >= cv2.dilate(heat, cv2.getStructuringElement(around, (3, 3))))
+    )
     return rows, columns

@@ -96,7 +96,8 @@ def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece]) -
         return True
     if one.way is not Way.FREE:
         return False
-    if one.twins(gone):
-        return one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
+    if twins := one.twins(gone):
+        jolted = any(twin.piece.widths_to(one.piece) < JOLT for twin in twins)
+        return not jolted and one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
     hints = 2 * one.sightings + one.rolled_long + bool(mates)
     return hints >= 2 and (bool(mates) or not one.attached)

@@ -14,8 +14,8 @@ SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 # Before any die is seen: the camera's slant in x and y, and its growth over the picture's diagonal.
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 # The tilt that is worth a question, in standard deviations. The reader errs most beside other dice.
-AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 6.0}
-ELSEWHERE = {Prop.UNSEEN: 6.0, Prop.DIE: 4.5, Prop.TOUCHING: 11.0, Prop.NONE: 8.0}
+AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 4.5}
+ELSEWHERE = {Prop.UNSEEN: 6.0, Prop.DIE: 4.5, Prop.TOUCHING: 11.0, Prop.NONE: 6.5}
 
 
 class Floor:
@@ -54,7 +54,9 @@ class Floor:
         suspect = flat and held_by in (Prop.UNSEEN, Prop.DIE)
         if steepness < AT_A_WALL[held_by] * (scatter if suspect else deviation):
             return False
-        return steepness > ELSEWHERE[held_by] * deviation or wall(-tilt / steepness)
+        # The side of a leaning die may be taken for its top, and that looks towards the wall.
+        way = (1 if held_by is Prop.NONE else -1) * tilt / steepness
+        return steepness > ELSEWHERE[held_by] * deviation or wall(way)
 
 
 def _tilt(die: Die, flat: Sequence[Die], shape: tuple[int, ...]) -> tuple[Image, float, float]:

@@ -62,8 +62,8 @@ class Spot:
         """The part of the face that looks the same whatever lies beside the die."""
         return replace(self, width=self.width / 2)
 
-    def holds(self, other: "Spot") -> bool:
-        return math.dist(self.centre, self.glance.place(other.centre, other.glance)) < 1.2 * self.width
+    def holds(self, other: "Spot", widths: float = 1.2) -> bool:
+        return math.dist(self.centre, self.glance.place(other.centre, other.glance)) < widths * self.width
 
     def likeness_in(self, other: Glance, drift_px: int) -> float:
         reach = max(0.6 * self.width, 2)

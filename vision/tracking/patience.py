@@ -31,7 +31,12 @@ def still_tumbling(lookout: Lookout, expected: int | None) -> bool:
     watch = lookout.watch
     rests = [piece.rest_s for piece in lookout.ledger.pieces if piece.role is Role.THROWN]
     whole_roll = len(rests) == expected and watch.now.time_s - max(rests, default=0) >= CALM_S
-    return not (whole_roll and (lookout.scene.found.hands or watch.shaky))
+    found, known = lookout.scene.found, [piece.spot for piece in lookout.ledger.pieces]
+    one_more = any(
+        not found.touches_hand(spot.centre, 2 * spot.width) and not any(map(spot.holds, known))
+        for spot in lookout.strays.rolling
+    )
+    return one_more or not (whole_roll and (found.hands or watch.shaky))
 
 
 def reread_due(verdict: Verdict, lookout: Lookout, time_s: float) -> bool:
@@ -57,7 +62,7 @@ def ripe(verdict: Verdict, lookout: Lookout, expected: int | None) -> bool:
         held = any(found.touches_hand(piece.spot.centre, piece.spot.width) for piece in verdict.pieces)
         if held or age_s < PLACED_S or (found.hands and quiet_s < CALM_S):
             return False
-    if age_s < LATE_DIE_S and any(piece.fingered and not piece.certain for piece in verdict.pieces):
+    if age_s < HIDDEN_S and any(piece.fingered and not piece.certain for piece in verdict.pieces):
         return False  # it may be plain once the hand has gone
     if verdict.kind is QuestionKind.TOO_FEW and not lookout.strays.unread:
         return age_s > LATE_DIE_S and (quiet_s > CALM_S or age_s > 2 * LATE_DIE_S)

@@ -14,7 +14,7 @@ from vision.tracking.survey import STILL_S, Blob, Survey, survey
 from vision.tracking.watch import Watch
 
 CALM_S = 0.3  # with nothing landed, a pause this long is worth a look
-HAND_STAYS_S = 3.0  # a "hand" that stays so long, and pauses, may be a moved tray or another scene
+HAND_STAYS_S = 2.0  # a "hand" that stays so long, and pauses, may be a moved tray or another scene
 HAND_MOTION = 15  # die faces that change in one step: more than five dice manage
 WAITING_S = 0.35  # that a die lies unread while others tumble
 BLIND_S = 1.5  # the longest time without a look while things move
@@ -29,7 +29,7 @@ class Scene:
         self.last_tumbler: Spot | None = None  # where something last seemed to tumble
         self._watch = watch
         self.backdrop = self._older_backdrop = watch.now
-        self._surveyed_s = self._handless_s = watch.now.time_s
+        self._surveyed_s = self._handless_s = self._calm_s = watch.now.time_s
         self._restless: list[tuple[Point, float, float]] = []  # a place, and when it first and last stirred
 
     @property
@@ -60,13 +60,13 @@ class Scene:
         hand = watch.moved_px > HAND_MOTION * die_px**2 or (self.found.hands and not self.found.landed)
         dull = (hand and watch.now.time_s - self.tumbled_s > CALM_S) or watch.quiet_s > since_s + STILL_S
         every_s = HAND_STAYS_S if not self.stirred else 2 * STILL_S if dull else STILL_S
-        if came_to_rest or since_s >= every_s:
+        if came_to_rest or since_s >= every_s or self._hand_stays:
             self.resurvey(die_px)
 
     def resurvey(self, die_px: float) -> None:
         watch = self._watch
         now_s = self._surveyed_s = watch.now.time_s
-        if watch.quiet_s >= 2 * STILL_S and now_s - self._handless_s >= HAND_STAYS_S:
+        if self._hand_stays:
             self.backdrop = watch.now
         found = self.found = self._survey(die_px)
         if not found.hands:
@@ -84,6 +84,11 @@ class Scene:
             self.last_tumbler = self.spot(max(found.tumbling, key=lambda blob: not blob.at_edge))
         if any(found.touches_hand(blob.centre, 3.5 * die_px) for blob in found.tumbling):
             self._neared_hand_s = now_s
+
+    @property
+    def _hand_stays(self) -> bool:
+        watch = self._watch
+        return watch.quiet_s >= 2 * STILL_S and watch.now.time_s - self._handless_s >= HAND_STAYS_S
 
     def look_due(self) -> bool:
         watch, found = self._watch, self.found
@@ -146,7 +151,10 @@ class Scene:
 
     def mark_looked(self) -> None:
         self.looked = self._watch.now
-        if not self.found.hands:
+        # A hand that is just coming in may not show as one yet.
+        if self.looked.motion is None:
+            self._calm_s = self.looked.time_s
+        if not self.found.hands and not 0 < self.looked.time_s - self._calm_s < RESTLESS_S:
             self._older_backdrop, self.backdrop = self.backdrop, self.looked
             self._watch.landmarks = Landmarks(self.looked)
 

@@ -39,15 +39,23 @@ class Landmarks:
         Once the camera is known to be `shaky`, less proof is needed.
         """
         details, start = _details(now.tone), now.pose @ np.linalg.inv(self.glance.pose)
-        warp = start
-        for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
-            warp = level.fit(detail, warp)
-        height, width = now.tone.shape
-        corners = np.array([(x * width, y * height, 1) for x in (0.25, 0.75) for y in (0.25, 0.75)]).T
-        if np.abs((warp - start) @ corners).max() < (STILL_PX / 3 if shaky else STILL_PX):
+        fine = self._levels[0]
+        plain = fine.misfit(details[0], start)[0]
+        warp = self._fit(details, start, np.ones_like(plain))
+        moved = _distance(start, warp, now.tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
+        if moved and _fits_all_over(plain, fine.misfit(details[0], warp)[0], shaky):
+            return np.asarray(warp @ self.glance.pose)
+        # A knocked tray slides over a table that stays. It is the tray that matters.
+        astray = plain > 3 * fine.least
+        if astray.sum() < 2 * FEWEST_CELLS:
             return None
-        plain, steadied = (self._levels[0].misfit(details[0], each)[0] for each in (start, warp))
-        return warp @ self.glance.pose if _fits_all_over(plain, steadied, shaky) else None
+        warp = self._fit(details, start, astray)
+        return warp @ self.glance.pose if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
+
+    def _fit(self, details: list[Image], warp: Image, cells: Image) -> Image:
+        for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
+            warp = level.fit(detail, warp, cells)
+        return warp
 
 
 class _Level:
@@ -58,7 +66,7 @@ class _Level:
         self._zoom = np.diag([step_px, step_px, 1.0])
         self._slopes = [cv2.Sobel(detail, -1, dx, 1 - dx, scale=1 / 8 / step_px) for dx in (1, 0)]
         self._tensors = np.array([[_cells(a * b) for a in self._slopes] for b in self._slopes])
-        self._least = GRAIN + SLIP * (step_px / 2) ** 2 * np.trace(self._tensors)
+        self.least = GRAIN + SLIP * (step_px / 2) ** 2 * np.trace(self._tensors)
         self._middle = (np.array(detail.shape[::-1]) - 1) * step_px / 2
         self._reach = float(np.hypot(*self._middle))
         x, y = np.meshgrid(*(np.linspace(-1, 1, 2 * count + 1)[1::2] for count in CELLS))
@@ -77,15 +85,15 @@ class _Level:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
         error = self._detail - moved
-        return self._least + _cells(error * error), error
+        return self.least + _cells(error * error), error
 
-    def fit(self, detail: Image, warp: Image) -> Image:
-        """Improve the warp. A cell that fits badly, as under a hand, counts for little."""
+    def fit(self, detail: Image, warp: Image, cells: Image) -> Image:
+        """Improve the warp for these `cells`. One that fits badly, as under a hand, counts for little."""
         for _ in range(4):
             misfit, error = self.misfit(detail, warp)
-            pulls = np.array([_cells(slope * error) for slope in self._slopes]) / misfit
+            pulls = np.array([_cells(slope * error) for slope in self._slopes]) * cells / misfit
             x, y, turn, zoom = step = np.linalg.solve(
-                self._normals @ (1 / misfit) + STIFFNESS, np.einsum("ain,an->i", self._moves, pulls)
+                self._normals @ (cells / misfit) + STIFFNESS, np.einsum("ain,an->i", self._moves, pulls)
             )
             change = np.eye(3)
             change[:2, :2] += np.array([[zoom, -turn], [turn, zoom]]) / self._reach
@@ -104,6 +112,22 @@ def _details(tone: Image) -> list[Image]:
 
 def _cells(picture: Image) -> Image:
     return cv2.resize(picture, CELLS, interpolation=cv2.INTER_AREA).ravel()
+
+
+def _distance(one: Image, other: Image, shape: tuple[int, ...]) -> float:
+    """How far apart two warps put the tray's corners, in pixels."""
+    corners = np.array([(x * shape[1], y * shape[0], 1) for x in (0.25, 0.75) for y in (0.25, 0.75)]).T
+    return float(np.abs((one - other) @ corners).max())
+
+
+def _fits_tray(plain: Image, steadied: Image) -> bool:
+    """Whether a whole outline fits far better, and what lies within it no worse."""
+    better, worse = ((a < 0.4 * b).reshape(CELLS[::-1]) for a, b in ((steadied, plain), (plain, steadied)))
+    rows, columns = np.nonzero(better)
+    if len(rows) < 2 * FEWEST_CELLS:
+        return False
+    within = slice(rows.min() + 1, rows.max()), slice(columns.min() + 1, columns.max())
+    return bool(np.ptp(rows) >= CELLS[1] / 2 and 4 * worse[within].sum() < better[within].sum())
 
 
 def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from vision.tracking.flight import PROOF
 from vision.tracking.journey import Spot, Way, arrival, rolled_long
 from vision.tracking.ledger import Ledger
-from vision.tracking.piece import Piece
+from vision.tracking.piece import Piece, Role
 from vision.tracking.scene import RESTLESS_S, Scene
 from vision.tracking.verdict import TOGETHER_S
 from vision.tracking.watch import Watch
@@ -19,11 +19,21 @@ class Strays:
         self.rolling: list[Spot] = []  # dice that the last look found not at rest
         self.unread: list[Spot] = []  # things that rolled in, which the reader takes for no die
         self.overlooked = False  # a heap of new dice seems to hold one more than was read
+        self._fewest = 0  # new dice that were seen at one time, at rest or not
         self.lost = False  # a die flew, and was never seen at rest
         self._watch, self._scene, self._ledger = watch, scene, ledger
 
+    @property
+    def missing(self) -> bool:
+        """The ledger seems to lack a new die. That matters only when there is no count to go by."""
+        return self.overlooked or len(self._new()) < self._fewest
+
     def close(self) -> None:
-        self.unread, self.overlooked, self.lost = [], False, False
+        self.unread, self.overlooked, self.lost, self._fewest = [], False, False, 0
+
+    def note_asked(self) -> None:
+        """The players may now take dice away."""
+        self._fewest = 0
 
     def rolled_in(self, spot: Spot) -> bool:
         if not spot.stands_out():
@@ -43,6 +53,10 @@ class Strays:
         self.unread = [spot for spot in unread if not any(spot.holds(piece.spot) for piece in seen)]
         self.rolling = [spot for spot in self.rolling if self._spins_on(spot, at_rest)]
         moving = [piece.spot for piece in seen if piece.counted and piece not in at_rest]
+        if not self._scene.found.hands:
+            known = [piece.spot for piece in self._ledger.pieces]
+            unknown = [spot for spot in moving if not any(one.holds(spot, 0.5) for one in known)]
+            self._fewest = max(self._fewest, len(self._new()) + len(unknown)) if unknown else self._fewest
         tumbling = (self._scene.spot(blob) for blob in self._scene.found.tumbling if not blob.at_edge)
         moving += [spot for spot in tumbling if self._spins_on(spot, at_rest)]
         self.rolling += [spot for spot in moving if not any(map(spot.holds, self.rolling))]
@@ -59,6 +73,9 @@ class Strays:
         if not (self.unread or self.rolling or max(ledger.closed_s, ledger.came_s) > seen_s - TOGETHER_S):
             flights = ledger.flights(scene.backdrop, [piece.spot for piece in ledger.pieces])
             self.lost = flights.sightings(replace(spot, width=die_px), seen_s + 0.01) >= PROOF
+
+    def _new(self) -> list[Piece]:
+        return [piece for piece in self._ledger.pieces if piece.role is not Role.OLD and piece.counted]
 
     def _spins_on(self, spot: Spot, at_rest: Sequence[Piece]) -> bool:
         """A spinning die is read only at times, and one as bright as the tray hardly seems to move."""

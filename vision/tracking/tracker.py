@@ -181,7 +181,7 @@ class Tracker:
                 piece.disputed = True
         lookout.ledger.find_knocked(self._expected)
         verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
-        if lookout.strays.unread or (lookout.strays.overlooked and verdict and self._expected is None):
+        if lookout.strays.unread or (lookout.strays.missing and verdict and self._expected is None):
             verdict = verdict.beside_unread(self._expected) if verdict else UNREAD
         if self._evidence is None or (verdict and verdict.in_sight):
             self._evidence = lookout.sight
@@ -217,7 +217,8 @@ class Tracker:
 
     def _ask(self, verdict: Verdict, now_s: float, lasting: bool = False) -> Question:
         """A `lasting` question is about dice that have gone, so only an answer or a throw ends it."""
-        assert self._evidence is not None and verdict.kind is not None
+        assert self._lookout and self._evidence and verdict.kind
+        self._lookout.strays.note_asked()
         for piece in verdict.pieces:
             piece.asked = True
             piece.disputed |= verdict.kind is QuestionKind.TOO_MANY

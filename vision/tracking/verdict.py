@@ -121,7 +121,7 @@ def _thrown_group(pieces: Sequence[Piece], expected: int | None) -> list[Piece]:
         ]
         last_s = max(piece.rest_s for piece in group)
         bared = [one for one in pieces if one.role is Role.PLACED and one.counted and one.rest_s > last_s]
-        if bared and not any(piece.asked for piece in group):  # by a hand that stayed over them
+        if bared:  # by a hand that stayed over them
             return group + bared
     latest = _latest(group, TOGETHER_S)
     earlier = [piece for piece in group if piece not in latest]
