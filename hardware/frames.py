@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -56,6 +56,9 @@ class FrameSource(ABC):
 
     def set_idle(self, idle: bool) -> None:  # noqa: B027
         """From any thread: drop to a low frame rate, or return to the full one. Files ignore it."""
+
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:  # noqa: B027
+        """Let a film save work by leaving out frames whose times are not `wanted`. Others ignore it."""
 
     def lock(self, state: CameraState) -> None:  # noqa: B027
         """From any thread: fix the values given and make the rest automatic. Files ignore it."""

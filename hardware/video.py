@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -27,6 +27,7 @@ class VideoFile(FrameSource):
         self.name = str(path)
         self._cut_short = is_cut_short(path)
         self._warned = False
+        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._capture = cv2.VideoCapture(_safe_name(path), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         if problem := self._problem_at_start(path):
@@ -38,18 +39,22 @@ class VideoFile(FrameSource):
         step_s = 1 / (fps if 0 < fps <= 1000 else USUAL_FPS)
         index, time_s, offset_s = 0, -math.inf, 0.0
         while True:
-            ok, image = self._capture.retrieve()
-            if ok:
-                stamp_s = max(0.0, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)  # negative is unknown
-                if stamp_s + offset_s <= time_s:  # no times, or they start again as in joined films
-                    offset_s = time_s + step_s - stamp_s
-                time_s = stamp_s + offset_s
-                yield Frame(index, time_s, image)
-                index += 1
+            stamp_s = max(0.0, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)  # negative is unknown
+            if stamp_s + offset_s <= time_s:  # no times, or they start again as in joined films
+                offset_s = time_s + step_s - stamp_s
+            time_s = stamp_s + offset_s
+            if self._wanted(time_s):  # turning a frame into BGR costs as much as decoding it
+                ok, image = self._capture.retrieve()
+                if ok:
+                    yield Frame(index, time_s, image)
+            index += 1
             if not self._grab():
                 break
         if self._cut_short:
             raise SourceError(f"{self.name} is cut short after {index} frames. Copy or record it again.")
+
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
+        self._wanted = wanted
 
     def close(self) -> None:
         self._capture.release()

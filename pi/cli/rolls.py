@@ -64,6 +64,7 @@ def command(source: str, dice: int | None, data: Path | None, as_json: bool) -> 
 def _events(camera: FrameSource, tray: Tray, stopped: threading.Event) -> Iterator[tuple[Event, int]]:
     """Yield what the tracker says, with the number of the newest frame."""
     index = 0
+    camera.skip_unless(tray.wants)
     for frame in camera.frames():
         if stopped.is_set():
             return

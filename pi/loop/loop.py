@@ -148,6 +148,7 @@ class Loop:
         """A file plays flat out in this thread, so the same file always gives the same events."""
         try:
             with source:
+                source.skip_unless(self._tray.wants)
                 for frame in source.frames():
                     self._film_s = frame.time_s
                     while not (self._queue.empty() or self._closing):

@@ -26,6 +26,10 @@ class Tray:
         """The one member that other threads may read."""
         return None
 
+    def wants(self, time_s: float) -> bool:
+        """False if a frame of this time would come too soon after the last to be looked at."""
+        return True
+
     def see(self, frame: Frame) -> Event | None:
         return None
 

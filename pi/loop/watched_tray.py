@@ -53,6 +53,9 @@ class WatchedTray(Tray):
         image, read = self._image, self._tracker.sight
         return None if image is None else Sight(image, read[1] if read else None)
 
+    def wants(self, time_s: float) -> bool:
+        return self._tracker.wants(time_s)
+
     def see(self, frame: Frame) -> Event | None:
         self._image = frame.image
         self._learn(lambda learning: learning.see(frame, self._tracker))

@@ -15,13 +15,14 @@ from vision.simulator.table import Table, Thrown, Values
 class Arm:
     """One visit of the hand: in from the player's seat, from spot to spot, and out again."""
 
-    def __init__(self, table: Table, first_px: Array) -> None:
+    def __init__(self, table: Table, first_px: Array, throwing: bool = False) -> None:
         self._table, self._seat = table, table.seat
+        self._slowness = 1.0 if throwing else table.slowness
         self.homeward = np.array([np.cos(table.seat), np.sin(table.seat)])
         self.at_px = self._out_of_view(first_px)
 
     def go(self, to_px: Array, seconds: float, grip: Grip, holding: Sequence[SimDie] = ()) -> None:
-        table, start_px = self._table, self.at_px
+        table, start_px, seconds = self._table, self.at_px, seconds * self._slowness
 
         def place(share: float) -> Array:
             return np.asarray(start_px + (to_px - start_px) * motion.ease(share))
@@ -92,7 +93,7 @@ def throw_to(
     """Throw dice that come to rest exactly in `poses`."""
     rng, lens, start_s = table.rng, table.stage.lens, table.now_s
     middle_px = lens.project(np.zeros(3))
-    arm = Arm(table, middle_px)
+    arm = Arm(table, middle_px, throwing=True)
     if hand:
         arm.go(middle_px + arm.homeward * lens.die_px * rng.uniform(2.5, 4), 0.25, Grip.FIST)
     source = lens.unproject(arm.at_px + arm.homeward * lens.die_px * (3.5 if hand else -2.5), 1.6)
@@ -123,7 +124,7 @@ def drop(table: Table, values: Values = 5) -> Thrown:
     rng, lens, start_s = table.rng, table.stage.lens, table.now_s
     poses = table.resting_poses(values, near=table.free_place(), within=1.5)
     middle_px = lens.project(np.mean([pose.centre for pose in poses], axis=0))
-    arm = Arm(table, middle_px)
+    arm = Arm(table, middle_px, throwing=True)
     arm.go(middle_px + arm.homeward * lens.die_px * rng.uniform(0, 1), 0.3, Grip.FIST)
     palm, dice = lens.unproject(arm.at_px + arm.homeward * lens.die_px * 2.5, 1.0), []
     for pose in poses:
@@ -196,7 +197,8 @@ def slide(table: Table, dice: Sequence[SimDie], to: Sequence[Array] | None = Non
         fingertip = arm.homeward * lens.die_px * 0.35
         arm.go(lens.project(pose.centre) + fingertip, 0.3, Grip.POINT)
         seconds = 0.15 + 0.05 * float(np.linalg.norm(end - pose.centre))
-        die.track.move(table.now_s, seconds, motion.glide(pose, end, table.rng.uniform(-0.5, 0.5)))
+        path = motion.glide(pose, end, table.rng.uniform(-0.5, 0.5))
+        die.track.move(table.now_s, seconds * table.slowness, path)
         arm.go(lens.project(end) + fingertip, seconds, Grip.POINT)
     arm.leave(0.3, Grip.POINT)
 

@@ -38,6 +38,7 @@ class Table:
         self.stage = Stage(self.rig, seed)
         self.now_s = 0.0
         self.seat = BOTTOM  # where the player sits, as a direction in the picture
+        self.slowness = 1.0  # how many times longer the hand takes over all but throwing
         self.stalls: list[tuple[float, float]] = []  # the camera gives nothing between these times
         self._next_frame = 0
         self._drops = np.random.default_rng([seed, 6])

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import islice
 
 from vision.reading import DiceReader
-from vision.soak.script import Round, Sitting, Want
+from vision.soak.script import Player, Round, Sitting, Want
 from vision.tracking import Event, Question, Throw
 from vision.tracking.tracker import Tracker
 
@@ -54,8 +54,8 @@ def soak(reader: DiceReader, throws: int, seed: int = 0) -> Iterator[Result]:
         yield from islice(play(reader, seed + sitting), min(ROUNDS_A_SITTING, throws - first))
 
 
-def play(reader: DiceReader, seed: int) -> Iterator[Result]:
-    sitting = Sitting(seed)
+def play(reader: DiceReader, seed: int, player: Player | None = None) -> Iterator[Result]:
+    sitting = Sitting(seed, player)
     tracker = Tracker(reader, area=sitting.area)
     for index, this in enumerate(sitting.rounds()):
         events: list[Event | None] = [tracker.expect(this.due if sitting.counted else None)]

@@ -24,6 +24,12 @@ class Want(Enum):
     QUESTION = auto()  # it must not be scored
 
 
+class Player(Enum):
+    BRISK = auto()
+    SMALL_CHILD = auto()  # often just lets the dice fall
+    SLOW = auto()  # a slow hand shows little movement
+
+
 @dataclass
 class Round:
     """One throw, and everything up to the next."""
@@ -39,7 +45,7 @@ class Round:
 class Sitting:
     """Drop Dead or Fifty on one rig, with one set of dice."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, player: Player | None = None) -> None:
         rng = self._rng = np.random.default_rng([seed, 77])
         width, height = SIZES[rng.integers(len(SIZES))]
         fps, dropped = float(rng.choice(RATES)), float(rng.choice([0, 0, 0.05, 0.1]))
@@ -51,7 +57,9 @@ class Sitting:
         self.area = self._tray_outline() if not hand_held and rng.random() < 0.5 else None
         if hand_held:
             mishaps.hold_camera(self.table, rng.uniform(0.05, 0.3))
-        self._small_child = seed % 8 == 0
+        self._player = player or {0: Player.SMALL_CHILD, 4: Player.SLOW}.get(seed % 8, Player.BRISK)
+        if self._player is Player.SLOW:
+            self.table.slowness = 2.5
         self._seats = rng.choice([np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3], 2)
         self._round = Round(self._full)
         self._last_values: tuple[int, ...] = ()
@@ -99,7 +107,7 @@ class Sitting:
         for chance, possible, name, way in ways:
             if possible and self._maybe(chance, name):
                 return way(values)
-        if self._small_child and self._maybe(0.5, "dropped"):
+        if self._player is Player.SMALL_CHILD and self._maybe(0.5, "dropped"):
             return habits.drop(table, values)
         return habits.throw(table, values)
 

@@ -70,17 +70,17 @@ class Arrival:
         return any(one.journey.way is not Way.JUMP and not one.maybe_print for one in twins)
 
 
-def thrown(new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece]) -> list[Arrival]:
+def thrown(new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece], knocked: Sequence[Gone]) -> list[Arrival]:
     """Those that come from a throw. One die with proof enough speaks for all that came with it."""
     for one in sorted(new, key=lambda one: (one.way is not Way.FREE, one.time_s)):
-        if _proves_throw(one, gone, pieces):
+        if _proves_throw(one, gone, pieces, knocked):
             along = (other for other in new if abs(other.time_s - one.time_s) < TOGETHER_S)
             free = [other for other in new if other.way is Way.FREE]
             return free + [other for other in along if other not in free and not other.just_touched(gone)]
     return []
 
 
-def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece]) -> bool:
+def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece], knocked: Sequence[Gone]) -> bool:
     """The less was seen of its flight, the more else must speak for it."""
     others = (piece for piece in pieces if piece is not one.piece and piece.counted)
     mates = [
@@ -96,8 +96,8 @@ def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece]) -
         return True
     if one.way is not Way.FREE:
         return False
-    if twins := one.twins(gone):
+    if twins := one.twins([*gone, *knocked]):
         jolted = any(twin.piece.widths_to(one.piece) < JOLT for twin in twins)
         return not jolted and one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
     hints = 2 * one.sightings + one.rolled_long + bool(mates)
-    return hints >= 2 and (bool(mates) or not one.attached)
+    return hints >= 2 and ((bool(mates) and one.sightings > 0) or not one.attached)

@@ -32,6 +32,11 @@ class Ledger:
         self._memory: deque[Gone] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
         self._watch, self._scene, self._past = watch, scene, past
 
+    @property
+    def lifted_s(self) -> float:
+        """When a hand last took a die."""
+        return max((gone.journey.time_s for gone in self._memory if gone.piece.lifted), default=-math.inf)
+
     def close(self, time_s: float) -> None:
         """Every die known now is old."""
         self.closed_s, self.knocked, self._gone = time_s, [], []
@@ -200,7 +205,7 @@ class Ledger:
     def _explain(self, new: list[Arrival]) -> None:
         """Tell the dice that were thrown from known ones that were pushed or carried to another place."""
         gone = self._gone + self._hidden()
-        from_throw = thrown(new, gone, self.pieces)
+        from_throw = thrown(new, gone, self.pieces, self.knocked)
         for one in sorted(new, key=lambda one: one.time_s):
             if one in from_throw:
                 one.piece.role, one.piece.brought = Role.THROWN, True

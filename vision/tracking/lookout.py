@@ -7,6 +7,7 @@ from functools import partial
 
 from vision.reading import Die, Doubt, Image, Reading
 from vision.tracking.eyes import Eyes, face
+from vision.tracking.heap import overlooked
 from vision.tracking.journey import Spot
 from vision.tracking.ledger import Ledger
 from vision.tracking.matching import SAME_PLACE
@@ -137,9 +138,8 @@ class Lookout:
         """Read more closely if something like a die has landed among those that were found."""
 
         def gap(found: Reading) -> Spot | None:
-            return self.scene.crowded(
-                [(self._spot(shot, die), die.slant) for die in found.dice + found.maybes]
-            )
+            dice = [(self._spot(shot, die), die.slant) for die in found.dice + found.maybes]
+            return None if self.scene.found.hands else overlooked(dice, self.scene.backdrop.glance)
 
         spot = gap(reading)
         if spot and len((closer := self._eyes.read_closer(shot.image)).dice) > len(reading.dice):

@@ -1,24 +1,20 @@
 """Keep a survey of the tray up to date, and tell from it when a frame is worth reading."""
 
 import math
-from collections.abc import Sequence
 
 import cv2
-import numpy as np
 
 from vision.reading import Image, Point
+from vision.tracking.backdrop import HAND_STAYS_S, RESTLESS_S, Backdrop
 from vision.tracking.glance import EDGE_TONES, SQUARE, Glance, Shade, above, changes
 from vision.tracking.journey import Spot, Way, arrival
-from vision.tracking.shake import Landmarks
 from vision.tracking.survey import STILL_S, Blob, Survey, survey
 from vision.tracking.watch import Watch
 
 CALM_S = 0.3  # with nothing landed, a pause this long is worth a look
-HAND_STAYS_S = 2.0  # a "hand" that stays so long, and pauses, may be a moved tray or another scene
 HAND_MOTION = 15  # die faces that change in one step: more than five dice manage
 WAITING_S = 0.35  # that a die lies unread while others tumble
 BLIND_S = 1.5  # the longest time without a look while things move
-RESTLESS_S = 6.0  # no die spins so long: it is a blinking light, or something beside the tray
 
 
 class Scene:
@@ -28,8 +24,8 @@ class Scene:
         self.tumbled_s = self._neared_hand_s = -math.inf
         self.last_tumbler: Spot | None = None  # where something last seemed to tumble
         self._watch = watch
-        self.backdrop = self._older_backdrop = watch.now
-        self._surveyed_s = self._handless_s = self._calm_s = watch.now.time_s
+        self.backdrop = Backdrop(watch)
+        self._surveyed_s = watch.now.time_s
         self._restless: list[tuple[Point, float, float]] = []  # a place, and when it first and last stirred
 
     @property
@@ -50,7 +46,7 @@ class Scene:
 
     def hand_may_hide(self, rest_s: float) -> bool:
         """Whether a die of a throw that ended then may have rolled under a hand that is still there."""
-        return self._neared_hand_s > max(self._handless_s, rest_s - 0.5)
+        return self._neared_hand_s > max(self.backdrop.handless_s, rest_s - 0.5)
 
     def follow(self, die_px: float) -> None:
         """Survey the newest glance if that could tell anything new."""
@@ -60,17 +56,13 @@ class Scene:
         hand = watch.moved_px > HAND_MOTION * die_px**2 or (self.found.hands and not self.found.landed)
         dull = (hand and watch.now.time_s - self.tumbled_s > CALM_S) or watch.quiet_s > since_s + STILL_S
         every_s = HAND_STAYS_S if not self.stirred else 2 * STILL_S if dull else STILL_S
-        if came_to_rest or since_s >= every_s or self._hand_stays:
+        if came_to_rest or since_s >= every_s or self.backdrop.stale:
             self.resurvey(die_px)
 
     def resurvey(self, die_px: float) -> None:
         watch = self._watch
         now_s = self._surveyed_s = watch.now.time_s
-        if self._hand_stays:
-            self.backdrop = watch.now
         found = self.found = self._survey(die_px)
-        if not found.hands:
-            self._handless_s = now_s
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
         stirring, found.tumbling = found.tumbling, []
         for blob in stirring:
@@ -84,11 +76,6 @@ class Scene:
             self.last_tumbler = self.spot(max(found.tumbling, key=lambda blob: not blob.at_edge))
         if any(found.touches_hand(blob.centre, 3.5 * die_px) for blob in found.tumbling):
             self._neared_hand_s = now_s
-
-    @property
-    def _hand_stays(self) -> bool:
-        watch = self._watch
-        return watch.quiet_s >= 2 * STILL_S and watch.now.time_s - self._handless_s >= HAND_STAYS_S
 
     def look_due(self) -> bool:
         watch, found = self._watch, self.found
@@ -126,24 +113,7 @@ class Scene:
         fresh = self._fresh(self.found.landed)
         if fresh or self.found.hands:
             return fresh
-        return self._fresh(survey(self._watch, self.backdrop, die_px / 3).landed)
-
-    def crowded(self, dice: Sequence[tuple[Spot, Point | None]]) -> Spot | None:
-        """A place with as much new detail as a die, beside these dice with their slants."""
-        now = self._watch.now
-        if not dice or self.found.hands:
-            return None
-        width, before = dice[0][0].width, self.backdrop.aligned(now)
-        new = changes(now, before, shadows=Shade.NONE) & cv2.dilate(_gained(now, before), SQUARE)
-        for die, slant in dice:
-            for depth in (0, 0.5, 1):  # from the top face, down its sides
-                x, y = (
-                    np.rint(die.centre - depth * die.width * np.array(slant or (0, 0))).astype(int).tolist()
-                )
-                cv2.circle(new, (x, y), round(0.85 * die.width), (0,), cv2.FILLED)
-        _, most, _, (x, y) = cv2.minMaxLoc(cv2.blur(new, (max(round(0.8 * width), 3),) * 2))
-        beside = any(math.dist((x, y), die.centre) < 1.8 * width for die, _ in dice)
-        return Spot(now, (x, y), width) if beside and most > 0.7 * 255 else None
+        return self._fresh(survey(self._watch, self.backdrop.glance, die_px / 3).landed)
 
     def spot(self, blob: Blob) -> Spot:
         """A blob is wider than its die, by a shadow and a margin."""
@@ -151,31 +121,27 @@ class Scene:
 
     def mark_looked(self) -> None:
         self.looked = self._watch.now
-        # A hand that is just coming in may not show as one yet.
-        if self.looked.motion is None:
-            self._calm_s = self.looked.time_s
-        if not self.found.hands and not 0 < self.looked.time_s - self._calm_s < RESTLESS_S:
-            self._older_backdrop, self.backdrop = self.backdrop, self.looked
-            self._watch.landmarks = Landmarks(self.looked)
+        if not self.found.hands:
+            self.backdrop.renew()
 
     def _survey(self, die_px: float) -> Survey:
-        """What passes for a hand may be a change of light, or the place of a cup that was in the backdrop."""
-        watch = self._watch
-        found = survey(watch, self.backdrop, die_px)
-        if not found.hands or watch.moved_px > HAND_MOTION * die_px**2:
-            return found
-        if watch.quiet_s >= STILL_S and not (older := survey(watch, self._older_backdrop, die_px)).hands:
-            self.backdrop = self._older_backdrop
-            return older
-        if self.looked is not self.backdrop and not self._fresh(found.landed) + found.tumbling:
+        """What passes for a hand may be a change of light, which hides the dice that land in it."""
+        watch, found = self._watch, self.backdrop.survey(die_px)
+        hidden = found.hands and watch.moved_px <= HAND_MOTION * die_px**2 and not found.tumbling
+        if hidden and self.looked is not self.backdrop.glance and not self._fresh(found.landed):
             since_look = survey(watch, self.looked, die_px)
             if not since_look.hands:
                 found.landed, found.tumbling = since_look.landed, since_look.tumbling
         return found
 
     def _fresh(self, blobs: list[Blob]) -> list[Blob]:
+        """Those with something new since the last look. A large one may be mostly dice that were read."""
         now = self._watch.now
-        return [blob for blob in blobs if not Spot(now, blob.centre, blob.width).shows_in(self.looked)]
+        if not blobs or self.looked is now:
+            return []
+        mask = changes(now, self.looked.aligned(now), shadows=Shade.NONE)
+        changed = (cv2.countNonZero(mask[now.window(blob.centre, 0.7 * blob.width)]) for blob in blobs)
+        return [blob for blob, px in zip(blobs, changed, strict=True) if px > min(0.2 * blob.width**2, 20)]
 
     def _landed_for(self, seconds: float) -> bool:
         """Whether something that rolled in has lain unread for so long."""
@@ -193,7 +159,7 @@ class Scene:
         return 0.0
 
     def _only_trembles(self, blob: Blob) -> bool:
-        """On a bare table there is too little to measure the camera's shake by, so dice seem to drift."""
+        """On a plain table the camera's shake is measured badly, so dice seem to drift."""
         watch = self._watch
         earlier = [glance for glance in watch.history if glance.time_s <= watch.now.time_s - STILL_S]
         return bool(earlier) and self.spot(blob).likeness_in(earlier[-1], drift_px=2) > 0.93

@@ -41,12 +41,14 @@ class Landmarks:
         details, start = _details(now.tone), now.pose @ np.linalg.inv(self.glance.pose)
         fine = self._levels[0]
         plain = fine.misfit(details[0], start)[0]
+        astray = plain > 3 * fine.least
+        if not shaky and not _spread((plain > 1.5 * fine.least).reshape(CELLS[::-1])):
+            return None
         warp = self._fit(details, start, np.ones_like(plain))
         moved = _distance(start, warp, now.tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
         if moved and _fits_all_over(plain, fine.misfit(details[0], warp)[0], shaky):
             return np.asarray(warp @ self.glance.pose)
         # A knocked tray slides over a table that stays. It is the tray that matters.
-        astray = plain > 3 * fine.least
         if astray.sum() < 2 * FEWEST_CELLS:
             return None
         warp = self._fit(details, start, astray)
@@ -134,7 +136,13 @@ def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
     """Dice that slide can be fitted too, but then the rest of the picture fits worse."""
     if shaky:
         return bool(np.log(plain / steadied).sum() > 0)
-    rows, columns = np.nonzero((steadied < 0.75 * plain).reshape(CELLS[::-1]))
-    if len(rows) < max(4 * int((plain < 0.75 * steadied).sum()), FEWEST_CELLS):
+    better = (steadied < 0.75 * plain).reshape(CELLS[::-1])
+    return _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
+
+
+def _spread(cells: Image) -> bool:
+    """Whether these are enough cells, and far enough apart, to be more than one thing."""
+    rows, columns = np.nonzero(cells)
+    if len(rows) < FEWEST_CELLS:
         return False
     return bool(np.ptp(columns) >= CELLS[0] / 3 and np.ptp(rows) >= CELLS[1] / 3)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from vision.tracking.backdrop import RESTLESS_S
 from vision.tracking.flight import PROOF
 from vision.tracking.journey import Spot, Way, arrival, rolled_long
 from vision.tracking.ledger import Ledger
 from vision.tracking.piece import Piece, Role
-from vision.tracking.scene import RESTLESS_S, Scene
+from vision.tracking.scene import Scene
 from vision.tracking.verdict import TOGETHER_S
 from vision.tracking.watch import Watch
 
@@ -70,8 +71,10 @@ class Strays:
         if self._watch.now.time_s - seen_s < (HIDDEN_S if scene.busy else LOST_S):
             return
         scene.last_tumbler = None
-        if not (self.unread or self.rolling or max(ledger.closed_s, ledger.came_s) > seen_s - TOGETHER_S):
-            flights = ledger.flights(scene.backdrop, [piece.spot for piece in ledger.pieces])
+        # A die that a hand the colour of the table carries off seems to fly too.
+        explained = max(ledger.closed_s, ledger.came_s, ledger.lifted_s) > seen_s - TOGETHER_S
+        if not (self.unread or self.rolling or explained):
+            flights = ledger.flights(scene.backdrop.glance, [piece.spot for piece in ledger.pieces])
             self.lost = flights.sightings(replace(spot, width=die_px), seen_s + 0.01) >= PROOF
 
     def _new(self) -> list[Piece]:
