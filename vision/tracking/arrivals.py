@@ -34,17 +34,19 @@ class Arrival:
     def flew(self) -> bool:
         return self.way is Way.FREE and self.sightings >= PROOF
 
-    @property
+    @cached_property
     def attached(self) -> bool:
         return self._flights.attached(self.piece.spot, self.time_s)
 
     def replaces(self, old: Spot) -> bool:
-        """Whether this die flew in while the place of an `old` one, which it is very like, was bare."""
+        """Whether this die flew in while an `old` one, which it is very like, was not in its place."""
         if self.way is not Way.FREE:
             return False
         lately = [one for one in self._watch.since(self.time_s - FLIGHT_S) if one.time_s < self.time_s]
-        bare = (one for one in lately if old.bare_in(one) and not old.stirred_in(one, 0.5))
-        return any(not old.shaded_in(one) for one in bare) and self.flew
+        still = [one for one in lately if not old.stirred_in(one, 0.5)]
+        if self.piece.die.value == 1 or self.piece.die.doubt:  # far more likely to be print
+            return any(old.bare_in(one) and not old.shaded_in(one) for one in still) and self.flew
+        return any(not (old.middle.shows_in(one) or old.covered_in(one)) for one in still) and self.flew
 
     def twins(self, gone: Sequence[Gone], within_s: float = math.inf) -> list[Gone]:
         """Those of the dice `gone` that it may be: they have its face, and left so short a time before."""
@@ -70,17 +72,19 @@ class Arrival:
         return any(one.journey.way is not Way.JUMP and not one.maybe_print for one in twins)
 
 
-def thrown(new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece], knocked: Sequence[Gone]) -> list[Arrival]:
+def thrown(
+    new: Sequence[Arrival], gone: Sequence[Gone], pieces: Sequence[Piece], remembered: Sequence[Gone]
+) -> list[Arrival]:
     """Those that come from a throw. One die with proof enough speaks for all that came with it."""
     for one in sorted(new, key=lambda one: (one.way is not Way.FREE, one.time_s)):
-        if _proves_throw(one, gone, pieces, knocked):
-            along = (other for other in new if abs(other.time_s - one.time_s) < TOGETHER_S)
-            free = [other for other in new if other.way is Way.FREE]
-            return free + [other for other in along if other not in free and not other.just_touched(gone)]
+        if _proves_throw(one, gone, pieces, remembered):
+            return [other for other in new if _came_with(other, one, gone)]
     return []
 
 
-def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece], knocked: Sequence[Gone]) -> bool:
+def _proves_throw(
+    one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece], remembered: Sequence[Gone]
+) -> bool:
     """The less was seen of its flight, the more else must speak for it."""
     others = (piece for piece in pieces if piece is not one.piece and piece.counted)
     mates = [
@@ -90,14 +94,21 @@ def _proves_throw(one: Arrival, gone: Sequence[Gone], pieces: Sequence[Piece], k
     ]
     if one.way is Way.FREE and Role.THROWN in mates:
         return True
-    if one.just_touched(gone):
+    # However slowly a die is pushed, it keeps its face and has a finger on it.
+    if one.just_touched(gone) or (one.twins(gone) and one.attached):
         return False
     if one.sightings >= PROOF:
         return True
-    if one.way is not Way.FREE:
+    if one.way is not Way.FREE or not one.piece.counted:
         return False
-    if twins := one.twins([*gone, *knocked]):
-        jolted = any(twin.piece.widths_to(one.piece) < JOLT for twin in twins)
+    if twins := one.twins(gone) + one.twins(remembered, RETHROW_S):
+        jolted = any(twin.piece.widths_to(one.piece) < JOLT for twin in twins if not twin.maybe_print)
         return not jolted and one.sightings >= PROOF / 2 and (one.rolled_long or bool(mates))
     hints = 2 * one.sightings + one.rolled_long + bool(mates)
     return hints >= 2 and ((bool(mates) and one.sightings > 0) or not one.attached)
+
+
+def _came_with(one: Arrival, proven: Arrival, gone: Sequence[Gone]) -> bool:
+    if abs(one.time_s - proven.time_s) > TOGETHER_S:
+        return one.flew
+    return one.way is Way.FREE or not one.just_touched(gone)

@@ -21,6 +21,7 @@ class Eyes:
 
     def __init__(self, reader: DiceReader, die_size: float | None) -> None:
         self.reader, self.die_size = reader, die_size
+        self.proven = die_size is not None  # until dice are scored, the size may be that of a cup
         self.floor = Floor()
         self._pause_s, self._next_search_s = FIRST_PAUSE_S, -math.inf
         self._other_sizes = itertools.cycle((0.88, 1.1, 0.95, 1.05))
@@ -62,7 +63,8 @@ class Eyes:
     def learn(self, dice: Sequence[Die]) -> None:
         """Dice that were thrown and read for sure are the best measure there is."""
         size = statistics.median(die.size for die in dice)
-        self.die_size = size if self.die_size is None else (3 * self.die_size + size) / 4
+        self.die_size = (3 * self.die_size + size) / 4 if self.die_size and self.proven else size
+        self.proven = True
         self.floor.learn(dice)
         self.hurry()
 

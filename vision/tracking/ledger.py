@@ -48,12 +48,12 @@ class Ledger:
     def update(self, seen: list[Piece], image: Image) -> None:
         """Take in the dice at rest in the newest frame."""
         watch = self._watch
-        came = cache(
-            partial(Arrival, watch=watch, flights=self.flights(watch.now, [one.spot for one in seen]))
-        )
+        # Against a picture that shows the hand, a finger that hardly moves is not seen.
+        calm = self._scene.backdrop.glance.aligned(watch.now) if self._scene.found.hands else watch.now
+        came = cache(partial(Arrival, watch=watch, flights=self.flights(calm, [one.spot for one in seen])))
         pairs = [
             (piece, again)
-            for piece, again in match(self.pieces, seen, image, watch.shaky)
+            for piece, again in match(self.pieces, seen, image, watch)
             if untouched(piece, again, image)
             or came(again).time_s <= piece.spot.glance.time_s
             or not came(again).replaces(piece.spot)
@@ -107,6 +107,8 @@ class Ledger:
             piece, way = gone.piece, gone.journey.way
             if way is not Way.STAYED and self._may_be_covered(piece):
                 way = Way.HIDDEN
+            elif way is Way.HIDDEN and not self._scene.found.hands and piece.spot.bare_in(self._watch.now):
+                gone = Gone(piece, Journey(way := Way.HAND, gone.journey.time_s))
             was_hidden = piece.hidden
             piece.covered_s = min(piece.covered_s, gone.journey.time_s) if way is Way.HIDDEN else math.inf
             if way in (Way.STAYED, Way.HIDDEN):
@@ -131,7 +133,11 @@ class Ledger:
         seen, slack = came.piece, SAME_PLACE if self._watch.shaky else SAME_PLACE / 2
         for gone in self._memory:
             piece, away_s = gone.piece, came.time_s - gone.journey.time_s
-            in_place = piece.die.value == seen.die.value and piece.widths_to(seen) < slack
+            # The camera may only have seemed to move.
+            widths = min(
+                piece.widths_to(seen), math.dist(piece.spot.centre, seen.spot.centre) / seen.spot.width
+            )
+            in_place = piece.die.value == seen.die.value and widths < slack
             if not (in_place and away_s < FORGOTTEN_S and same_look(piece, seen, image)):
                 continue
             # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
@@ -205,7 +211,7 @@ class Ledger:
     def _explain(self, new: list[Arrival]) -> None:
         """Tell the dice that were thrown from known ones that were pushed or carried to another place."""
         gone = self._gone + self._hidden()
-        from_throw = thrown(new, gone, self.pieces, self.knocked)
+        from_throw = thrown(new, gone, self.pieces, self._memory)
         for one in sorted(new, key=lambda one: one.time_s):
             if one in from_throw:
                 one.piece.role, one.piece.brought = Role.THROWN, True

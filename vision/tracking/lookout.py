@@ -43,9 +43,9 @@ class Lookout:
 
     @property
     def die_px(self) -> float:
-        """A die's width in a glance; until one has been read, that of the usual rig."""
-        size = self._eyes.die_size
-        return size / self.watch.scale if size else float(min(self.watch.now.tone.shape)) / 14
+        """A die's width in a glance; until one has been read, that of the usual rig. Too wide a one is blind."""
+        size, side = self._eyes.die_size, min(self.watch.now.tone.shape)
+        return min(size / self.watch.scale, side / (5 if self._eyes.proven else 9)) if size else side / 14
 
     def close(self, time_s: float) -> None:
         """Everything that lay still by `time_s` is old."""
@@ -129,8 +129,10 @@ class Lookout:
             return reading, []
         inside = [spot for spot, blob in zip(spots, landed, strict=True) if not blob.at_edge]
         sure = [self._spot(shot, die) for die in reading.dice if self._eyes.is_usual(die)]
-        rolled = [spot for spot in inside if not any(map(spot.holds, sure)) and self.strays.rolled_in(spot)]
-        if rolled and not any(spot.holds(die) for spot in spots for die in sure):
+        read = [spot for spot in spots if any(spot.holds(die) and die.width < 2 * spot.width for die in sure)]
+        rolled = [spot for spot in inside if spot not in read and self.strays.rolled_in(spot)]
+        unproven = not self._eyes.proven and any(spot.stands_out() for spot in inside)
+        if (rolled or unproven) and not read:
             reading = self._eyes.search(shot.image, time_s, widths) or reading
         return reading, rolled
 

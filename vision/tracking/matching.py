@@ -5,6 +5,7 @@ import math
 from vision.reading import Image, Point
 from vision.tracking.eyes import resemblance
 from vision.tracking.piece import Piece
+from vision.tracking.watch import Watch
 
 SAME_PLACE = 0.35  # die widths
 NUDGE = 2.5  # die widths that a push or a knock may move a die
@@ -13,10 +14,10 @@ SAME_LOOK, VERY_SAME_LOOK = 0.75, 0.93
 Pair = tuple[Piece, Piece]  # as known, and as seen now
 
 
-def match(known: list[Piece], seen: list[Piece], image: Image, shaky: bool) -> list[Pair]:
+def match(known: list[Piece], seen: list[Piece], image: Image, watch: Watch) -> list[Pair]:
     """Pair the dice that look the same and lie in the same places, or have all shifted alike."""
-    alike = [(old, new, _offset(old, new)) for old in known for new in seen if _alike(old, new, image)]
-    slack = 1.5 * SAME_PLACE if shaky else SAME_PLACE
+    alike = [(old, new, _offset(old, new)) for old in known for new in seen if _alike(old, new, image, watch)]
+    slack = 1.5 * SAME_PLACE if watch.shaky else SAME_PLACE
 
     def agreeing(shift: Point) -> list[Pair]:
         pairs: list[Pair] = []
@@ -56,10 +57,18 @@ def _same_pips(old: Piece, new: Piece) -> bool:
     return all(min(abs(pip - other) for other in after) < 0.06 for pip in before)
 
 
-def _alike(old: Piece, new: Piece, image: Image) -> bool:
+def _alike(old: Piece, new: Piece, image: Image, watch: Watch) -> bool:
     if old.widths_to(new) > (2 * NUDGE if old.die.value == new.die.value else SAME_PLACE):
         return False
-    return (old.printed and _same_dot(old, new)) or same_look(old, new, image)
+    return (old.printed and _same_dot(old, new)) or same_look(old, new, image) or _read_again(old, new, watch)
+
+
+def _read_again(old: Piece, new: Piece, watch: Watch) -> bool:
+    """Nothing has moved there, so it is the same thing, however differently it was read."""
+    spot = old.spot
+    if old.widths_to(new) > SAME_PLACE or not spot.shows_in(new.spot.glance):
+        return False
+    return not any(spot.stirred_in(glance, 0.4) for glance in watch.since(spot.glance.time_s))
 
 
 def _same_dot(old: Piece, new: Piece) -> bool:

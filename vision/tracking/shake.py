@@ -123,13 +123,14 @@ def _distance(one: Image, other: Image, shape: tuple[int, ...]) -> float:
 
 
 def _fits_tray(plain: Image, steadied: Image) -> bool:
-    """Whether a whole outline fits far better, and what lies within it no worse."""
+    """Whether an outline round the middle fits far better, and what lies within it no worse."""
     better, worse = ((a < 0.4 * b).reshape(CELLS[::-1]) for a, b in ((steadied, plain), (plain, steadied)))
     rows, columns = np.nonzero(better)
     if len(rows) < 2 * FEWEST_CELLS:
         return False
     within = slice(rows.min() + 1, rows.max()), slice(columns.min() + 1, columns.max())
-    return bool(np.ptp(rows) >= CELLS[1] / 2 and 4 * worse[within].sum() < better[within].sum())
+    around = rows.min() < 3 and rows.max() > 5 and columns.min() < 5 and columns.max() > 6
+    return bool(around and 4 * worse[within].sum() < better[within].sum())
 
 
 def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
@@ -137,7 +138,9 @@ def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
     if shaky:
         return bool(np.log(plain / steadied).sum() > 0)
     better = (steadied < 0.75 * plain).reshape(CELLS[::-1])
-    return _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
+    # Landmarks that took in a resting hand move with it, but the dice stay exactly where they were.
+    stayed = (4 * plain < steadied).sum() > 1
+    return not stayed and _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
 
 
 def _spread(cells: Image) -> bool:

@@ -57,7 +57,9 @@ class Strays:
         if not self._scene.found.hands:
             known = [piece.spot for piece in self._ledger.pieces]
             unknown = [spot for spot in moving if not any(one.holds(spot, 0.5) for one in known)]
-            self._fewest = max(self._fewest, len(self._new()) + len(unknown)) if unknown else self._fewest
+            # A tumbling die may show two faces, and be read as two dice.
+            count = sum(not any(map(spot.holds, unknown[:index])) for index, spot in enumerate(unknown))
+            self._fewest = max(self._fewest, len(self._new()) + count) if count else self._fewest
         tumbling = (self._scene.spot(blob) for blob in self._scene.found.tumbling if not blob.at_edge)
         moving += [spot for spot in tumbling if self._spins_on(spot, at_rest)]
         self.rolling += [spot for spot in moving if not any(map(spot.holds, self.rolling))]
@@ -83,7 +85,7 @@ class Strays:
     def _spins_on(self, spot: Spot, at_rest: Sequence[Piece]) -> bool:
         """A spinning die is read only at times, and one as bright as the tray hardly seems to move."""
         now = self._watch.now
-        if self._scene.found.hands or any(spot.holds(piece.spot) for piece in at_rest):
+        if self._scene.found.hands or any(piece.spot.holds(spot, 1.4) for piece in at_rest):
             return False
         stirred = any(spot.stirred_in(glance, 1) for glance in self._watch.since(now.time_s - 0.5))
         return stirred and now.time_s - spot.glance.time_s < RESTLESS_S and spot.same_colour_in(now)

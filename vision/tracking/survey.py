@@ -10,11 +10,12 @@ import cv2
 import numpy as np
 
 from vision.reading import Image, Point
-from vision.tracking.glance import SQUARE, Glance, at_edge, changes
+from vision.tracking.glance import SQUARE, Glance, above, at_edge, changes
 from vision.tracking.watch import Watch
 
 STILL_S = 0.095  # three frames at 30 a second, or one at 10
 HAND_AREA = 4.0  # in die faces, for a thing that reaches in from the picture's edge
+FAINT_HAND_AREA, FAINT_HUE, DARKEST_SKIN_TONES = 5.0, 4, 22
 LARGEST_HEAP = 9.0  # in die widths: five dice and their shadows in a row
 
 
@@ -77,7 +78,34 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
                 found.tumbling.append(blob)
             else:
                 found.landed.append(blob)
+    if not found.hands and (found.tumbling or found.landed):
+        found.hands = _faint_hands(now, backdrop, mask, die_px)
+        found.landed = [blob for blob in found.landed if not found.touches_hand(blob.centre, 0)]
     # A hand near the colour of the table falls apart into bits.
     hulls = Survey([cv2.convexHull(hand) for hand in found.hands])
     found.tumbling = [blob for blob in found.tumbling if not hulls.touches_hand(blob.centre, die_px)]
     return found
+
+
+def _faint_hands(now: Glance, backdrop: Glance, changed: Image, die_px: float) -> list[Image]:
+    """Skin on pale wood differs by only a little hue. But it does so all over, and is no darker, as shade is."""
+    light, *tint = np.median(now.sample - backdrop.sample, axis=1).tolist()
+    blue, red = (
+        cv2.convertScaleAbs(cv2.blur(cv2.subtract(mine, theirs, dtype=cv2.CV_16S), (5, 5)), beta=-shift)
+        for mine, theirs, shift in zip(now.hues, backdrop.hues, tint, strict=True)
+    )
+    lit = above(cv2.subtract(now.tone, backdrop.tone, dtype=cv2.CV_16S) - round(light), -DARKEST_SKIN_TONES)
+    skin = above(cv2.max(blue, red), FAINT_HUE) & ~changed & lit.astype(np.uint8)
+    least = FAINT_HAND_AREA * (die_px + 2) ** 2
+    if cv2.countNonZero(skin) < least:
+        return []
+    outlines, _ = cv2.findContours(
+        cv2.dilate(skin | changed, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    # A lamp tints wide patches too, but these reach along the picture's edges.
+    rim = np.concatenate([skin[0], skin[-1], skin[:, 0], skin[:, -1]])
+    if np.count_nonzero(rim) > 8 * die_px:
+        return []
+    return [
+        one for one in outlines if at_edge(cv2.boundingRect(one), skin) and cv2.contourArea(one) > 1.5 * least
+    ]

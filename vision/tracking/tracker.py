@@ -138,7 +138,7 @@ class Tracker:
     def _restart(self, image: Image, time_s: float) -> Event | None:
         """Another size of frame, or another clock, is another camera: whatever lies there is old."""
         if self._lookout and image.shape != self._lookout.watch.frame_shape:
-            self._eyes.die_size = None
+            self._eyes.die_size, self._eyes.proven = None, False
             self._eyes.floor.forget()
         had_question = self.question is not None
         self._lookout = Lookout(self._eyes, image, time_s)
@@ -161,7 +161,7 @@ class Tracker:
             self._evidence = lookout.image, Reading()
             return self._ask(LOST, now_s, lasting=True)
         if verdict is None:
-            return self._nothing_new()
+            return self._nothing_new(now_s)
         if self._already_asked(verdict):
             self.state = State.ASKING
             return None
@@ -198,12 +198,12 @@ class Tracker:
         fits_now = asked.kind is QuestionKind.TOO_MANY and verdict.acceptable
         return any(piece.lifted for piece in asked.pieces) and not fits_now
 
-    def _nothing_new(self) -> Cleared | None:
-        cleared = self._asked is not None
-        if cleared:
-            self.question = self._asked = None
-        self.state = self._idle_state()
-        return Cleared() if cleared else None
+    def _nothing_new(self, now_s: float) -> Cleared | None:
+        if self._asked is None:
+            self.state = self._idle_state()
+            return None
+        self._close(now_s)  # dice that were set down, and are left over, are no part of a later roll
+        return Cleared()
 
     def _idle_state(self) -> State:
         return State.ASKING if self.question else State.WAITING
