@@ -159,3 +159,12 @@ def test_a_frame_that_does_not_belong_is_named(tmp_path, width, kept, cause):
     (tmp_path / "2.jpg").write_bytes(second[: int(len(second) * kept)])
     with pytest.raises(SourceError, match=rf"2\.jpg.*{cause}"):
         frames_of(tmp_path)
+
+
+def test_frames_that_are_not_wanted_are_left_out_and_the_rest_keep_their_numbers(tmp_path):
+    path = write_video(tmp_path / "a.mp4")
+    with open_source(str(path)) as source:
+        source.skip_unless(lambda time_s: time_s >= 1.5)
+        frames = list(source.frames())
+    assert [frame.index for frame in frames] == list(range(30, 40))
+    assert np.array_equal(frames[0].image, frames_of(path)[30].image)

@@ -38,6 +38,13 @@ def test_the_very_same_throw_again_as_in_a_film_that_loops(cut):
         watched.table.wait(0 if cut else 1.0)
 
 
+@pytest.mark.parametrize("values", [[4], [2, 3, 4, 5, 6]])
+def test_dice_that_are_only_let_fall(values):
+    watched = Watched(len(values), fps=30)
+    habits.drop(watched.table, values)
+    assert watched.film() == [values]
+
+
 def test_one_die_is_thrown_late():
     watched = Watched(3)
     habits.throw(watched.table, [3, 4])

@@ -12,6 +12,10 @@ HAPPENINGS = {
     "a hand rests on a die": lambda table, dice: habits.rest_hand(table, 3.5, over=dice[0]),
     "a die is nudged": lambda table, dice: habits.nudge(table, dice[0]),
     "both dice are slid aside": lambda table, dice: habits.slide(table, dice),
+    "both dice are slid aside slowly": lambda table, dice: [
+        setattr(table, "slowness", 3.0),
+        habits.slide(table, dice),
+    ],
     "a lamp is switched": lambda table, dice: mishaps.switch_lamp(table),
     "the light flickers": lambda table, dice: mishaps.flicker(table, 1.0, 0.12),
     "the camera refocuses": lambda table, dice: mishaps.refocus(table),

@@ -97,6 +97,22 @@ def test_continue_accepts_a_doubtful_face_once():
     assert watched.tracker.accept() is None and watched.film(2.0) == []
 
 
+def test_a_die_that_leans_on_the_wall_is_known_by_the_dice_before_it():
+    watched = Watched(5)
+    watched.roll([2, 3, 4, 5, 6], then_expect=1)
+    habits.pick_up(watched.table)
+    habits.throw(watched.table, [4], lean=True)
+    assert watched.film() == ["unclear"]
+    assert watched.tracker.question.reason == Doubt.LEANING.value
+
+
+def test_the_only_die_flies_through_the_tray_and_out():
+    watched = Watched(1, fps=30)
+    habits.throw_one_out(watched.table, [])
+    assert watched.film(1.0) == ["unclear"] and not watched.tracker.question.acceptable
+    watched.roll([4])
+
+
 def test_a_stacked_die():
     watched = Watched(3)
     habits.throw(watched.table, [3, 4, 6], stack=True)

@@ -99,7 +99,7 @@ def _proves_throw(
         return False
     if one.sightings >= PROOF:
         return True
-    if one.way is not Way.FREE or not one.piece.counted:
+    if one.way is Way.HAND or not one.piece.counted:
         return False
     if twins := one.twins(gone) + one.twins(remembered, RETHROW_S):
         jolted = any(twin.piece.widths_to(one.piece) < JOLT for twin in twins if not twin.maybe_print)

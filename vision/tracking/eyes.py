@@ -40,7 +40,7 @@ class Eyes:
 
     def read_closer(self, image: Image) -> Reading:
         """Dice in a row are told apart better if they are taken for smaller than they are."""
-        return self.reader.read(image, self.die_size and 0.8 * self.die_size)
+        return self.reader.read(image, self.die_size and 0.85 * self.die_size)
 
     def search(self, image: Image, time_s: float, widths: Sequence[float]) -> Reading | None:
         """Look for dice of any size, and keep their size. None if it is too soon, or nothing fits."""
@@ -51,8 +51,9 @@ class Eyes:
         reading = self.reader.read(image)
         found = [die for die in reading.dice if not die.doubt] or reading.dice + reading.maybes
         size = statistics.median(die.size for die in found) if found else math.inf
-        if size > 2.5 * max(widths, default=min(image.shape[:2]) / 7):
-            return None  # the whole tray, taken for a die with the dice as its pips
+        side = min(image.shape[:2])
+        if size > min(2.5 * max(widths, default=side / 7), side / 2.8):
+            return None  # a cup, or the whole tray taken for a die with the dice as its pips
         self.die_size = size
         return reading
 

@@ -12,7 +12,7 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from vision.reading import Point
+from vision.reading import Image, Point
 from vision.tracking.glance import (
     DEEPEST_SHADOW_TONES,
     EDGE_TONES,
@@ -77,7 +77,7 @@ class Spot:
     def same_colour_in(self, other: Glance) -> bool:
         """Beside a bold edge, such as the tray's rim, even the bare floor has much of a die's pattern."""
         mine, theirs = (
-            np.array(cv2.mean(glance.colour[glance.window(place, 0.3 * self.width)])[:3]).astype(int)
+            _middling(glance.colour[glance.window(place, 0.3 * self.width)])
             for glance, place in ((self.glance, self.centre), (other, other.place(self.centre, self.glance)))
         )
         step = TONES[mine].astype(int) - TONES[theirs]
@@ -181,6 +181,12 @@ class Spot:
         touching = np.unique(labels[self.glance.window(centre, 0.6 * self.width)]).astype(int)
         for *box, area in stats[touching[touching > 0]]:
             yield area, max(box[2:]), at_edge(box, mask)
+
+
+def _middling(patch: Image) -> Image:
+    """The median colour, which a neighbour that reaches into the patch doesn't move."""
+    colours = np.sort(patch.reshape(-1, 3), axis=0)
+    return np.asarray(colours[len(colours) // 2])
 
 
 def arrival(spot: Spot, watch: Watch) -> Journey:

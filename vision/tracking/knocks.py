@@ -20,9 +20,9 @@ def maybe_struck(gone: list[Gone], pieces: list[Piece], knocked: int, expected: 
 
     It matters only if there are more new dice than are due, less those known to be `knocked`.
     """
-    if all(one.role is not Role.THROWN for one in pieces):
-        return []
-    thrown = [one for one in pieces if one.role in (Role.THROWN, Role.PLACED) and one.counted]
+    rests = [one.rest_s for one in pieces if one.role is Role.THROWN]
+    new = (one for one in pieces if one.role in (Role.THROWN, Role.PLACED) and one.counted)
+    thrown = [one for one in new if any(abs(one.rest_s - rest_s) < ROLLS_S for rest_s in rests)]
     spare = len(thrown) - knocked - (1 if expected is None else expected)
     struck = [
         one
@@ -52,7 +52,8 @@ def sort_out(knocked: list[Gone], pieces: list[Piece], expected: int | None) -> 
     faces = sorted(one.die.value for one in new)
     if not guessed or (left and len(set(faces)) == 1):  # with equal faces, any guess gives the same roll
         return
-    whole_roll = not left if expected is None else len(new) + len(earlier) == expected
+    count = len(new) + len(earlier)
+    whole_roll = count == expected or (not left and count > (expected or 0))
     if whole_roll and faces != sorted(gone.piece.die.value for gone in knocked):
         left = new  # the old dice may have left the tray, and these be a throw after all
     for piece in left:

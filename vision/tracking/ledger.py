@@ -1,24 +1,22 @@
 """Keep each die's identity from one reading to the next, and note which ones are new."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from functools import cache, partial
 
 from vision.reading import Image
 from vision.tracking import knocks
+from vision.tracking.absent import Absent
 from vision.tracking.arrivals import Arrival, thrown
-from vision.tracking.flight import FLIGHT_S, Flights
+from vision.tracking.flight import Flights
 from vision.tracking.glance import Glance
 from vision.tracking.journey import Journey, Spot, Way, departure
-from vision.tracking.matching import SAME_PLACE, match, same_look, untouched
+from vision.tracking.matching import match, untouched
 from vision.tracking.past import Past
 from vision.tracking.piece import Gone, Piece, Role
 from vision.tracking.scene import Scene
 from vision.tracking.watch import Watch
 
-REMEMBERED = 16  # dice
-FORGOTTEN_S = 6.0
 LONG_HIDDEN_S = 10.0
 
 
@@ -27,21 +25,14 @@ class Ledger:
         self.pieces: list[Piece] = []
         self.closed_s = -math.inf  # dice that lay still by then are never scored
         self.came_s = -math.inf  # when the newest die came to rest
-        self.knocked: list[Gone] = []  # old dice that rolled off, and are not yet found again
-        self._gone: list[Gone] = []  # dice that a hand still in view may put down again
-        self._memory: deque[Gone] = deque(maxlen=REMEMBERED)  # dice given up for gone, maybe too soon
+        self.absent = Absent()
         self._watch, self._scene, self._past = watch, scene, past
-
-    @property
-    def lifted_s(self) -> float:
-        """When a hand last took a die."""
-        return max((gone.journey.time_s for gone in self._memory if gone.piece.lifted), default=-math.inf)
 
     def close(self, time_s: float) -> None:
         """Every die known now is old."""
-        self.closed_s, self.knocked, self._gone = time_s, [], []
+        self.closed_s, self.absent.knocked, self.absent.in_hand = time_s, [], []
         self.pieces = [one for one in self.pieces if one.printed or one.covered_s > time_s - LONG_HIDDEN_S]
-        for piece in (*self.pieces, *(gone.piece for gone in self._memory)):
+        for piece in (*self.pieces, *(gone.piece for gone in self.absent.remembered)):
             piece.role = Role.OLD
             piece.suspect = piece.disputed = piece.asked = piece.leans = False
 
@@ -62,18 +53,23 @@ class Ledger:
             piece.become(again)
         self.note_departures([piece for piece in self.pieces if all(piece is not one for one, _ in pairs)])
         strangers = [came(one) for one in seen if all(one is not again for _, again in pairs)]
-        new = [one for one in strangers if not self._recall(one, image)]
+        new = [one for one in strangers if not self._take_back(one, image)]
         for one in new:
             self._enter(one, image)
         for one in new:
-            self._find_jolted(one.piece, image)
+            if old := self.absent.jolted(one.piece, image):
+                self.absent.found(old)
+                one.piece.role, one.piece.brought = Role.OLD, old.brought
         self._explain([one for one in new if one.piece.role is Role.PLACED])
 
     def flights(self, calm: Glance, lying: Sequence[Spot]) -> Flights:
         """The free movement since the last roll, away from dice that are `lying` or that lay there then."""
 
         def lying_at(time_s: float) -> list[Spot]:
-            return [*lying, *(gone.piece.spot for gone in self._memory if gone.journey.time_s >= time_s)]
+            return [
+                *lying,
+                *(gone.piece.spot for gone in self.absent.remembered if gone.journey.time_s >= time_s),
+            ]
 
         return Flights(self._watch.since(self.closed_s), calm, lying_at)
 
@@ -81,18 +77,15 @@ class Ledger:
         """Bring the ledger up to date with no reading, when the picture shows nothing new."""
         now = self._watch.now
         self.note_departures(list(self.pieces))
-        for piece in [gone.piece for gone in self._memory if gone.piece.spot.unchanged_from(now)]:
+        for piece in [gone.piece for gone in self.absent.remembered if gone.piece.spot.unchanged_from(now)]:
             if all(piece.widths_to(other) > 0.5 for other in self.pieces):  # it was only covered
                 self._forget(piece)
                 self.pieces.append(piece)
 
-    def hand_left(self) -> None:
-        self._gone = []
-
     def find_knocked(self, expected: int | None) -> None:
         """Once all is at rest, take the old dice that were knocked about out of the new ones."""
-        knocked, self.knocked = knocks.still_about(self.knocked, self.pieces), []
-        others = [gone for gone in (*self._memory, *self._hidden()) if gone not in knocked]
+        knocked, self.absent.knocked = knocks.still_about(self.absent.knocked, self.pieces), []
+        others = [gone for gone in (*self.absent.remembered, *self._hidden()) if gone not in knocked]
         struck = knocks.maybe_struck(others, self.pieces, len(knocked), expected)
         for gone in struck:
             self._forget(gone.piece)
@@ -114,52 +107,28 @@ class Ledger:
             if way in (Way.STAYED, Way.HIDDEN):
                 continue
             self.pieces.remove(piece)
-            self._memory.append(gone)
             piece.lifted = was_hidden or way is not Way.FREE
             rolled = way is Way.FREE and not was_hidden and gone.journey.time_s not in cuts
-            if rolled and piece.role is not Role.THROWN and piece.counted:
-                self.knocked.append(gone)
-            else:
-                self._gone.append(gone)
+            self.absent.add(gone, knocked=rolled and piece.role is not Role.THROWN and piece.counted)
 
     def _may_be_covered(self, piece: Piece) -> bool:
         """By a hand that fills the picture; or, if it is print, by a real die."""
         now, spot = self._watch.now, piece.spot
         under_hand = self._scene.found.touches_hand(now.place(spot.centre, spot.glance), 0)
-        return under_hand or (piece.printed and not spot.bare_in(now))
+        unscored = piece.role is Role.THROWN and spot.stirred_in(now, 4) and spot.shaded_in(now)
+        return under_hand or unscored or (piece.printed and not spot.bare_in(now))
 
-    def _recall(self, came: Arrival, image: Image) -> bool:
-        """Take back a die that was given up for gone, if it turns up exactly as it lay."""
-        seen, slack = came.piece, SAME_PLACE if self._watch.shaky else SAME_PLACE / 2
-        for gone in self._memory:
-            piece, away_s = gone.piece, came.time_s - gone.journey.time_s
-            # The camera may only have seemed to move.
-            widths = min(
-                piece.widths_to(seen), math.dist(piece.spot.centre, seen.spot.centre) / seen.spot.width
-            )
-            in_place = piece.die.value == seen.die.value and widths < slack
-            if not (in_place and away_s < FORGOTTEN_S and same_look(piece, seen, image)):
-                continue
-            # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
-            only_covered = piece.printed or (gone.journey.way is not Way.JUMP and away_s < 2)
-            if untouched(piece, seen, image):
-                another = not only_covered and came.replaces(piece.spot)
-            else:
-                another = away_s > FLIGHT_S and came.flew
-            if another:
-                continue
-            self._forget(piece)
-            piece.become(seen)
+    def _take_back(self, came: Arrival, image: Image) -> bool:
+        piece = self.absent.uncovered(came, image)
+        if piece:
+            self.absent.found(piece)
+            piece.become(came.piece)
             self.pieces.append(piece)
-            return True
-        return False
+        return piece is not None
 
     def _forget(self, piece: Piece) -> None:
-        """It is found again."""
-        piece.lifted = False
-        self._gone = [gone for gone in self._gone if gone.piece is not piece]
-        self.knocked = [gone for gone in self.knocked if gone.piece is not piece]
-        self._memory = deque((gone for gone in self._memory if gone.piece is not piece), REMEMBERED)
+        """It has turned up as another piece."""
+        self.absent.found(piece)
         self.pieces = [one for one in self.pieces if one is not piece]
 
     def _enter(self, came: Arrival, image: Image) -> None:
@@ -183,38 +152,31 @@ class Ledger:
         piece = came.piece
         if came.way is Way.STAYED:  # or it came before the oldest glance that is still remembered
             return came.time_s == self._watch.first.time_s or not piece.spot.bare_in(self._past.closed.glance)
-        vacated = any(gone.piece.brought and gone.piece.widths_to(piece) < 1 for gone in self._memory)
+        vacated = any(
+            gone.piece.brought and gone.piece.widths_to(piece) < 1 for gone in self.absent.remembered
+        )
         shots = [self._past.first] if vacated else self._past.before(piece.rest_s - 0.2)
         return any(shot.has_marks_of(piece, image) for shot in shots) and not came.replaces(piece.spot)
-
-    def _find_jolted(self, new: Piece, image: Image) -> None:
-        """A die with the face and angle of one that just rolled off from close by, is that die."""
-        just_left = [one for one in self._gone if -0.1 < new.rest_s - one.journey.time_s < 0.45]
-        for gone in self.knocked + [one for one in just_left if one.piece.role is Role.OLD]:
-            old = gone.piece
-            if old.best.value == new.die.value and old.widths_to(new) < 1 and same_look(old, new, image):
-                self._forget(old)
-                new.role, new.brought = Role.OLD, old.brought
-                return
 
     def _uncover(self, new: Piece) -> None:
         """Whatever was thought to lie where a new die now does, has gone."""
         for piece in [one for one in self.pieces if one.widths_to(new) < 0.5]:
-            if piece.spot.glance is not new.spot.glance and (new.printed or not piece.printed):
+            if piece.spot.glance is not new.spot.glance and (new.role is Role.OLD or not piece.printed):
                 self.pieces.remove(piece)
                 left = Journey(Way.HAND, piece.covered_s) if piece.hidden else Journey(Way.JUMP, new.rest_s)
-                self._gone.append(Gone(piece, left))
+                self.absent.in_hand.append(Gone(piece, left))
 
     def _hidden(self) -> list[Gone]:
         return [Gone(piece, Journey(Way.HIDDEN, piece.covered_s)) for piece in self.pieces if piece.hidden]
 
     def _explain(self, new: list[Arrival]) -> None:
         """Tell the dice that were thrown from known ones that were pushed or carried to another place."""
-        gone = self._gone + self._hidden()
-        from_throw = thrown(new, gone, self.pieces, self._memory)
+        gone = self.absent.in_hand + self._hidden()
+        from_throw = thrown(new, gone, self.pieces, self.absent.remembered)
         for one in sorted(new, key=lambda one: one.time_s):
             if one in from_throw:
-                one.piece.role, one.piece.brought = Role.THROWN, True
+                one.piece.role = Role.THROWN
+                one.piece.brought |= not one.piece.on_print
             elif source := one.carried_from(gone):
                 gone.remove(source)
                 self._take_over(source.piece, one.piece)

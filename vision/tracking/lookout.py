@@ -21,7 +21,7 @@ from vision.tracking.watch import Watch
 
 WITNESS_S = 0.06  # a die is at rest if it looked the same at least this long ago
 BEYOND_DOUBT = 0.95
-STACKED = 0.75  # die widths: two dice that lie flat are further apart, even in a steep view
+STACKED = 0.72  # die widths: two dice that lie flat are further apart, even in a steep view
 
 
 class Lookout:
@@ -32,6 +32,7 @@ class Lookout:
         self.scene, self._past = Scene(self.watch), Past(Shot(image, self.watch.now))
         self.ledger = Ledger(self.watch, self.scene, self._past)
         self.strays = Strays(self.watch, self.scene, self.ledger)
+        self.uncounted = False  # no count will show that a die was overlooked
         self.sight: tuple[Image, Reading] | None = None
         self._eyes = eyes
         self._shots = deque([self._past.first])  # from the witness to the newest
@@ -64,14 +65,14 @@ class Lookout:
         if len(self._opening) == 1:
             self._opening.append(shots[-1])
         found, tumbled_s = scene.found, scene.tumbled_s
-        scene.follow(self.die_px)
+        reread |= bool(self.strays.rolling) and time_s - scene.looked.time_s >= STILL_S
+        scene.follow(self.die_px, needed=reread and not scene.found.tumbling)
         if scene.tumbled_s > tumbled_s + BLIND_S:
             self._eyes.hurry()
         if scene.found is not found:
             self._note_emptied()
         if watch.frozen and watch.quiet_s < CALM_S:
             return
-        reread |= bool(self.strays.rolling) and time_s - scene.looked.time_s >= STILL_S
         if reread and not scene.found.tumbling:
             self._look(again=True)
         elif scene.look_due():
@@ -100,7 +101,7 @@ class Lookout:
         witness, shot = self._shots[0], self._shots[-1]
         reading, rolled = self._read(shot, again)
         self._read_opening()
-        reading = self._search_heap(shot, reading)
+        reading = self._search_heap(shot, reading, always=self.uncounted and self.scene.tumbling)
         seen = self._pieces(shot, reading)
         at_rest = [piece for piece in seen if self._at_rest(piece, witness)]
         self.ledger.update(at_rest, shot.image)
@@ -114,7 +115,7 @@ class Lookout:
         self.scene.mark_looked()
         if not self.scene.found.hands and self.watch.quiet_s > 0:
             self._past.note_calm(self._shots[-1])
-            self.ledger.hand_left()
+            self.ledger.absent.in_hand.clear()
 
     def _read(self, shot: Shot, again: bool) -> tuple[Reading, list[Spot]]:
         """Read at the size of the dice so far. If that finds none of what rolled in, try all sizes."""
@@ -136,7 +137,7 @@ class Lookout:
             reading = self._eyes.search(shot.image, time_s, widths) or reading
         return reading, rolled
 
-    def _search_heap(self, shot: Shot, reading: Reading) -> Reading:
+    def _search_heap(self, shot: Shot, reading: Reading, always: bool) -> Reading:
         """Read more closely if something like a die has landed among those that were found."""
 
         def gap(found: Reading) -> Spot | None:
@@ -144,7 +145,7 @@ class Lookout:
             return None if self.scene.found.hands else overlooked(dice, self.scene.backdrop.glance)
 
         spot = gap(reading)
-        if spot and len((closer := self._eyes.read_closer(shot.image)).dice) > len(reading.dice):
+        if (spot or always) and len((closer := self._eyes.read_closer(shot.image)).dice) > len(reading.dice):
             reading, spot = closer, gap(closer)
         self.strays.overlooked = spot is not None and self.strays.rolled_in(spot)
         return reading
@@ -201,7 +202,10 @@ class Lookout:
                     break
 
     def _find_leaning(self, shot: Shot) -> None:
-        lying = {piece: piece.best for piece in self.ledger.pieces if piece.counted and not piece.printed}
+        real = (
+            one for one in self.ledger.pieces if one.counted and (one.brought or one.role is not Role.OLD)
+        )
+        lying = {piece: piece.best for piece in real}
         new = [piece for piece in lying if piece.role is not Role.OLD]
         self._eyes.floor.check_camera([lying[piece] for piece in new], shot.image.shape)
         for piece in (one for one in new if one.spot.glance is shot.glance):

@@ -53,8 +53,8 @@ class Piece:
 
     @property
     def printed(self) -> bool:
-        """It was never seen to come, so it may be no die but a screw, holes or print."""
-        return self.role in (Role.OLD, Role.EARLY) and not self.brought
+        """It may be no die but a screw, holes or print."""
+        return self.role is not Role.THROWN and not self.brought
 
     @property
     def best(self) -> Die:

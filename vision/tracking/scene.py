@@ -21,7 +21,8 @@ class Scene:
     def __init__(self, watch: Watch) -> None:
         self.found = Survey()
         self.looked = watch.now  # the last glance whose dice are accounted for
-        self.tumbled_s = self._neared_hand_s = -math.inf
+        self.tumbled_s = self._neared_hand_s = self._hand_s = -math.inf
+        self._last_chance = False  # a hand is coming for dice that are not yet read
         self.last_tumbler: Spot | None = None  # where something last seemed to tumble
         self._watch = watch
         self.backdrop = Backdrop(watch)
@@ -48,21 +49,34 @@ class Scene:
         """Whether a die of a throw that ended then may have rolled under a hand that is still there."""
         return self._neared_hand_s > max(self.backdrop.handless_s, rest_s - 0.5)
 
-    def follow(self, die_px: float) -> None:
-        """Survey the newest glance if that could tell anything new."""
+    def follow(self, die_px: float, needed: bool = False) -> None:
+        """Survey the newest glance if that could tell anything new, or if it is `needed` for a read."""
         watch = self._watch
         since_s = watch.now.time_s - self._surveyed_s
         came_to_rest = watch.quiet_s >= STILL_S > self._surveyed_s - watch.moved_s
         hand = watch.moved_px > HAND_MOTION * die_px**2 or (self.found.hands and not self.found.landed)
         dull = (hand and watch.now.time_s - self.tumbled_s > CALM_S) or watch.quiet_s > since_s + STILL_S
         every_s = HAND_STAYS_S if not self.stirred else 2 * STILL_S if dull else STILL_S
-        if came_to_rest or since_s >= every_s or self.backdrop.stale:
+        if (
+            came_to_rest
+            or since_s >= every_s
+            or (needed and watch.now.motion is not None)
+            or self.backdrop.stale
+        ):
             self.resurvey(die_px)
 
     def resurvey(self, die_px: float) -> None:
         watch = self._watch
         now_s = self._surveyed_s = watch.now.time_s
         found = self.found = self._survey(die_px)
+        reaching = found.hands or any(blob.at_edge for blob in found.tumbling)
+        self._last_chance = bool(
+            reaching
+            and self.tumbled_s > max(self.looked.time_s, now_s - 2 * CALM_S)
+            and now_s - self._hand_s > CALM_S
+        )
+        if reaching:
+            self._hand_s = now_s
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]
         stirring, found.tumbling = found.tumbling, []
         for blob in stirring:
@@ -81,6 +95,8 @@ class Scene:
         watch, found = self._watch, self.found
         if not self.stirred or self._surveyed_s < watch.now.time_s:
             return False
+        if self._last_chance:
+            return True
         unseen_s = watch.now.time_s - self.looked.time_s
         if any(not blob.at_edge for blob in found.tumbling):
             # A hand may come for the first dice before the last has stopped, and a sleeve can seem to tumble.

@@ -74,7 +74,7 @@ class Strays:
             return
         scene.last_tumbler = None
         # A die that a hand the colour of the table carries off seems to fly too.
-        explained = max(ledger.closed_s, ledger.came_s, ledger.lifted_s) > seen_s - TOGETHER_S
+        explained = max(ledger.closed_s, ledger.came_s, ledger.absent.lifted_s) > seen_s - TOGETHER_S
         if not (self.unread or self.rolling or explained):
             flights = ledger.flights(scene.backdrop.glance, [piece.spot for piece in ledger.pieces])
             self.lost = flights.sightings(replace(spot, width=die_px), seen_s + 0.01) >= PROOF

@@ -74,6 +74,7 @@ class Tracker:
     ) -> None:
         """Swap a calibration in or out, keeping what is known of the dice in the tray."""
         self._eyes.reader, self._eyes.die_size = reader, die_size or self._eyes.die_size
+        self._eyes.proven |= die_size is not None
         self._eyes.floor.forget()  # another reader may correct the view
         self._area, self._noise = area, noise
         if self._lookout:
@@ -105,6 +106,7 @@ class Tracker:
         if not self.wants(time_s):
             return None
         verdict = None if self.question and self.moving else self._verdict
+        lookout.uncounted = self._expected is None
         lookout.take(
             image, time_s, grey, verdict is not None and patience.reread_due(verdict, lookout, time_s)
         )
