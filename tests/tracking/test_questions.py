@@ -106,9 +106,10 @@ def test_a_die_that_leans_on_the_wall_is_known_by_the_dice_before_it():
     assert watched.tracker.question.reason == Doubt.LEANING.value
 
 
-def test_the_only_die_flies_through_the_tray_and_out():
+def test_a_die_that_rolls_and_is_gone_before_it_can_be_read():
     watched = Watched(1, fps=30)
-    habits.throw_one_out(watched.table, [])
+    habits.throw(watched.table, [3])
+    watched.table.vanish()
     assert watched.film(1.0) == ["unclear"] and not watched.tracker.question.acceptable
     watched.roll([4])
 

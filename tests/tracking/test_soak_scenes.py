@@ -58,6 +58,7 @@ SCENES = {
     "snatched under a hand-held camera": (10015, 7, BRISK, "snatched"),
     "snatched after dropped frames": (20098, 9, BRISK, "snatched"),
     "snatched, with one frame of the die at rest": (23303, 8, BRISK, "snatched"),
+    "snatched by a hand that comes in unseen": (10152, 3, CHILD, "snatched"),
     "snatched from beside print": (23501, 6, BRISK, "snatched"),
     "the last of five is snatched before it is read": (21121, 3, BRISK, "snatched"),
     "a long row of dice is snatched": (20387, 9, BRISK, "touching"),

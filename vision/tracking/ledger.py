@@ -66,10 +66,8 @@ class Ledger:
         """The free movement since the last roll, away from dice that are `lying` or that lay there then."""
 
         def lying_at(time_s: float) -> list[Spot]:
-            return [
-                *lying,
-                *(gone.piece.spot for gone in self.absent.remembered if gone.journey.time_s >= time_s),
-            ]
+            since_gone = (gone for gone in self.absent.remembered if gone.journey.time_s >= time_s)
+            return [*lying, *(gone.piece.spot for gone in since_gone)]
 
         return Flights(self._watch.since(self.closed_s), calm, lying_at)
 
@@ -145,6 +143,10 @@ class Ledger:
         elif self._watch.began_moving and self.closed_s == -math.inf:
             piece.role, piece.rest_s = Role.EARLY, self._watch.first.time_s
         self._uncover(piece)
+        if piece.role is Role.OLD:  # so what was thought to have left this place has not
+            for old in [gone.piece for gone in self.absent.in_hand if gone.piece.widths_to(piece) < 0.5]:
+                self.absent.found(old)
+                piece.brought |= old.brought and old.die.value == piece.die.value
         self.pieces.append(piece)
 
     def _was_there(self, came: Arrival, image: Image) -> bool:
@@ -152,9 +154,8 @@ class Ledger:
         piece = came.piece
         if came.way is Way.STAYED:  # or it came before the oldest glance that is still remembered
             return came.time_s == self._watch.first.time_s or not piece.spot.bare_in(self._past.closed.glance)
-        vacated = any(
-            gone.piece.brought and gone.piece.widths_to(piece) < 1 for gone in self.absent.remembered
-        )
+        real = (gone.piece for gone in self.absent.remembered if gone.piece.brought)
+        vacated = any(old.widths_to(piece) < 1 for old in real)
         shots = [self._past.first] if vacated else self._past.before(piece.rest_s - 0.2)
         return any(shot.has_marks_of(piece, image) for shot in shots) and not came.replaces(piece.spot)
 

@@ -44,7 +44,8 @@ class Lookout:
 
     @property
     def die_px(self) -> float:
-        """A die's width in a glance; until one has been read, that of the usual rig. Too wide a one is blind."""
+        """A die's width in a glance; until one has been read, that of the usual rig."""
+        # Were it far too wide, real dice would pass for specks, and nothing would ever correct it.
         size, side = self._eyes.die_size, min(self.watch.now.tone.shape)
         return min(size / self.watch.scale, side / (5 if self._eyes.proven else 9)) if size else side / 14
 

@@ -69,12 +69,11 @@ class Scene:
         watch = self._watch
         now_s = self._surveyed_s = watch.now.time_s
         found = self.found = self._survey(die_px)
-        reaching = found.hands or any(blob.at_edge for blob in found.tumbling)
-        self._last_chance = bool(
-            reaching
-            and self.tumbled_s > max(self.looked.time_s, now_s - 2 * CALM_S)
-            and now_s - self._hand_s > CALM_S
-        )
+        reaching = bool(found.hands) or any(blob.at_edge for blob in found.tumbling)
+        # Dice only ever calm down, so more movement is a hand too.
+        coming = reaching or (bool(found.landed) and watch.grew_px > die_px**2)
+        unread = self.tumbled_s > max(self.looked.time_s, now_s - 2 * CALM_S)
+        self._last_chance = coming and unread and now_s - self._hand_s > CALM_S
         if reaching:
             self._hand_s = now_s
         self._restless = [entry for entry in self._restless if now_s - entry[2] < 2.0]

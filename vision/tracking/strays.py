@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.tracking.backdrop import RESTLESS_S
-from vision.tracking.flight import PROOF
+from vision.tracking.flight import FLIGHT_S, PROOF
 from vision.tracking.journey import Spot, Way, arrival, rolled_long
 from vision.tracking.ledger import Ledger
 from vision.tracking.piece import Piece, Role
@@ -77,7 +77,7 @@ class Strays:
         explained = max(ledger.closed_s, ledger.came_s, ledger.absent.lifted_s) > seen_s - TOGETHER_S
         if not (self.unread or self.rolling or explained):
             flights = ledger.flights(scene.backdrop.glance, [piece.spot for piece in ledger.pieces])
-            self.lost = flights.sightings(replace(spot, width=die_px), seen_s + 0.01) >= PROOF
+            self.lost = flights.sightings(replace(spot, width=die_px), seen_s + 0.01, 2 * FLIGHT_S) >= PROOF
 
     def _new(self) -> list[Piece]:
         return [piece for piece in self._ledger.pieces if piece.role is not Role.OLD and piece.counted]

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Image, Point
-from vision.tracking.glance import SQUARE, Glance, above, at_edge, changes
+from vision.tracking.glance import SQUARE, Glance, at_edge, changes
 from vision.tracking.watch import Watch
 
 STILL_S = 0.095  # three frames at 30 a second, or one at 10
@@ -88,24 +88,20 @@ def survey(watch: Watch, backdrop: Glance, die_px: float) -> Survey:
 
 
 def _faint_hands(now: Glance, backdrop: Glance, changed: Image, die_px: float) -> list[Image]:
-    """Skin on pale wood differs by only a little hue. But it does so all over, and is no darker, as shade is."""
+    """Skin on pale wood differs by only a little hue. But it does so all over, and is not dark like shade."""
     light, *tint = np.median(now.sample - backdrop.sample, axis=1).tolist()
     blue, red = (
         cv2.convertScaleAbs(cv2.blur(cv2.subtract(mine, theirs, dtype=cv2.CV_16S), (5, 5)), beta=-shift)
         for mine, theirs, shift in zip(now.hues, backdrop.hues, tint, strict=True)
     )
-    lit = above(cv2.subtract(now.tone, backdrop.tone, dtype=cv2.CV_16S) - round(light), -DARKEST_SKIN_TONES)
-    skin = above(cv2.max(blue, red), FAINT_HUE) & ~changed & lit.astype(np.uint8)
+    lit = cv2.subtract(now.tone, backdrop.tone, dtype=cv2.CV_16S) > light - DARKEST_SKIN_TONES
+    skin = np.asarray((cv2.max(blue, red) > FAINT_HUE) & lit & (changed == 0)).view(np.uint8)
     least = FAINT_HAND_AREA * (die_px + 2) ** 2
-    if cv2.countNonZero(skin) < least:
-        return []
-    outlines, _ = cv2.findContours(
-        cv2.dilate(skin | changed, SQUARE), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
     # A lamp tints wide patches too, but these reach along the picture's edges.
-    rim = np.concatenate([skin[0], skin[-1], skin[:, 0], skin[:, -1]])
-    if np.count_nonzero(rim) > 8 * die_px:
+    along_edges = np.count_nonzero(skin[[0, -1]]) + np.count_nonzero(skin[:, [0, -1]])
+    if np.count_nonzero(skin) < least or along_edges > 8 * die_px:
         return []
-    return [
-        one for one in outlines if at_edge(cv2.boundingRect(one), skin) and cv2.contourArea(one) > 1.5 * least
-    ]
+    joined = cv2.dilate(cv2.bitwise_or(skin, changed), SQUARE)
+    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    large = (outline for outline in outlines if cv2.contourArea(outline) > 1.5 * least)
+    return [outline for outline in large if at_edge(cv2.boundingRect(outline), skin)]

@@ -37,7 +37,7 @@ class Watch:
         self._area: Image | None = None
         self._peek: Image | None = None
         self._shaken_s = self._probed_s = self._peeked_s = -math.inf
-        self._moved_px = deque([0], maxlen=8)
+        self._moved_px = deque([0, 0], maxlen=8)
 
     def fit(self, area: Sequence[Point] | None, noise: float | None) -> None:
         """Ignore movement outside `area`, given in frame pixels."""
@@ -63,6 +63,11 @@ class Watch:
     @property
     def moved_px(self) -> int:
         return self._moved_px[-1]
+
+    @property
+    def grew_px(self) -> int:
+        """By how much the last step's movement exceeds twice that of the step before."""
+        return self._moved_px[-1] - 2 * self._moved_px[-2]
 
     @property
     def shaky(self) -> bool:
