@@ -52,8 +52,8 @@ class Stage:
         self._scene_key: object = None
         self._scene = np.zeros(0)
 
-    def picture(self, time_s: float) -> Array:
-        """The BGR frame at `time_s`, as a new array."""
+    def picture(self, time_s: float, take: int = 0) -> Array:
+        """The BGR frame at `time_s`, as a new array. Each `take` of one moment has its own noise."""
         shift = self.tray_shift.at(time_s)
         shift_px = np.rint(self.lens.project(shift) - self.lens.project(np.zeros(3)))
         present = [(die, pose) for die in self.dice if (pose := die.track.at(time_s))]
@@ -71,7 +71,7 @@ class Stage:
         _draw_dice(frame, moving, shift_px)
         if hand := self.hand.at(time_s):
             self._hand_sprite(hand.seat, hand.grip).draw(frame, *hand.at_px)
-        return self._film(self._lit(frame, time_s), time_s)
+        return self._film(self._lit(frame, time_s), time_s, take)
 
     def forget(self, before_s: float) -> None:
         self.dice = [die for die in self.dice if die.track.end_s > before_s or die.track.at(before_s)]
@@ -105,13 +105,13 @@ class Stage:
             cv2.multiply(frame, gains, dst=frame, scale=1 / 128)
         return frame
 
-    def _film(self, frame: Array, time_s: float) -> Array:
+    def _film(self, frame: Array, time_s: float, take: int) -> Array:
         if (defocus_px := self.defocus_px.at(time_s)) > 0.3:
             frame = blur(frame, defocus_px)
         if sway := self.sway.at(time_s):
             frame = self._swayed(frame, sway, time_s)
         # A frame's noise goes by its time alone, so a scene stays the same whichever frames are skipped.
-        start = hash((self._seed, round(time_s * 1000))) % NOISE_OFFSETS
+        start = (hash((self._seed, round(time_s * 1000))) + 7919 * take) % NOISE_OFFSETS
         noise = self._noise[start : start + frame.size].reshape(frame.shape)
         gain = self.rig.brightness * self.exposure.at(time_s)
         return np.asarray(cv2.addWeighted(frame, gain, noise, 1, -128, dst=frame))

@@ -40,7 +40,7 @@ class Table:
         self.seat = BOTTOM  # where the player sits, as a direction in the picture
         self.slowness = 1.0  # how many times longer the hand takes over all but throwing
         self.stalls: list[tuple[float, float]] = []  # the camera gives nothing between these times
-        self._next_frame = 0
+        self._next_frame = self._stills = 0
         self._drops = np.random.default_rng([seed, 6])
 
     def frames(self, wanted: Callable[[float], bool] = lambda time_s: True) -> Iterator[tuple[Image, float]]:
@@ -55,7 +55,8 @@ class Table:
 
     def picture(self) -> Image:
         """One still picture of this moment."""
-        return self.stage.picture(self.now_s)
+        self._stills += 1
+        return self.stage.picture(self.now_s, take=self._stills)
 
     def wait(self, seconds: float) -> None:
         self.now_s += seconds
