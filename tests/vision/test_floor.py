@@ -61,5 +61,6 @@ def test_dice_whose_slant_is_hard_to_judge_are_not_doubted():
     assert not leans(floor, die(300, 300, lean=(0, -0.45)))
 
 
-def test_a_tilt_towards_the_wall_is_the_lens_not_a_lean(floor):
-    assert not leans(floor, die(600, 240, lean=(0.5, 0)))
+def test_a_slight_tilt_towards_the_wall_is_the_lens_but_a_steep_one_is_the_side_of_a_leaning_die(floor):
+    assert not leans(floor, die(600, 240, lean=(0.35, 0)))
+    assert leans(floor, die(600, 240, lean=(0.55, 0)))
