@@ -52,6 +52,8 @@ SCENES = {
     "a one lands on a printed one": (10047, 6, BRISK, ""),
     "a three lands beside three printed holes": (10074, 9, BRISK, ""),
     "a die lands exactly as one lay at the start": (20633, 8, BRISK, ""),
+    "a one lands where a one lay at the start, among too many": (40055, 0, BRISK, "too many"),
+    "a knock slides the dice, but not a printed one": (40005, 7, BRISK, "knock"),
     "a late die lands on a sticker": (10153, 5, BRISK, "late die"),
     "a late die lands in a change of light": (10078, 6, BRISK, "late die"),
     "a hand-held camera over a bare table": (10112, 2, BRISK, ""),

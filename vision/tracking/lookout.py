@@ -157,7 +157,7 @@ class Lookout:
             return
         (first, shot), self._opening = self._opening, []
         pieces = self._pieces(shot, self._eyes.read(shot.image, shot.glance.time_s))
-        lying = [piece for piece in pieces if first.likeness_of(piece) > 0.9]
+        lying = [one for one in pieces if first.likeness_of(one) > 0.9 and not self._past.seen_bare(one.spot)]
         if self.watch.began_moving and self.ledger.closed_s < first.glance.time_s:
             for piece in lying:
                 piece.role, piece.rest_s = Role.EARLY, shot.glance.time_s

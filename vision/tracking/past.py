@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.reading import Image
 from vision.tracking.glance import TONES
+from vision.tracking.journey import Spot
 from vision.tracking.piece import Piece
 from vision.tracking.shot import Shot
 
@@ -28,6 +29,10 @@ class Past:
 
     def before(self, time_s: float) -> list[Shot]:
         return [self.first, *(shot for shot in (self.closed, *self._calm) if shot.glance.time_s < time_s)]
+
+    def seen_bare(self, spot: Spot) -> bool:
+        """Whether one of the last looks without a hand found nothing there."""
+        return any(spot.bare_in(shot.glance) for shot in self._calm)
 
     def wall_behind(self, piece: Piece, way: Image) -> bool:
         """Whether an edge that outlasts a throw lies within a die's width of the piece, in this direction."""

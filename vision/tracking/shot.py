@@ -1,5 +1,6 @@
 """A whole frame with its glance, and ways to look for a die in it without reading it."""
 
+import math
 from dataclasses import dataclass, replace
 
 from vision.reading import Die, Image
@@ -24,6 +25,12 @@ class Shot:
 
     def has_marks_of(self, piece: Piece, image: Image) -> bool:
         """Whether it shows the marks that `image` does there. A die beside them makes no difference."""
+        # When dice slide together over a bare table, the camera only seems to move.
+        unmoved = Shot(self.image, replace(self.glance, pose=piece.spot.glance.pose))
+        moved = math.dist(piece.spot.centre, self.glance.place(piece.spot.centre, piece.spot.glance)) > 1
+        return self._has_marks(piece, image) or (moved and unmoved._has_marks(piece, image))
+
+    def _has_marks(self, piece: Piece, image: Image) -> bool:
         now, then = (replace(die, size=0.75 * die.size) for die in (piece.die, self.die_of(piece)))
         exact = now.value == 1 and not (now.doubt or piece.spot.glance.shaky)  # one dot is much like another
         alike = resemblance(face(image, now), self.image, then, margin_px=1 if exact else 3)
