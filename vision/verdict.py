@@ -41,8 +41,10 @@ def _is_side_of(side: Candidate, top: Candidate) -> bool:
     """Whether `side` is another face of the same die: right below it, and weaker or looking another way."""
     below = np.array([top.spot.x - side.spot.x, top.spot.y - side.spot.y]) @ top.slant > 0.2 * top.spot.size
     lesser = side.spot.heat < top.spot.heat and side.kinds[Kind.HIDDEN] < 0.5
-    unlike = side.is_die < 0.98 or math.dist(side.slant, top.slant) > 0.7
-    return bool(side.spot.distance(top.spot) < 0.95 and below and lesser and unlike)
+    # Two faces of one die are at most 0.71 edges apart. A plain one much further off is a neighbour's top.
+    distance = side.spot.distance(top.spot)
+    unlike = side.is_die < 0.98 or (math.dist(side.slant, top.slant) > 0.7 and distance < 0.82)
+    return bool(distance < 0.95 and below and lesser and unlike)
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:

@@ -80,10 +80,12 @@ SCENES = {
     "five dice touch, with no count": (21151, 8, BRISK, "touching"),
     "four dice form a square, with no count": (21215, 1, BRISK, "touching"),
     "a die behind two others, with no count": (23473, 1, BRISK, "touching"),
+    "the last of a row is taken for its neighbour's side": (40165, 2, BRISK, "touching"),
     "a touching die is read worse the second time": (22540, 1, SLOW, "touching"),
 }
-# The reader's slant for these is within the scatter of flat dice.
 NOT_YET = {
+    "a white one lands exactly on a printed white one, with no count": (40132, 5, SLOW, ""),
+    # The reader's slant for these is within the scatter of flat dice.
     "leaning, and seen as flat in a first throw": (22548, 0, SLOW, "leaning"),
     "leaning, and seen as flat beside one other die": (22548, 2, SLOW, "leaning"),
     "leaning, and seen as flat among five": (23605, 2, BRISK, "leaning"),
