@@ -33,7 +33,7 @@ class Ledger:
         self.closed_s, self.absent.knocked, self.absent.in_hand = time_s, [], []
         self.pieces = [one for one in self.pieces if one.printed or one.covered_s > time_s - LONG_HIDDEN_S]
         for piece in (*self.pieces, *(gone.piece for gone in self.absent.remembered)):
-            piece.role = Role.OLD
+            piece.role, piece.taken_for = Role.OLD, None
             piece.suspect = piece.disputed = piece.asked = piece.leans = False
 
     def update(self, seen: list[Piece], image: Image) -> None:
@@ -117,12 +117,20 @@ class Ledger:
         return under_hand or unscored or (piece.printed and not spot.bare_in(now))
 
     def _take_back(self, came: Arrival, image: Image) -> bool:
-        piece = self.absent.uncovered(came, image)
+        piece = self.absent.uncovered(came, image) or self._never_moved(came.piece, image)
         if piece:
             self.absent.found(piece)
             piece.become(came.piece)
             self.pieces.append(piece)
         return piece is not None
+
+    def _never_moved(self, seen: Piece, image: Image) -> Piece | None:
+        """The covered die that this one is. Then the die that was taken for it is a new one after all."""
+        for piece in self.pieces:
+            if (old := piece.taken_for) and piece.role is Role.MOVED and untouched(old, seen, image):
+                piece.role, piece.taken_for = Role.PLACED, None
+                return old
+        return None
 
     def _forget(self, piece: Piece) -> None:
         """It has turned up as another piece."""
@@ -189,6 +197,7 @@ class Ledger:
         self._forget(source)
         if source.role in (Role.OLD, Role.MOVED, Role.EARLY):
             piece.role, piece.brought = Role.MOVED, piece.brought or source.brought
+            piece.taken_for, source.taken_for = source if source.hidden else None, None
         else:
             piece.role, piece.rest_s = source.role, source.rest_s
             piece.suspect, piece.disputed, piece.asked = source.suspect, source.disputed, source.asked

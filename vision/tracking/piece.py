@@ -35,6 +35,7 @@ class Piece:
     disputed: bool = False  # it was one of too many
     asked: bool = False
     brought: bool = False  # it was once seen to arrive, so it is no picture of a die
+    taken_for: "Piece | None" = None  # a covered die with its face, which may yet turn up where it lay
     reads: deque[Die] = field(default_factory=lambda: deque(maxlen=6))
 
     @property
