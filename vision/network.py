@@ -20,6 +20,8 @@ class Network:
             raise VisionError(
                 f"The weights in {path} are missing or damaged. Install dicecam again."
             ) from error
+        # OpenCV would choose it by the size of the first picture, and round every later one differently.
+        self._net.enableWinograd(False)
 
     def __call__(self, batch: Image) -> Image:
         """`batch` is float32, shaped (pictures, channels, height, width)."""

@@ -42,6 +42,13 @@ def test_every_face_is_read_where_it_lies(reader, style, hint):
         assert len(die.pips) == die.value
 
 
+def test_a_reading_is_the_same_to_the_last_digit_whatever_was_read_before():
+    image, truth = still(ALL_FACES)
+    fresh, used = Reader(), Reader()
+    used.read(image)
+    assert fresh.read(image, truth[0].size) == used.read(image, truth[0].size)
+
+
 def test_forty_dice_20_px_wide_need_no_hint(reader):
     image, truth = still([2, 3, 4, 5, 1], Rig(), STYLES["ivory"], 2)
     small = cv2.resize(
