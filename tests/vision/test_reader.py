@@ -43,10 +43,10 @@ def test_every_face_is_read_where_it_lies(reader, style, hint):
 
 
 def test_a_reading_is_the_same_to_the_last_digit_whatever_was_read_before():
-    image, truth = still(ALL_FACES)
+    image, _ = still(ALL_FACES)
     fresh, used = Reader(), Reader()
-    used.read(image)
-    assert fresh.read(image, truth[0].size) == used.read(image, truth[0].size)
+    used.read(image[:48, :48], 40)
+    assert fresh.read(image) == used.read(image)
 
 
 def test_forty_dice_20_px_wide_need_no_hint(reader):
