@@ -5,10 +5,11 @@ from collections import deque
 
 from vision.reading import Image
 from vision.tracking.arrivals import Arrival
-from vision.tracking.flight import FLIGHT_S
+from vision.tracking.flight import FLIGHT_S, PROOF
 from vision.tracking.journey import Way
 from vision.tracking.matching import SAME_PLACE, same_look, untouched
 from vision.tracking.piece import Gone, Piece, Role
+from vision.tracking.shot import Shot
 
 REMEMBERED = 16  # dice
 FORGOTTEN_S = 6.0
@@ -35,8 +36,8 @@ class Absent:
         self.knocked = [gone for gone in self.knocked if gone.piece is not piece]
         self.remembered = deque((gone for gone in self.remembered if gone.piece is not piece), REMEMBERED)
 
-    def uncovered(self, came: Arrival, image: Image) -> Piece | None:
-        """The die that this one is, if it turns up exactly as that lay."""
+    def uncovered(self, came: Arrival, image: Image, calm: Shot) -> Piece | None:
+        """The die that this one is, if it turns up exactly as that lay. `calm` is from before it came."""
         seen = came.piece
         for gone in self.remembered:
             piece, away_s = gone.piece, came.time_s - gone.journey.time_s
@@ -44,10 +45,13 @@ class Absent:
                 continue
             # A slow hand the colour of the table can make a die that it uncovers seem to roll in.
             only_covered = piece.printed or (gone.journey.way is not Way.JUMP and away_s < 2)
+            looked_since = calm.glance.time_s > gone.journey.time_s
             if untouched(piece, seen, image):
-                another = not only_covered and came.replaces(piece.spot)
+                never_left = looked_since and calm.has_marks_of(seen, image)
+                another = not (only_covered or never_left) and came.replaces(piece.spot)
             else:
-                another = away_s > FLIGHT_S and came.flew
+                left = looked_since and piece.spot.bare_in(calm.glance)
+                another = away_s > FLIGHT_S and (came.flew or (left and came.sightings >= PROOF / 2))
             if not another:
                 return piece
         return None

@@ -68,8 +68,15 @@ class Arrival:
 
     def just_touched(self, gone: Sequence[Gone]) -> bool:
         """It shows the face of a die that a hand met a moment ago: picking up and throwing takes longer."""
-        twins = self.twins(gone, RETHROW_S)
+        twins = (one for one in self.twins(gone, RETHROW_S) if not _may_be_a_side(one, gone))
         return any(one.journey.way is not Way.JUMP and not one.maybe_print for one in twins)
+
+
+def _may_be_a_side(face: Gone, gone: Sequence[Gone]) -> bool:
+    """It was doubtful, and lay right against a plain die."""
+    return not face.piece.plain and any(
+        one.piece.plain and face.piece.widths_to(one.piece) < 1 for one in gone
+    )
 
 
 def thrown(

@@ -1,4 +1,4 @@
-"""Notice when the reader has overlooked one of several dice that touch."""
+"""Notice when the reader is misled by dice that touch: it overlooks one, or takes a stack for a row."""
 
 import math
 from collections.abc import Sequence
@@ -9,9 +9,20 @@ import numpy as np
 from vision.reading import Point
 from vision.tracking.glance import Glance, Shade, changes
 from vision.tracking.journey import Spot
+from vision.tracking.piece import Piece
 
 BODY_TONES = 35  # how far a die's colour may be from that of its fellows
 FILLED = 0.5  # the share of a face that must be new and of that colour
+# In die widths. Two dice that lie flat are further apart than the first, even in a steep view.
+STACKED, CROWDED = 0.72, 0.9
+
+
+def is_stacked(piece: Piece, others: Sequence[Piece]) -> bool:
+    """The upper die's side may pass for a plain top. The lower one's then lies beyond it, doubtful."""
+    close = [one for one in others if one.widths_to(piece) < CROWDED]
+    return any(
+        one.plain and (one.widths_to(piece) < STACKED or not all(two.plain for two in close)) for one in close
+    )
 
 
 def overlooked(dice: Sequence[tuple[Spot, Point | None]], backdrop: Glance) -> Spot | None:

@@ -117,7 +117,8 @@ class Ledger:
         return under_hand or unscored or (piece.printed and not spot.bare_in(now))
 
     def _take_back(self, came: Arrival, image: Image) -> bool:
-        piece = self.absent.uncovered(came, image) or self._never_moved(came.piece, image)
+        calm = self._past.before(came.time_s)[-1]
+        piece = self.absent.uncovered(came, image, calm) or self._never_moved(came.piece, image)
         if piece:
             self.absent.found(piece)
             piece.become(came.piece)

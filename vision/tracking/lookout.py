@@ -7,7 +7,7 @@ from functools import partial
 
 from vision.reading import Die, Doubt, Image, Reading
 from vision.tracking.eyes import Eyes, face
-from vision.tracking.heap import overlooked
+from vision.tracking.heap import is_stacked, overlooked
 from vision.tracking.journey import Spot
 from vision.tracking.ledger import Ledger
 from vision.tracking.matching import SAME_PLACE
@@ -21,7 +21,6 @@ from vision.tracking.watch import Watch
 
 WITNESS_S = 0.06  # a die is at rest if it looked the same at least this long ago
 BEYOND_DOUBT = 0.95
-STACKED = 0.72  # die widths: two dice that lie flat are further apart, even in a steep view
 
 
 class Lookout:
@@ -210,7 +209,7 @@ class Lookout:
         new = [piece for piece in lying if piece.role is not Role.OLD]
         self._eyes.floor.check_camera([lying[piece] for piece in new], shot.image.shape)
         for piece in (one for one in new if one.spot.glance is shot.glance):
-            stacked = any(one is not piece and one.plain and one.widths_to(piece) < STACKED for one in new)
+            stacked = is_stacked(piece, [one for one in new if one is not piece])
             others = [die for one, die in lying.items() if one is not piece]
             wall = partial(self._past.wall_behind, piece)
             piece.leans = stacked or self._eyes.floor.leans(lying[piece], others, shot.image.shape, wall)
