@@ -166,10 +166,10 @@ class Ledger:
         real = (gone.piece for gone in self.absent.remembered if gone.piece.brought)
         vacated = any(old.widths_to(piece) < 1 for old in real)
         shots = [self._past.first] if vacated else self._past.before(piece.rest_s - 0.2)
-        marked = any(shot.has_marks_of(piece, image) for shot in shots)
-        return (
-            marked and not came.replaces(piece.spot) and not (self._past.seen_bare(piece.spot) and came.flew)
-        )
+        if not any(shot.has_marks_of(piece, image) for shot in shots) or came.replaces(piece.spot):
+            return False
+        # Faint print seems to have been bare, once a die has stopped beside it.
+        return bool(piece.die.doubt) or not (self._past.seen_bare(piece.spot) and came.flew)
 
     def _uncover(self, new: Piece) -> None:
         """Whatever was thought to lie where a new die now does, has gone."""
