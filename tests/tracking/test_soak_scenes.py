@@ -69,6 +69,8 @@ SCENES = {
     "a die rolls under the hand with the same face as before": (20226, 7, BRISK, "hand lingers"),
     "one of two rolls under the hand, with no count": (21240, 4, CHILD, "hand lingers"),
     "one of two stops behind the fingers, with no count": (20432, 9, CHILD, "hand lingers"),
+    "fingertips at the picture's edge hide one of two, with no count": (60000, 9, CHILD, "hand lingers"),
+    "a die is dropped a short way and snatched": (60184, 2, CHILD, "snatched"),
     "a hand passes over a question about such dice": (21110, 9, BRISK, "hand passes"),
     "a die is dropped to the same face": (20520, 5, CHILD, "dropped"),
     "a spinning die as bright as the felt": (20322, 3, BRISK, "spinning die"),
@@ -85,6 +87,7 @@ SCENES = {
     "a touching die is read worse the second time": (22540, 1, SLOW, "touching"),
 }
 NOT_YET = {
+    "a slow, pale hand gathers dice from pale wood, with no count": (60172, 3, SLOW, "cup"),
     "a white one lands exactly on a printed white one, with no count": (40132, 5, SLOW, ""),
     # The reader's slant for these is within the scatter of flat dice.
     "leaning, and seen as flat in a first throw": (22548, 0, SLOW, "leaning"),

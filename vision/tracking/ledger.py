@@ -130,6 +130,10 @@ class Ledger:
         for piece in self.pieces:
             if (old := piece.taken_for) and piece.role is Role.MOVED and untouched(old, seen, image):
                 piece.role, piece.taken_for = Role.PLACED, None
+                for gone in self.absent.in_hand + self._hidden():  # unless another with that face has gone
+                    if gone.piece.best.value == piece.die.value and not gone.maybe_print:
+                        self._take_over(gone.piece, piece)
+                        break
                 return old
         return None
 
@@ -193,6 +197,8 @@ class Ledger:
             elif source := one.carried_from(gone):
                 gone.remove(source)
                 self._take_over(source.piece, one.piece)
+            else:
+                one.piece.loose = one.way is Way.FREE and one.sightings > 0
 
     def _take_over(self, source: Piece, piece: Piece) -> None:
         self._forget(source)

@@ -56,8 +56,8 @@ def ripe(verdict: Verdict, lookout: Lookout, expected: int | None) -> bool:
         return quiet_s >= CALM_S
     if expected is None and age_s < HIDDEN_S and lookout.scene.hand_may_hide(verdict.rest_s):
         return False
-    if expected is None and lookout.scene.busy and not found.hands and age_s < HIDDEN_S:
-        return False  # the hand has just bared something
+    if expected is None and (lookout.scene.busy or found.tumbling) and not found.hands and age_s < HIDDEN_S:
+        return False  # the hand has just bared something, or its fingertips are still leaving
     if verdict.by_hand:
         held = any(found.touches_hand(piece.spot.centre, piece.spot.width) for piece in verdict.pieces)
         if held or age_s < PLACED_S or (found.hands and quiet_s < CALM_S):

@@ -29,6 +29,7 @@ class Piece:
     covered_s: float = math.inf  # since when something has hidden it
     lifted: bool = False  # a hand has taken it, or it has vanished
     fingered: bool = False  # a hand lay against it when it was last read
+    loose: bool = False  # it was seen moving free, though too little to prove a throw
     on_print: bool = False  # its place was never bare
     leans: bool = False  # going by the floor and the walls, which one reading knows nothing of
     suspect: bool = False  # it may be an old die that was knocked over

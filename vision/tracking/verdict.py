@@ -32,10 +32,11 @@ class Verdict:
 
     @property
     def was_snatched(self) -> bool:
-        """A die has gone with nothing said. Dice set down count only as a whole roll that lay a while."""
+        """A die has gone with nothing said. Dice set down count only as a whole roll that lay or rolled."""
         gone = [one for one in self.pieces if one.lifted and not one.asked]
         if self.by_hand:
-            return self.acceptable and any(one.spot.glance.time_s - self.rest_s > TOGETHER_S for one in gone)
+            lay = (one.loose or one.spot.glance.time_s - self.rest_s > TOGETHER_S for one in gone)
+            return self.acceptable and any(lay)
         return bool(gone)
 
     def within(self, other: "Verdict") -> bool:
