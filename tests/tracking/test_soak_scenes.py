@@ -87,16 +87,22 @@ SCENES = {
     "a touching die is read worse the second time": (22540, 1, SLOW, "touching"),
 }
 NOT_YET = {
+    "a dead die is slid aside and scored, with no count": (70070, 7, BRISK, "dead slid aside"),
+    "three dice are set down, and no question is put": (70204, 2, SLOW, "set down"),
+    "one of three ones is left out, with no count": (70238, 5, BRISK, ""),
+    "two dice are snatched, and no question is put": (70517, 4, BRISK, "snatched"),
     "a slow, pale hand gathers dice from pale wood, with no count": (60172, 3, SLOW, "cup"),
     "a white one lands exactly on a printed white one, with no count": (40132, 5, SLOW, ""),
     # The reader's slant for these is within the scatter of flat dice.
     "leaning, and seen as flat in a first throw": (22548, 0, SLOW, "leaning"),
     "leaning, and seen as flat beside one other die": (22548, 2, SLOW, "leaning"),
     "leaning, and seen as flat among dead dice": (42007, 5, BRISK, "leaning"),
+    "leaning, and seen as flat in a flicker": (70205, 0, BRISK, "leaning"),
     "leaning, and seen as flat among five": (23605, 2, BRISK, "leaning"),
 }
 # Not mended either, but so near a limit that a processor's rounding decides them.
 CLOSE_CALLS = {
+    "a stack of two is scored as two flat dice": (70523, 3, BRISK, "stacked"),
     "the side of a stacked die is read as a die": (21496, 7, CHILD, "stacked"),
     "leaning alone, beside a printed one": (41037, 7, BRISK, "leaning"),
     "leaning, and read as two dice": (21120, 7, CHILD, "leaning"),
