@@ -29,6 +29,8 @@ COMMANDS = {
     "fairness": "Test whether the dice seen so far are fair.",
     "bench": "Time the reader and the tracker on this machine.",
 }
+# On the tracker's small pictures, OpenCV's worker threads spend more CPU on waiting than they save.
+WATCHING = {"demo", "play", "serve", "rolls", "record"}
 
 EXAMPLES = """\b
 Examples:
@@ -50,6 +52,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if cmd_name in WATCHING:
+            os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
         command: click.Command = importlib.import_module(f"pi.cli.{cmd_name}").command
         return command
 

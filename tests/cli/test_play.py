@@ -87,6 +87,12 @@ def test_keys_store_nothing_and_load_no_opencv():
     assert not os.listdir(os.environ["DICECAM_DATA"])  # noqa: PTH208
 
 
+def test_a_game_runs_opencv_on_one_thread(monkeypatch):
+    monkeypatch.delenv("OPENCV_FOR_THREADS_NUM", raising=False)
+    check = "import sys, pi.cli; pi.cli.run(sys.argv[1:]); import cv2; sys.exit(cv2.getNumThreads() != 1)"
+    subprocess.run([sys.executable, "-c", check, *KEYS], input=b"", capture_output=True, check=True)
+
+
 def test_a_closed_pipe_ends_the_game_quietly():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*DICECAM, *KEYS], **pipes) as game:
