@@ -1,4 +1,4 @@
-"""Scenes that the soak test once got wrong, and a short slice of the soak itself."""
+"""Faults that are scripted by themselves, a short slice of the soak, and its marking."""
 
 from dataclasses import replace
 
