@@ -35,7 +35,7 @@ class Settings:
     first: str = "listed"
     rules: Mapping[str, str] = field(default_factory=dict)
     confirm: bool = False
-    accept_placed: bool = False
+    accept_placed: bool = True
     source: str = "picamera"
     mains_hz: int = 50
     idle_after_s: float = 60

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 
 from hardware.frames import Frame, FrameSource
+from pi.loop.tray import Tray
 
 # Enough to ride out one reading. Past that the camera drops frames, and the loop never falls behind.
 FRAMES_AHEAD = 3
@@ -14,10 +15,12 @@ class CameraThread:
     def __init__(
         self,
         source: FrameSource,
+        tray: Tray,
         on_frame: Callable[[Frame], None],
         on_end: Callable[[Exception | None], None],
     ) -> None:
         self._source = source
+        self._tray = tray
         self._on_frame = on_frame
         self._on_end = on_end
         self._room = threading.Semaphore(FRAMES_AHEAD)

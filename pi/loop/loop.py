@@ -172,6 +172,7 @@ class Loop:
 
         camera = CameraThread(
             source,
+            self._tray,
             on_frame=lambda frame: self._queue.put(partial(take, frame)),
             on_end=lambda error: self._queue.put(partial(endings.append, error)),
         )

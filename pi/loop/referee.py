@@ -216,6 +216,8 @@ class Referee:
                 raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
             self._score(throw)
             self._follow_with_stop()
+        elif not self._asked and (throw := self._tray.accept()):  # new dice, of which nothing was said
+            self._score(throw)
         else:
             if self._asked:
                 self._start_afresh()
@@ -241,4 +243,12 @@ class Referee:
         self._expect()
 
     def _expect(self) -> None:
-        self._hear(self._tray.expect(self.game.dice or None))
+        self._hear(self._tray.expect(self.game.dice or None, _dead_faces(self.game)))
+
+
+def _dead_faces(game: Game) -> tuple[int, ...]:
+    """The faces of this turn's last roll that are not to be thrown again."""
+    step = game.last
+    if step is None or step.turn_ended or not isinstance(step.move, scoring.Roll):
+        return ()
+    return tuple(value for value, dead in zip(step.move.values, step.effect.dead, strict=False) if dead)

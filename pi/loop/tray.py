@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ class Tray:
         """False if a frame of this time would come too soon after the last to be looked at."""
         return True
 
+    def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
+        """Take a live frame, in the camera's thread. `wake` asks the loop to call `see` at once."""
+
     def see(self, frame: Frame) -> Event | None:
         return None
 
@@ -37,7 +41,8 @@ class Tray:
         """The film has ended."""
         return None
 
-    def expect(self, count: int | None) -> Event | None:
+    def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
+        """`stay` are the faces of the last roll that are not to be thrown again."""
         return None
 
     def accept(self) -> Throw | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from hardware.frames import Frame
@@ -72,7 +72,8 @@ class WatchedTray(Tray):
     def finish(self) -> Event | None:
         return None if self._paused else self._heard(self._tracker.finish())
 
-    def expect(self, count: int | None) -> Event | None:
+    def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
+        assert count is None or isinstance(count, int)
         return self._heard(self._tracker.expect(count))
 
     def accept(self) -> Throw | None:
