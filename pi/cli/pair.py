@@ -7,7 +7,7 @@ import click
 from pi.cli.common import data_option, json_option, print_json
 from pi.errors import DicecamError
 from pi.paths import default_data_folder
-from pi.web.files import CODE_FILE, DEVICES_FILE
+from pi.web.files import DEVICES_FILE, live_code
 
 
 @click.command("pair")
@@ -29,7 +29,13 @@ def command(revoke_all: bool, data: Path | None, as_json: bool) -> None:
     if revoke_all:
         if not folder.is_dir():
             raise DicecamError(f"There is no folder {folder}: give the one that 'serve' uses with --data.")
-        (folder / DEVICES_FILE).unlink(missing_ok=True)
+        try:
+            (folder / DEVICES_FILE).unlink(missing_ok=True)
+        except OSError as error:
+            raise DicecamError(
+                f"Can't delete {error.filename} ({error.strerror}), so the devices are still paired: "
+                "check its permissions, and that the disk is not read-only."
+            ) from error
         result, words = {"revoked": True}, "No device is paired now."
     else:
         code = _read_code(folder)
@@ -41,9 +47,9 @@ def command(revoke_all: bool, data: Path | None, as_json: bool) -> None:
 
 
 def _read_code(folder: Path) -> str:
-    try:
-        return (folder / CODE_FILE).read_text(errors="replace").strip()
-    except FileNotFoundError:
-        raise DicecamError(
-            f"No scoreboard is running on {folder}: start 'dicecam serve', or give its folder with --data."
-        ) from None
+    if code := live_code(folder):
+        return code
+    raise DicecamError(
+        f"No scoreboard has a code in {folder}: start 'dicecam serve', or give its folder with --data. "
+        "If it is running, its disk is full or read-only: pair by holding Stop instead."
+    )

@@ -1,8 +1,11 @@
 """The scoreboard's own small files in the data folder."""
 
+import fcntl
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 CODE_FILE = "pairing-code"
 DEVICES_FILE = "paired-devices.json"
@@ -25,3 +28,29 @@ def write_private(path: Path, text: str) -> bool:
         log.warning("Can't save %s: %s.", path, error.strerror)
         return False
     return True
+
+
+def publish_code(folder: Path, code: str) -> TextIO | None:
+    """Write the pairing code, which counts only while the returned file is open.
+
+    A crash or a read-only disk leaves the file behind, but never its lock.
+    """
+    if not write_private(folder / CODE_FILE, code + "\n"):
+        return None
+    file = (folder / CODE_FILE).open()
+    with suppress(OSError):  # a network disk that can't lock is no reason to stop the game
+        fcntl.flock(file, fcntl.LOCK_EX)
+    return file
+
+
+def live_code(folder: Path) -> str | None:
+    """The code that a running scoreboard would accept."""
+    try:
+        with (folder / CODE_FILE).open(errors="replace") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return file.read().strip()
+    except FileNotFoundError:
+        pass
+    return None

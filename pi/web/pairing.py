@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from pi.errors import RefusedError
 from pi.web import files, limits
@@ -59,21 +60,24 @@ class PairingCode:
     """A code that works once. It goes to a terminal and to a private file, never to a log or a page."""
 
     def __init__(self, data: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
-        self._path = data / files.CODE_FILE if data else None
+        self._data = data
+        self._file: TextIO | None = None
         self._guesses = Allowance(limits.GUESSES_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
         self._code: str | None = None
 
     def renew(self) -> None:
+        self.withdraw()
         self._code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}"
         shown = f"{self._code[:4]} {self._code[4:]}"
-        if self._path:
-            files.write_private(self._path, shown + "\n")
+        if self._data:
+            self._file = files.publish_code(self._data, shown)
         if sys.stderr.isatty():
             print(f"Pairing code: {shown}", file=sys.stderr, flush=True)
 
     def redeem(self, guess: str, address: str) -> None:
         self._guesses.spend(address)
-        digits = "".join(guess.replace("-", " ").split()).encode(errors="replace")
+        # A phone types the digits of its own script.
+        digits = "".join(str(int(letter)) for letter in guess if letter.isdecimal()).encode()
         if self._code is None or not secrets.compare_digest(digits, self._code.encode()):
             raise WrongCodeError("That is not the code. Run 'dicecam pair' on the Pi to see it.")
         self._guesses.refund(address)
@@ -81,9 +85,11 @@ class PairingCode:
 
     def withdraw(self) -> None:
         self._code = None
-        if self._path:
+        if self._data and self._file:
             with suppress(OSError):
-                self._path.unlink()
+                (self._data / files.CODE_FILE).unlink()
+            self._file.close()
+            self._file = None
 
 
 class StopHold:

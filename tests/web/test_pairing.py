@@ -14,7 +14,8 @@ import pytest
 from hardware.panel import Edge
 from pi import cli
 from pi.web import limits
-from pi.web.pairing import Allowance, TooManyError
+from pi.web.pairing import Allowance, PairingCode, TooManyError
+from tests.support.disks import full_disk
 from tests.support.scoreboard import PATIENCE_S, served
 from tests.support.waiting import wait_until
 
@@ -38,6 +39,21 @@ def test_the_command_says_when_no_scoreboard_runs(tmp_path, capsys):
         pass
     assert cli.run(["pair", "--data", str(tmp_path)]) == 1
     assert "dicecam serve" in capsys.readouterr().err
+
+
+def test_a_code_that_could_not_be_saved_or_was_left_by_a_crash_is_never_shown(tmp_path, capsys):
+    (tmp_path / "pairing-code").write_text("1234 5678\n")
+    code = PairingCode(tmp_path)
+    with full_disk():
+        code.renew()
+    assert cli.run(["pair", "--data", str(tmp_path)]) == 1
+    shown = capsys.readouterr()
+    assert (shown.out, "holding Stop" in " ".join(shown.err.split())) == ("", True)
+
+
+def test_a_code_may_be_typed_in_other_digits(table):
+    arabic = table.code().translate(str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩"))
+    assert table.call("POST", "/api/pair", {"code": arabic}).status == 200
 
 
 def test_after_five_wrong_guesses_even_the_right_code_must_wait(table):
