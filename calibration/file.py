@@ -31,12 +31,24 @@ class DamagedFileError(CalibrationError):
     """The file holds nothing that can be used, so it may be replaced. One from a newer dicecam may not."""
 
 
+@dataclass(frozen=True)
+class DrawnArea:
+    """An area that was drawn on a picture of size `frame` while no setup was in use."""
+
+    area: Area
+    frame: tuple[int, int]
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """The rig and the dice are learned apart, and either outlives a change of the other."""
 
     setup: Setup | None = None
     lessons: Lessons = field(default_factory=Lessons)
+    drawn: DrawnArea | None = None  # until a setup takes it over
+
+    def drawn_for(self, frame: tuple[int, int]) -> Area | None:
+        return self.drawn.area if self.drawn and self.drawn.frame == frame else None
 
 
 def load(folder: Path) -> Calibration:
@@ -62,6 +74,7 @@ def save(folder: Path, calibration: Calibration) -> None:
         "setup": _setup_json(calibration.setup) if calibration.setup else None,
         "examples": [_example_json(example) for example in calibration.lessons.examples],
         "disputes": [_example_json(example) for example in calibration.lessons.disputes],
+        "drawn": asdict(calibration.drawn) if calibration.drawn else None,
     }
     document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(content), "content": content}
     try:
@@ -124,7 +137,9 @@ def _parse(document: Any, path: Path) -> Calibration:
     if document["checksum"] != _checksum(content):
         raise ValueError("wrong checksum")
     lessons = Lessons(*(tuple(map(_example, content[kind])) for kind in ("examples", "disputes")))
-    return Calibration(_setup(content["setup"]) if content["setup"] else None, lessons)
+    setup = _setup(content["setup"]) if content["setup"] else None
+    drawn = _tuples(content.get("drawn"))  # the first files of this version have no such key
+    return Calibration(setup, lessons, drawn and DrawnArea(Area(**drawn["area"]), drawn["frame"]))
 
 
 def _setup_json(setup: Setup) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from calibration import file
+from calibration.backdrop import size_of
+from calibration.drawn import AreaReader
 from calibration.errors import CalibrationError
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
@@ -33,7 +35,8 @@ class PhotoReader:
             stored = file.Calibration()
             self.notices.append(f"{error} Reading without it.")
         fitted = CheckedReader(reader, stored.setup, stored.lessons) if stored.setup else reader
-        self._reader = with_lessons(fitted, stored.lessons)
+        self._stored, self._reader = stored, with_lessons(fitted, stored.lessons)
 
     def read(self, image: Image, size: float | None = None) -> Reading:
-        return self._reader.read(image, size)
+        area = self._stored.drawn_for(size_of(image))
+        return (AreaReader(self._reader, area) if area else self._reader).read(image, size)

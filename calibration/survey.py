@@ -1,16 +1,15 @@
 """Gathers a few throws, and measures the rig from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import dist
 
 import cv2
 import numpy as np
 
-from calibration.area import Area, find_area
+from calibration.area import find_area
 from calibration.backdrop import empty_tray, is_fixture, size_of
 from calibration.camera import CameraSettings, settings_to_lock
-from calibration.change import Change, RigCheck
 from calibration.colour import body_colour
 from calibration.errors import CalibrationError
 from calibration.setup import Setup
@@ -104,18 +103,6 @@ def measure(samples: Sequence[Sample], mains_hz: int = 50) -> Setup:
         doubted=sum(die.doubt is not None for _, die in flat),
         phantoms=tuple((round(die.x, 1), round(die.y, 1)) for die in _phantoms(samples, backdrop)),
     )
-
-
-def with_drawn_area(setup: Setup, area: Area | None) -> Setup:
-    """An area drawn earlier is kept only if the dice have since landed inside it."""
-    return replace(setup, drawn_area=area) if area and all(area.holds(*at) for at in setup.rests) else setup
-
-
-def area_still_drawn(old: Setup | None, image: Image) -> Area | None:
-    """The area that a user drew for `old`, unless `image` shows that the tray is elsewhere now."""
-    if old is None or old.drawn_area is None:
-        return None
-    return old.drawn_area if RigCheck(old).change(image) in (None, Change.LIGHT) else None
 
 
 def sensor_noise(image: Image, before: Image) -> float:

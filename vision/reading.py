@@ -19,7 +19,7 @@ class Doubt(Enum):
     COVERED = "A die is partly covered: take away what lies on it, or throw it again."
     GLARE = "There is glare on one die: move the lamp, or shade it."
     BLURRED = "The dice are blurred or too small: focus the camera, or lower it."
-    UNKNOWN_FACE = "A die shows something other than pips: teach these dice with 'dicecam calibrate'."
+    UNKNOWN_FACE = "A die shows something other than pips: teach these dice with 'dicecam calibrate --teach'."
     UNCLEAR = "One die is hard to read: check its value."
     MAYBE_DIE = "Something may or may not be a die: clear the tray of other things."
 

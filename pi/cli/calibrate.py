@@ -94,6 +94,7 @@ def command(
 
 def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> Setup:
     from calibration import file, survey
+    from calibration.drawn import AREA_DROPPED, with_setup
     from pi.learning.guided import watch_throws
     from pi.learning.sampler import camera_lock
     from vision.reader import Reader
@@ -112,10 +113,13 @@ def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> Setup:
             new = survey.measure(samples, settings.mains_hz)
         except CalibrationError as error:
             raise CalibrationError(f"{error} The old calibration is kept." if old else str(error)) from error
-        new = survey.with_drawn_area(new, survey.area_still_drawn(old, samples[-1].image))
-        file.save(folder, replace(_stored(folder, quiet=True), setup=new))
-        setup = new
-        return new
+        stored, dropped = with_setup(_stored(folder, quiet=True), new, [sample.image for sample in samples])
+        file.save(folder, stored)
+        if dropped:
+            note(AREA_DROPPED)
+        setup = stored.setup
+        assert setup
+        return setup
     finally:
         camera.lock(camera_lock(setup))
 
@@ -149,7 +153,7 @@ def _correct_area(folder: Path, corners: list[tuple[float, float]] | None) -> Se
 
     setup = _stored_setup(folder)
     setup = replace(setup, drawn_area=drawn_area(corners, setup.frame, setup.die_px) if corners else None)
-    file.save(folder, replace(file.load(folder), setup=setup))
+    file.save(folder, replace(file.load(folder), setup=setup, drawn=None))
     return setup
 
 

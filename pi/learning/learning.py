@@ -8,13 +8,16 @@ from typing import Any
 
 from calibration.area import Area, drawn_area
 from calibration.backdrop import size_of
+from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
+from calibration.drawn import AREA_DROPPED, AreaReader, with_setup
 from calibration.errors import CalibrationError
+from calibration.file import DrawnArea
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.report import Report, report_on
 from calibration.setup import Setup
-from calibration.survey import Survey, area_still_drawn, measure, with_drawn_area
+from calibration.survey import Survey, measure
 from calibration.taught import with_lessons
 from calibration.teaching import FACES, Teaching, read_shown
 from calibration.trust import Trust
@@ -27,11 +30,11 @@ from vision.tracking import Event, Throw
 from vision.tracking.tracker import Tracker
 
 REFRESH_S = 1.0
-TEACHING_IDLE_S = 600.0  # a lesson left open on a phone must not stop the scoring for good
+IDLE_S = 600.0  # a lesson or calibration left open on a phone must not stop the scoring for good
 
 
 class Learning:
-    """Used from the loop's thread; only `status` and `area` are safe from any other.
+    """Used from the loop's thread; only `status` and the properties are safe from any other.
 
     It learns the rig by itself with `self_calibrate`, and otherwise only when a live camera's has changed.
     """
@@ -48,19 +51,19 @@ class Learning:
         self._reader, self._source, self._mains_hz = reader, source, mains_hz
         self._self_calibrate, self._live = self_calibrate, bool(source and source.live)
         self._notices: list[str] = []
-        self._said: set[str] = set()
+        self._failure: str | None = None  # why the last calibration failed
         self._shelf = Shelf(data, self._notify)
         self._sampler, self._survey = Sampler(), Survey()
         self._worker = ThreadPoolExecutor(1, "calibration")
         self._measuring: Future[Setup] | None = None
         self._asked_again = False
-        self._drawn: Area | None = None  # drawn while there was no setup to belong to
         self._trust: Trust | None = None
+        self._told_stale: Change | None = None
         self._report: tuple[Setup, Report] | None = None
-        self._fitted: tuple[Setup | None, Lessons] | None = None
+        self._fitted: tuple[Setup | None, Area | None, Lessons] | None = None
         self._lock: CameraState | None = CameraState()
         self._teaching: Teaching | None = None
-        self._now_s = self._refreshed_s = self._taught_s = 0.0
+        self._now_s = self._refreshed_s = self._attended_s = 0.0
 
     def see(self, frame: Frame, tracker: Tracker) -> None:
         """Call before the tracker sees `frame`: it is given the calibration only while that fits."""
@@ -69,8 +72,10 @@ class Learning:
         if abs(frame.time_s - self._refreshed_s) >= REFRESH_S:
             self._refreshed_s = frame.time_s
             self._shelf.refresh()
-        if self._teaching and frame.time_s - self._taught_s > TEACHING_IDLE_S:
-            self._teaching = None
+        if self.pauses_game and frame.time_s - self._attended_s > IDLE_S:
+            self.cancel_teaching()
+            self.cancel_recalibrating()
+            self._notify("Setting up was left unfinished, and has been cancelled. The game goes on.")
         self._take_measures()
         self._check(frame)
         self._hold_camera()
@@ -81,6 +86,7 @@ class Learning:
             return
         if isinstance(event, Throw) and event.accepted:
             self._keep_lessons(learn_acceptance(self._shelf.calibration.lessons, event.image, event.dice))
+        self._attended_s = self._now_s
         if self._trust:
             self._trust.see_throw(sample.image, sample.thrown)
         if self._surveying and not self._measuring and self._survey.add(sample) and self._survey.enough:
@@ -104,18 +110,32 @@ class Learning:
         self._worker.shutdown()
         self._take_measures()
 
+    @property
+    def pauses_game(self) -> bool:
+        """Whether the dice in the tray are there for setting up, and are not to be scored."""
+        return self.teaching or self.recalibrating
+
+    @property
+    def recalibrating(self) -> bool:
+        return self._asked_again
+
     def recalibrate(self) -> None:
         """Measure the rig from the next throws. What is known is used until that succeeds."""
-        self._asked_again, self._survey = True, Survey()
+        self._asked_again, self._attended_s = True, self._now_s
+        self._survey, self._measuring, self._failure = Survey(), None, None
+
+    def cancel_recalibrating(self) -> None:
+        if self._asked_again:
+            self._asked_again, self._survey, self._measuring = False, Survey(), None
 
     def reset(self) -> None:
         self._shelf.clear()
         self._survey, self._asked_again = Survey(), False
-        self._trust = self._drawn = self._teaching = self._measuring = None
+        self._trust = self._teaching = self._measuring = self._failure = None
 
     @property
     def area(self) -> tuple[Point, ...] | None:
-        area = setup.area if (setup := self._setup) else self._drawn
+        area = setup.area if (setup := self._setup) else self._drawn_area
         return area.outline if area else None
 
     def set_area(self, corners: Sequence[Point] | None) -> None:
@@ -123,15 +143,13 @@ class Learning:
         frame, setup = self._sampler.frame, self._setup
         if frame is None:
             raise CalibrationError("There is no picture yet to draw an area on: check the camera.")
-        area = (
-            None
-            if corners is None
-            else drawn_area(corners, size_of(frame.image), setup.die_px if setup else None)
-        )
-        if setup is None:
-            self._drawn = area
+        size = size_of(frame.image)
+        area = None if corners is None else drawn_area(corners, size, setup.die_px if setup else None)
+        if area and setup is None:
+            self._store(drawn=DrawnArea(area, size))
         else:
-            self._store(setup=replace(setup, drawn_area=area))
+            stored = self._shelf.calibration.setup
+            self._store(setup=stored and replace(stored, drawn_area=area), drawn=None)
             self._check(frame)
 
     @property
@@ -139,11 +157,11 @@ class Learning:
         return self._teaching is not None
 
     def start_teaching(self) -> None:
-        self._teaching, self._taught_s = Teaching(), self._now_s
+        self._teaching, self._attended_s = Teaching(), self._now_s
 
     def teach(self, face: int, image: Image) -> int:
         """Take the dice in `image` as examples of `face`, and return how many."""
-        teaching, self._taught_s = self._lesson(), self._now_s
+        teaching, self._attended_s = self._lesson(), self._now_s
         return teaching.show(face, image, read_shown(self._rig_reader(), image))
 
     def finish_teaching(self) -> str:
@@ -162,12 +180,14 @@ class Learning:
         return {
             "stage": "teaching" if teaching else stage,
             "message": teaching.prompt if teaching else self._message(),
+            "recalibrating": self._asked_again,
+            "stale": f"{stale.value} since the calibration." if (stale := self._stale) else None,
             "throws": len(survey.samples),
             "throws_wanted": survey.throws_wanted,
             "findings": list(report.findings) if report else [],
             "advice": list(report.advice) if report else [],
             "area": [list(corner) for corner in area] if area else None,
-            "area_by_user": bool(setup.drawn_area if setup else self._drawn),
+            "area_by_user": self._drawn_area is not None,
             "frame": list(size_of(frame.image)) if frame else None,
             "face": teaching.face if teaching else None,
             "shown": [teaching.count(face) if teaching else 0 for face in FACES],
@@ -179,6 +199,20 @@ class Learning:
         """The setup in use."""
         trust = self._trust
         return trust.setup if trust and trust.trusted else None
+
+    @property
+    def _stale(self) -> Change | None:
+        return trust.stale if (trust := self._trust) else None
+
+    @property
+    def _drawn_area(self) -> Area | None:
+        """The area in use, if a user drew it. Other light or other dice leave the tray where it was."""
+        stored, frame = self._shelf.calibration, self._sampler.frame
+        if setup := self._setup:
+            return setup.drawn_area
+        in_place = stored.setup if self._stale in (Change.LIGHT, Change.DICE) else None
+        drawn = stored.drawn_for(size_of(frame.image)) if frame else None
+        return drawn or (in_place.drawn_area if in_place else None)
 
     @property
     def _surveying(self) -> bool:
@@ -193,8 +227,12 @@ class Learning:
         if trust:
             trust.see(frame.image, frame.time_s)
         self._trust = trust
-        if trust and trust.stale:
-            self._notify(self._stale_words(trust))
+        if self._stale and self._stale is not self._told_stale:
+            self._notify(self._stale_words(self._stale))
+        self._told_stale = self._stale
+        if (setup := self._setup) and self._shelf.calibration.drawn:  # drawn while the setup was in doubt
+            self._adopt(setup)
+            self._check(frame)
         if not self._surveying:
             self._survey.samples = []
 
@@ -208,36 +246,48 @@ class Learning:
         self._lock = lock
 
     def _fit(self, tracker: Tracker) -> None:
-        setup, lessons = self._setup, self._shelf.calibration.lessons
-        if (setup, lessons) == self._fitted:
+        setup, drawn, lessons = self._setup, self._drawn_area, self._shelf.calibration.lessons
+        if (setup, drawn, lessons) == self._fitted:
             return
-        self._fitted = setup, lessons
+        self._fitted = setup, drawn, lessons
         reader = with_lessons(self._rig_reader(), lessons)
         if setup is None:
-            tracker.refit(reader)
+            tracker.refit(reader, drawn.outline if drawn else None)
         else:
             outline = None if setup.area.shape == "open" else setup.area.outline
             # Not the dice's size: an empty tray can't confirm it, and a wrong one blinds the tracker.
             tracker.refit(reader, outline, noise=setup.noise)
 
     def _rig_reader(self) -> DiceReader:
-        setup = self._setup
-        return RigReader(self._reader, setup, self._shelf.calibration.lessons) if setup else self._reader
+        if setup := self._setup:
+            return RigReader(self._reader, setup, self._shelf.calibration.lessons)
+        return AreaReader(self._reader, drawn) if (drawn := self._drawn_area) else self._reader
 
     def _take_measures(self) -> None:
         if not (self._measuring and self._measuring.done()):
             return
-        measuring, samples = self._measuring, self._survey.samples
+        measuring, samples, asked = self._measuring, self._survey.samples, self._asked_again
         self._measuring, self._survey, self._asked_again = None, Survey(), False
         try:
             setup = measuring.result()
         except CalibrationError as error:
-            self._notify(f"Calibration failed. {error}")
+            failure = f"Calibration failed. {error}"
+            if failure != self._failure:  # it tries again by itself every few throws
+                self._notify(failure)
+            self._failure = failure
             return
+        self._failure = None
         if samples:  # with none, the old setup has come to fit again meanwhile
-            drawn = self._drawn or area_still_drawn(self._shelf.calibration.setup, samples[-1].image)
-            self._store(setup=with_drawn_area(setup, drawn))
-            self._drawn = None
+            self._adopt(setup, [sample.image for sample in samples])
+        if asked:
+            self._notify("The tray is learned. The game goes on.")
+
+    def _adopt(self, setup: Setup, images: Sequence[Image] = ()) -> None:
+        self._shelf.refresh()
+        calibration, dropped = with_setup(self._shelf.calibration, setup, images)
+        self._shelf.keep(calibration)
+        if dropped:
+            self._notify(AREA_DROPPED)
 
     def _keep_lessons(self, lessons: Lessons) -> None:
         if lessons is not self._shelf.calibration.lessons:
@@ -260,18 +310,21 @@ class Learning:
         return known[1]
 
     def _message(self) -> str:
-        if (trust := self._trust) and trust.stale:
-            return self._stale_words(trust)
+        if self._asked_again:
+            return (
+                "Throw the dice a few times, into different parts of the tray. These throws are not scored."
+            )
+        if self._failure:
+            return self._failure
+        if stale := self._stale:
+            return self._stale_words(stale)
         if self._surveying:
-            later = " The area that you drew is used after that." if self._drawn else ""
-            return f"Throw the dice a few times, or just play: the tray is learned as you go.{later}"
+            return "Just play: the tray is learned from the next few throws."
         return "The tray is learned." if self._setup else "Reading without a calibration."
 
-    def _stale_words(self, trust: Trust) -> str:
+    def _stale_words(self, change: Change) -> str:
         cure = "learning the tray again" if self._surveying else "not using it: run 'dicecam calibrate'"
-        return f"{trust.stale.value if trust.stale else ''} since the calibration, so I am {cure}."
+        return f"{change.value} since the calibration, so I am {cure}."
 
     def _notify(self, words: str) -> None:
-        if words not in self._said:
-            self._said.add(words)
-            self._notices.append(words)
+        self._notices.append(words)

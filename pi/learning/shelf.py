@@ -14,6 +14,7 @@ class Shelf:
     def __init__(self, data: Path | None, warn: Callable[[str], None]) -> None:
         self._data, self._warn = data, warn
         self._stamp: tuple[int, int] | None = None
+        self._unsaved = False
         self.calibration = Calibration()
         self.refresh()
 
@@ -35,7 +36,11 @@ class Shelf:
         try:
             file.save(self._data, calibration)
         except CalibrationError as error:
-            self._warn(f"{error} What was learned lasts until dicecam stops.")
+            if not self._unsaved:
+                self._warn(f"{error} What was learned lasts until dicecam stops.")
+            self._unsaved = True
+        else:
+            self._unsaved = False
         self._stamp = file.stamp(self._data)
 
     def clear(self) -> None:

@@ -61,7 +61,7 @@ class WatchedTray(Tray):
         self._learn(lambda learning: learning.see(frame, self._tracker))
         event = self._heard(self._tracker.see(frame.image, frame.time_s, frame.grey))
         was_paused = self._paused
-        self._paused = self._lent_out() or bool(self._learning and self._learning.teaching)
+        self._paused = self._lent_out() or bool(self._learning and self._learning.pauses_game)
         if not (self._paused or was_paused):
             return event
         if event or not (self._paused and was_paused):

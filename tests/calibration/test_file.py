@@ -38,6 +38,13 @@ def test_a_version_1_file_still_fits_its_rig_and_knows_its_dice(data):
     assert len(stored.lessons.disputes) == 1
 
 
+def test_a_stored_area_with_no_setup_still_opens(tmp_path):
+    shutil.copy(SAMPLE.with_name("calibration-1-drawn.json"), tmp_path / file.FILE_NAME)
+    stored = file.load(tmp_path)
+    assert (stored.setup, stored.drawn_for((320, 240))) == (None, None)
+    assert stored.drawn_for((640, 480)).outline == ((10, 10), (600, 10), (300, 400))
+
+
 def test_what_is_saved_comes_back_and_the_group_may_read_it(data):
     before = file.load(data)
     file.save(data / "new", replace(before, setup=replace(before.setup, noise=3.5)))

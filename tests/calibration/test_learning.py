@@ -1,15 +1,19 @@
 """Calibration during play, with the real reader and tracker on a simulated tray."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from benchmarks.calibration_common import film
 from calibration import file
+from calibration.area import Area
+from calibration.drawn import with_setup
 from calibration.errors import CalibrationError
 from hardware.frames import CameraState, FrameSource
 from pi.learning import Learning
+from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until
 from vision.reader import Reader
@@ -187,9 +191,64 @@ def test_a_correction_is_kept_across_a_restart(tmp_path):
     assert Learning(tmp_path, Reader()).status()["taught"] == 2
 
 
-def test_a_lesson_that_is_left_open_ends_by_itself():
+@pytest.mark.parametrize("start", [Learning.start_teaching, Learning.recalibrate])
+def test_setting_up_that_is_left_open_ends_by_itself(start):
     play = Play(None, Table(RIG))
-    play.learning.start_teaching()
+    start(play.learning)
+    assert play.learning.pauses_game
     mishaps.stall(play.table, 601)
     play.wait(601.2)
-    assert not play.learning.teaching
+    assert not play.learning.pauses_game
+    assert "The game goes on" in play.learning.take_notices()[0]
+
+
+def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restart(tmp_path, setup):
+    Play(tmp_path, Table(RIG)).learning.set_area(setup.area.outline)
+    play = Play(tmp_path, Table(RIG), self_calibrate=True)
+    assert set(play.learning.area) == set(setup.area.outline)
+    habits.set_down(play.table, [2, 5], outside=True)
+    assert play.wait(2) == []
+    for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
+        assert play.throw(values) == [values]
+    stored = file.load(tmp_path)
+    assert (set(stored.setup.drawn_area.outline), stored.drawn) == (set(setup.area.outline), None)
+
+
+@pytest.mark.parametrize(("outside", "kept"), [(1, True), (15, False)])
+def test_a_drawn_area_outlives_a_die_that_bounces_out_but_not_a_tray_that_is_elsewhere(setup, outside, kept):
+    area = Area("drawn", setup.area.outline)
+    new = replace(setup, rests=((1.0, 1.0),) * outside + setup.rests[outside:])
+    before_any = file.Calibration(drawn=file.DrawnArea(area, setup.frame))
+    for stored in (before_any, file.Calibration(replace(setup, drawn_area=area))):
+        after, dropped = with_setup(stored, new, [Table(RIG).picture()])
+        assert (after.setup.drawn_area, dropped) == (area if kept else None, not kept)
+
+
+def test_a_notice_is_given_each_time_that_its_cause_comes_back(data):
+    play = Play(data, Table(RIG))
+    for _ in range(2):
+        for start, end, told in ((0, 3.5, 1), (3.5, 0, 0)):
+            shift = partial(lambda a, b, share: np.array([a + (b - a) * share, 0, 0]), start, end)
+            play.table.stage.tray_shift.move(play.table.now_s, 0.4, shift)
+            play.wait(6.5 if told else 1.5)
+            assert len(play.learning.take_notices()) == told
+
+
+def test_the_throws_of_calibrating_again_are_not_scored_until_it_is_cancelled(data):
+    table, reader = Table(RIG), Reader()
+    learning = Learning(data, reader)
+    tray = WatchedTray(reader, learning=learning)
+    tray.expect(2)
+
+    def scored(values):
+        table.wait(0.5)
+        habits.throw(table, values)
+        table.wait(1.2)
+        habits.pick_up(table)
+        table.wait(0.4)
+        return [sorted(event.values) for event in map(tray.see, film(table)) if isinstance(event, Throw)]
+
+    learning.recalibrate()
+    assert (scored([1, 2]), learning.status()["throws"]) == ([], 1)
+    learning.cancel_recalibrating()
+    assert (scored([3, 4]), learning.status()["stage"]) == ([[3, 4]], "calibrated")

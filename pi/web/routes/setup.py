@@ -31,7 +31,7 @@ def _learning(context: Context) -> Learning:
 
 
 @routes.get("/ui/calibration")
-async def calibration(request: web.Request) -> web.Response:
+async def calibration_status(request: web.Request) -> web.Response:
     return web.json_response(_learning(request.app[CONTEXT]).status())
 
 
@@ -42,6 +42,7 @@ async def take_step(request: web.Request) -> web.Response:
     body = await read_body(request, ("step", "face", "area"))
     steps: dict[str, Callable[[], object]] = {
         "recalibrate": learning.recalibrate,
+        "cancel-recalibrating": learning.cancel_recalibrating,
         "reset": learning.reset,
         "set-area": lambda: learning.set_area(_polygon(body)),
         "start-teaching": learning.start_teaching,
@@ -72,7 +73,8 @@ def _is_coordinate(value: object) -> bool:
 
 @routes.post("/ui/checks")
 async def run_checks(request: web.Request) -> web.Response:
-    from pi.doctor import checks_for_page
+    from pi.doctor import calibration, checks_for_page
+    from pi.doctor.check import named
 
     context = request.app[CONTEXT]
     frames: list[Image] = []
@@ -84,4 +86,7 @@ async def run_checks(request: web.Request) -> web.Response:
     except RefusedError as error:
         frames, fault = [], str(error)
     checks = await context.in_archive(lambda: checks_for_page(context.data, frames, fault))
+    if why := context.learning and context.learning.status()["stale"]:  # one picture may not show it
+        stale = named("Calibration", calibration.stale(why))
+        checks = [stale if check.name == stale.name else check for check in checks]
     return web.json_response({"checks": [check.as_json() for check in checks]})

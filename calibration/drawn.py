@@ -1,0 +1,42 @@
+"""A playing area that a user drew: in use before there is a calibration, and carried into each new one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calibration.area import Area
+from calibration.change import Change, RigCheck
+from calibration.file import Calibration
+from calibration.setup import Setup
+from vision.reading import DiceReader, Die, Image, Reading
+
+AREA_DROPPED = "The playing area that you drew no longer fits the tray, so I have found it by myself."
+
+
+class AreaReader:
+    """Leaves out the dice that lie outside `area`."""
+
+    def __init__(self, reader: DiceReader, area: Area) -> None:
+        self._reader, self._area = reader, area
+
+    def read(self, image: Image, size: float | None = None) -> Reading:
+        reading = self._reader.read(image, size)
+        return replace(reading, dice=self._inside(reading.dice), maybes=self._inside(reading.maybes))
+
+    def _inside(self, dice: Sequence[Die]) -> tuple[Die, ...]:
+        return tuple(die for die in dice if self._area.holds(die.x, die.y))
+
+
+def with_setup(stored: Calibration, setup: Setup, images: Sequence[Image] = ()) -> tuple[Calibration, bool]:
+    """`stored` with `setup`, which `images` show, and whether a drawn area had to be dropped.
+
+    A drawn area is kept while most dice land inside it: one may always bounce out.
+    """
+    old = stored.setup
+    area = stored.drawn_for(setup.frame)
+    if area is None and old and old.drawn_area:
+        check = RigCheck(old)
+        in_place = old is setup or any(check.change(image) in (None, Change.LIGHT) for image in images[-2:])
+        area = old.drawn_area if in_place else None
+    fits = area is not None and 2 * sum(area.holds(*rest) for rest in setup.rests) > len(setup.rests)
+    dropped = not fits and bool(stored.drawn or (old and old.drawn_area))
+    return replace(stored, setup=replace(setup, drawn_area=area) if fits else setup, drawn=None), dropped
