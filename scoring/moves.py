@@ -1,14 +1,14 @@
 """The moves of a game, and rolls as people type them."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from scoring.errors import BadRoll
+from scoring.typed import plain
 from scoring.words import quoted
 
 FACES = (1, 2, 3, 4, 5, 6)
-_SEPARATORS = re.compile(r"[\s,;+\-\u2013\u2014]+")
+_SEPARATORS = re.compile(r"[\s,;+\-\u2010-\u2015\u2212\u30fb\u30fc]+")
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ Move = Roll | Stop | Pass
 
 def parse_roll(text: str) -> Roll:
     """Read `3 4 6`, `3,4,6`, `3-4-6` or `346`."""
-    plain = unicodedata.normalize("NFKC", text).strip("\ufeff \t\r\n")
-    groups = [group for group in _SEPARATORS.split(plain) if group]
+    typed = plain(text)
+    groups = [group for group in _SEPARATORS.split(typed) if group]
     digits = "".join(groups)
-    if not (digits.isascii() and digits.isdigit()) or plain.startswith("-"):
+    if not (digits.isascii() and digits.isdigit()) or typed.startswith("-"):
         raise BadRoll(f"{quoted(text.strip())} is not a roll. Type the value of each die, such as 3 4 6.")
     # "3 12" is more likely a slip than three dice, so digits run together only when all of them do.
     if len(groups) > 1 and len(digits) > len(groups):

@@ -1,9 +1,12 @@
 """Players' names, checked once so that every screen, speaker and file can trust them."""
 
+import itertools
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from scoring.errors import BadSetup
+from scoring.typed import with_plain_commas, without_marks
 from scoring.words import quoted
 
 MAX_PLAYERS = 32
@@ -11,12 +14,13 @@ MAX_NAME_CHARS = 40
 
 # Emoji and several scripts need the joiners; flags such as Scotland's are spelt with tag characters.
 _HARMLESS_FORMATTING = {"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))}
+_STAND_IN = "Former player"
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def parse_players(text: str) -> tuple[str, ...]:
     """Read `Ann,Ben`."""
-    return check_players(text.split(","))
+    return check_players(with_plain_commas(text).split(","))
 
 
 def check_players(names: Sequence[str]) -> tuple[str, ...]:
@@ -36,11 +40,12 @@ def check_name(text: str) -> str:
     """Return one name with its spaces and accents in a standard form, or raise BadSetup."""
     if not isinstance(text, str):
         raise BadSetup("A player's name must be text, such as Ann.")
+    text = without_marks(text)
     if any(map(_is_control, text.strip())):
-        raise BadSetup(f"The name {quoted(text)} holds a control character. Type it again without.")
+        raise BadSetup(f"The name {quoted(text)} holds a hidden control character. Type it again.")
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not any(map(_is_visible, name)):
-        raise BadSetup("A player's name is empty. Give every player a name, such as Ann,Ben.")
+        raise BadSetup("A player's name is empty. Give every player a name.")
     if len(name) > MAX_NAME_CHARS:
         raise BadSetup(f"The name {quoted(name)} is too long. Use at most {MAX_NAME_CHARS} characters.")
     return name
@@ -48,7 +53,23 @@ def check_name(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What two spellings of one player's name have in common: `ann` is `Ann`."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", without_marks(name)).casefold().split())
+
+
+def stand_in(others: Iterable[str]) -> str:
+    """A name for a deleted player that none of the `others` has."""
+    taken = set(map(name_key, others))
+    names = itertools.chain([_STAND_IN], (f"{_STAND_IN} {number}" for number in itertools.count(2)))
+    return next(name for name in names if name_key(name) not in taken)
+
+
+def is_stand_in(name: str) -> bool:
+    return re.fullmatch(rf"{_STAND_IN}( \d+)?", name) is not None
+
+
+def still_here(names: Iterable[str]) -> tuple[str, ...]:
+    """Whom to seat in another game: never a stand-in, and never no one."""
+    return tuple(name for name in names if not is_stand_in(name)) or ("Player 1",)
 
 
 def _is_control(char: str) -> bool:

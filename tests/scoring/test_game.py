@@ -116,7 +116,7 @@ def test_a_roll_is_read_however_it_is_typed(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "3 4 7", "0", "3 12", "three", "-3", "3.5", "\u0663", "3\x00", "x" * 10**5]
+    "text", ["", "3 4 7", "0", "3 12", "three", "-3", "3.5", "\u0667", "3\x00", "x" * 10**5]
 )
 def test_a_mistyped_roll_is_refused_in_one_short_line(text):
     with pytest.raises(BadRoll) as refusal:
