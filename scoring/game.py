@@ -9,7 +9,7 @@ from scoring.errors import BadSetup, IllegalMove, WrongCount
 from scoring.moves import Move, Pass, Roll, Stop
 from scoring.odds import Advice
 from scoring.options import Choice
-from scoring.players import check_players
+from scoring.players import check_players, still_here
 from scoring.registry import rules_for
 from scoring.roll_off import RollOff
 from scoring.rules import Rules
@@ -59,7 +59,7 @@ class Game:
 
     def rematch(self, rng: random.Random | None = None) -> "Game":
         """The same players and rules, with who starts chosen in the same way."""
-        return new_game(self.rules.name, self.players, self.rules.chosen, self.first, rng)
+        return new_game(self.rules.name, still_here(self.players), self.rules.chosen, self.first, rng)
 
     def steps(self) -> list[Step]:
         """The moves that stand, oldest first."""

@@ -11,6 +11,8 @@ from pi import paths
 from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import History, StorageError
+from pi.storage.database import set_aside_files
+from scoring.words import listed
 
 TOO_LITTLE_MB, LITTLE_MB = 20, 500
 MAKE_ROOM = "Delete recordings and other large files, and run: sudo apt clean"
@@ -67,12 +69,22 @@ def games(folder: Path | None) -> Finding:
         return skip("No data folder is in use.")
     history = History.open(folder)
     try:
+        if not history.is_sound():
+            return fail(
+                "The file of stored games is damaged.",
+                "Restart dicecam, which recovers the games that can still be read.",
+            )
         latest = history.games(limit=1)
         if latest:
             history.game(latest[0]["id"])
     except StorageError as error:
-        return failure_from(error, "Restart dicecam, which sets a damaged file aside.")
-    return ok("The latest stored game opens." if latest else "No game is stored yet.")
+        return failure_from(error, "Check the disk.")
+    if damaged := set_aside_files(folder):
+        return warn(
+            f"The games are sound now, but {listed(file.name for file in damaged)} had to be set aside.",
+            "Save a backup. If this happens again, replace the card. Deleting those files ends this warning.",
+        )
+    return ok("The stored games are sound, and the latest opens." if latest else "No game is stored yet.")
 
 
 def calibration(folder: Path | None) -> Finding:

@@ -7,6 +7,7 @@ import scoring
 from pi.loop.commands import NewGame
 from pi.loop.snapshot import MenuChoice
 from scoring import Game, words
+from scoring.players import still_here
 
 MOST_PLAYERS = 8
 
@@ -16,6 +17,7 @@ class Menu:
 
     def __init__(self, current: Game, house_rules: Mapping[str, Mapping[str, str]]) -> None:
         self._current = current
+        self._names = still_here(current.players)
         self._house_rules = house_rules
         self._games = list(scoring.games().values())
         self._game = [rules.name for rules in self._games].index(current.rules.name)
@@ -36,12 +38,12 @@ class Menu:
     def pick(self) -> NewGame | None:
         """Take the choice shown, and return the game once both are made."""
         if self._players is None:
-            self._players = len(self._current.players)
+            self._players = len(self._names)
             return None
         name = self._games[self._game].name
         same_game = name == self._current.rules.name
         rules = self._current.rules.chosen if same_game else self._house_rules.get(name, {})
-        return NewGame(name, _names(self._current.players, self._players), rules, self._current.first)
+        return NewGame(name, _names(self._names, self._players), rules, self._current.first)
 
 
 def _names(known: tuple[str, ...], wanted: int) -> tuple[str, ...]:

@@ -88,7 +88,10 @@ class Referee:
                 self.stop_waiting = False
                 self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
             case commands.ForgetPlayer(name=name):
+                game_id = self._keeper.store.game_id
                 self._keeper.forget_player(name)
+                if self._keeper.store.game_id != game_id:
+                    self._start_afresh()
             case commands.Mend():
                 self._mend(command)
             case _:

@@ -71,9 +71,13 @@ class Scorekeeper:
         self._revise(mend.game, "mend", f"Corrected. {calls.standings(mend.game)}")
 
     def forget_player(self, name: str) -> None:
+        game_id = self.store.game_id
         self.store.forget_player(name)
         self.game = self.store.game or self.game
         self.revision += 1
+        if self.store.game_id != game_id:
+            self._may_take_back = False
+            self._announce_start(resumed=False)
 
     def _revise(self, game: Game, kind: Literal["undo", "redo", "mend"], call: str) -> None:
         self._adopt(game)

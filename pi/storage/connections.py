@@ -10,6 +10,7 @@ from pi.storage.folder import share_with_group
 from pi.storage.schema import check_version, is_current, migrate
 
 BUSY_TIMEOUT_S = 1.0
+DISK_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError)
 
 # Our writes break a constraint only when an index no longer matches its table.
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT}
@@ -87,7 +88,7 @@ def is_damage(error: BaseException) -> bool:
 def explain(error: BaseException) -> str:
     """The cause and the cure, to follow a colon."""
     if is_damage(error):
-        return "the database is damaged. Move it away, then restore a backup"
+        return "the file of games is damaged. Restart dicecam, which recovers the games that it can"
     if isinstance(error, OSError):
         return _OS_CAUSES.get(error.errno or 0, f"{error.strerror or error}. Check the disk")
     return _SQLITE_CAUSES.get(_code(error) or 0, str(error).rstrip("."))

@@ -1,4 +1,4 @@
-"""One database file: transactions from any thread, reopening after a failure, setting aside."""
+"""One database file: transactions from any thread, reopening after a failure, repair."""
 
 import itertools
 import os
@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from pi.storage.connections import beside, explain, open_memory, open_reader, open_writer
+from pi.storage import salvage
+from pi.storage.connections import DISK_ERRORS as DISK_ERRORS
+from pi.storage.connections import beside, explain, is_damage, open_memory, open_reader, open_writer
 from pi.storage.errors import DamagedError, StorageError
-from pi.storage.folder import FolderLock
+from pi.storage.folder import FolderLock, share_with_group
 
 FILE_NAME = "games.db"
-DISK_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError)
+SET_ASIDE = "games.damaged-{}.db"
 
 
 class Database:
@@ -25,6 +27,7 @@ class Database:
         self._mutex = threading.RLock()
         self._writer: sqlite3.Connection | None = None
         self._file: os.stat_result | None = None
+        self._repairing = False
 
     def claim(self) -> None:
         """Become the folder's only writer, or raise StorageError."""
@@ -45,6 +48,8 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on disk when the block ends."""
+        if self._repairing:  # a move must not wait for that: the journal catches up afterwards
+            raise StorageError("The stored games are being repaired. That takes a moment.")
         with self._mutex:
             try:
                 with self._connection() as db:
@@ -67,17 +72,47 @@ class Database:
                     "disk when dicecam next stops."
                 )
 
-    def set_aside(self) -> Path:
+    def is_sound(self) -> bool:
+        try:
+            with self.read() as db:
+                return salvage.is_sound(db)
+        except DISK_ERRORS as error:
+            if not is_damage(error):
+                raise
+            return False
+
+    def repair(self) -> str:
+        """Put what can still be read in the place of a damaged file, and say how that went."""
+        assert self.path is not None
+        sound = beside(self.path, ".salvaged")
+        with self._mutex:
+            self._repairing = True
+            try:
+                found = salvage.copy_readable(self.path, sound)
+                share_with_group(sound)
+                aside = self._set_aside()
+                sound.replace(self.path)
+            finally:
+                self._repairing = False
+        cure = " A backup may hold the rest." if found.lost or not found.saved else ""
+        report = (
+            f"The stored games were damaged. {found.describe()}{cure} "
+            f"The old file is set aside as {aside.name}."
+        )
+        keep_report(aside, report)
+        return report
+
+    def _set_aside(self) -> Path:
         """Give a damaged database and its log a name that nothing else has, and return it."""
         assert self.path is not None
-        names = (self.path.with_name(f"games.damaged-{number}.db") for number in itertools.count(1))
+        names = (self.path.with_name(SET_ASIDE.format(number)) for number in itertools.count(1))
         aside = next(name for name in names if not name.exists() and not beside(name, "-wal").exists())
-        with self._mutex:
-            # Renaming comes first: closing would otherwise write the log into the damaged file.
-            for suffix in ("", "-wal", "-shm"):
-                with suppress(FileNotFoundError):
-                    beside(self.path, suffix).rename(beside(aside, suffix))
-            self._disconnect()
+        report_of(aside).unlink(missing_ok=True)
+        # Renaming comes first: closing would otherwise write the log into the damaged file.
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                beside(self.path, suffix).rename(beside(aside, suffix))
+        self._disconnect()
         return aside
 
     def close(self) -> None:
@@ -112,10 +147,26 @@ class Database:
                 writer.close()
 
 
+def set_aside_files(folder: Path) -> list[Path]:
+    """The damaged databases in a folder, oldest first."""
+    return sorted(folder.glob(SET_ASIDE.format("*")), key=lambda path: (len(path.name), path.name))
+
+
+def report_of(aside: Path) -> Path:
+    """Says what came back from a damaged file. One that has no report is yet to be salvaged."""
+    return aside.with_suffix(".txt")
+
+
+def keep_report(aside: Path, report: str) -> None:
+    with suppress(OSError):  # then the file is salvaged once more, which does no harm
+        report_of(aside).write_text(f"{report}\n", encoding="utf-8")
+
+
 @contextmanager
 def explained(failure: str) -> Iterator[None]:
     """Turn trouble with the disk into a StorageError that begins with `failure`."""
     try:
         yield
     except DISK_ERRORS as error:
-        raise StorageError(f"{failure}: {explain(error)}.") from error
+        kind = DamagedError if is_damage(error) else StorageError
+        raise kind(f"{failure}: {explain(error)}.") from error

@@ -19,5 +19,9 @@ class DamagedError(StorageError):
     """The file is not a sound dicecam database."""
 
 
+class BadBackupError(StorageError):
+    """No game can be restored from this file."""
+
+
 class UnplayableError(StorageError):
     """One stored game does not replay under the games that are installed."""

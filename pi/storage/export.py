@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pi.storage import records
+from pi.storage.connections import DISK_ERRORS, is_damage
 from pi.storage.errors import UnplayableError
 from pi.storage.records import Record
 from scoring.views import scorecard_json, step_json
@@ -28,11 +29,17 @@ class Unplayable:
     reason: str
 
 
-def read(db: sqlite3.Connection, game_id: int, uid: str) -> Record | Unplayable:
+def read(db: sqlite3.Connection, uid: str) -> Record | Unplayable | None:
+    """None for a game that has been deleted since the export began."""
     try:
-        return records.read(db, game_id)
+        row = db.execute("SELECT id FROM games WHERE uid = ?", (uid,)).fetchone()
+        return records.read(db, row[0]) if row else None
     except UnplayableError as error:
-        return Unplayable(str(uid), str(error))
+        return Unplayable(uid, str(error))
+    except DISK_ERRORS as error:
+        if not is_damage(error):
+            raise
+        return Unplayable(uid, "A stored game can't be replayed. Its part of the file is damaged.")
 
 
 def as_csv(games: Iterable[Record | Unplayable]) -> Iterator[str]:

@@ -16,20 +16,40 @@ from scoring.fairness import Fairness
 from scoring.moves import FACES
 
 Json = dict[str, Any]
+_GAMES_AT_ONCE = 5
 
-_PLAYERS = """
-    SELECT players.name, colour, count(games.id), total(won), total(turns), max(best_turn), total(luck)
+# Each game's `position`, from 1 for the oldest. A Pi's clock jumps back, so games that were played here keep
+# the order of their ids. Restored ones have ids below zero, and go in between by date.
+_ORDERED = """
+    WITH ordered AS MATERIALIZED (
+        SELECT id, uid, length, row_number() OVER (ORDER BY time, id) AS position
+        FROM (
+            SELECT id, uid, length, iif(
+                id < 0, started_at, max(iif(id < 0 OR length = 0, '', started_at)) OVER (ORDER BY id)
+            ) AS time
+            FROM games
+        )
+    )
+"""
+_GAMES = f"""{_ORDERED}
+    SELECT id, games.uid, game, rules, started_at FROM ordered JOIN games USING (id)
+    WHERE games.length > 0 AND (?1 IS NULL OR position < (SELECT position FROM ordered WHERE id = ?1))
+    ORDER BY position DESC LIMIT ?2
+"""
+_PLAYERS = f"""{_ORDERED}
+    SELECT players.name, colour, total(length > 0), total(won), total(turns), max(best_turn), total(luck)
     FROM players
     LEFT JOIN seats ON player = key
-    LEFT JOIN games ON games.id = game_id AND length > 0
-    GROUP BY key ORDER BY max(game_id) DESC, min(seat), key
+    LEFT JOIN ordered ON ordered.id = game_id
+    GROUP BY key ORDER BY max(position) DESC, min(seat), key
 """
-_ROLLS = """
+_ROLLS = f"""{_ORDERED}
     SELECT move, count(*)
-    FROM (SELECT id, length FROM games WHERE length > 0 ORDER BY id DESC LIMIT ?)
+    FROM (SELECT id, length FROM ordered WHERE length > 0 ORDER BY position DESC LIMIT ?)
     JOIN moves ON game_id = id AND number <= length
     GROUP BY move
 """
+_UIDS = f"{_ORDERED} SELECT uid FROM ordered WHERE length > 0 ORDER BY position"
 
 
 class History:
@@ -41,14 +61,20 @@ class History:
         """Read a data folder without taking it from a running game, and without creating anything."""
         return cls(Database(folder))
 
+    @property
+    def folder(self) -> Path | None:
+        return self._database.path.parent if self._database.path else None
+
+    def is_sound(self) -> bool:
+        """Reads every page."""
+        with explained("The stored games can't be read"):
+            return self._database.is_sound()
+
     def games(self, limit: int = 50, before: str | None = None) -> list[Json]:
         """Games with at least one move, newest first. `before` is the last id of the previous page."""
         with self._read() as db:
-            below = 2**62 if before is None else records.require(db, before)
             rows = db.execute(
-                "SELECT id, uid, game, rules, started_at FROM games WHERE length > 0 AND id < ? "
-                "ORDER BY id DESC LIMIT ?",
-                (below, max(0, limit)),
+                _GAMES, (None if before is None else records.require(db, before), max(0, limit))
             )
             return [_summary(db, *row) for row in rows]
 
@@ -63,7 +89,7 @@ class History:
                 {
                     "name": name,
                     "colour": colour,
-                    "games": played,
+                    "games": int(played),
                     "wins": int(wins),
                     "turns": int(turns),
                     "best_turn": best or 0,
@@ -89,26 +115,21 @@ class History:
         return export.as_json(self._records())
 
     def backup(self, path: Path) -> None:
-        with explained(f"The backup {path} was not written"), self._database.read() as db:
+        with explained("The backup was not written"), self._database.read() as db:
             backup.write(db, path)
 
     def _records(self) -> Iterator[Record | export.Unplayable]:
+        with self._read() as db:
+            uids = [uid for (uid,) in db.execute(_UIDS)]
         # A batch at a time, so that a slow download holds no transaction open.
-        after = -(2**62)
-        while True:
+        for start in range(0, len(uids), _GAMES_AT_ONCE):
             with self._read() as db:
-                rows = db.execute(
-                    "SELECT id, uid FROM games WHERE length > 0 AND id > ? ORDER BY id LIMIT 10", (after,)
-                ).fetchall()
-                batch = [export.read(db, *row) for row in rows]
-            if not rows:
-                return
-            yield from batch
-            after = rows[-1][0]
+                batch = [export.read(db, str(uid)) for uid in uids[start : start + _GAMES_AT_ONCE]]
+            yield from filter(None, batch)
 
     @contextmanager
     def _read(self) -> Iterator[Connection]:
-        with explained(f"The games in {self._database.path} can't be read"), self._database.read() as db:
+        with explained("The stored games can't be read"), self._database.read() as db:
             yield db
 
 

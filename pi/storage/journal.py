@@ -34,6 +34,10 @@ class Journal:
             self._load()
         except DISK_ERRORS as error:
             self._damaged = is_damage(error)
+        if self._damaged:
+            with suppress(*DISK_ERRORS):  # then it is tried again with each save
+                self._repair()
+                self._load()
         self._flush()
 
     @property
@@ -132,14 +136,13 @@ class Journal:
             self._unsaved.clear()
             self._stored, self.warning = self.game, None
 
+    def _repair(self) -> None:
+        self.notices += (self._database.repair(),)
+        self._damaged, self._stored = False, None
+
     def _write(self) -> None:
         if self._damaged:
-            aside = self._database.set_aside()
-            self._damaged, self._stored = False, None
-            self.notices += (
-                f"The stored games were damaged. They are set aside as {aside}. "
-                "Restore that file on the scoreboard to get back what can still be read.",
-            )
+            self._repair()
         with self._database.write() as db:
             for uid, record in self._unsaved.items():
                 if record is None:

@@ -1,17 +1,14 @@
 """Remembered players and their colours."""
 
-import itertools
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from scoring.players import name_key
+from scoring.players import is_stand_in, name_key, stand_in
 
 # Light, for the scoreboard's dark page, which gives each of them an animal.
 PALETTE = ("#ff9a4d", "#66bfff", "#86dc62", "#ffa6cd", "#ffd84d", "#c2a3ff", "#6fe8d3", "#ff8078")
-
-_STAND_IN = "Former player"
 
 
 def is_colour(text: object) -> bool:
@@ -20,14 +17,7 @@ def is_colour(text: object) -> bool:
 
 def player_key(name: str) -> str | None:
     """The key under which a name is remembered. A deleted player's stand-in has none."""
-    return None if re.fullmatch(rf"{_STAND_IN}( \d+)?", name) else name_key(name)
-
-
-def stand_in(others: Iterable[str]) -> str:
-    """A name for a deleted player that none of the `others` has."""
-    taken = set(map(name_key, others))
-    names = itertools.chain([_STAND_IN], (f"{_STAND_IN} {number}" for number in itertools.count(2)))
-    return next(name for name in names if name_key(name) not in taken)
+    return None if is_stand_in(name) else name_key(name)
 
 
 def colours_for(names: Sequence[str], remembered: Mapping[str, str]) -> dict[str, str]:
@@ -57,7 +47,13 @@ def remember(db: sqlite3.Connection, colours: Mapping[str, str]) -> None:
     )
 
 
-def erase(db: sqlite3.Connection, key: str, game_in_hand: str | None) -> list[str] | None:
+def meet(db: sqlite3.Connection, names: Sequence[str]) -> None:
+    """Give a colour to each of `names` who has none yet."""
+    known = read_colours(db)
+    remember(db, colours_for([name for name in names if player_key(name) not in known], known))
+
+
+def erase(db: sqlite3.Connection, key: str, game_in_hand: str) -> list[str] | None:
     """Take a player out of every game, and return those games' uids; None if there is no such player.
 
     Games with no one else in them go. In the rest a stand-in takes the seat, so the others keep their wins.
@@ -70,7 +66,7 @@ def erase(db: sqlite3.Connection, key: str, game_in_hand: str | None) -> list[st
         others = db.execute(
             "SELECT name, player FROM seats WHERE game_id = ? AND seat != ?", (game_id, seat)
         ).fetchall()
-        if uid == game_in_hand or any(player for _, player in others):
+        if (uid == game_in_hand and others) or any(player for _, player in others):
             db.execute(
                 "UPDATE seats SET name = ?, player = NULL WHERE game_id = ? AND seat = ?",
                 (stand_in(name for name, _ in others), game_id, seat),

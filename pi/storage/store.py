@@ -1,19 +1,20 @@
 """Everything kept in a data folder, as the one running game sees it."""
 
+import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from pi.storage import backup, players, records
-from pi.storage.database import Database, explained
-from pi.storage.errors import NotFoundError, StorageError
+from pi.storage import players, records, restoring
+from pi.storage.database import Database, explained, keep_report, report_of, set_aside_files
+from pi.storage.errors import BadBackupError, NotFoundError, StorageError
 from pi.storage.folder import check_folder
 from pi.storage.history import History
 from pi.storage.journal import Journal
 from pi.storage.pictures import Pictures
 from scoring import Game
 from scoring.players import check_name, name_key
-from scoring.words import quoted
+from scoring.words import count, quoted
 
 
 class Store(Journal):
@@ -75,10 +76,16 @@ class Store(Journal):
             if (uids := players.erase(db, key, self.game_id)) is None:
                 raise NotFoundError(f"No player is called {quoted(name)}. Pick one from the list of players.")
             self.pictures.delete_games(uids)
-            current = records.read(db, records.require(db, self.game_id)) if self.game_id in uids else None
+            game_id = records.find(db, self.game_id) if self.game_id in uids else None
+            current = None if game_id is None else records.read(db, game_id)
         self._colours = {other: colour for other, colour in self._colours.items() if other != key}
         if current:
             self._current, self._stored = current, current.game
+            if not (current.game.can_undo or current.game.can_redo):
+                self.start(current.game.rematch())  # it had not begun, so it needs no stand-in
+        elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
+            game, self._current = self.game, None
+            self.start(replace(game, players=()).rematch())
         with explained(f"{quoted(name)} is deleted, but traces may be left on the disk"):
             self._database.scrub()
 
@@ -93,13 +100,53 @@ class Store(Journal):
         self._colours = self._colours | {name_key(name): colour.lower()}
 
     def restore(self, path: Path) -> int:
-        """Merge a backup in, and return how many games that added or changed."""
+        """Merge a backup in, and return how many games that added or changed. Raises if any is unreadable."""
+        report = self.merge(path)
+        if report.unreadable:
+            restored = count(report.restored, "game")
+            raise StorageError(f"Restored {restored}, but {report.unreadable} more {restoring.UNREADABLE}")
+        return report.restored
+
+    def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.Report:
+        """Merge a backup in, and say what became of its games."""
         try:
             with explained("The backup was not restored"):
-                return backup.restore(path, self._database, lambda: self.game_id)
+                return restoring.merge(
+                    path, self._database, lambda: self.game_id, cancelled or threading.Event()
+                )
         finally:
             with explained("The players can't be read"), self._database.read() as db:
                 self._colours = self._colours | players.read_colours(db)
+
+    def repair_if_damaged(self) -> str | None:
+        """Read the whole database, from any thread. After a repair, call `save_again` from the game's."""
+        with explained("The stored games can't be checked"):
+            if self._database.is_sound():
+                return None
+            report = self._database.repair()
+        self.notices += (report,)
+        return report
+
+    def save_again(self) -> None:
+        """Write the game in hand whole, since a repair may have lost it."""
+        if self._current:
+            self._damaged, self._stored = False, None
+            self._keep(self._current)
+
+    def salvage_set_aside(self, cancelled: threading.Event) -> None:
+        """Bring back the games of damaged files that dicecam 0.1 set aside and left."""
+        for aside in set_aside_files(self._database.path.parent) if self._database.path else ():
+            if report_of(aside).exists():
+                continue
+            try:
+                restored = self.merge(aside, cancelled).restored
+            except BadBackupError:
+                restored = 0
+            report = f"Recovered {count(restored, 'game')} from {aside.name}, which was set aside as damaged."
+            if restored:
+                self.notices += (report,)
+            if not cancelled.is_set():
+                keep_report(aside, report)
 
     def _refuse_game_in_hand(self, game_id: str, cure: str) -> None:
         if game_id == self.game_id:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -15,9 +14,11 @@ from pi.loop.commands import Command
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import lights_for
+from pi.web import limits
 from pi.web.devices import Devices
 from pi.web.pairing import PairingCode, StopHold
 from pi.web.state import page_state, public_state
+from pi.web.storage_work import StorageWork
 from pi.web.stream import Stream, message
 
 if TYPE_CHECKING:
@@ -54,8 +55,8 @@ class Context:
         self.programs = Stream()
         # Not the loop's, which may be newer: a new viewer must not see a state and then an older one.
         self._shown = loop.snapshot
-        # One thread, so that viewers who browse the history can take at most one core from the camera.
-        self._archivist = ThreadPoolExecutor(1, "history")
+        self.storage = StorageWork(loop)
+        self.export_slots = asyncio.Semaphore(limits.EXPORTS)
 
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         self._shown = snapshot
@@ -94,13 +95,13 @@ class Context:
         return await asyncio.wrap_future(self.loop.run_soon(work))
 
     async def in_archive(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._archivist.submit(work))
+        return await self.storage.query(work)
 
     def close(self) -> None:
         self.code.withdraw()
         self.pages.hang_up()
         self.programs.hang_up()
-        self._archivist.shutdown(wait=False, cancel_futures=True)
+        self.storage.close()
 
 
 CONTEXT = web.AppKey("context", Context)

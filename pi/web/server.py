@@ -116,6 +116,7 @@ class Scoreboard:
             context.publish(context.loop.snapshot, ())
             if not context.all_paired:
                 context.code.renew()
+            context.storage.start()
             listening.set_result(None)
             await self._beat_until_closed()
         finally:

@@ -106,10 +106,10 @@ def test_a_damaged_database_is_set_aside_and_never_overwritten(folder, damage):
     for number in (1, 2):
         (folder / "games.db").write_bytes(damaged)
         with Store.open(folder) as store:
-            assert store.resume() is None
             assert f"games.damaged-{number}.db" in store.notices[0]
+            recovered = len(store.history.games())
             store.start(GAME)
-            assert (store.warning, len(store.history.games())) == (None, 1)
+            assert (store.warning, len(store.history.games())) == (None, recovered + 1)
     assert contents(folder)["games.damaged-1.db"] == contents(folder)["games.damaged-2.db"] == damaged
 
 
@@ -171,19 +171,6 @@ def test_a_reader_leaves_no_files_behind(folder):
 def test_a_file_in_place_of_the_folder_is_refused(folder):
     with pytest.raises(StorageError, match="is a file"):
         Store.open(folder / "games.db" / "inner")
-
-
-def test_restoring_a_damaged_database_saves_the_games_that_can_still_be_read(folder):
-    with Store.open(folder) as store:
-        for _ in range(30):
-            store.start(fifty("12 " * 100))
-    data = (folder / "games.db").read_bytes()
-    (folder / "games.db").write_bytes(data[:-4096] + bytes(4096))
-    with Store.open(folder) as store:
-        with pytest.raises(StorageError, match=r"Restored \d+ games, but \d more"):
-            store.restore(folder / "games.damaged-1.db")
-        assert 25 < len(store.history.games()) < 31
-        assert as_seen(store.history.game(store.history.games()[-1]["id"])) == as_seen(GAME)
 
 
 def test_rows_that_no_longer_fit_together_count_as_damage(folder):

@@ -1,14 +1,17 @@
-"""Whole files in and out: exports, backups and restoring. They pass through the disk, to spare memory."""
+"""Whole files in and out: exports, backups and restoring. None is held in memory, or outlives its client."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aiohttp import web
 
+from pi.storage import StorageError
 from pi.storage.backup import MAX_BACKUP_BYTES
+from pi.storage.database import FILE_NAME
+from pi.storage.export_process import Format, export_chunks
 from pi.web import limits
 from pi.web.context import CONTEXT
 
@@ -19,24 +22,32 @@ routes = web.RouteTableDef()
 
 @routes.get("/ui/export.csv", allow_head=False)
 async def export_csv(request: web.Request) -> web.StreamResponse:
-    write = partial(_write_text, request.app[CONTEXT].loop.store.history.export_csv)
-    return await _download(request, "dicecam-games.csv", "text/csv; charset=utf-8", write)
+    return await _export(request, "csv", "text/csv; charset=utf-8")
 
 
 @routes.get("/ui/export.json", allow_head=False)
 async def export_json(request: web.Request) -> web.StreamResponse:
-    write = partial(_write_text, request.app[CONTEXT].loop.store.history.export_json)
-    return await _download(request, "dicecam-games.json", "application/json", write)
+    return await _export(request, "json", "application/json")
 
 
 @routes.get("/ui/backup", allow_head=False)
 async def backup(request: web.Request) -> web.StreamResponse:
-    write = request.app[CONTEXT].loop.store.history.backup
-    return await _download(request, "dicecam-backup.sqlite", "application/vnd.sqlite3", write)
+    context = request.app[CONTEXT]
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "dicecam-backup.sqlite")
+        await context.storage.transfer(lambda _: context.loop.store.history.backup(path))
+        response = _attachment(path.name, "application/vnd.sqlite3")
+        response.content_length = path.stat().st_size
+        await response.prepare(request)
+        with path.open("rb") as file:
+            while chunk := await asyncio.to_thread(file.read, _CHUNK_BYTES):
+                await response.write(chunk)
+        return response
 
 
 @routes.put("/ui/backup")
 async def restore(request: web.Request) -> web.Response:
+    context = request.app[CONTEXT]
     _check_size(request.content_length or 0)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "backup.sqlite")
@@ -44,8 +55,10 @@ async def restore(request: web.Request) -> web.Response:
             while chunk := await _next_chunk(request):
                 _check_size(file.tell() + len(chunk))
                 await asyncio.to_thread(file.write, chunk)
-        restored = await asyncio.to_thread(request.app[CONTEXT].loop.store.restore, path)
-    return web.json_response({"restored": restored})
+        report = await context.storage.transfer(partial(context.loop.store.merge, path))
+    context.redraw()
+    notes = report.notes()
+    return web.json_response({"restored": report.restored} | ({"notes": notes} if notes else {}))
 
 
 async def _next_chunk(request: web.Request) -> bytes:
@@ -61,22 +74,31 @@ def _check_size(size: int) -> None:
         raise web.HTTPRequestEntityTooLarge(MAX_BACKUP_BYTES, size, text=reason)
 
 
-def _write_text(chunks: Callable[[], Iterator[str]], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(chunks())
+def _attachment(name: str, content_type: str) -> web.StreamResponse:
+    disposition = f'attachment; filename="{name}"'
+    return web.StreamResponse(headers={"Content-Type": content_type, "Content-Disposition": disposition})
 
 
-async def _download(
-    request: web.Request, name: str, content_type: str, write: Callable[[Path], None]
-) -> web.StreamResponse:
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, name)
-        await asyncio.to_thread(write, path)
-        headers = {"Content-Type": content_type, "Content-Disposition": f'attachment; filename="{name}"'}
-        response = web.StreamResponse(headers=headers)
-        response.content_length = path.stat().st_size
+async def _export(request: web.Request, form: Format, content_type: str) -> web.StreamResponse:
+    context = request.app[CONTEXT]
+    history = context.loop.store.history
+    await context.in_archive(partial(history.games, 1))  # fail now, while an error can still be shown
+    async with AsyncExitStack() as stack:
+        if (
+            folder := history.folder
+        ) is None:  # the games are in memory, where no other process can read them
+            folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+            await context.in_archive(partial(history.backup, folder / FILE_NAME))
+        response = _attachment(f"dicecam-games.{form}", content_type)
         await response.prepare(request)
-        with path.open("rb") as file:
-            while chunk := await asyncio.to_thread(file.read, _CHUNK_BYTES):
-                await response.write(chunk)
-        return response
+        try:
+            async with context.export_slots, aclosing(export_chunks(folder, form)) as chunks:
+                async for chunk in chunks:
+                    async with asyncio.timeout(limits.SILENCE_S):
+                        await response.write(chunk)
+        except (StorageError, OSError):
+            # Only a broken connection tells a browser that the file is not whole.
+            if request.transport:
+                request.transport.abort()
+    context.storage.check_soon()  # the export may have named games as damaged
+    return response

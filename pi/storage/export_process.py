@@ -1,0 +1,57 @@
+"""Runs an export in a process of its own.
+
+Replaying thousands of games in a thread would hold Python's interpreter lock, and slow every move and frame.
+"""
+
+import asyncio
+import os
+import sys
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pi.storage.errors import StorageError
+from pi.storage.history import History
+
+Format = Literal["csv", "json"]
+_CHUNK_BYTES = 64 * 1024
+
+
+async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, None]:
+    """The export as it is made, no faster than it is taken. Closing the generator ends the process."""
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", __name__, folder, form),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        process_group=0,  # out of reach of the terminal's Ctrl-C
+    )
+    assert process.stdout
+    try:
+        while chunk := await process.stdout.read(_CHUNK_BYTES):
+            yield chunk
+        if await process.wait():
+            raise StorageError("The export broke off. Try again.")
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.communicate()
+
+
+def _main(folder: str, form: str) -> None:
+    os.nice(19)
+    history = History.open(Path(folder))
+    try:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            for text in history.export_csv() if form == "csv" else history.export_json():
+                output.write(text.encode())
+                output.flush()
+    except BrokenPipeError:
+        pass  # the scoreboard has gone
+    except StorageError as error:
+        sys.exit(f"dicecam: {error}")
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
