@@ -14,7 +14,7 @@ HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 def open_header_chip() -> Any:
     """Return a gpiozero pin factory for the header."""
-    lgpio = _import_lgpio()
+    lgpio = import_lgpio()
     from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
     from gpiozero.pins.local import LocalPiFactory
 
@@ -27,7 +27,7 @@ def open_header_chip() -> Any:
     return HeaderFactory(*_find_chip(lgpio))
 
 
-def _import_lgpio() -> Any:
+def import_lgpio() -> Any:
     """Importing lgpio makes a pipe in the current folder, which may be read-only and is not ours."""
     try:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

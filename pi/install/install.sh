@@ -18,6 +18,7 @@ readonly CLONE
 
 dry_run=false force=false uninstall=false purge=false
 stage="starting" unfinished=""
+pi_modules=() # those of PI_PACKAGES that this system has
 
 usage() {
     cat <<EOF
@@ -86,6 +87,7 @@ install_packages() {
             echo "    This system has no $package, so it is left out."
         else
             wanted+=("$package")
+            pi_modules+=("${package#python3-}")
         fi
     done
     # A new Pi often runs apt by itself in its first minutes.
@@ -104,8 +106,8 @@ install_program() {
     run "$PYTHON" -m venv --system-site-packages "$release"
     run "$release/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir \
         --no-warn-conflicts --only-binary :all: "numpy==$numpy" "$CLONE"
-    step "Reading a simulated throw, to check it"
-    run "$release/bin/python" -I -m pi.install.self_test
+    step "Loading its libraries and reading a simulated throw, to check it"
+    run "$release/bin/python" -I -m pi.install.self_test "${pi_modules[@]}"
     if [[ -f $UNIT ]] && systemd_is_running; then run systemctl stop dicecam; fi
     run ln -sfn "$release" "$CURRENT.new"
     run mv -T "$CURRENT.new" "$CURRENT"

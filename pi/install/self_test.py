@@ -2,18 +2,36 @@
 
 import importlib
 import sys
+from collections.abc import Sequence
 
+from hardware.gpio_chip import import_lgpio
 from pi.doctor.picture import speed
 from vision.reader import Reader
 
+SERVICE_MODULES = ("gpiozero", "pi.cli.serve", "pi.learning", "pi.web.server")
 
-def main() -> int:
-    for module in ("gpiozero", "pi.cli.serve", "pi.learning", "pi.web.server"):
-        importlib.import_module(module)
+
+def main(pi_modules: Sequence[str] = ()) -> int:
+    """`pi_modules` are the camera and GPIO libraries that the installer got from apt."""
+    for module in (*SERVICE_MODULES, *pi_modules):
+        try:
+            _load(module)
+        except Exception as error:  # one built for another numpy or libcamera can raise anything
+            print(f"    {module} does not load: {error}")
+            print("    Nothing was replaced. Bring the system up to date with: sudo apt full-upgrade")
+            return 1
     finding = speed(Reader())
     print(f"    {finding.found}")
     return 1 if finding.status == "fail" else 0
 
 
+def _load(module: str) -> None:
+    if module == "lgpio":
+        import_lgpio()
+        importlib.import_module("gpiozero.pins.lgpio")
+    else:
+        importlib.import_module(module)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

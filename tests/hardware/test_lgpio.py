@@ -67,6 +67,6 @@ def test_a_line_that_another_program_holds_is_named(make_board):
 def test_loading_lgpio_leaves_no_pipe_in_the_current_folder(make_board, tmp_path_factory):
     make_board({})  # skips without lgpio
     folder = tmp_path_factory.mktemp("current")
-    program = "from hardware.gpio_chip import _import_lgpio; _import_lgpio()"
+    program = "from hardware.gpio_chip import import_lgpio; import_lgpio()"
     subprocess.run([sys.executable, "-c", program], cwd=folder, check=True)
     assert not list(folder.iterdir())

@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 import pi
 from pi.paths import SERVICE_DATA
+from tests.support.fake_camera import fake_camera
 
 FOLDER = Path(pi.__file__).with_name("install")
 INSTALLER = FOLDER / "install.sh"
@@ -45,7 +47,7 @@ def test_a_dry_run_lists_the_steps_in_a_safe_order(dry_run):
         "--groups dicecam,video,gpio,audio ann",
         "venv --system-site-packages",
         "numpy==",
-        "pi.install.self_test",
+        "pi.install.self_test gpiozero lgpio picamera2",
         "mv -T",
         "systemctl restart dicecam",
         "http://tray.local:",
@@ -91,4 +93,18 @@ def test_systemd_finds_nothing_wrong_with_the_unit(tmp_path):
 def test_a_whole_install_passes_its_self_test():
     from pi.install import self_test
 
-    assert self_test.main() == 0
+    with fake_camera():
+        assert self_test.main(["picamera2", *(["lgpio"] if find_spec("lgpio") else [])]) == 0
+
+
+@pytest.mark.parametrize(
+    ("module", "error"),
+    [("picamera2", "ValueError('numpy.dtype size changed')"), ("lgpio", "ImportError('liblgpio.so.1')")],
+)
+def test_a_camera_or_gpio_library_that_does_not_load_fails_the_self_test(tmp_path, module, error):
+    (tmp_path / f"{module}.py").write_text(f"raise {error}")
+    path = os.pathsep.join([str(tmp_path), str(FOLDER.parents[1])])
+    command = [sys.executable, "-m", "pi.install.self_test", module]
+    result = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert f"{module} does not load" in result.stdout

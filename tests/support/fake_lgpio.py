@@ -79,7 +79,7 @@ def fake_board(monkeypatch, folder, labels, revision=PI_5):
     """Make this computer a Pi whose chips have these labels, by number. None is a chip that won't open."""
     if not importlib.util.find_spec("lgpio"):
         pytest.skip("needs lgpio: pip install --no-deps -r tests/requirements-pi.txt")
-    lgpio = gpio_chip._import_lgpio()
+    lgpio = gpio_chip.import_lgpio()
     for number in labels:
         (folder / f"gpiochip{number}").touch()
     (folder / "model").write_text("Raspberry Pi\0")
