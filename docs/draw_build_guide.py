@@ -5,7 +5,7 @@ The wiring comes from the default pins, and a test fails when the committed pict
 
 from pathlib import Path
 
-from hardware.header import HEADER, header_position
+from hardware.header import BUZZER_SUPPLY, HEADER, header_position
 from hardware.panel import Pins
 
 FOLDER = Path(__file__).with_name("images")
@@ -70,10 +70,37 @@ def symbol(name, at, y):
             text(at(235), y - 10, "+"),
         ]
     if name == "buzzer":
-        return [dot(at(255), y, 14, INK), dot(at(255), y, 3, "white"), text(at(233), y - 10, "+")]
+        return buzzer_module(at, y)
     gap = box(min(at(240), at(270)), y - 3, 30, 6, "white", "none")
     cap = line((at(238), y - 9), (at(272), y - 9)) + line((at(255), y - 9), (at(255), y - 17), width=5)
     return [gap, dot(at(240), y, 3.5, INK), dot(at(270), y, 3.5, INK), cap]
+
+
+def buzzer_module(at, y):
+    """A small board with the buzzer and its transistor. Its supply comes from the header's other side."""
+    end = (at(205), y - 88)
+    return [
+        line((at(205), y - 58), end, colour=RED),
+        dot(*end, 4, RED),
+        text(end[0], end[1] - 16, f"to header pin {BUZZER_SUPPLY} (3.3 V)", size=13, colour=RED),
+        box(min(at(120), at(290)), y - 58, 170, 76, "#dcefe3", rx=5),
+        dot(at(180), y - 14, 19, INK) + dot(at(180), y - 14, 3, "white"),
+        box(at(240) - 8, y - 22, 16, 11, INK),
+        text(at(240), y - 31, "transistor", size=11),
+        text(at(135), y, "I/O", size=12) + text(at(272), y, "GND", size=12),
+        text(at(205), y - 47, "VCC", size=12),
+    ]
+
+
+def buzzer_supply():
+    side, y = place(BUZZER_SUPPLY)
+    end = (MIDDLE_X + side * 110, y)
+    return [
+        line((MIDDLE_X + side * 18, y), end, colour=RED),
+        dot(*end, 4, RED),
+        text(MIDDLE_X + side * 78, y - 10, "3.3 V", size=12, colour=RED),
+        text(end[0] + side * 10, y, "to the buzzer's VCC", "end" if side < 0 else "start", 13, RED),
+    ]
 
 
 def wire(name, gpio):
@@ -109,9 +136,11 @@ def wiring(pins):
         drawn.append(text(MIDDLE_X + side * 78, ground_y - 11, "Ground", size=12))
     for name, gpio in parts.items():
         drawn += wire(name, gpio)
+    drawn += buzzer_supply()
+    fills = dict.fromkeys(used, BLUE) | dict.fromkeys(grounds.values(), INK) | {BUZZER_SUPPLY: RED}
     for position in range(1, len(HEADER) + 1):
         side, y = place(position)
-        fill = BLUE if position in used else INK if position in grounds.values() else "white"
+        fill = fills.get(position, "white")
         drawn.append(dot(MIDDLE_X + side * 18, y, 14, fill, FAINT))
         drawn.append(
             text(MIDDLE_X + side * 18, y, position, size=13, colour=FAINT if fill == "white" else "white")

@@ -10,6 +10,8 @@ HEADER: tuple[int | str, ...] = (
 )
 # fmt: on
 
+BUZZER_SUPPLY = 17  # 3.3 V: on 5 V, a pin could not switch some modules off
+
 
 def header_position(gpio: int) -> int:
     """Return where on the header a GPIO (BCM) number is."""

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Protocol
 
-from hardware.header import header_position
+from hardware.header import BUZZER_SUPPLY, header_position
 from hardware.panel import ButtonName, Edge, Panel, Pins
 from hardware.patterns import OFF, Pattern, blink
 from pi.doctor.check import Check, Finding, fail, named, ok, skip
@@ -69,7 +69,8 @@ def _buzzer(panel: Panel, pins: Pins, person: Person | None) -> Finding:
     beeps = person.confirms("Does the buzzer give a short beep each second?")
     panel.play("buzzer", OFF)
     fix = (
-        f"Its + leg goes to {_pin(pins.buzzer)}. If it only clicks, it is passive: fit an active one. "
+        f"The module's I/O goes to {_pin(pins.buzzer)}, its VCC to header pin {BUZZER_SUPPLY} and its GND to "
+        "ground. If it only clicks, it is passive: fit an active one. "
         "If it sounds nearly all the time, change buzzer_active in the settings."
     )
     return ok("It beeps.") if beeps else fail("It does not beep.", fix)
