@@ -22,7 +22,7 @@ class CameraState:
     exposure_us: int | None = None
     gain: float | None = None
     colour_gains: tuple[float, float] | None = None  # red, blue
-    lens_position: float | None = None  # dioptres on a Pi camera
+    lens_position: float | None = None  # dioptres on a Pi camera, which gives it only while in focus
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,10 @@ class FrameSource(ABC):
         """Let a film save work by leaving out frames whose times are not `wanted`. Others ignore it."""
 
     def lock(self, state: CameraState) -> None:  # noqa: B027
-        """From any thread: fix the values given and make the rest automatic. Files ignore it."""
+        """From any thread: fix the values given and make the rest automatic. Files ignore it.
+
+        Any lens position asks for the focus to be locked, wherever the camera finds the picture sharp.
+        """
 
     def __enter__(self) -> Self:
         return self

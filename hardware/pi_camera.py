@@ -6,11 +6,13 @@ import os
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from hardware.closing import close_within
 from hardware.errors import CameraError
+from hardware.focus import SETTLE_S, FocusControl
 from hardware.frames import CameraState, Frame, FrameSource
 from hardware.sources import CameraOptions
 
@@ -19,7 +21,14 @@ Size = tuple[int, int]
 GREY_HEIGHT_PX = 288
 START_UP_FACTOR = 2.5  # times the timeout: the sensor discards its first frames while the exposure settles
 CLOSE_TIMEOUT_S = 5.0
-MANUAL_FOCUS, CONTINUOUS_FOCUS = 0, 2  # libcamera's AfModeEnum
+# One is being copied, one waits for a reader that is late, and the sensor needs two to miss no frame.
+BUFFERS = 4
+
+# libcamera's AfModeEnum, AfTriggerEnum, AfStateEnum and AeFlickerModeEnum.
+MANUAL_FOCUS, FOCUS_ON_TRIGGER, CONTINUOUS_FOCUS = 0, 1, 2
+START_SCAN = 0
+SCANNING, FOCUSED = 1, 2
+MANUAL_FLICKER = 1
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +51,35 @@ MODES = {
 }
 
 
+class PiLens:
+    """libcamera's autofocus. picamera2's own `autofocus_cycle` would swallow the frames meanwhile."""
+
+    scan_s = SETTLE_S
+
+    def __init__(self, send: Callable[[dict[str, Any]], None]) -> None:
+        self.scanning = False
+        self.position: float | None = None
+        self._send = send
+        self.release()
+
+    def update(self, metadata: dict[str, Any]) -> None:
+        state = metadata.get("AfState")  # idle while the lens is held
+        self.scanning = state == SCANNING
+        self.position = metadata.get("LensPosition") if self._held or state == FOCUSED else None
+
+    def scan(self) -> None:
+        self._held = False
+        self._send({"AfMode": FOCUS_ON_TRIGGER, "AfTrigger": START_SCAN})
+
+    def hold(self, position: float) -> None:
+        self._held = True
+        self._send({"AfMode": MANUAL_FOCUS, "LensPosition": position})
+
+    def release(self) -> None:
+        self._held = False
+        self._send({"AfMode": CONTINUOUS_FOCUS})
+
+
 class PiCamera(FrameSource):
     """The first ribbon-cable camera. After a CameraError, close it and open a new one."""
 
@@ -54,7 +92,10 @@ class PiCamera(FrameSource):
         self.name = f"Pi camera {self._camera.camera_properties['Model']}"
         # Controls wait here for the thread that reads the frames: picamera2 loses those set in between.
         self._wanted = self._rate_controls(idle=False) | _lock_controls(CameraState())
+        self._wanted |= {"AeFlickerMode": MANUAL_FLICKER, "AeFlickerPeriod": round(5e5 / options.mains_hz)}
         self._wanted_lock = threading.Lock()
+        self._lens = PiLens(self._send)
+        self._focus = FocusControl(self._lens) if "AfMode" in self._camera.camera_controls else None
         try:
             self._grey_size = self._start()
         except Exception as error:  # libcamera's failures have no common class
@@ -76,23 +117,19 @@ class PiCamera(FrameSource):
             yield frame
 
     def set_idle(self, idle: bool) -> None:
-        with self._wanted_lock:
-            self._wanted |= self._rate_controls(idle)
+        self._send(self._rate_controls(idle))
 
     def lock(self, state: CameraState) -> None:
         with self._wanted_lock:
-            for stale in ("ColourGains", "LensPosition"):
-                self._wanted.pop(stale, None)
+            self._wanted.pop("ColourGains", None)
             self._wanted |= _lock_controls(state)
+        if self._focus:
+            self._focus.lock_wanted = state.lens_position is not None
 
     def close(self) -> None:
-        if self._closed:
-            return
-        self._closed = True
-        # Shutting a camera down can block inside the kernel, and must not take the game with it.
-        closing = threading.Thread(target=self._shut_down, name="camera-close", daemon=True)
-        closing.start()
-        closing.join(CLOSE_TIMEOUT_S)
+        if not self._closed:
+            self._closed = True
+            close_within(CLOSE_TIMEOUT_S, self._shut_down)
 
     def _start(self) -> Size:
         """Configure once, as every further configuration takes memory. Return the grey stream's size."""
@@ -105,8 +142,8 @@ class PiCamera(FrameSource):
             lores={"size": grey, "format": "YUV420"},
             sensor={"output_size": mode.size, "bit_depth": mode.bit_depth},
             controls=self._take_controls(),
-            buffer_count=3,
-            queue=False,
+            buffer_count=BUFFERS,
+            queue=True,  # or a frame is lost whenever it comes a moment before we ask for it
         )
         self._camera.start(configuration)
         width, height = self._camera.camera_config["lores"]["size"]
@@ -117,10 +154,19 @@ class PiCamera(FrameSource):
             image, small = request.make_array("main"), request.make_array("lores")
             metadata = request.get_metadata()
             if controls := self._take_controls():
-                self._camera.set_controls(controls)
+                with request.lock:  # recycling a buffer on picamera2's thread clears the controls
+                    self._camera.set_controls(controls)
         width, height = self._grey_size
         time_s = metadata.get("SensorTimestamp", time.monotonic_ns()) / 1e9
-        return Frame(index, time_s, image, small[:height, :width], camera=_state(metadata))
+        self._lens.update(metadata)
+        frame = Frame(index, time_s, image, small[:height, :width], camera=_state(metadata, self._lens))
+        if self._focus:
+            self._focus.see(frame)
+        return frame
+
+    def _send(self, controls: dict[str, Any]) -> None:
+        with self._wanted_lock:
+            self._wanted |= controls
 
     def _take_controls(self) -> dict[str, Any]:
         """Return the controls that are waiting, less those that this camera would refuse."""
@@ -147,7 +193,7 @@ def _open_first_camera() -> Any:
     except ImportError as error:
         raise CameraError(
             "There is no Pi camera here: picamera2 is not installed. "
-            "On a Pi, run dicecam's installer; elsewhere give --source webcam:0 or a video file."
+            "On a Pi, run dicecam's installer; elsewhere give --source webcam or a video file."
         ) from error
     except ValueError as error:
         raise CameraError(
@@ -160,7 +206,7 @@ def _open_first_camera() -> Any:
     except IndexError as error:
         raise CameraError(
             "No Pi camera is connected. Switch off and check both ends of its ribbon cable, "
-            "or use webcam:0 as the source for a USB camera."
+            "or use webcam as the source for a USB camera."
         ) from error
     except (OSError, RuntimeError) as error:
         raise CameraError(
@@ -190,20 +236,17 @@ def _lock_controls(state: CameraState) -> dict[str, Any]:
         "ExposureTime": state.exposure_us or 0,
         "AnalogueGain": state.gain or 0.0,
         "AwbEnable": state.colour_gains is None,
-        "AfMode": CONTINUOUS_FOCUS if state.lens_position is None else MANUAL_FOCUS,
     }
     if state.colour_gains is not None:
         controls["ColourGains"] = state.colour_gains
-    if state.lens_position is not None:
-        controls["LensPosition"] = state.lens_position
     return controls
 
 
-def _state(metadata: dict[str, Any]) -> CameraState:
+def _state(metadata: dict[str, Any], lens: PiLens) -> CameraState:
     gains = metadata.get("ColourGains")
     return CameraState(
         metadata.get("ExposureTime"),
         metadata.get("AnalogueGain"),
         (gains[0], gains[1]) if gains else None,
-        metadata.get("LensPosition"),
+        lens.position,
     )

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from hardware.closing import driver_hangs
 from hardware.errors import HardwareError
 from hardware.frames import CameraState, Frame, FrameSource
 
 FIRST_WAIT_S = 0.5
 LONGEST_WAIT_S = 8.0
+HANGS = "The camera's driver hangs. If the camera is not back in two minutes, switch off and on again."
 
 
 class ReopeningCamera(FrameSource):
@@ -40,7 +42,7 @@ class ReopeningCamera(FrameSource):
                     index, wait_s = index + 1, FIRST_WAIT_S
                 self._report("The camera stopped sending pictures. Check its cable.")
             except HardwareError as error:
-                self._report(str(error))
+                self._report(HANGS if driver_hangs() else str(error))  # it would only seem busy
             except Exception as error:  # whatever a driver throws, the game must go on
                 self._report(f"The camera failed ({error!r}). Check its cable, and run dicecam doctor.")
             finally:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hardware.errors import CameraError, SourceError
 from hardware.frames import FrameSource
+from hardware.video_devices import first_usb_camera, refuse_ribbon_camera
 
 PI_CAMERA = "picamera"
 WEBCAM = "webcam"
@@ -21,6 +22,7 @@ class CameraOptions:
     idle_fps: float = 10.0  # the least at which a throw is still followed
     width: int | None = None  # in pixels; None picks what suits the camera
     timeout_s: float = 2.0  # without a frame for this long, the camera has stalled
+    mains_hz: int = 50  # lamps flicker at twice this rate
 
     def rate(self, idle: bool) -> float:
         return min(self.idle_fps, self.fps) if idle else self.fps
@@ -34,7 +36,7 @@ def is_live(name: str) -> bool:
 def open_source(
     name: str, options: CameraOptions | None = None, data: Path | None = None, *, pause_game: bool = False
 ) -> FrameSource:
-    """Open `picamera`, `webcam:N`, a video file, a folder of frames or a recording.
+    """Open `picamera`, `webcam`, `webcam:N`, a video file, a folder of frames or a recording.
 
     If `dicecam serve` is running on the folder `data`, a camera's frames come from it, and `pause_game`
     asks it to score nothing until this source is closed.
@@ -53,14 +55,17 @@ def open_source(
         return PiCamera(options or CameraOptions())
     from hardware.webcam import Webcam
 
+    if number is None:
+        number = first_usb_camera()
+    refuse_ribbon_camera(number)
     return Webcam(number, options or CameraOptions())
 
 
-def _webcam_number(name: str) -> int:
-    number = name.partition(":")[2] if ":" in name else "0"
-    if not re.fullmatch(r"[0-9]{1,3}", number):
-        raise CameraError(f"{name!r} is no webcam. Give its number, as in webcam:0.")
-    return int(number)
+def _webcam_number(name: str) -> int | None:
+    _, colon, number = name.partition(":")
+    if colon and not re.fullmatch(r"[0-9]{1,3}", number):
+        raise CameraError(f"{name!r} is no webcam. Give webcam alone, or with a number, as in webcam:0.")
+    return int(number) if colon else None
 
 
 def _open_path(name: str) -> FrameSource:
@@ -69,7 +74,7 @@ def _open_path(name: str) -> FrameSource:
         if not name or not path.exists():
             raise SourceError(
                 f"There is no file or folder {name!r}. "
-                "Give a video, a folder of frames, a recording, picamera or webcam:0."
+                "Give a video, a folder of frames, a recording, picamera or webcam."
             )
         if path.is_dir():
             from hardware.folder import FrameFolder
@@ -85,7 +90,7 @@ def _open_file(path: Path) -> FrameSource:
     from hardware.video import VideoFile
 
     if not path.is_file():
-        raise SourceError(f"{path} is not an ordinary file. For a camera, give picamera or webcam:0.")
+        raise SourceError(f"{path} is not an ordinary file. For a camera, give picamera or webcam.")
     if path.stat().st_size == 0:
         raise SourceError(f"{path} is empty. Copy or record it again.")
     return Recording(path) if is_recording(path) else VideoFile(path)

@@ -1,11 +1,15 @@
 """Speech through espeak-ng, which never delays the caller and never piles up."""
 
 import logging
+import os
 import shutil
 import subprocess
 import threading
+from contextlib import suppress
+from pathlib import Path
 
 PROGRAM = "espeak-ng"
+SOUND_CARDS = Path("/proc/asound")
 MAX_CHARACTERS = 400
 LONGEST_CALL_S = 45.0  # a sound card that hangs must not silence every later call
 
@@ -23,7 +27,7 @@ class Speaker:
         self._speaking: subprocess.Popen[bytes] | None = None
         self._changed = threading.Condition()
         self._closed = False
-        self._warned = False
+        self._trouble: str | None = None
         if self.available:
             threading.Thread(target=self._run, name="speaker", daemon=True).start()
 
@@ -33,6 +37,13 @@ class Speaker:
             with self._changed:
                 self._waiting = words
                 self._changed.notify()
+
+    def try_out(self, text: str, *, aloud: bool = True) -> str | None:
+        """Speak `text` now, or else as much silence. Return what went wrong, if anything."""
+        try:
+            return _finish(self._start(*([] if aloud else ["-a", "0"])), as_words(text))
+        except OSError as error:
+            return str(error)
 
     def close(self) -> None:
         """Fall silent at once."""
@@ -49,33 +60,59 @@ class Speaker:
                 if self._closed or self._waiting is None:
                     return
                 words, self._waiting = self._waiting, None
-                self._speaking = self._start()
-            if self._speaking:
-                self._finish(self._speaking, words)
+                try:
+                    self._speaking = self._start()
+                except OSError as error:
+                    self._report(str(error))
+                    continue
+            self._report(_finish(self._speaking, words))
 
-    def _start(self) -> "subprocess.Popen[bytes] | None":
-        try:
-            return subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-        except OSError as error:
-            self._warn(str(error))
-            return None
+    def _start(self, *options: str) -> "subprocess.Popen[bytes]":
+        # Looked up for each call, as a speaker may be plugged in at any time. Unlike espeak-ng's -d, the
+        # variable leaves a desktop's sound server in charge, and lets two programs share a card.
+        card = usb_speaker()
+        return subprocess.Popen(
+            [*self._command, *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env={"ALSA_CARD": card, **os.environ} if card else None,
+        )
 
-    def _finish(self, process: "subprocess.Popen[bytes]", words: str) -> None:
-        # The words go in on standard input, where a name such as "-w file" can't be an option.
-        try:
-            process.communicate(words.encode(errors="replace") + b"\n", timeout=LONGEST_CALL_S)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
-        if process.returncode and not self._closed:
-            self._warn(f"{PROGRAM} ended with status {process.returncode}")
+    def _report(self, trouble: str | None) -> None:
+        if trouble and trouble != self._trouble and not self._closed:
+            log.warning("Can't speak (%s). Plug in a USB speaker, and run dicecam doctor.", trouble)
+        self._trouble = trouble
 
-    def _warn(self, cause: str) -> None:
-        if not self._warned:
-            self._warned = True
-            log.warning("Can't speak (%s). Check the speaker, and `voice` in the settings.", cause)
+
+def _finish(process: "subprocess.Popen[bytes]", words: str) -> str | None:
+    """Give espeak-ng its words, wait until they are said, and return what went wrong, if anything."""
+    # The words go in on standard input, where a name such as "-w file" can't be an option.
+    try:
+        _, messages = process.communicate(words.encode(errors="replace") + b"\n", timeout=LONGEST_CALL_S)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.communicate()
+        return "the sound card hangs"
+    # It ends with status 0 when it can't open the sound card. ALSA's own lines come with success too.
+    for line in messages.decode(errors="replace").splitlines():
+        if line.lower().startswith("error:"):
+            return line.partition(":")[2].strip().rstrip(".")
+    return f"{PROGRAM} ended with status {process.returncode}" if process.returncode else None
+
+
+def playback_cards() -> list[Path]:
+    """Return ALSA's folder for each card that can play, which a webcam's microphone can't."""
+    return sorted({device.parent for device in SOUND_CARDS.glob("card[0-9]*/pcm*p")})
+
+
+def usb_speaker() -> str | None:
+    """Return the name of the first USB card that can play. Its number changes from boot to boot."""
+    for card in playback_cards():
+        with suppress(OSError):  # it was unplugged just now
+            if (card / "usbid").exists():
+                return (card / "id").read_text().strip()
+    return None
 
 
 def as_words(text: str) -> str:

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 
 import cv2
 
+from hardware.closing import close_within
 from hardware.errors import CameraError
+from hardware.focus import FocusControl
 from hardware.frames import CameraState, Frame, FrameSource
 from hardware.quiet import silence_opencv
 from hardware.sources import CameraOptions
@@ -17,6 +19,33 @@ USUAL_WIDTH_PX = 1280
 START_UP_FACTOR = 4  # times the timeout: some webcams take seconds over their first frame
 MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers
 EXPOSURE_UNIT_US = 100
+ASK_FOCUS_S = 1.0  # asking is a slow trip over USB
+
+
+class WebcamLens:
+    """A webcam never says whether it is in focus, and some give their default in place of the position."""
+
+    scan_s = 3.0
+    scanning = False
+
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture = capture
+        self.update()
+        self.release()  # a program that was killed may have left it locked
+
+    def update(self) -> None:
+        focus = self._capture.get(cv2.CAP_PROP_FOCUS)
+        self.position = focus if focus >= 0 else None
+
+    def scan(self) -> None:
+        self.release()
+
+    def hold(self, position: float) -> None:
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+        self._capture.set(cv2.CAP_PROP_FOCUS, position)
+
+    def release(self) -> None:
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
 
 
 class Webcam(FrameSource):
@@ -34,6 +63,8 @@ class Webcam(FrameSource):
                 f"Can't open {self.name}. Plug it in, close any program that uses it, or try another number."
             )
         self._configure()
+        self._lens = WebcamLens(self._capture)
+        self._focus = None if self._lens.position is None else FocusControl(self._lens)
         self._idle = False
         self._wanted = self._locked = CameraState()
         self._newest: Frame | None = None
@@ -57,10 +88,12 @@ class Webcam(FrameSource):
 
     def lock(self, state: CameraState) -> None:
         self._wanted = state
+        if self._focus:
+            self._focus.lock_wanted = state.lens_position is not None
 
     def close(self) -> None:
         self._running = False
-        self._thread.join(self._options.timeout_s)
+        close_within(self._options.timeout_s, self._thread.join)
 
     def _configure(self) -> None:
         width = self._options.width or USUAL_WIDTH_PX
@@ -78,38 +111,37 @@ class Webcam(FrameSource):
                 self._running = False
                 self._changed.notify()
             self._apply(CameraState())  # a webcam keeps its settings for the next program
+            self._lens.release()
             self._capture.release()
 
     def _read_frames(self) -> None:
-        due_s = state_due_s = 0.0
-        state = None
+        due_s = ask_s = 0.0
         while self._running and self._capture.grab():
             now_s = time.monotonic()
-            self._apply(self._wanted)
             if self._idle and now_s < due_s:
                 continue  # decoding is what costs, and changing the driver's rate would restart the stream
             due_s = now_s + 0.9 / self._options.rate(idle=True)
-            if now_s >= state_due_s:  # asking is a slow trip over USB
-                state, state_due_s = self._state(), now_s + 1.0
             ok, image = self._capture.retrieve()
-            if ok:
-                with self._changed:
-                    self._newest = Frame(0, now_s, image, camera=state)
-                    self._changed.notify()
-
-    def _state(self) -> CameraState:
-        """Only the focus: on automatic, most drivers report an exposure that they are not using."""
-        focus = self._capture.get(cv2.CAP_PROP_FOCUS)
-        return CameraState(lens_position=focus if focus >= 0 else None)
+            if not ok:
+                continue
+            # Only the focus: on automatic, most drivers report an exposure that they are not using.
+            frame = Frame(0, now_s, image, camera=CameraState(lens_position=self._lens.position))
+            with self._changed:
+                self._newest = frame
+                self._changed.notify()
+            # The frame is on its way before anything slow is asked of the camera.
+            self._apply(self._wanted)
+            if self._focus:
+                if now_s >= ask_s:
+                    ask_s = now_s + ASK_FOCUS_S
+                    self._lens.update()
+                self._focus.see(frame)
 
     def _apply(self, state: CameraState) -> None:
-        """Ask for each lock. A driver that lacks a control just refuses it."""
+        """Ask for each lock but the focus. A driver that lacks a control just refuses it."""
         if state == self._locked:
             return
         self._locked = state
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, int(state.lens_position is None))
-        if state.lens_position is not None:
-            self._capture.set(cv2.CAP_PROP_FOCUS, state.lens_position)
         self._capture.set(cv2.CAP_PROP_AUTO_WB, int(state == CameraState()))  # it has no colour gains to set
         exposure = AUTOMATIC_EXPOSURE if state.exposure_us is None else MANUAL_EXPOSURE
         self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, exposure)

@@ -27,7 +27,7 @@ class Watchdog:
         self._send(b"STOPPING=1")
 
     def camera_answered(self, now_s: float) -> None:
-        """A frame came, or the camera is being opened again. From any thread."""
+        """A frame came, or a camera that did close is being opened again. From any thread."""
         self._camera_s = now_s
 
     def loop_turned(self, now_s: float) -> None:

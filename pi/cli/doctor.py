@@ -18,7 +18,7 @@ STYLES = {"ok": "green", "warn": "bold yellow", "fail": "bold red", "skip": "dim
 EXAMPLES = """\b
 Examples:
   dicecam doctor
-  dicecam doctor --source webcam:0
+  dicecam doctor --source webcam
   dicecam doctor --json > report.json
 """
 
@@ -32,7 +32,7 @@ def command(ctx: click.Context, source: str | None, data: Path | None, as_json: 
     """Check this machine, the camera and the wiring, and say how to fix each failure.
 
     Put a few dice in the tray first. It works while `dicecam serve` runs. In a terminal, and without --json,
-    it also asks you to look at the LEDs and press the buttons. The exit status is 1 if a check fails.
+    it also asks you to listen, look at the LEDs and press the buttons. The exit status is 1 if a check fails.
     """
     folder = data_folder(data, live=source is None or is_live(source))
     attended = not as_json and sys.stdin is not None and sys.stdin.isatty()

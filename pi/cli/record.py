@@ -21,7 +21,7 @@ LIVE_S = 300.0  # a recording that is forgotten must not fill the card that the 
 EXAMPLES = """\b
 Examples:
   dicecam record bug.dicecam --seconds 30
-  dicecam record turn.dicecam --source webcam:0
+  dicecam record turn.dicecam --source webcam
   dicecam play drop-dead --players Ann,Ben --source bug.dicecam
 """
 

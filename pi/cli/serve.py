@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 import scoring
+from hardware.closing import driver_hangs
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
@@ -23,7 +24,7 @@ from pi.watchdog import Watchdog
 EXAMPLES = """\b
 Examples:
   dicecam serve
-  dicecam serve --source webcam:0 --port 8000
+  dicecam serve --source webcam --port 8000
   dicecam serve --source turn.mp4 --host 127.0.0.1 --data ~/dice
 """
 
@@ -59,7 +60,8 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     from pi.web.address import spoken_address
 
     def open_camera() -> FrameSource:
-        watchdog.camera_answered(time.monotonic())
+        if not driver_hangs():  # only a new process gets such a camera back, so let systemd start one
+            watchdog.camera_answered(time.monotonic())
         return open_source(settings.source, settings.camera)
 
     watchdog = Watchdog(os.environ)

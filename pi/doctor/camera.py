@@ -8,7 +8,7 @@ import numpy as np
 from hardware.frames import Frame, FrameSource, Image
 from pi.doctor.check import Finding, fail, ok, skip, warn
 
-SETTLE_S = 1.5  # for exposure and focus, and for an idle service to return to its full rate
+SETTLE_S = 3.0  # for exposure and a focus cycle, and for an idle service to return to its full rate
 SAMPLE_S = 1.5
 LEAST_FPS = 9.5  # the tracker is made for 10 and up
 BANDS = 24

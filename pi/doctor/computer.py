@@ -1,25 +1,21 @@
-"""Checks of the computer: its system, libraries, groups, power, speech and the service."""
+"""Checks of the computer: its system, libraries, groups, power and the service."""
 
 import importlib
 import os
 import platform
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from hardware import speaker
 from hardware.board import board_model
 from pi.doctor.check import REINSTALL, Finding, fail, ok, skip, warn
-from pi.settings import Settings
 
 RELEASES = ("bookworm", "trixie")
 LIBRARIES = ("numpy", "cv2", "PIL", "aiohttp", "gpiozero")
 GROUPS = ("video", "gpio", "audio")
 UNIT = Path("/etc/systemd/system/dicecam.service")
-SOUND_CARDS = Path("/proc/asound/cards")
 # Bits of `vcgencmd get_throttled`.
 LOW_VOLTAGE_NOW, LOW_VOLTAGE_SINCE_BOOT, SLOWED_SINCE_BOOT = 1 << 0, 1 << 16, 0b111 << 17
 BETTER_SUPPLY = "Use the official Raspberry Pi power supply, with no extension lead on its USB side."
@@ -98,18 +94,6 @@ def service() -> Finding:
     if state in ("failed", "activating"):
         return fail("It fails to start.", "Mend the other failures. To see why: journalctl -u dicecam -n 20")
     return warn("It is not running.", "Run: sudo systemctl start dicecam")
-
-
-def speech(settings: Settings) -> Finding:
-    if not settings.speech:
-        return skip("Speech is off in the settings.")
-    if not shutil.which(speaker.PROGRAM):
-        return warn("espeak-ng is missing, so nothing is spoken here.", "Run: sudo apt install espeak-ng")
-    if not _output_of(speaker.PROGRAM, "-q", "-x", "-v", settings.voice, "dice"):
-        return warn(f"espeak-ng has no voice {settings.voice!r}.", "Pick one from: espeak-ng --voices")
-    if sys.platform == "linux" and not (SOUND_CARDS.exists() and "]:" in SOUND_CARDS.read_text()):
-        return skip("There is no sound card. A phone or TV can speak the calls instead.")
-    return ok(f"espeak-ng speaks with the voice {settings.voice!r}.")
 
 
 def _output_of(*command: str) -> str:

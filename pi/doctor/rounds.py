@@ -10,8 +10,9 @@ from hardware.errors import HardwareError, NoGpioError
 from hardware.gpio import open_panel
 from hardware.panel import Panel
 from hardware.sources import open_source
-from pi.doctor import computer, data
+from pi.doctor import calibration, computer, data
 from pi.doctor.check import Check, broken, fail, failure_from, named, ok, run, skip
+from pi.doctor.speech import speech
 from pi.doctor.wiring import Person, wiring_checks
 from pi.settings import Settings
 
@@ -24,25 +25,28 @@ CHECK_CAMERA = "Check the camera's cable, and `source` in the settings."
 def all_checks(folder: Path | None, source: str | None, person: Person | None) -> Iterator[Check]:
     """Check everything, as it happens. A running `serve` lends its camera and its pins."""
     settings = data.settings_or_defaults(folder)
-    yield from _machine_checks(folder, settings)
+    yield from _machine_checks(folder, settings, person)
     yield run("Service", computer.service)
-    yield from _guarded("Camera", _camera_checks(folder, source or settings.source, settings))
+    seen: list[Image] = []
+    yield from _guarded("Camera", _camera_checks(folder, source or settings.source, settings, seen))
+    yield run("Calibration", calibration.fit, folder, seen[-1] if seen else None)
     yield from _guarded("Speed", _speed_check())
     yield from _guarded("Pins", _pin_checks(folder, settings, person))
 
 
 def checks_for_page(folder: Path | None, images: Sequence[Image], fault: str | None = None) -> list[Check]:
     """The checks that need no person and no device, for `serve` to run on pictures that it already has."""
-    checks = list(_machine_checks(folder, data.settings_or_defaults(folder)))
+    checks = list(_machine_checks(folder, data.settings_or_defaults(folder), None))
     if images:
         checks.append(named("Camera", ok(f"It sends {_size(images[-1])} pictures.")))
-        checks += _guarded("Dice", _picture_checks(images[-1], gain=None))
+        checks += _guarded("Dice", _picture_checks(folder, images[-1], gain=None))
     else:
         checks.append(named("Camera", fail(fault or "It sends no pictures.", CHECK_CAMERA)))
+    checks.append(run("Calibration", calibration.fit, folder, images[-1] if images else None))
     return [*checks, *_guarded("Speed", _speed_check())]
 
 
-def _machine_checks(folder: Path | None, settings: Settings) -> Iterator[Check]:
+def _machine_checks(folder: Path | None, settings: Settings, person: Person | None) -> Iterator[Check]:
     yield run("System", computer.system)
     yield run("Libraries", computer.libraries)
     yield run("Groups", computer.groups)
@@ -50,11 +54,10 @@ def _machine_checks(folder: Path | None, settings: Settings) -> Iterator[Check]:
     yield run("Disk", data.disk, folder)
     yield run("Settings", data.settings, folder)
     yield run("Games", data.games, folder)
-    yield run("Calibration", data.calibration, folder)
-    yield run("Speech", computer.speech, settings)
+    yield run("Speech", speech, settings, person)
 
 
-def _camera_checks(folder: Path | None, name: str, settings: Settings) -> Iterator[Check]:
+def _camera_checks(folder: Path | None, name: str, settings: Settings, seen: list[Image]) -> Iterator[Check]:
     from pi.doctor import camera
 
     # The dice that are put in for this check are no roll, so a running game is paused.
@@ -66,14 +69,15 @@ def _camera_checks(folder: Path | None, name: str, settings: Settings) -> Iterat
     yield named("Camera", ok(f"{_size(sample.last.image)} pictures from {source.name}."))
     yield run("Frame rate", camera.frame_rate, sample, settings.camera.fps if source.live else None)
     yield run("Flicker", camera.flicker, sample, settings.mains_hz)
-    yield from _picture_checks(sample.last.image, sample.last.camera.gain if sample.last.camera else None)
+    last = sample.last
+    seen.append(last.image)
+    yield from _picture_checks(folder, last.image, last.camera.gain if last.camera else None)
 
 
-def _picture_checks(image: Image, gain: float | None) -> Iterator[Check]:
+def _picture_checks(folder: Path | None, image: Image, gain: float | None) -> Iterator[Check]:
     from pi.doctor import picture
-    from vision.reader import Reader
 
-    reading = Reader().read(image)
+    reading = calibration.read_as_in_a_game(folder, image)
     yield run("Light", picture.light, image, gain)
     yield run("Glare", picture.glare, image, reading)
     yield run("Focus", picture.focus, image, reading)

@@ -2,21 +2,24 @@
 
 import itertools
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware import reopening
+from hardware import pi_camera, reopening
+from hardware.closing import driver_hangs
 from hardware.errors import CameraError
 from hardware.frames import CameraState
 from hardware.reopening import ReopeningCamera
 from hardware.sources import CameraOptions, open_source
 from tests.support.fake_camera import fake_camera
+from tests.support.waiting import wait_until
 
 PATIENT = CameraOptions(timeout_s=30, width=640)
 HASTY = CameraOptions(timeout_s=0.5, width=640)
-LOCKED = CameraState(exposure_us=10_000, gain=2.5, colour_gains=(1.8, 1.5), lens_position=3.2)
+LOCKED = CameraState(exposure_us=10_000, gain=2.5, colour_gains=(1.8, 1.5))
 
 
 def plain(level):
@@ -52,34 +55,72 @@ def test_both_streams_come_whole_from_a_mode_that_does_not_crop(model, mode, siz
 
 
 def test_frames_outlive_their_buffers_and_carry_the_sensors_times():
-    with fake_camera(map(plain, range(10)), fps=20), open_source("picamera", PATIENT) as source:
+    with (
+        fake_camera(map(plain, range(10)), fps=20, lockstep=True),
+        open_source("picamera", PATIENT) as source,
+    ):
         frames = take(source.frames(), 10)
     assert [(f.index, f.image[0, 0, 0], f.grey[0, 0]) for f in frames] == [(n, n, n) for n in range(10)]
     assert np.diff([frame.time_s for frame in frames]) == pytest.approx([0.05] * 9)
 
 
-def test_locking_fixes_focus_colour_and_exposure_and_unlocking_frees_them():
+def send_unread(camera, source, count):
+    """Let the sensor send frames 0 to `count` - 1 while no one asks for any, and picamera2 handle them."""
+    camera.feed(map(plain, range(count)))
+    wait_until(lambda: source._camera.frames + camera.device.lost == count)
+    wait_until(lambda: len(camera.device.queued) == pi_camera.BUFFERS - 1)
+
+
+def test_frames_that_no_one_waits_for_are_lost_but_for_the_newest():
+    with fake_camera() as camera, open_source("picamera", PATIENT) as source:
+        send_unread(camera, source, 3)
+        frames = source.frames()
+        late = next(frames)
+        camera.feed([plain(3)])
+        next_one = next(frames)
+    assert [late.grey[0, 0], next_one.grey[0, 0]] == [2, 3]
+
+
+def test_the_sensor_runs_on_while_a_frame_is_copied_and_another_waits():
+    with fake_camera([plain(0), plain(1)]) as camera, open_source("picamera", PATIENT) as source:
+        wait_until(lambda: source._camera.frames == 2)
+        with source._camera.captured_request(wait=30):
+            camera.feed([plain(2)])
+            wait_until(lambda: source._camera.frames == 3)
+            wait_until(lambda: len(camera.device.queued) == 2)  # one being filled, and one to follow it
+        assert (next(source.frames()).grey[0, 0], camera.device.lost) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("lamp_hz", "mains_hz", "banded"), [(50, 50, False), (60, 60, False), (60, 50, True)]
+)
+def test_a_lamp_on_the_right_mains_leaves_no_bands_before_any_calibration(lamp_hz, mains_hz, banded):
+    with fake_camera(itertools.repeat(plain(120))) as camera:
+        camera.device.lamp_hz = lamp_hz
+        with open_source("picamera", replace(PATIENT, mains_hz=mains_hz)) as source:
+            assert (np.ptp(next(source.frames()).grey) > 5) == banded
+
+
+def test_locking_fixes_colour_and_exposure_and_unlocking_frees_them():
     def modes():
-        return [
-            camera.controls[name] for name in ("ExposureTimeMode", "AnalogueGainMode", "AwbEnable", "AfMode")
-        ]
+        return [camera.controls[name] for name in ("ExposureTimeMode", "AnalogueGainMode", "AwbEnable")]
 
     with fake_camera(itertools.repeat(plain(9))) as camera, open_source("picamera", PATIENT) as source:
         frames = source.frames()
         take(frames, 1)
-        assert modes() == [0, 0, True, 2]
+        assert modes() == [0, 0, True]
         source.lock(LOCKED)
-        assert take(frames, 6)[-1].camera == LOCKED
-        assert modes() == [1, 1, False, 0]
+        assert replace(take(frames, 8)[-1].camera, lens_position=None) == LOCKED
+        assert modes() == [1, 1, False]
         source.lock(CameraState())
-        take(frames, 6)
-        assert modes() == [0, 0, True, 2]
+        take(frames, 8)
+        assert modes() == [0, 0, True]
 
 
 def test_a_camera_without_autofocus_takes_the_rest_of_a_lock():
     with fake_camera(itertools.repeat(plain(9)), "imx219"), open_source("picamera", PATIENT) as source:
-        source.lock(LOCKED)
-        assert take(source.frames(), 6)[-1].camera == CameraState(10_000, 2.5, (1.8, 1.5), None)
+        source.lock(replace(LOCKED, lens_position=3.2))
+        assert take(source.frames(), 8)[-1].camera == LOCKED
 
 
 def test_idling_slows_the_sensor_without_configuring_it_again():
@@ -87,8 +128,8 @@ def test_idling_slows_the_sensor_without_configuring_it_again():
         frames = source.frames()
         for idle, duration_us in [(True, 100_000), (False, 33_333)]:
             source.set_idle(idle)
-            take(frames, 6)
-            assert camera.controls["FrameDurationLimits"] == (duration_us, duration_us)
+            times_s = [frame.time_s for frame in take(frames, 10)[-4:]]
+            assert min(np.diff(times_s)) == pytest.approx(duration_us / 1e6, rel=0.01)
     assert len(camera.device.configurations) == 1
 
 
@@ -108,7 +149,7 @@ def test_a_camera_held_by_another_program_is_called_busy():
 
 def test_without_picamera2_the_other_sources_are_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    with pytest.raises(CameraError, match="webcam:0"):
+    with pytest.raises(CameraError, match="--source webcam"):
         open_source("picamera")
 
 
@@ -117,6 +158,16 @@ def test_a_silent_camera_times_out_and_still_closes():
         with open_source("picamera", HASTY) as source, pytest.raises(CameraError, match="stopped sending"):
             next(source.frames())
         assert not camera.running
+
+
+def test_a_camera_that_hangs_on_closing_is_left_behind_and_known_to_hang(monkeypatch):
+    monkeypatch.setattr(pi_camera, "CLOSE_TIMEOUT_S", 0.01)
+    with fake_camera() as camera:
+        camera.device.responsive.clear()
+        open_source("picamera").close()
+        assert driver_hangs()
+    wait_until(lambda: not driver_hangs())
+    assert not camera.running
 
 
 def test_an_unplugged_camera_comes_back_locked_as_it_was(monkeypatch):
@@ -129,15 +180,15 @@ def test_an_unplugged_camera_comes_back_locked_as_it_was(monkeypatch):
             camera.plug()
 
     with (
-        fake_camera(itertools.repeat(plain(9))) as camera,
+        fake_camera(itertools.repeat(plain(9)), "imx219") as camera,
         ReopeningCamera(lambda: open_source("picamera", HASTY), on_fault) as source,
     ):
         source.lock(LOCKED)
         frames = source.frames()
         before = take(frames, 2)
         camera.unplug()
-        after = take(frames, 8)
-    assert [frame.index for frame in before + after] == list(range(10))
+        after = take(frames, 12)
+    assert [frame.index for frame in before + after] == list(range(14))
     assert any("stopped sending" in fault for fault in faults if fault)
     assert any("No Pi camera" in fault for fault in faults if fault)
     assert faults[-1] is None

@@ -4,25 +4,31 @@ import json
 import socket
 import subprocess
 import sys
-import time
-from itertools import chain
+import threading
+from functools import partial
+from itertools import chain, repeat
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from hardware import pi_camera, reopening
+from hardware.closing import driver_hangs
 from hardware.frames import Frame
 from hardware.panel import Pins
 from hardware.recording import Recorder
 from hardware.sources import open_source
+from pi import watchdog
 from pi.loop import loop
+from tests.support import fake_camera as cameras
 from tests.support.appliance import Appliance
 from tests.support.disks import full_disk
-from tests.support.fake_camera import fake_camera
 from tests.support.fake_lgpio import fake_board
+from tests.support.waiting import wait_until
 from vision.simulator import Table, habits
 
 STOP, CONTINUE = Pins().stop_button, Pins().continue_button
 PLAY = ("play", "drop-dead", "--players", "Ann,Ben", "--source", "picamera")
+fake_camera = partial(cameras.fake_camera, lockstep=True)  # so that a busy machine loses no throw
 
 
 @pytest.fixture
@@ -172,6 +178,30 @@ def test_systemd_hears_ready_and_the_watchdog_even_with_no_camera(appliance, mon
     assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
 
 
+def test_the_watchdog_starves_once_the_camera_hangs_on_closing(appliance, monkeypatch):
+    """However often the camera is tried again meanwhile: only a new process can have it back."""
+    answers, tries, open_camera = [], threading.Semaphore(0), pi_camera._open_first_camera
+
+    def counted():
+        tries.release()
+        return open_camera()
+
+    def hang():
+        appliance.wait_for(lambda: reopening.HANGS in camera_faults(appliance))
+        assert all(tries.acquire(timeout=60) for _ in range(4))
+
+    monkeypatch.setattr(pi_camera, "_open_first_camera", counted)
+    monkeypatch.setattr(pi_camera, "START_UP_FACTOR", 0.5)
+    monkeypatch.setattr(pi_camera, "CLOSE_TIMEOUT_S", 0.01)
+    monkeypatch.setattr(reopening, "FIRST_WAIT_S", 0.01)
+    monkeypatch.setattr(watchdog.Watchdog, "camera_answered", lambda self, now_s: answers.append(now_s))
+    with fake_camera() as camera:
+        camera.device.responsive.clear()
+        appliance.serve(hang)
+    wait_until(lambda: not driver_hangs())
+    assert len(answers) == 1  # the first opening
+
+
 def test_serve_outlives_a_file_and_its_buttons_still_work(appliance, table, tmp_path_factory):
     film = tmp_path_factory.mktemp("film") / "turn.dicecam"
     with Recorder(film) as recorder:
@@ -228,11 +258,6 @@ def test_record_works_beside_serve(appliance, table, tmp_path_factory):
     def record():
         subprocess.run(command, check=True, capture_output=True, timeout=120)
 
-    def slowly(image):
-        while True:
-            time.sleep(1 / 30)
-            yield image
-
-    with fake_camera(slowly(table.picture()), "imx219"):
+    with cameras.fake_camera(repeat(table.picture()), "imx219"):
         appliance.serve(record)
     assert next(clip(film)).shape[1] == 640

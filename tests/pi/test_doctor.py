@@ -20,7 +20,6 @@ from hardware.panel import Pins
 from pi.cli import run
 from pi.doctor import all_checks, camera, checks_for_page, computer, data, picture, wiring
 from pi.doctor.check import run as run_check
-from pi.settings import Settings
 from tests.support.appliance import Appliance
 from tests.support.fake_camera import fake_camera
 from tests.support.waiting import wait_until
@@ -58,7 +57,7 @@ def report(capsys, *arguments):
 
 def test_a_good_rig_passes(tray, tmp_path, capsys):
     (tmp_path / "settings.toml").write_text("[camera]\nwidth = 640")
-    with fake_camera(itertools.repeat(tray[0]), "imx219") as pi_camera:
+    with fake_camera(itertools.repeat(tray[0]), "imx219", lockstep=True) as pi_camera:
         _, checks = report(capsys, "--data", tmp_path)
     good = ["Libraries", "Settings", "Games", "Camera", "Flicker", "Light", "Glare", "Focus", "Dice", "Pins"]
     assert {name: checks[name]["status"] for name in good} == dict.fromkeys(good, "ok")
@@ -178,12 +177,6 @@ def test_the_services_state(tmp_path, monkeypatch, state, status):
     monkeypatch.setattr(computer, "UNIT", tmp_path)
     monkeypatch.setattr(computer, "_output_of", lambda *command: state)
     assert computer.service().status == status
-
-
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
-def test_a_voice_that_does_not_exist():
-    assert computer.speech(Settings()).status != "warn"
-    assert "no voice" in computer.speech(Settings(voice="zzzz")).found
 
 
 def test_a_full_and_a_read_only_disk(tmp_path, monkeypatch):

@@ -1,11 +1,13 @@
 """Enough of the `libcamera` module for the real picamera2 to run on a PC.
 
-Pictures are only resized: no crop, exposure or focus is applied. Tests use it through fake_camera.py.
+Pictures are resized, defocused and banded by a lamp, but not cropped or brightened. Tests use it through
+fake_camera.py.
 """
 
 import os
 import sys
 import threading
+import time
 from contextlib import nullcontext, suppress
 from dataclasses import make_dataclass
 from enum import Enum
@@ -13,6 +15,8 @@ from types import SimpleNamespace
 
 import cv2
 import numpy as np
+
+from tests.support.fake_optics import MANUAL, Autofocus, under_lamp
 
 MODES = {
     "ov5647": [(640, 480), (1296, 972), (1920, 1080), (2592, 1944)],
@@ -23,6 +27,8 @@ MODES = {
 # Each control's lowest, highest and default value. They are illustrative.
 LIMITS = {
     "AeEnable": (False, True, True),
+    "AeFlickerMode": (0, 1, 0),
+    "AeFlickerPeriod": (100, 1_000_000, 0),
     "AnalogueGain": (1.0, 16.0, 1.0),
     "AnalogueGainMode": (0, 1, 0),
     "AwbEnable": (False, True, True),
@@ -31,7 +37,8 @@ LIMITS = {
     "ExposureTimeMode": (0, 1, 0),
     "FrameDurationLimits": (17849, 250000, (33333, 33333)),
 }
-FOCUS_LIMITS = {"AfMode": (0, 2, 0), "LensPosition": (0.0, 15.0, 1.0)}
+FOCUS_LIMITS = {"AfMode": (0, 2, 0), "AfTrigger": (0, 1, 0), "LensPosition": (0.0, 15.0, 1.0)}
+METERED_US = 14_000  # the exposure that the scene calls for, which suits neither mains frequency
 RAW_FORMAT = "SBGGR10_CSI2P"
 
 
@@ -115,7 +122,10 @@ class Request:
 
 
 class Camera:
-    """`expose()` returns (BGR image, nanoseconds), or None while the sensor has nothing to send."""
+    """Its sensor runs on its own clock, and a frame for which no buffer is queued is lost.
+
+    `expose(frame_s)` returns (BGR image, nanoseconds, seconds to the next), or None while it is silent.
+    """
 
     id = "/base/i2c/fake"
     create_request = Request
@@ -136,6 +146,11 @@ class Camera:
         self.values = {}
         self.acquired = False
         self.configurations = []
+        self.lens = Autofocus() if family == "imx708" else None
+        self.lamp_hz = None  # the mains frequency of a lamp that flickers
+        self.lost = 0
+        self.responsive = threading.Event()  # clear it, and stopping hangs, as in picamera2#1275
+        self.responsive.set()
 
     def acquire(self):
         if self.acquired:
@@ -153,23 +168,53 @@ class Camera:
 
     def start(self, controls):
         self.values = {key: info.default for key, info in self.controls.items()}
-        self.values |= {key: value for key, value in controls.items() if not _is_automatic(key, value)}
+        if self.lens:
+            self.lens.mode = MANUAL
+        self.apply({key: value for key, value in controls.items() if not _is_automatic(key, value)})
         self.halt = threading.Event()
         self.thread = threading.Thread(target=self.run, daemon=True)
         self.thread.start()
 
     def run(self):
-        while not self.halt.wait(0.002):
-            if self.queued and (exposure := self.expose()) is not None:
-                image, time_ns = exposure
-                request = self.queued.pop(0)
-                request.fill(image)
-                self.values |= request.controls
-                request.metadata = self.values | {Id("SensorTimestamp"): time_ns}
-                CameraManager.ready.append(request)
-                os.eventfd_write(CameraManager.event_fd, 1)
+        due_s = time.monotonic()
+        while not self.halt.wait(max(due_s - time.monotonic(), 0.001)):
+            due_s = max(due_s, time.monotonic() - 0.005)  # a busy computer slows it, but brings no burst
+            if (exposure := self.expose(self.values[Id("FrameDurationLimits")][0] / 1e6)) is None:
+                continue
+            image, time_ns, pause_s = exposure
+            due_s += pause_s
+            if self.queued:
+                self.complete(self.queued.pop(0), image, time_ns)
+            else:
+                self.lost += 1
+
+    def apply(self, controls):
+        self.values |= controls
+        if self.lens:
+            self.lens.apply({key.name: value for key, value in controls.items()})
+
+    def complete(self, request, image, time_ns):
+        self.apply(request.controls)
+        reported = {"SensorTimestamp": time_ns, "ExposureTime": self.exposure_us()}
+        if self.lens:
+            self.lens.step()
+            image = self.lens.project(image)
+            reported |= {"AfState": self.lens.state, "LensPosition": self.lens.position}
+        if self.lamp_hz:
+            image = under_lamp(image, self.lamp_hz, reported["ExposureTime"] / 1e6, time_ns / 1e9)
+        request.fill(image)
+        request.metadata = self.values | {Id(name): value for name, value in reported.items()}
+        CameraManager.ready.append(request)
+        os.eventfd_write(CameraManager.event_fd, 1)
+
+    def exposure_us(self):
+        if self.values[Id("ExposureTimeMode")]:
+            return self.values[Id("ExposureTime")]
+        period_us = self.values[Id("AeFlickerMode")] and self.values[Id("AeFlickerPeriod")]
+        return METERED_US // period_us * period_us if 0 < period_us <= METERED_US else METERED_US
 
     def stop(self):
+        self.responsive.wait()
         self.halt.set()
         self.thread.join()
         self.queued.clear()

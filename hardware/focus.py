@@ -1,0 +1,135 @@
+"""Keeps a lens with a motor in focus: locks it only where it is seen to be sharp, and frees it when not."""
+
+from collections.abc import Generator
+from typing import Protocol, TypeVar
+
+from hardware.frames import Frame, Image
+from hardware.sharpness import edge_width_px, moved, thumbnail
+
+T = TypeVar("T")
+Steps = Generator[None, None, T]  # each `yield` waits for the next sample
+
+SAMPLE_S = 0.25
+STILL_S = 1.5  # by then the dice have been read, so a moving lens spoils no roll
+SETTLE_S = 1.0  # for a control to pass through the camera's buffers, at 10 frames a second, and act
+LONGEST_SCAN_S = 6.0
+CHECK_S, BLURRED_CHECKS = 1.0, 3
+BLURRED = 1.3  # times the width of the edges in focus; noise and other dice change it by less
+SOFT_SHARE, SOFT_PX = 0.005, 5.0  # edges over both this share of the picture's width and this are blurred
+RETRY_S = (5.0, 20.0, 80.0, 300.0)  # after each attempt in a row that made nothing sharper
+
+
+class Lens(Protocol):
+    """A camera's focus controls. It starts in continuous autofocus."""
+
+    scan_s: float  # the least time after `scan` before `scanning` and `position` tell of it
+
+    @property
+    def scanning(self) -> bool: ...
+
+    @property
+    def position(self) -> float | None:
+        """Where the lens is, or None if the camera says that it is out of focus."""
+
+    def scan(self) -> None:
+        """Look for the focus afresh."""
+
+    def hold(self, position: float) -> None: ...
+
+    def release(self) -> None:
+        """Go back to continuous autofocus."""
+
+
+class FocusControl:
+    """Fed every frame by the thread that owns the camera. Any thread may set `lock_wanted`.
+
+    A stored lens position is never used: it may have been blurred, or only a driver's default.
+    """
+
+    def __init__(self, lens: Lens) -> None:
+        self.lock_wanted = False
+        self._lens = lens
+        self._locking = False
+        self._steps = self._keep_focused()
+        self._frame: Frame
+        self._thumbnail: Image | None = None
+        self._now_s = self._moved_s = float("-inf")
+
+    def see(self, frame: Frame) -> None:
+        if frame.time_s - self._now_s < SAMPLE_S:
+            return
+        if self.lock_wanted != self._locking:
+            self._locking = self.lock_wanted
+            self._lens.release()
+            self._steps = self._keep_focused()
+        self._frame, self._now_s = frame, frame.time_s
+        before, self._thumbnail = self._thumbnail, thumbnail(frame.image)
+        if before is None or moved(before, self._thumbnail):
+            self._moved_s = self._now_s
+        next(self._steps)
+
+    @property
+    def _still(self) -> bool:
+        return self._now_s - self._moved_s >= STILL_S
+
+    def _keep_focused(self) -> Steps[None]:
+        """Unlocked too: continuous autofocus can stay on a hand that has gone, until it is restarted."""
+        in_vain, lockable = 0, self._locking
+        while True:
+            before_px = yield from self._edges_when_still()
+            sharp_px = yield from self._scan(before_px)
+            position = self._lens.position if lockable else None
+            if sharp_px is None or position is None:
+                self._lens.release()
+            elif not (yield from self._holds_sharp(position, sharp_px)):
+                self._lens.release()
+                sharp_px = None
+                lockable = not self._still  # a passing hand may be to blame; if not, the position is false
+            in_vain = 0 if sharp_px and before_px > BLURRED * sharp_px else in_vain + 1
+            if in_vain:
+                yield from self._wait(RETRY_S[min(in_vain, len(RETRY_S)) - 1])
+            if sharp_px:
+                yield from self._until_blurred(sharp_px)
+
+    def _scan(self, before_px: float) -> Steps[float | None]:
+        """Return the edges' width after a focus cycle, or None if it failed or blurred the picture."""
+        deadline_s = self._now_s + LONGEST_SCAN_S
+        self._lens.scan()
+        yield from self._wait(self._lens.scan_s)
+        while self._lens.scanning and self._now_s < deadline_s:
+            yield
+        if self._lens.position is None:
+            return None
+        return self._width_unless_over(BLURRED * before_px)
+
+    def _holds_sharp(self, position: float, sharp_px: float) -> Steps[bool]:
+        self._lens.hold(position)
+        yield from self._wait(SETTLE_S)
+        return self._width_unless_over(BLURRED * sharp_px) is not None
+
+    def _until_blurred(self, sharp_px: float) -> Steps[None]:
+        # The second limit catches a lens that was focused on the wrong thing from the start.
+        limit_px = min(BLURRED * sharp_px, max(SOFT_SHARE * self._frame.image.shape[1], SOFT_PX))
+        blurred = 0
+        while blurred < BLURRED_CHECKS:
+            yield from self._wait(CHECK_S)
+            blurred = blurred + 1 if (yield from self._edges_when_still()) > limit_px else 0
+
+    def _edges_when_still(self) -> Steps[float]:
+        """Wait until nothing moves and there is something to focus on. Return the width of its edges."""
+        while True:
+            if not self._still:
+                yield
+            elif width_px := edge_width_px(self._frame.image):
+                return width_px
+            else:
+                yield from self._wait(CHECK_S)
+
+    def _width_unless_over(self, limit_px: float) -> float | None:
+        width_px = edge_width_px(self._frame.image)
+        return width_px if width_px and width_px <= limit_px else None
+
+    def _wait(self, seconds: float) -> Steps[None]:
+        until_s = self._now_s + seconds
+        while self._now_s < until_s:
+            yield

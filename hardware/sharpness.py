@@ -1,0 +1,59 @@
+"""Cheap measures of a picture for the focus: whether the scene has moved, and how wide its edges are."""
+
+import statistics
+
+import cv2
+import numpy as np
+
+from hardware.frames import Image
+
+COARSE_WIDTH_PX = 192  # only about this many pixels of each row are looked at
+THUMBNAIL_SIZE = (24, 16)  # cells of about a die, so that blur barely changes them
+CHANGED_LEVELS, CHANGED_CELLS = 20, 4
+EDGES, CROP_RADIUS_STEPS = 3, 3
+LEAST_CONTRAST = 40  # grey levels; below it the steepest slope is the sensor's noise
+
+
+def thumbnail(image: Image) -> Image:
+    """Return the scene's layout, without the brightness of each row, which a flickering lamp changes."""
+    cells = cv2.resize(_coarse(image), THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    layout: Image = cells - cells.mean(axis=1, keepdims=True)
+    return layout
+
+
+def moved(before: Image, after: Image) -> bool:
+    """Compare two thumbnails."""
+    return bool(np.count_nonzero(np.abs(after - before) > CHANGED_LEVELS) >= CHANGED_CELLS)
+
+
+def edge_width_px(image: Image) -> float | None:
+    """Return the width of the strongest edges near the middle, or None if there are none.
+
+    It is contrast over steepest slope, which depends on neither the light nor the number of dice.
+    """
+    margin = image.shape[1] // 6  # the sides show the room, at other distances than the tray
+    middle = image[:, margin : image.shape[1] - margin]
+    step, reach = _step(image), CROP_RADIUS_STEPS
+    contrast = cv2.morphologyEx(_coarse(middle, step), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    widths = []
+    for _ in range(EDGES):
+        x, y = cv2.minMaxLoc(contrast)[3]
+        crop = middle[_around(y * step, reach * step), _around(x * step, reach * step), 1]
+        contrast[_around(y, reach), _around(x, reach)] = 0
+        smooth = cv2.GaussianBlur(crop.astype(np.float32), (3, 3), 0)
+        if (levels := float(np.ptp(smooth))) >= LEAST_CONTRAST:
+            widths.append(levels / float(np.hypot(*np.gradient(smooth)).max()))
+    return statistics.median(widths) if widths else None
+
+
+def _step(image: Image) -> int:
+    return max(2, int(image.shape[1]) // COARSE_WIDTH_PX)
+
+
+def _coarse(image: Image, step: int | None = None) -> Image:
+    step = step or _step(image)
+    return np.ascontiguousarray(image[::step, ::step, 1])
+
+
+def _around(centre: int, radius: int) -> slice:
+    return slice(max(centre - radius, 0), centre + radius + 1)
