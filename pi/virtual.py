@@ -10,12 +10,13 @@ from hardware.panel import ButtonName, Edge, Panel
 from pi.errors import DicecamError
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import Lights, lights_for
-from scoring import Game
+from scoring import Game, Step
 from vision.simulator import Table, habits
 
 LOOK_S = 1.3  # at the dice, before they are picked up
 CELEBRATE_S = 10.0
 GLANCE_S = 0.1
+LONGEST_THROW_S = 5.0
 MOST_UNREAD_THROWS = 20
 STOP_CHANCE = 0.3  # with one die left, so that a demo shows the button too
 
@@ -37,7 +38,8 @@ class VirtualTable(FrameSource):
         self._presses: tuple[Edge, ...] = ()
         self._thrown: list[int] = []
         self._unread = 0
-        self._revision = -1
+        self._last_step: Step | None = None
+        self._hands_off = threading.Event()  # no throw or press of its own is under way
 
     def press(self, name: ButtonName) -> None:
         self.autoplay = False
@@ -50,6 +52,11 @@ class VirtualTable(FrameSource):
         """Throw the dice that are due. From any thread."""
         self.autoplay = False
         self._throw_wanted.set()
+
+    def stand_back(self) -> None:
+        """Stop playing, and return once a throw that is under way has been scored. From another thread."""
+        self.autoplay = False
+        self._hands_off.wait(LONGEST_THROW_S)
 
     def lights(self) -> Lights:
         return lights_for(self._snapshot())
@@ -73,8 +80,10 @@ class VirtualTable(FrameSource):
                 self._throw_wanted.clear()
                 yield from self._throw()
             elif self.autoplay:
+                self._hands_off.clear()
                 yield from self._play()
             else:
+                self._hands_off.set()
                 yield from self._pause(GLANCE_S)
         yield from self._pause(LOOK_S)
 
@@ -82,7 +91,7 @@ class VirtualTable(FrameSource):
         snapshot = self._snapshot()
         game, question = snapshot.game, snapshot.question
         if game.over:
-            yield from self._pause(CELEBRATE_S)
+            yield from self._pause(CELEBRATE_S, while_playing=True)
             if self.autoplay and self._snapshot().game.over:
                 self._tap("continue")
         elif question and question.acceptable and sorted(die.value for die in question.dice) == self._thrown:
@@ -90,7 +99,7 @@ class VirtualTable(FrameSource):
         elif not question and self._wants_to_stop(game):
             self._tap("stop")
         else:
-            self._count_unread(snapshot.revision)
+            self._count_unread(game.last)
             yield from self._throw()
         yield from self._pause(LOOK_S)
 
@@ -103,11 +112,11 @@ class VirtualTable(FrameSource):
             self._table.wait(0.5)
             yield
 
-    def _pause(self, seconds: float) -> Iterator[None]:
+    def _pause(self, seconds: float, while_playing: bool = False) -> Iterator[None]:
         for _ in range(round(seconds / GLANCE_S)):
             self._table.wait(GLANCE_S)
             yield
-            if self._throw_wanted.is_set():
+            if self._throw_wanted.is_set() or (while_playing and not self.autoplay):
                 return
 
     def _tap(self, button: ButtonName) -> None:
@@ -117,12 +126,12 @@ class VirtualTable(FrameSource):
     def _wants_to_stop(self, game: Game) -> bool:
         if not game.can_stop:
             return False
-        if game.seat in game.rules.end_turn(game.state).winners:
+        if game.stop_wins:
             return True
         return game.dice == 1 and self._rng.random() < STOP_CHANCE
 
-    def _count_unread(self, revision: int) -> None:
-        self._unread = self._unread + 1 if revision == self._revision else 0
-        self._revision = revision
+    def _count_unread(self, last_step: Step | None) -> None:
+        self._unread = self._unread + 1 if last_step is self._last_step else 0
+        self._last_step = last_step
         if self._unread >= MOST_UNREAD_THROWS and not self._endless:
             raise DicecamError(f"None of {self._unread} simulated throws was read. Run 'dicecam doctor'.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scoring import words
+from scoring.correction import Correction, CorrectionKind, Unscored
 from scoring.errors import BadSetup, IllegalMove, WrongCount
 from scoring.moves import Move, Pass, Roll, Stop
 from scoring.odds import Advice
@@ -25,9 +26,9 @@ FIRST_CHOICES = (
 
 @dataclass(frozen=True, eq=False)
 class Undone:
-    """The stack of steps that redo can put back."""
+    """The stack of steps and corrections that redo can put back."""
 
-    step: Step
+    step: Step | Correction
     rest: "Undone | None" = field(repr=False)
 
 
@@ -39,6 +40,7 @@ class Game:
     starter: int = 0  # unless a roll-off decides
     last: Step | None = None
     undone: Undone | None = None
+    correction: Correction | None = None  # the latest that stands
 
     def apply(self, move: Move) -> "Game":
         """Return the game after `move`, or raise IllegalMove. This game is unchanged."""
@@ -47,15 +49,40 @@ class Game:
         step = self._roll_off_step(move, contest) if contest and isinstance(move, Roll) else self._step(move)
         return replace(self, last=step, undone=None)
 
+    def corrected(self, kind: CorrectionKind, to: "Game", throw: Unscored | None = None) -> "Game":
+        """This game with the moves of `to`, as one change that Undo takes back."""
+        correction = Correction(kind, self.last, to.last, throw, self.correction)
+        # A throw that is only dropped is no move, so what was undone before it can still be put back.
+        keeps_redo = to.last is self.last and throw is not self.throw_to_ask
+        return replace(self, last=to.last, undone=self.undone if keeps_redo else None, correction=correction)
+
+    def cut_to(self, length: int) -> "Game":
+        """The first `length` moves alone, to build a correction on."""
+        if not 0 <= length <= self.length:
+            raise IllegalMove(f"This game has no move {length}.")
+        step = self.last
+        while step and step.number > length:
+            step = step.previous
+        return replace(self, last=step, undone=None, correction=None)
+
     def undo(self) -> "Game":
-        if self.last is None:
+        """Take back the latest move or correction."""
+        if (change := self.to_undo) is None:
             raise IllegalMove("There is nothing to undo: the game is at its start.")
-        return replace(self, last=self.last.previous, undone=Undone(self.last, self.undone))
+        undone = Undone(change, self.undone)
+        if isinstance(change, Correction):
+            return replace(self, last=change.before, undone=undone, correction=change.previous)
+        return replace(self, last=change.previous, undone=undone)
 
     def redo(self) -> "Game":
         if self.undone is None:
             raise IllegalMove("There is nothing to redo. Redo puts back a move that was just undone.")
-        return replace(self, last=self.undone.step, undone=self.undone.rest)
+        change, rest = self.undone.step, self.undone.rest
+        if isinstance(change, Correction):
+            return replace(
+                self, last=change.after, undone=rest, correction=replace(change, previous=self.correction)
+            )
+        return replace(self, last=change, undone=rest)
 
     def rematch(self, rng: random.Random | None = None) -> "Game":
         """The same players and rules, with who starts chosen in the same way."""
@@ -141,8 +168,34 @@ class Game:
         return self.rules.has_stop and self.state.rolls > 0
 
     @property
+    def stop_wins(self) -> bool:
+        """Whether a Stop now would make the player whose turn it is a winner."""
+        return self.can_stop and self.seat in self.rules.end_turn(self.state).winners
+
+    @property
+    def to_undo(self) -> Step | Correction | None:
+        return self.correction if self.correction and self.correction.after is self.last else self.last
+
+    @property
+    def to_redo(self) -> Step | Correction | None:
+        return self.undone.step if self.undone else None
+
+    @property
+    def throw_to_ask(self) -> Unscored | None:
+        """The throw that was in question here, before the correction that has been undone."""
+        return self.to_redo.throw if isinstance(self.to_redo, Correction) else None
+
+    @property
+    def played(self) -> bool:
+        """Whether any move has been made, even one that is undone."""
+        undone = self.undone
+        while undone and isinstance(undone.step, Correction):
+            undone = undone.rest
+        return bool(self.last or undone)
+
+    @property
     def can_undo(self) -> bool:
-        return self.last is not None
+        return self.to_undo is not None
 
     @property
     def can_redo(self) -> bool:

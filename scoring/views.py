@@ -44,6 +44,8 @@ def game_json(game: Game) -> Json:
         "last": step_json(game, game.last) if game.last else None,
         "has_stop": game.rules.has_stop,
         "can_stop": game.can_stop,
+        "stop_wins": game.stop_wins,
+        "in_play": game.length > 0 and not game.over,
         "can_undo": game.can_undo,
         "can_redo": game.can_redo,
         "can_hand_over": can_hand_over(game),
@@ -83,6 +85,12 @@ def scorecard_json(game: Game) -> Json:
         },
         "tallies": {name: asdict(tally) for name, tally in zip(game.players, game.tallies, strict=True)},
     }
+
+
+def house_rules(game: Game) -> list[str]:
+    """In plain words, but for the goal, which is told by itself."""
+    goals = tuple(f"{option.label}:" for option in game.rules.options if option.name in ("target", "rounds"))
+    return [line for line in game.rules.describe() if not line.startswith(goals)]
 
 
 def _setup_json(game: Game) -> Json:

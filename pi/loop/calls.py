@@ -2,6 +2,8 @@
 
 from pi.loop.snapshot import Asking
 from scoring import Game, Roll, Step, words
+from scoring.correction import Correction, fork
+from scoring.views import house_rules
 
 
 def start(game: Game, resumed: bool) -> str:
@@ -11,7 +13,8 @@ def start(game: Game, resumed: bool) -> str:
     if game.rules.rounds:
         goal = f", {words.count(game.rules.rounds, 'round')}"
     who = words.listed(game.players) if len(game.players) <= 4 else f"{len(game.players)} players"
-    return f"{game.rules.title} for {who}{goal}."
+    rules = "".join(f" {line}." for line in house_rules(game))
+    return f"{game.rules.title} for {who}{goal}.{rules}"
 
 
 def standings(game: Game) -> str:
@@ -33,8 +36,7 @@ def roll(game: Game, step: Step, move: Roll) -> str:
     if step.before.turn_total and step.effect.points:
         said += f" That makes {step.after.turn_total}."
     said += f" {words.dice(step.after.dice)} left."
-    stop_wins = game.rules.target and game.rules.end_turn(step.after).winners == (step.seat,)
-    return f"{said} Stop to win!" if stop_wins else said
+    return f"{said} Stop to win!" if game.stop_wins else said
 
 
 def bank(game: Game, step: Step) -> str:
@@ -73,7 +75,16 @@ def question(asking: Asking) -> str:
     return f"{asking.reason} I read {values}. If that is right, press Continue."
 
 
-def move_named(game: Game, step: Step) -> str:
+def change_named(game: Game, change: Step | Correction) -> str:
+    if isinstance(change, Step):
+        return _move_named(game, change)
+    if change.kind != "discard":
+        return f"the {change.kind}"
+    _, steps = fork(change.before, change.after)
+    return _move_named(game, steps[-1]) if steps else "dropping that throw"
+
+
+def _move_named(game: Game, step: Step) -> str:
     what = f"roll of {words.listed(step.move.values)}" if isinstance(step.move, Roll) else "stop"
     return f"{game.players[step.seat]}'s {what}"
 

@@ -25,6 +25,13 @@ class Rematch(Command):
 
 
 @dataclass(frozen=True)
+class TakeUp(Command):
+    """Go on with a stored game that is unfinished."""
+
+    game_id: str
+
+
+@dataclass(frozen=True)
 class Stop(Command):
     """Bank the turn. While dice are settling it waits, and follows that roll."""
 
@@ -36,7 +43,7 @@ class Continue(Command):
 
 @dataclass(frozen=True)
 class Undo(Command):
-    """Take back the last roll or stop."""
+    """Take back the last move, mend, hand-over or dropping of a throw."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,10 @@ class TypedRoll(Command):
 
 @dataclass(frozen=True)
 class NextPlayersRoll(Command):
-    """Someone forgot Stop: bank the turn before the latest throw, and give that throw to the next player."""
+    """Someone forgot Stop: bank the turn before a throw, and give it and the rest to the next player."""
+
+    move: int | None = None  # its Step.number; by default the throw on show, which may be in question
+    drop_impossible: bool = False  # as for a Mend
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ class Mend(Command):
 
     move: int  # its Step.number
     values: tuple[int, ...]
-    drop_impossible: bool = False  # without this, a mend that would lose later moves is refused
+    drop_impossible: bool = False  # without this, a mend that would lose later moves or a win is refused
 
 
 @dataclass(frozen=True)

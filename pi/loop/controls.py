@@ -1,14 +1,16 @@
-"""What a tap or a hold of the buttons does just now: a move, a step in the menu, or nothing."""
+"""What a press does just now, on the tray or a phone: a move, a step in the menu, or nothing."""
 
 import math
 from collections.abc import Callable, Mapping
 
+from pi.errors import RefusedError, StaleError
 from pi.loop import calls, commands
 from pi.loop.events import Event
 from pi.loop.gestures import Gesture
 from pi.loop.menu import Menu
 from pi.loop.referee import Referee
 from pi.loop.snapshot import MenuChoice
+from scoring import Game
 
 DOUBLE_PRESS_S = 1.5  # no one throws, reads the dice and decides to stop in less
 MENU_DOUBLE_PRESS_S = 0.5
@@ -39,15 +41,30 @@ class Controls:
             self._act_in_menu(self._menu, gesture, now_s)
         elif gesture is Gesture.MENU:
             self._menu = Menu(self._referee.game, self._house_rules)
-            self._offer(self._menu, now_s, "New game. Stop steps, Continue picks. ")
+            self._offer(self._menu, now_s, f"{_menu_title(self._referee.game)} Stop steps, Continue picks. ")
         elif gesture is Gesture.UNDO:
-            self._referee.obey(commands.Undo())
-        elif gesture is Gesture.STOP and now_s - self._stopped_s >= DOUBLE_PRESS_S:
-            # The first press may have handed a throw to the next player, whose turn a second would end.
-            self._referee.obey(commands.Stop())
-            self._stopped_s = now_s
+            self.obey(commands.Undo(), now_s)
+        elif gesture is Gesture.STOP and not self._just_stopped(now_s):
+            self.obey(commands.Stop(), now_s)
         elif gesture is Gesture.CONTINUE and now_s - self._won_s >= DOUBLE_PRESS_S:
-            self._referee.obey(commands.Continue())
+            self.obey(commands.Continue(), now_s)
+
+    def obey(self, command: commands.Command, now_s: float) -> None:
+        """Every command comes this way, whoever sent it. Raises RefusedError."""
+        if not isinstance(command, commands.Stop):
+            # Only two Stops running are a double press: a program may roll and stop as fast as it likes.
+            stopped_s, self._stopped_s = self._stopped_s, -math.inf
+            try:
+                self._referee.obey(command)
+            except RefusedError:
+                self._stopped_s = stopped_s
+                raise
+        elif self._just_stopped(now_s) and self._referee.stop_would_act:
+            # It would drop the roll that the first waits for, or end the turn of the next player.
+            raise StaleError("Stop was pressed a moment ago, and counts once.")
+        else:
+            self._referee.obey(command)
+            self._stopped_s = now_s
 
     def notice(self, event: Event, now_s: float) -> None:
         """Follow the game, whatever moved it."""
@@ -63,6 +80,9 @@ class Controls:
     def tick(self, now_s: float) -> None:
         if self._menu and now_s - self._menu_touched_s >= MENU_PATIENCE_S:
             self._leave_menu()
+
+    def _just_stopped(self, now_s: float) -> bool:
+        return now_s - self._stopped_s < DOUBLE_PRESS_S
 
     def _act_in_menu(self, menu: Menu, gesture: Gesture, now_s: float) -> None:
         if gesture is Gesture.UNDO:
@@ -88,3 +108,7 @@ class Controls:
     def _close_menu(self, call: str = "") -> None:
         self._menu = None
         self._announce(Event("menu", {"choice": None}, call))
+
+
+def _menu_title(game: Game) -> str:
+    return "New game? This one is not finished." if game.length and not game.over else "New game."

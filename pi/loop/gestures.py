@@ -1,5 +1,6 @@
 """Turns the two buttons' ups and downs into taps and long holds."""
 
+import math
 from collections.abc import Callable
 from enum import Enum, auto
 
@@ -7,6 +8,8 @@ from hardware.panel import ButtonName, Edge
 
 UNDO_HOLD_S = 2.0
 LONG_HOLD_S = 5.0
+TAP_S = 1.0  # around a phone's request, a longer press of Stop is a try at pairing, and never a move
+LATE_S = 15.0  # someone on the way to the tray does not know that the request has run out
 JAMMED_S = 30.0  # a button down this long no longer turns every press of the other into "both"
 
 
@@ -16,6 +19,7 @@ class Gesture(Enum):
     UNDO = auto()  # both, held
     MENU = auto()  # Continue, held
     PAIR = auto()  # Stop, held while a phone asks
+    NOT_PAIRED = auto()  # such a hold, let go too soon or too late
 
 
 class Gestures:
@@ -26,7 +30,16 @@ class Gestures:
         self._down_s: dict[ButtonName, float] = {}
         self._spent: set[ButtonName] = set()  # down, but their release will mean nothing
         self._both_s: float | None = None
-        self._asked_s: float | None = None
+        self._asked_s: float | None = None  # since when Stop has been held under a request
+        self._request_seen_s = -math.inf
+        self._now_s = 0.0
+
+    @property
+    def pairing_countdown(self) -> int | None:
+        """The seconds to go, once it is plain that Stop is being held for a phone."""
+        if self._asked_s is None or self._held_s("stop", self._now_s) < TAP_S:
+            return None
+        return math.ceil(LONG_HOLD_S - (self._now_s - self._asked_s))
 
     def edge(self, edge: Edge) -> list[Gesture]:
         # A busy loop may hear of a release before it has noticed the hold.
@@ -35,6 +48,9 @@ class Gestures:
 
     def tick(self, now_s: float) -> list[Gesture]:
         """The hold, if any, that has now lasted long enough."""
+        self._now_s = now_s
+        if self._phone_asks():
+            self._request_seen_s = now_s
         if not self._down_s:
             return []
         if self._both_s is not None and now_s - self._both_s >= UNDO_HOLD_S:
@@ -45,6 +61,7 @@ class Gestures:
             return [Gesture.MENU]
         if self._held_for_phone_s(now_s) >= LONG_HOLD_S:
             self._spent.add("stop")
+            self._request_seen_s = -math.inf
             return [Gesture.PAIR]
         return []
 
@@ -60,14 +77,15 @@ class Gestures:
     def _release(self, edge: Edge) -> list[Gesture]:
         if edge.button not in self._down_s:
             return []  # it was already down at start-up
-        meant_to_pair = self._asked_s is not None and self._held_s("stop", edge.time_s) >= LONG_HOLD_S
+        held_s = self._held_s("stop", edge.time_s)
+        meant_to_pair = held_s >= TAP_S and edge.time_s - held_s - self._request_seen_s < LATE_S
         del self._down_s[edge.button]
         self._both_s = None
         if edge.button in self._spent:
             return []
         if edge.button == "continue":
             return [Gesture.CONTINUE]
-        return [] if meant_to_pair else [Gesture.STOP]
+        return [Gesture.NOT_PAIRED if meant_to_pair else Gesture.STOP]
 
     def _held_s(self, button: ButtonName, now_s: float) -> float:
         if button in self._spent or button not in self._down_s:

@@ -31,6 +31,9 @@ from scoring import Game
 T = TypeVar("T")
 TICK_S = 0.1  # with no frames, long holds and the watchdog are looked at this often
 RETRY_SAVING_S = 10.0
+NOT_PAIRED = (
+    "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank."
+)
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +76,7 @@ class Loop:
         """The future gives the state after the command, or raises RefusedError."""
 
         def obey() -> Snapshot:
-            self._referee.obey(command)
+            self._controls.obey(command, self._now_s())
             self._publish()
             return self.snapshot
 
@@ -221,7 +224,9 @@ class Loop:
     def _act(self, gestures: list[Gesture]) -> None:
         for gesture in gestures:
             try:
-                if gesture is not Gesture.PAIR:
+                if gesture is Gesture.NOT_PAIRED:
+                    self._announce(refusal(NOT_PAIRED))
+                elif gesture is not Gesture.PAIR:
                     self._controls.act(gesture, self._now_s())
                 elif self.pairing and self.pairing.approve():
                     self._announce(Event("paired", {}, "The phone is paired."))
@@ -252,10 +257,8 @@ class Loop:
     def _publish(self) -> None:
         self._set_fault("storage", self.store.warning)
         keeper, referee, shown = self._keeper, self._referee, self.snapshot
-        if not self._events and (keeper.revision, referee.stop_waiting) == (
-            shown.revision,
-            shown.stop_waiting,
-        ):
+        countdown = self._buttons.pairing_countdown
+        if not self._events and (keeper.revision, countdown) == (shown.revision, shown.pairing_countdown):
             return
         events, self._events = tuple(self._events), []
         self.snapshot = Snapshot(
@@ -268,6 +271,7 @@ class Loop:
             self._controls.menu,
             self._faults,
             keeper.can_undo or referee.stop_waiting,
+            countdown,
         )
         for output in self._outputs:
             try:

@@ -8,15 +8,17 @@ from hardware.frames import Frame
 from pi.errors import RefusedError, StaleError
 from pi.loop import calls, commands
 from pi.loop.events import Event, notice, refusal
-from pi.loop.open_question import OpenQuestion
+from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion
 from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
 from scoring import Game
+from scoring.correction import CorrectionKind, Unscored
 from vision import tracking
 from vision.tracking import Question, QuestionKind, Throw
 
 STOP_WAITS = "Stop waits until that roll is settled. To stop without it, press Stop again."
+DROPPED = "The throw in question is not scored. Undo brings it back."
 
 
 class Referee:
@@ -49,9 +51,14 @@ class Referee:
     def needs_continue(self) -> bool:
         return self._confirm and self.game.state.rolls > 0 and self._armed_in is not self.game
 
+    @property
+    def stop_would_act(self) -> bool:
+        return self.game.can_stop or self._tray.settling
+
     def open(self, resumed: bool) -> None:
         self._keeper.open(resumed)
         self._expect()
+        self._restore(self.game.throw_to_ask)
 
     def see(self, frame: Frame) -> None:
         self._frame, self._watching = frame.index, True
@@ -82,35 +89,28 @@ class Referee:
                 self._continue()
             case commands.TypedRoll(values=values):
                 self._typed(scoring.Roll(values))
-            case commands.NextPlayersRoll() if self._is_next_players_throw():
-                self._stop()
-            case commands.Undo() if self.stop_waiting:
-                self.stop_waiting = False
-                self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
+            case commands.NextPlayersRoll():
+                self._hand_over(command)
+            case commands.Mend():
+                self._mend(command)
+            case commands.Undo():
+                self._undo()
+            case commands.Redo():
+                self._redo()
+            case commands.NewGame(game=name, players=players, rules=rules, first=first):
+                self._keeper.start(scoring.new_game(name, players, rules, first), self._unscored())
+                self._arrive()
+            case commands.Rematch():
+                self._keeper.start(self.game.rematch(), self._unscored())
+                self._arrive()
+            case commands.TakeUp(game_id=game_id):
+                self._keeper.take_up(game_id, self._unscored())
+                self._arrive()
             case commands.ForgetPlayer(name=name):
                 game_id = self._keeper.store.game_id
                 self._keeper.forget_player(name)
                 if self._keeper.store.game_id != game_id:
                     self._start_afresh()
-            case commands.Mend():
-                self._mend(command)
-            case _:
-                self._rewrite(command)
-                self._start_afresh()
-
-    def _rewrite(self, command: commands.Command) -> None:
-        """The commands after which nothing that lies in the tray counts."""
-        match command:
-            case commands.NewGame(game=name, players=players, rules=rules, first=first):
-                self._keeper.start(scoring.new_game(name, players, rules, first))
-            case commands.Rematch():
-                self._keeper.start(self.game.rematch())
-            case commands.Undo():
-                self._keeper.undo()
-            case commands.Redo():
-                self._keeper.redo()
-            case commands.NextPlayersRoll():
-                self._keeper.mend(scoring.hand_over(self.game), drop_impossible=False)
             case _:
                 raise TypeError(f"{command!r} is no command")
 
@@ -118,48 +118,69 @@ class Referee:
         """Act on what the tracker reports."""
         if event is None:
             return
+        asked = self._asked
         if isinstance(event, tracking.Cleared):
-            self._withdraw_question()
+            if isinstance(asked, TrayQuestion):
+                self._withdraw_question()
         elif self.game.over:
             self._tray.dismiss()
             if isinstance(event, Throw):
                 self._announce(refusal("The game is over. Press Continue for a rematch."))
-        elif isinstance(event, Throw) and not self.needs_continue:
-            self._score(event)
+        elif isinstance(event, Question):
+            self._ask(asked.followed_by(event) if isinstance(asked, TrayQuestion) else TrayQuestion(event))
+        elif self.needs_continue:
+            self._ask(HeldThrow.until_confirmed(event, self._tray))
         else:
-            self._ask(event)
+            try:
+                self._score(self._roll_of(event))
+            except scoring.ScoringError as error:  # a fault in someone's rulebook must not end the loop
+                self._announce(refusal(str(error)))
 
-    def _score(self, throw: Throw) -> None:
-        self._asked = None
-        self._keeper.roll(scoring.Roll(throw.values, self._tray.scored(throw)), self._frame)
-        self._after_roll()
+    def _roll_of(self, throw: Throw) -> scoring.Roll:
+        return scoring.Roll(throw.values, self._tray.scored(throw))
 
-    def _typed(self, roll: scoring.Roll) -> None:
-        self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
-        if self._asked:
-            roll = replace(roll, picture=self._tray.answered(self._asked.about, roll.values))
-        self._asked = None
-        self._tray.dismiss()
+    def _score(self, roll: scoring.Roll) -> None:
         self._keeper.roll(roll, self._frame)
-        self._after_roll()
-        self._follow_with_stop()
-
-    def _after_roll(self) -> None:
+        self._asked = None
         # If the roll ended the turn by itself, a waiting Stop must not land on the next player.
         self.stop_waiting &= self.game.can_stop
         self._expect()
 
-    def _ask(self, about: Question | Throw) -> None:
-        self._asked = self._asked.followed_by(about) if self._asked else OpenQuestion(about)
-        asking = self._asked.asking(self.game)
+    def _typed(self, roll: scoring.Roll) -> None:
+        self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
+        if self._asked:
+            roll = replace(roll, picture=self._asked.answered(self._tray, roll.values))
+        self._tray.dismiss()
+        self._score(roll)
+        self._follow_with_stop()
+
+    def _ask(self, question: OpenQuestion) -> None:
+        self._asked = question
+        self._keeper.revision += 1  # a command that was sent before this showed is not about it
+        asking = question.asking(self.game)
         self._announce(
             Event("question", {"reason": asking.reason, "frame": self._frame}, calls.question(asking))
         )
 
+    def _restore(self, throw: Unscored | None) -> None:
+        if throw and not self.game.over:
+            self._ask(HeldThrow.restored(throw, self._keeper.store))
+
     def _withdraw_question(self) -> None:
         if self._asked:
             self._asked = None
+            self._keeper.revision += 1
             self._announce(Event("cleared"))
+
+    def _unscored(self) -> Unscored | None:
+        return self._asked.unscored(self._tray) if self._asked else None
+
+    def _drop_question(self, before: Game, kind: CorrectionKind = "discard") -> None:
+        """Nothing that lies in the tray counts, until one Undo goes back to `before` and asks again."""
+        if throw := self._unscored():
+            self._keeper.as_one(before, kind, throw)
+            self._announce(notice(DROPPED))
+        self._start_afresh()
 
     def _is_next_players_throw(self) -> bool:
         return self._asked is not None and self._asked.is_next_players(self.game)
@@ -169,21 +190,22 @@ class Referee:
         if not (could_follow and self._watching):
             self._stop()
         elif self._tray.settling:
-            self._make_stop_wait()
+            self._set_stop_waiting(True)
         elif self._roll_is_unclear() and not self.stop_waiting:
             # The press may have come a moment after the question, and must not throw a real roll away.
-            self._make_stop_wait()
+            self._set_stop_waiting(True)
             self._announce(notice(STOP_WAITS))
         else:
             self._stop()
 
     def _roll_is_unclear(self) -> bool:
         asked = self._asked
-        return asked is not None and asked.is_kind(QuestionKind.UNCLEAR) and not self._is_next_players_throw()
+        unclear = isinstance(asked, TrayQuestion) and asked.about.kind is QuestionKind.UNCLEAR
+        return unclear and not self._is_next_players_throw()
 
-    def _make_stop_wait(self) -> None:
-        self.stop_waiting = True
-        self._keeper.revision += 1  # so that a second phone's Stop is stale, not a second press
+    def _set_stop_waiting(self, waiting: bool) -> None:
+        self.stop_waiting = waiting
+        self._keeper.revision += 1  # so that a second phone's Stop or Undo is stale, not a second press
 
     def _follow_with_stop(self) -> None:
         """Make a waiting Stop once its roll is scored. While that roll is in question, it waits on."""
@@ -192,52 +214,112 @@ class Referee:
         in_question = self._asked is not None and not self._is_next_players_throw()
         if self._watching and (self._tray.settling or in_question):
             return
-        self.stop_waiting = False
+        self._set_stop_waiting(False)
         if self.game.can_stop:
             self._stop()
 
     def _stop(self) -> None:
-        handed_on = self._asked if self._is_next_players_throw() else None
-        self._keeper.stop()
-        if handed_on is None:
-            self._start_afresh()
-            return
-        self.stop_waiting = False
-        if throw := handed_on.left_from or handed_on.held:
-            self._tray.dismiss()
-            self._score(throw)
+        if self._is_next_players_throw():
+            self._hand_question_on()
         else:
-            self._asked = None
-            self._expect()  # now that the count fits, the tracker gives the throw
+            before = self.game
+            self._keeper.stop()
+            self._drop_question(before)
+
+    def _hand_question_on(self) -> None:
+        before, asked, throw = self.game, self._asked, self._unscored()
+        assert asked and throw
+        self._keeper.stop(forgotten=True)
+        self.stop_waiting = False
+        if throw.sure and len(throw.roll.values) == self.game.dice:
+            self._tray.dismiss()
+            self._score(throw.roll)
+        else:
+            self._ask_again()
+        self._keeper.as_one(before, "hand-over", throw)
+
+    def _ask_again(self) -> None:
+        """The game has changed under a question. With another count due, the tracker may give the throw."""
+        asked = self._asked
+        self._expect()
+        if asked and self._asked is asked:
+            self._ask(asked)
 
     def _continue(self) -> None:
+        asked = self._asked
         if self.game.over:
             self._obey(commands.Rematch())
-        elif self._asked and self._asked.asking(self.game).acceptable:
-            throw = self._asked.held or self._tray.accept()
-            if throw is None:
-                raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
-            self._score(throw)
+        elif asked and asked.asking(self.game).acceptable:
+            self._score(self._accept(asked))
             self._follow_with_stop()
-        elif not self._asked and (throw := self._tray.accept()):  # new dice, of which nothing was said
-            self._score(throw)
+        elif not (asked or self.needs_continue) and (throw := self._tray.accept()):
+            self._score(self._roll_of(throw))  # new dice, of which nothing was said
         else:
-            if self._asked:
-                self._start_afresh()
+            if asked:
+                self._drop_question(self.game)
             self._armed_in = self.game
             self._announce(Event("continue", {"player": self.game.player}, calls.next_up(self.game)))
 
+    def _accept(self, asked: OpenQuestion) -> scoring.Roll:
+        if isinstance(asked, HeldThrow):
+            return asked.throw.roll
+        if (throw := self._tray.accept()) is None:
+            raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
+        return self._roll_of(throw)
+
+    def _hand_over(self, command: commands.NextPlayersRoll) -> None:
+        if command.move is None and self._asked:
+            if reason := self._asked.why_not_next_players(self.game):
+                raise RefusedError(reason)
+            self._hand_question_on()
+        else:
+            before = self.game
+            self._keeper.mend(scoring.hand_over(before, command.move), command.drop_impossible)
+            self.stop_waiting = False
+            self._after_correction(before, "hand-over", same_thrower=not self.game.over)
+
     def _mend(self, command: commands.Mend) -> None:
         before = self.game
-        self._keeper.mend(scoring.mend(before, command.move, command.values), command.drop_impossible)
+        mend = scoring.mend(before, command.move, command.values, passed_on=self._asked is not None)
+        self._keeper.mend(mend, command.drop_impossible)
         misread = before.steps()[command.move - 1].move
         if isinstance(misread, scoring.Roll) and misread.values != command.values:
             self._tray.mended(misread, command.values)
-        if (self._asked and self._asked.held) or self.game.seat != before.seat:
-            self._start_afresh()
+            self._after_correction(before, "mend", same_thrower=self.game.seat == before.seat)
+
+    def _after_correction(self, before: Game, kind: CorrectionKind, same_thrower: bool) -> None:
+        if not same_thrower:
+            self._drop_question(before, kind)
+            return
+        # It may be the answer: a die read as dead was alive, so one too many was thrown.
+        throw = self._unscored()
+        self._ask_again()
+        if throw and self._asked is None:
+            self._keeper.as_one(before, kind, throw)
+
+    def _undo(self) -> None:
+        if self.stop_waiting:
+            self._set_stop_waiting(False)
+            self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
         else:
-            # The mend may be the answer: a die read as dead was alive, so one too many was thrown.
-            self._expect()
+            self._keeper.undo(self._unscored())
+            self._arrive()
+
+    def _redo(self) -> None:
+        before, throw = self.game, self._unscored()
+        self._keeper.redo()
+        if throw is before.throw_to_ask:
+            throw = None  # what is put back had dealt with it
+            self._withdraw_question()
+        if self.game.over:
+            self._drop_question(before)
+        else:
+            self._arrive(throw)
+
+    def _arrive(self, carried: Unscored | None = None) -> None:
+        """The game is at another move, or is another game: ask again what was in question there."""
+        self._start_afresh()
+        self._restore(carried or self.game.throw_to_ask)
 
     def _start_afresh(self) -> None:
         self.stop_waiting = False

@@ -6,9 +6,12 @@ from typing import Literal
 import scoring
 from pi.errors import RefusedError
 from pi.loop import calls
-from pi.loop.events import Event
+from pi.loop.events import Event, notice
 from pi.storage import StorageError, Store
 from scoring import Game
+from scoring.changes import changes
+from scoring.correction import Correction, CorrectionKind, Unscored
+from scoring.mending import turn_ender
 
 
 class Scorekeeper:
@@ -17,23 +20,28 @@ class Scorekeeper:
         self.revision = 0
         self.store = store
         self._announce = announce
-        self._may_take_back = False  # Undo may leave this game for the one before it
 
     @property
     def can_undo(self) -> bool:
-        return self.game.can_undo or (self._may_take_back and self._unplayed)
+        return self.game.can_undo or self.store.can_take_back
 
     def open(self, resumed: bool) -> None:
         """Announce the first game, which the store already holds."""
-        self._may_take_back = resumed and self._unplayed and self._is_rematch()
         self._announce_start(resumed)
 
-    def start(self, game: Game) -> None:
+    def start(self, game: Game, in_question: Unscored | None = None) -> None:
+        self._set_aside(in_question)
         self.store.start(game)
-        self.game = game
-        self.revision += 1
-        self._may_take_back = True
-        self._announce_start(resumed=False)
+        self._enter(game, resumed=False)
+
+    def take_up(self, game_id: str, in_question: Unscored | None) -> None:
+        try:
+            record = self.store.unfinished(game_id)
+        except StorageError as error:
+            raise RefusedError(str(error)) from error
+        self._set_aside(in_question)
+        self.store.take_up(record)
+        self._enter(record.game, resumed=True)
 
     def roll(self, roll: scoring.Roll, frame: int | None) -> None:
         step = self._make(roll)
@@ -42,33 +50,50 @@ class Scorekeeper:
         if step.turn_ended or step.roll_off:
             self._announce_next()
 
-    def stop(self) -> None:
-        step = self._make(scoring.Stop())
+    def stop(self, forgotten: bool = False) -> None:
+        """A `forgotten` Stop ends the turn even in a game that has none."""
+        step = self._make(turn_ender(self.game) if forgotten else scoring.Stop())
         details = {"player": self.game.players[step.seat], "banked": step.banked}
         self._announce(Event("stop", details, calls.bank(self.game, step)))
         self._announce_next()
 
-    def undo(self) -> None:
-        game = self.game
-        if self._may_take_back and self._unplayed and (earlier := self.store.take_back()):
-            self._may_take_back = False
-            game = earlier
-            if not earlier.over:
+    def undo(self, in_question: Unscored | None) -> None:
+        game, lead = self.game, ""
+        # A new game's own Undo comes first: it may have a dropped throw to bring back.
+        if (game.played or not game.can_undo) and (earlier := self.store.take_back()):
+            if game.played or not earlier.over:
                 self._revise(earlier, "undo", f"Back to {earlier.rules.title}. {calls.standings(earlier)}")
                 return
+            game, lead = earlier, "Back to the last game. "
+        elif in_question and game.can_undo:
+            self._set_aside(in_question)
+            game = self.game
+            lead = "The throw in question is not scored. Redo brings it back. "
         undone = game.undo()
-        assert game.last
-        self._revise(undone, "undo", f"Undone: {calls.move_named(game, game.last)}.")
+        assert game.to_undo
+        what = calls.change_named(game, game.to_undo)
+        self._revise(undone, "undo", f"{lead}Undone: {what}. {changes(game, undone)}")
 
     def redo(self) -> None:
         game = self.game.redo()
-        assert game.last
-        self._revise(game, "redo", f"Put back: {calls.move_named(game, game.last)}.")
+        assert game.to_undo
+        what = calls.change_named(game, game.to_undo)
+        self._revise(game, "redo", f"Put back: {what}. {changes(self.game, game)}")
 
     def mend(self, mend: scoring.Mend, drop_impossible: bool) -> None:
-        if mend.impossible and not drop_impossible:
-            raise RefusedError(f"That would lose later moves. {' '.join(mend.describe())}")
-        self._revise(mend.game, "mend", f"Corrected. {calls.standings(mend.game)}")
+        if mend.warnings() and not drop_impossible:
+            lost = "later moves" if mend.impossible else "a win"
+            raise RefusedError(f"That would lose {lost}. {' '.join(mend.warnings())}")
+        dropped = f" {scoring.words.count(len(mend.impossible), 'move')} dropped." if mend.impossible else ""
+        self._revise(mend.game, "mend", f"Corrected. {mend.changes()}{dropped}")
+
+    def as_one(self, before: Game, kind: CorrectionKind, throw: Unscored | None) -> None:
+        """Let one Undo take back all that has happened since `before`, and ask about `throw` again."""
+        change = self.game.to_redo
+        if isinstance(change, Correction) and change.throw is throw and change.after is before.last:
+            self._adopt(self.game.redo())  # it is dropped a second time
+        else:
+            self._adopt(before.corrected(kind, self.game, throw))
 
     def forget_player(self, name: str) -> None:
         game_id = self.store.game_id
@@ -76,12 +101,11 @@ class Scorekeeper:
         self.game = self.store.game or self.game
         self.revision += 1
         if self.store.game_id != game_id:
-            self._may_take_back = False
             self._announce_start(resumed=False)
 
     def _revise(self, game: Game, kind: Literal["undo", "redo", "mend"], call: str) -> None:
         self._adopt(game)
-        self._announce(Event(kind, {}, call))
+        self._announce(Event(kind, {}, call.rstrip()))
         self._announce_next()
 
     def close(self) -> None:
@@ -95,22 +119,17 @@ class Scorekeeper:
         }
         self._announce(Event("end", details))
 
-    @property
-    def _unplayed(self) -> bool:
-        return not (self.game.can_undo or self.game.can_redo)
+    def _set_aside(self, throw: Unscored | None) -> None:
+        """Keep a throw in question, so that it is asked about again whenever the game comes back here."""
+        if throw and throw is not self.game.throw_to_ask:
+            self._adopt(self.game.corrected("discard", self.game, throw).undo())
 
-    def _is_rematch(self) -> bool:
-        """After a restart, whether the game in hand followed a win by the same players."""
-        try:
-            earlier = self.store.history.games(limit=1, before=self.store.game_id)
-        except StorageError:
-            return False
-        return any(
-            game["over"]
-            and game["game"] == self.game.rules.name
-            and tuple(player["name"] for player in game["players"]) == self.game.players
-            for game in earlier
-        )
+    def _enter(self, game: Game, resumed: bool) -> None:
+        left, self.game = self.game, game
+        self.revision += 1
+        if left.length and not left.over:
+            self._announce(notice("The unfinished game is kept. Undo goes back to it."))
+        self._announce_start(resumed)
 
     def _make(self, move: scoring.Move) -> scoring.Step:
         self._adopt(self.game.apply(move))

@@ -22,6 +22,7 @@ class Asking:
     acceptable: bool  # Continue would score `dice` as they were read
     dice: tuple[Die, ...] = ()
     image: Image | None = field(default=None, compare=False, repr=False)
+    next_players: tuple[int, ...] = ()  # the throw, if NextPlayersRoll can give it to the next player
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class MenuChoice:
 
 @dataclass(frozen=True)
 class Snapshot:
-    revision: int  # goes up whenever `game` changes, or a Stop begins to wait
+    revision: int  # goes up whenever `game`, `question` or `stop_waiting` changes
     game: Game
     game_id: str = ""  # in the journal
     question: Asking | None = None
@@ -43,6 +44,7 @@ class Snapshot:
     menu: MenuChoice | None = None
     faults: Mapping[str, str] = field(default_factory=dict)  # part ("camera", "storage", ...) to reason
     can_undo: bool = False  # also true at the start of a rematch, where Undo takes back the win
+    pairing_countdown: int | None = None  # whole seconds for which Stop must still be held
 
 
 @dataclass(frozen=True)

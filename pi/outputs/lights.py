@@ -23,6 +23,8 @@ def lights_for(snapshot: Snapshot) -> Lights:
 def number_shown(snapshot: Snapshot) -> int:
     """What the row of LEDs counts. In the menu and after a win it may be more than there are LEDs."""
     game = snapshot.game
+    if snapshot.pairing_countdown:
+        return snapshot.pairing_countdown
     if snapshot.menu:
         return snapshot.menu.number
     if game.seat is None:

@@ -49,7 +49,7 @@ class Signals:
     def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         kinds = {event.kind for event in events}
         # Only what has changed is played again, or a refusal would cut short the fifth LED's moment.
-        if (drawn := (snapshot.revision, snapshot.menu)) != self._drawn:
+        if (drawn := (snapshot.game, snapshot.menu, snapshot.pairing_countdown)) != self._drawn:
             self._drawn = drawn
             self._panel.play("leds", _leds(snapshot, kinds))
         status = lights_for(snapshot).status
@@ -98,5 +98,5 @@ def _sound(snapshot: Snapshot, events: Sequence[Event]) -> Pattern | None:
         elif event.kind == "fault" and event.details["reason"]:
             sounds.append(FAULT_SOUND)
     if not sounds:
-        return TICK if snapshot.stop_waiting else None
+        return TICK if snapshot.stop_waiting or snapshot.pairing_countdown else None
     return Pattern(tuple(step for sound in sounds for step in sound.then(PAUSE).steps))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pi.storage import players, records
 from pi.storage.connections import explain, is_damage
-from pi.storage.database import DISK_ERRORS, Database
+from pi.storage.database import DISK_ERRORS, Database, explained
 from pi.storage.errors import DamagedError, StorageError, UnplayableError
 from pi.storage.records import Record
 from scoring import Game
@@ -24,6 +24,7 @@ class Journal:
         self.notices: tuple[str, ...] = ()
         self._database = database
         self._current: Record | None = None
+        self._left_uid: str | None = None  # the game that `take_back` returns to
         self._stored: Game | None = None  # what the disk holds of the current game, when that is known
         self._unsaved: dict[str, Record | None] = {}  # oldest first; None is a game to delete
         self._colours: dict[str, str] = {}
@@ -49,22 +50,37 @@ class Journal:
         return self._current.uid if self._current else ""
 
     def resume(self) -> Game | None:
-        """The latest game, with its undo and redo."""
+        """The game in hand, with its undo and redo."""
         return self.game
 
     def start(self, game: Game) -> None:
         """Begin a new game. One that never had a move is replaced."""
-        if self._current and _is_blank(self._current.game):
-            self._unsaved[self._current.uid] = None
         new = {name_key(name): colour for name, colour in self.colours(game.players).items()}
         self._colours = new | self._colours
-        self._stored = None
-        self._keep(Record(game))
+        self._switch_to(Record(game), reversible=not game.played)
+
+    def unfinished(self, game_id: str) -> Record:
+        """A game that could be taken up, or StorageError."""
+        if game_id == self.game_id:
+            raise StorageError("That is the game being played. Go on with it.")
+        record = self._find(game_id)
+        if record.game.over:
+            raise StorageError("That game is over. Start a new one, or pick one that is unfinished.")
+        return record
+
+    def take_up(self, record: Record) -> None:
+        """Make a stored game the one in hand."""
+        self._switch_to(record, reversible=True)
 
     def save(self, game: Game) -> None:
         """Store the game in hand after a move, undo, redo or mend."""
+        if game.played:
+            self._left_uid = None
         if self._current is None:
             self.start(game)
+        elif game.played and not self._current.game.played:
+            # A rematch may wait for days, so a game is dated by its first move.
+            self._keep(Record(game, self._current.uid))
         else:
             self._keep(replace(self._current, game=game))
 
@@ -73,16 +89,26 @@ class Journal:
         if self.warning and time.monotonic() - self._tried_at_s >= RETRY_EVERY_S:
             self._flush()
 
+    @property
+    def can_take_back(self) -> bool:
+        if self._left_uid is None or self._unsaved.get(self._left_uid):
+            return self._left_uid is not None
+        with suppress(*DISK_ERRORS, StorageError), self._database.read() as db:
+            return records.find(db, self._left_uid) is not None
+        return False
+
     def take_back(self) -> Game | None:
-        """Drop a game that has had no move yet, and return to the one before, if there is one."""
-        if self._current is None or not _is_blank(self._current.game):
-            return None
-        if (earlier := self._earlier()) is None:
-            return None
-        self._unsaved[self._current.uid] = None
-        self._stored = None
-        self._keep(earlier)
-        return earlier.game
+        """Return to the game that was left for this one, unless a move has been made or it is deleted."""
+        left_uid, self._left_uid = self._left_uid, None
+        with suppress(StorageError):
+            if left_uid and self._current:
+                earlier = self._find(left_uid)
+                if not self._current.game.played:
+                    self._unsaved[self._current.uid] = None
+                self._stored = None
+                self._keep(earlier)
+                return earlier.game
+        return None
 
     def colours(self, names: tuple[str, ...] | list[str]) -> dict[str, str]:
         return players.colours_for(names, self._colours)
@@ -92,6 +118,16 @@ class Journal:
             self._flush()
         self._database.close()
 
+    def _switch_to(self, record: Record, reversible: bool) -> None:
+        if self._current and self._current.game.played:
+            self._left_uid = self._current.uid
+        elif self._current:
+            self._unsaved[self._current.uid] = None
+        if self._current is None or self._left_uid == record.uid or not reversible:
+            self._left_uid = None
+        self._stored = None
+        self._keep(record)
+
     def _keep(self, record: Record) -> None:
         self._current = self._unsaved[record.uid] = record
         self._flush()
@@ -99,7 +135,9 @@ class Journal:
     def _load(self) -> None:
         with self._database.read() as db:
             self._colours = players.read_colours(db)
-            if (latest := db.execute("SELECT max(id) FROM games").fetchone()[0]) is None:
+            in_hand = db.execute("SELECT id, left_uid FROM in_hand JOIN games USING (uid)").fetchone()
+            latest, self._left_uid = in_hand or db.execute("SELECT max(id), NULL FROM games").fetchone()
+            if latest is None:
                 return
             try:
                 self._current = records.read(db, latest)
@@ -109,15 +147,11 @@ class Journal:
                 self.notices += (f"{error} It stays in the database, and a new game is needed.",)
         self._stored = self.game
 
-    def _earlier(self) -> Record | None:
-        for record in reversed(self._unsaved.values()):
-            if record and record is not self._current:
-                return record
-        with suppress(*DISK_ERRORS, StorageError), self._database.read() as db:
-            for game_id, uid in db.execute("SELECT id, uid FROM games ORDER BY id DESC"):
-                if uid != self.game_id and uid not in self._unsaved:
-                    return records.read(db, game_id)
-        return None
+    def _find(self, uid: str) -> Record:
+        if record := self._unsaved.get(uid):
+            return record
+        with explained("That game can't be read"), self._database.read() as db:
+            return records.read(db, records.require(db, uid))
 
     def _flush(self) -> None:
         self._tried_at_s = time.monotonic()
@@ -149,12 +183,12 @@ class Journal:
                     db.execute("DELETE FROM games WHERE uid = ?", (uid,))
                 else:
                     self._write_record(db, record)
+            if self._current:
+                in_hand = (self._current.uid, self._left_uid)
+                if db.execute("SELECT uid, left_uid FROM in_hand").fetchone() != in_hand:
+                    db.execute("INSERT OR REPLACE INTO in_hand VALUES (1, ?, ?)", in_hand)
 
     def _write_record(self, db: sqlite3.Connection, record: Record) -> None:
         if records.find(db, record.uid) is None:
             players.remember(db, self.colours(record.game.players))
         records.write(db, record, self._stored if record is self._current else None)
-
-
-def _is_blank(game: Game) -> bool:
-    return not (game.can_undo or game.can_redo)

@@ -4,12 +4,15 @@ import json
 import re
 import secrets
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from pi.storage import corrections
 from pi.storage.errors import NotFoundError, UnplayableError
 from pi.storage.players import player_key
 from scoring import Game, Move, Pass, Roll, ScoringError, Step, Stop, new_game, parse_roll
+from scoring.correction import fork
 from scoring.words import quoted
 
 _WORDS: dict[str, Move] = {str(move): move for move in (Stop(), Pass())}
@@ -49,11 +52,13 @@ def read(db: sqlite3.Connection, game_id: int) -> Record:
             raise ValueError("Its rows do not fit together.")
         game = replace(new_game(name, players, json.loads(rules), first), starter=starter)
         for text, picture in moves:
-            game = game.apply(_WORDS.get(text) or Roll(parse_roll(text).values, picture and str(picture)))
+            game = game.apply(_parse_move(text, picture))
     except (ScoringError, ValueError, TypeError, AttributeError) as error:
         raise UnplayableError(f"A stored game can't be replayed. {error}") from error
     while game.length > length:
         game = game.undo()
+    with suppress(ScoringError, ValueError):  # spoilt corrections cost their Undo, and never the game
+        game = corrections.read(db, game_id, game, _parse_move)
     return Record(game, uid, started_at)
 
 
@@ -71,12 +76,15 @@ def write(
             (new_id, record.uid, record.started_at, *setup),
         ).lastrowid
     shared, fresh = _difference(stored, game)
-    db.execute("UPDATE games SET length = ? WHERE id = ?", (game.length, game_id))
+    db.execute(
+        "UPDATE games SET length = ?, started_at = ? WHERE id = ?", (game.length, record.started_at, game_id)
+    )
     db.execute("DELETE FROM moves WHERE game_id = ? AND number > ?", (game_id, shared))
     db.executemany(
         "INSERT INTO moves VALUES (?, ?, ?, ?)",
         [(game_id, step.number, str(step.move), _picture(step)) for step in fresh],
     )
+    corrections.write(db, game_id, game, stored)
     state = game.state
     for seat, (name, tally) in enumerate(zip(game.players, game.tallies, strict=True)):
         summary = (state.scores[seat], seat in state.winners, tally.turns, tally.best_turn, tally.luck)
@@ -95,22 +103,19 @@ def corrected_pictures(old: Game, new: Game) -> list[str]:
 
 def _difference(old: Game | None, new: Game) -> tuple[int, list[Step]]:
     """How many steps two games share, undone ones included, and the steps of `new` after those."""
-    theirs, ours, fresh = _tip(old) if old else None, _tip(new), []
-    while ours and ours is not theirs:
-        if theirs and theirs.number >= ours.number:
-            theirs = theirs.previous
-        else:
-            fresh.append(ours)
-            ours = ours.previous
-    return ours.number if ours else 0, fresh[::-1]
+    return fork(_tip(old) if old else None, _tip(new))
 
 
 def _tip(game: Game) -> Step | None:
-    """The last step that redo could reach."""
+    """The last step that redo could reach without a correction."""
     step, undone = game.last, game.undone
-    while undone:
+    while undone and isinstance(undone.step, Step):
         step, undone = undone.step, undone.rest
     return step
+
+
+def _parse_move(text: str, picture: str | None) -> Move:
+    return _WORDS.get(text) or Roll(parse_roll(text).values, picture and str(picture))
 
 
 def _picture(step: Step) -> str | None:

@@ -44,6 +44,27 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             colour TEXT NOT NULL
         ) WITHOUT ROWID""",
     ),
+    (
+        """CREATE TABLE corrections (
+            game_id INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+            history TEXT NOT NULL       -- JSON, as corrections.py tells
+        )""",
+        """CREATE TABLE in_hand (       -- with no row, the game in hand has the highest id
+            only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+            uid TEXT NOT NULL,
+            left_uid TEXT               -- the game that Undo goes back to, until this one is played
+        )""",
+        # Format 1 let Undo go back from a rematch with no move to the win before it.
+        """INSERT INTO in_hand
+            SELECT 1, new.uid, old.uid FROM games AS new, games AS old
+            WHERE new.id = (SELECT max(id) FROM games)
+            AND old.id = (SELECT max(id) FROM games WHERE id < new.id)
+            AND old.game = new.game
+            AND NOT EXISTS (SELECT 1 FROM moves WHERE game_id = new.id)
+            AND EXISTS (SELECT 1 FROM seats WHERE game_id = old.id AND won)
+            AND (SELECT group_concat(name) FROM seats WHERE game_id = old.id)
+                = (SELECT group_concat(name) FROM seats WHERE game_id = new.id)""",
+    ),
 )
 
 

@@ -81,7 +81,7 @@ class Store(Journal):
         self._colours = {other: colour for other, colour in self._colours.items() if other != key}
         if current:
             self._current, self._stored = current, current.game
-            if not (current.game.can_undo or current.game.can_redo):
+            if not current.game.played:
                 self.start(current.game.rematch())  # it had not begun, so it needs no stand-in
         elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
             game, self._current = self.game, None

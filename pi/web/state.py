@@ -6,8 +6,9 @@ from typing import Any
 
 from pi.loop.snapshot import Asking, Snapshot
 from pi.storage.players import PALETTE
-from scoring import Game, Roll
-from scoring.views import game_json, step_json
+from scoring import Game, Mend, Roll
+from scoring.mending import hand_over, hand_overs, turn_ender
+from scoring.views import game_json, house_rules, step_json
 
 Json = dict[str, Any]
 
@@ -43,12 +44,15 @@ def public_state(snapshot: Snapshot) -> Json:
 
 
 def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
-    game = snapshot.game
+    game, offers = snapshot.game, _hand_overs(snapshot)
     return {
         **game_json(game),
         "revision": snapshot.revision,
         "game_id": snapshot.game_id,
         "can_undo": snapshot.can_undo,
+        "hand_overs": offers,
+        "can_hand_over": bool(offers),
+        "pairing_countdown": snapshot.pairing_countdown,
         "house_rules": house_rules(game),
         "animals": animals_of(colours),
         "out": [name for name, dice in zip(game.players, game.state.hands, strict=True) if not dice],
@@ -61,10 +65,31 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
     }
 
 
-def house_rules(game: Game) -> list[str]:
-    """In plain words, but for the goal, which the page shows by itself."""
-    goals = tuple(f"{option.label}:" for option in game.rules.options if option.name in ("target", "rounds"))
-    return [line for line in game.rules.describe() if not line.startswith(goals)]
+def _hand_overs(snapshot: Snapshot) -> list[Json]:
+    """The throws that could have been the next player's, newest first, with what moving each would do."""
+    game, offers = snapshot.game, []
+    if snapshot.question and (values := snapshot.question.next_players):
+        ended = game.apply(turn_ender(game))
+        offers.append(_hand_over(None, values, game.player, ended.player, Mend(game, ended)))
+    for step in hand_overs(game):
+        assert isinstance(step.move, Roll)
+        ended = game.cut_to(step.number - 1).apply(turn_ender(game))
+        owner, proposal = game.players[step.seat], hand_over(game, step.number)
+        offers.append(_hand_over(step.number, step.move.values, owner, ended.player, proposal))
+    return offers
+
+
+def _hand_over(
+    number: int | None, values: tuple[int, ...], owner: str | None, taker: str | None, proposal: Mend
+) -> Json:
+    return {
+        "number": number,
+        "values": list(values),
+        "from": owner,
+        "to": taker,  # None if the forgotten Stop ends the game
+        "changes": proposal.changes(),
+        "warnings": proposal.warnings(),
+    }
 
 
 def _latest_roll(game: Game) -> Json | None:

@@ -161,7 +161,7 @@ def test_stop_held_while_a_phone_asks_pairs_and_makes_no_move():
 
 
 def test_an_ordinary_press_never_pairs():
-    assert hold_stop(Gestures(Phone().asking), 4.9) == [Gesture.STOP]
+    assert hold_stop(Gestures(Phone().asking), 0.9) == [Gesture.STOP]
     assert hold_stop(Gestures(Phone(asks=False).asking), 9) == [Gesture.STOP]
 
 

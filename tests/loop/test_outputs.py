@@ -109,7 +109,7 @@ def test_drop_dead_can_be_played_by_ear():
         "Ann: 5. That makes 26. 2 dice left.",
         "Ann: 3. That makes 29. 1 die left.",
         "Ann: nothing. No dice left. Ann banks 29. Ben's turn.",
-        "Undone: Ann's roll of 2. Ann has 29 this turn, and 1 die to roll.",
+        "Undone: Ann's roll of 2. Ann goes from 29 to 0. Ann has 29 this turn, and 1 die to roll.",
         "Ann: 6. That makes 35. 1 die left. Stop to win!",
         "Ann banks 35. Ann wins with 35! Press Continue for a rematch.",
     ]

@@ -136,7 +136,7 @@ def spoil(path, sql):
         (lambda path: path.unlink(), "missing"),
         (lambda path: path.write_bytes(b""), "empty"),
         (lambda path: path.write_text("name,score\n" * 100), "no dicecam backup"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (lambda path: spoil(path, "DROP TABLE moves"), "damaged"),
         (
             lambda path: spoil(path, "ALTER TABLE moves RENAME TO m; CREATE VIEW moves AS SELECT * FROM m"),

@@ -1,6 +1,7 @@
 """The game in hand: watching it, making moves, and starting another."""
 
 import asyncio
+from dataclasses import replace
 
 from aiohttp import web
 
@@ -42,8 +43,20 @@ async def events(request: web.Request) -> web.StreamResponse:
 
 @routes.post("/api/moves")
 async def make_move(request: web.Request) -> web.Response:
-    body = await read_body(request, ("move", "values", "revision"))
-    return web.json_response(public_state(await request.app[CONTEXT].command(_command(body))))
+    body = await read_body(request, ("move", "values", "revision", "number", "agreed"))
+    return await obey(request, _command(body))
+
+
+async def obey(request: web.Request, command: commands.Command) -> web.Response:
+    """Answer with the state after a command. In the demo, whoever sends one takes over the table."""
+    context = request.app[CONTEXT]
+    if (table := context.virtual) and table.autoplay:
+        if isinstance(command, commands.NewGame | commands.TakeUp | commands.Rematch):
+            await asyncio.to_thread(table.stand_back)  # or a throw in the air would land in their game
+            command = replace(command, revision=None)
+        table.autoplay = False
+        context.redraw()
+    return web.json_response(public_state(await context.command(command)))
 
 
 def _command(body: Body) -> commands.Command:
@@ -52,19 +65,30 @@ def _command(body: Body) -> commands.Command:
         return commands.TypedRoll(body.several("values", int), revision=revision)
     if name not in _MOVES:
         raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join(_MOVES)}.")
+    if name == "next-players-roll":
+        return commands.NextPlayersRoll(
+            body.get("number", int), bool(body.get("agreed", bool)), revision=revision
+        )
     return _MOVES[name](revision=revision)
 
 
 @routes.post("/api/games")
 async def start_game(request: web.Request) -> web.Response:
-    body = await read_body(request, ("game", "players", "rules", "first"))
+    body = await read_body(request, ("game", "players", "rules", "first", "revision"))
     command = commands.NewGame(
         body.need("game", str),
         body.several("players", str),
         {name: str(value) for name, value in (body.get("rules", dict) or {}).items()},
         body.get("first", str) or "listed",
+        revision=body.get("revision", int),
     )
-    return web.json_response(public_state(await request.app[CONTEXT].command(command)))
+    return await obey(request, command)
+
+
+@routes.post("/ui/games/{id}/take-up")
+async def take_up(request: web.Request) -> web.Response:
+    revision = (await read_body(request, ("revision",))).get("revision", int)
+    return await obey(request, commands.TakeUp(request.match_info["id"], revision=revision))
 
 
 @routes.get("/ui/odds")

@@ -1,0 +1,71 @@
+"""Mending a roll of any game, and taking back the mend of a past one."""
+
+from functools import partial
+
+from aiohttp import web
+
+import scoring
+from pi.errors import RefusedError, StaleError
+from pi.loop import commands
+from pi.storage import Store
+from pi.web.body import Body, read_body
+from pi.web.context import CONTEXT
+from pi.web.routes.play import obey
+from scoring.mending import can_undo_mend
+
+routes = web.RouteTableDef()
+
+
+@routes.post("/ui/games/{id}/mend")
+async def mend(request: web.Request) -> web.Response:
+    """Mend a roll; or, if that loses moves or a win that the sender has not agreed to lose, say which."""
+    context, game_id = request.app[CONTEXT], request.match_info["id"]
+    body = await read_body(request, ("move", "was", "values", "dropping"))
+    now = context.loop.snapshot
+    if game_id != now.game_id:
+        proposal = await context.in_archive(partial(_mend_past_game, context.loop.store, game_id, body))
+    else:
+        proposal = await context.in_archive(partial(_propose, now.game, body, now.question is not None))
+        if not _not_agreed(proposal, body):
+            number, values = body.need("move", int), body.several("values", int)
+            await obey(request, commands.Mend(number, values, drop_impossible=True, revision=now.revision))
+    return web.json_response(
+        {"impossible": _not_agreed(proposal, body) or None, "changes": proposal.changes()}
+    )
+
+
+@routes.post("/ui/games/{id}/undo-mend")
+async def undo_mend(request: web.Request) -> web.Response:
+    context, game_id = request.app[CONTEXT], request.match_info["id"]
+    await read_body(request, ())
+    undone = await context.in_archive(partial(_undo_past_mend, context.loop.store, game_id))
+    return web.json_response({"changes": undone.changes()})
+
+
+def _propose(game: scoring.Game, body: Body, passed_on: bool) -> scoring.Mend:
+    number = body.need("move", int)
+    proposal = scoring.mend(game, number, body.several("values", int), passed_on)
+    roll = game.steps()[number - 1].move
+    if not (isinstance(roll, scoring.Roll) and roll.values == body.several("was", int)):
+        raise StaleError("That roll has just been changed. Look again, and try once more.")
+    return proposal
+
+
+def _not_agreed(proposal: scoring.Mend, body: Body) -> list[str]:
+    lost = proposal.warnings()
+    return [] if lost == body.get("dropping", list) else lost
+
+
+def _mend_past_game(store: Store, game_id: str, body: Body) -> scoring.Mend:
+    proposal = _propose(store.history.game(game_id), body, passed_on=True)
+    if not _not_agreed(proposal, body):
+        store.amend(game_id, proposal.game)
+    return proposal
+
+
+def _undo_past_mend(store: Store, game_id: str) -> scoring.Mend:
+    game = store.history.game(game_id)
+    if not can_undo_mend(game):
+        raise RefusedError("That game has no mend to take back. Tap a die to change it.")
+    store.amend(game_id, game.undo())
+    return scoring.Mend(game, game.undo())

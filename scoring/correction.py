@@ -1,0 +1,40 @@
+"""A change to a game that is not one plain move, kept so that one Undo takes it back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from scoring.moves import Roll
+from scoring.step import Step
+
+CorrectionKind = Literal["mend", "hand-over", "discard"]
+
+
+@dataclass(frozen=True)
+class Unscored:
+    """A throw that was in question. The rules never look at it."""
+
+    roll: Roll
+    sure: bool  # every face was plain to read
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """It holds results, not orders, so it suits any kind of move, and undo replays no mend."""
+
+    kind: CorrectionKind
+    before: Step | None = field(repr=False)  # the game's last step
+    after: Step | None = field(repr=False)
+    throw: Unscored | None  # the question that it ended, which Undo asks again
+    previous: "Correction | None" = field(repr=False)
+
+
+def fork(old: Step | None, new: Step | None) -> tuple[int, list[Step]]:
+    """How many steps two lines of play share, and the steps of `new` after those."""
+    fresh = []
+    while new and new is not old:
+        if old and old.number >= new.number:
+            old = old.previous
+        else:
+            fresh.append(new)
+            new = new.previous
+    return new.number if new else 0, fresh[::-1]
