@@ -6,7 +6,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,10 @@ class Settings:
     host: str = "0.0.0.0"
     port: int = 8080
     pins: Pins = field(default_factory=Pins)
+
+    def __post_init__(self) -> None:
+        # The calibration and the camera's own anti-flicker must agree on the mains.
+        object.__setattr__(self, "camera", replace(self.camera, mains_hz=self.mains_hz))
 
 
 def load_settings(data: Path | None) -> Settings:
@@ -149,7 +153,7 @@ KEYS: Mapping[str, Mapping[str, Key]] = {
     },
     "play": {"confirm": _SWITCH, "accept_placed": _SWITCH},
     "camera": {
-        "source": _text('"picamera" or "webcam:0"'),
+        "source": _text('"picamera" or "webcam"'),
         "mains_hz": Key("50 or 60", lambda v: _whole(v, range(50, 61, 10))),
         "fps": _integer(10, 60, "camera."),
         "idle_fps": _integer(10, 60, "camera."),

@@ -14,6 +14,7 @@ from hardware.errors import CameraError
 from hardware.frames import CameraState
 from hardware.reopening import ReopeningCamera
 from hardware.sources import CameraOptions, open_source
+from pi.settings import parse_settings
 from tests.support.fake_camera import fake_camera
 from tests.support.waiting import wait_until
 
@@ -95,9 +96,10 @@ def test_the_sensor_runs_on_while_a_frame_is_copied_and_another_waits():
     ("lamp_hz", "mains_hz", "banded"), [(50, 50, False), (60, 60, False), (60, 50, True)]
 )
 def test_a_lamp_on_the_right_mains_leaves_no_bands_before_any_calibration(lamp_hz, mains_hz, banded):
+    options = replace(parse_settings(f"[camera]\nmains_hz = {mains_hz}").camera, timeout_s=30)
     with fake_camera(itertools.repeat(plain(120))) as camera:
         camera.device.lamp_hz = lamp_hz
-        with open_source("picamera", replace(PATIENT, mains_hz=mains_hz)) as source:
+        with open_source("picamera", options) as source:
             assert (np.ptp(next(source.frames()).grey) > 5) == banded
 
 
