@@ -18,6 +18,7 @@ class Arm:
     def __init__(self, table: Table, first_px: Array, throwing: bool = False) -> None:
         self._table, self._seat = table, table.seat
         self._slowness = 1.0 if throwing else table.slowness
+        self._size = table.hand_size
         self.homeward = np.array([np.cos(table.seat), np.sin(table.seat)])
         self.at_px = self._out_of_view(first_px)
 
@@ -27,7 +28,7 @@ class Arm:
         def place(share: float) -> Array:
             return np.asarray(start_px + (to_px - start_px) * motion.ease(share))
 
-        table.stage.hand.move(table.now_s, seconds, lambda share: HandPose(place(share), self._seat, grip))
+        table.stage.hand.move(table.now_s, seconds, lambda share: self._pose(place(share), grip))
         for die in holding:
             die.track.move(table.now_s, seconds, self._carried(table.pose(die), to_px - start_px))
         self.at_px = to_px
@@ -38,7 +39,7 @@ class Arm:
 
         def pose(share: float) -> HandPose:
             sway = np.sin(share * seconds * np.array([2.3, 3.1])) * np.sin(share * np.pi)
-            return HandPose(at_px + tremble_px * sway, self._seat, grip)
+            return self._pose(at_px + tremble_px * sway, grip)
 
         table.stage.hand.move(table.now_s, seconds, pose)
         table.wait(seconds)
@@ -48,6 +49,9 @@ class Arm:
         self._table.stage.hand.set(self._table.now_s, None)
         self._table.vanish(holding)
 
+    def _pose(self, at_px: Array, grip: Grip) -> HandPose:
+        return HandPose(at_px, self._seat, grip, self._size)
+
     def _carried(self, pose: Pose, by_px: Array) -> motion.Path:
         lens = self._table.stage.lens
         start_px = lens.project(pose.centre)
@@ -56,7 +60,7 @@ class Arm:
         )
 
     def _out_of_view(self, from_px: Array) -> Array:
-        rig, margin = self._table.rig, (REACH + 1) * self._table.stage.lens.die_px
+        rig, margin = self._table.rig, (REACH + 1) * self._size * self._table.stage.lens.die_px
         limits = np.where(self.homeward > 0, (rig.width + margin, rig.height + margin), -margin)
         steps = np.abs(limits - from_px) / np.maximum(np.abs(self.homeward), 1e-6)
         return np.asarray(from_px + self.homeward * steps.min())

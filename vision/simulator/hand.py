@@ -17,6 +17,7 @@ class Grip(Enum):
     POINT = "point"
     FIST = "fist"
     CUP = "cup"  # holding a cup upside down
+    POUR = "pour"  # holding a cup on its side
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class HandPose:
     at_px: Array  # the spot that the fingers work on
     seat: float  # the direction of the player in the picture, in radians; pi / 2 is the bottom
     grip: Grip
+    size: float = 1.0  # a child's; an adult's, a little above the tray, looks about 1.35
 
 
 # Joints as (towards the player, across, radius), in die widths from the spot that the fingers work on.
@@ -65,10 +67,10 @@ _SLEEVE, _LEATHER = (128, 84, 52), (36, 52, 92)
 _DRAWN_PX = 14  # to a die width; a hand is nearer than the focus, so it may be soft
 
 
-def draw_hand(rig: Rig, die_px: float, seat: float, grip: Grip) -> Sprite:
+def draw_hand(rig: Rig, die_px: float, seat: float, grip: Grip, size: float = 1.0) -> Sprite:
     """The hand with its shadow, placed so that the spot that it works on is pixel (0, 0)."""
-    zoom = die_px * 1.08 / _DRAWN_PX
-    arm = np.hypot(rig.width, rig.height) / die_px
+    zoom = die_px * size * 1.08 / _DRAWN_PX
+    arm = np.hypot(rig.width, rig.height) / (die_px * size)
     axes = np.array([[np.cos(seat), np.sin(seat)], [-np.sin(seat), np.cos(seat)]]) * _DRAWN_PX
     bounds = np.array([(along, across) for along in (-6, arm) for across in (-5.5, 5.5)]) @ axes
     corner = np.floor(bounds.min(axis=0))
@@ -81,9 +83,11 @@ def draw_hand(rig: Rig, die_px: float, seat: float, grip: Grip) -> Sprite:
         )
 
     if grip is Grip.CUP:
-        limb([(0, 0, CUP_RADIUS), (0.01, 0, CUP_RADIUS)], _LEATHER, -0.6)
+        limb([(0, 0, CUP_RADIUS / size), (0.01, 0, CUP_RADIUS / size)], _LEATHER, -0.6)
+    elif grip is Grip.POUR:
+        limb([(-0.8, 0.4, 2.9 / size), (2.8, 0.4, 2.4 / size)], _LEATHER, -0.6)
     *fingers, thumb = _FINGERS.get(grip, _FINGERS[Grip.OPEN])
-    lift = 2.4 if grip is Grip.CUP else 0.7
+    lift = 2.4 if grip in (Grip.CUP, Grip.POUR) else 0.7
     limb([(6.8, -0.5, 1.0), (*thumb[0], 0.62), (*thumb[1], 0.48)], rig.skin, lift - 0.3)
     for knuckle, (middle, tip) in zip(_KNUCKLES, fingers, strict=True):
         wrist = (7.2, 0.3 + knuckle[1] * 0.35, 1.15)

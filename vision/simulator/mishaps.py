@@ -32,6 +32,14 @@ def refocus(table: Table, seconds: float = 0.8) -> None:
     table.stage.defocus_px.move(table.now_s, seconds, lambda share: worst_px * float(np.sin(np.pi * share)))
 
 
+def hunt_focus(table: Table, seconds: float, period_s: float = 1.2, worst: float = 0.05) -> None:
+    """An autofocus that never settles. `worst` is the blur's standard deviation, in die widths."""
+    worst_px, swings = table.stage.lens.die_px * worst, max(round(seconds / period_s), 1)
+    table.stage.defocus_px.move(
+        table.now_s, seconds, lambda share: worst_px * float(np.sin(np.pi * swings * share)) ** 2
+    )
+
+
 def knock(table: Table, distance: float = 0.3) -> None:
     """Jolt the tray, with its dice, to a place `distance` die widths from its first one."""
     start, bearing = table.stage.tray_shift.at(table.now_s), table.rng.uniform(0, 2 * np.pi)

@@ -34,6 +34,7 @@ class Stage:
         self.rig, self.lens = rig, Lens(rig)
         self.backdrop = Backdrop(rig, self.lens)
         self.dice: list[SimDie] = []
+        self.tower: Sprite | None = None  # it stands in front of the dice
         self.hand: Track[HandPose | None] = Track(None)
         self.tray_shift: Track[Array] = Track(np.zeros(3))
         self.exposure = Track(1.0)
@@ -47,7 +48,7 @@ class Stage:
             rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32
         )
         self._noise = np.clip(grain * rig.noise + 128.5, 0, 255).astype(np.uint8)
-        self._hand_sprite = lru_cache(maxsize=10)(partial(draw_hand, rig, self.lens.die_px))
+        self._hand_sprite = lru_cache(maxsize=16)(partial(draw_hand, rig, self.lens.die_px))
         self._lying_sprites = lru_cache(maxsize=64)(self._sprites)
         self._scene_key: object = None
         self._scene = np.zeros(0)
@@ -69,9 +70,20 @@ class Stage:
             if die.track.moving(time_s) and self._in_view(pose)
         ]
         _draw_dice(frame, moving, shift_px)
+        if self.tower:
+            self.tower.draw(frame)
         if hand := self.hand.at(time_s):
-            self._hand_sprite(hand.seat, hand.grip).draw(frame, *hand.at_px)
+            self._hand_sprite(hand.seat, hand.grip, hand.size).draw(frame, *hand.at_px)
         return self._film(self._lit(frame, time_s), time_s, take)
+
+    def hand_covers(self, points_px: Array, time_s: float) -> bool:
+        """Whether the hand or its cup, and not just their shadow, hides any of these pixels."""
+        if not (hand := self.hand.at(time_s)):
+            return False
+        sprite = self._hand_sprite(hand.seat, hand.grip, hand.size)
+        x, y = np.rint(points_px - hand.at_px - (sprite.left, sprite.top)).astype(int).T
+        within = (x >= 0) & (y >= 0) & (x < sprite.keep.shape[1]) & (y < sprite.keep.shape[0])
+        return bool((sprite.keep[y[within], x[within]] < 128).any())
 
     def forget(self, before_s: float) -> None:
         self.dice = [die for die in self.dice if die.track.end_s > before_s or die.track.at(before_s)]

@@ -39,6 +39,7 @@ class Table:
         self.now_s = 0.0
         self.seat = BOTTOM  # where the player sits, as a direction in the picture
         self.slowness = 1.0  # how many times longer the hand takes over all but throwing
+        self.hand_size = 1.0  # see HandPose.size
         self.stalls: list[tuple[float, float]] = []  # the camera gives nothing between these times
         self._next_frame = self._stills = 0
         self._drops = np.random.default_rng([seed, 6])

@@ -1,1 +1,1 @@
-"""The soak test: thousands of simulated throws, with every habit mixed in, through the real tracker."""
+"""The soak's table: dice moved by MuJoCo, and what players do with them. `pi.soak` plays and marks it."""

@@ -1,33 +1,34 @@
 """Script one sitting at a random table: throws, and all that players do around them."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import TypeVar
 
 import numpy as np
 
-from vision.reading import Point
-from vision.simulator import Table, habits, mishaps, random_rig, random_style
-from vision.simulator.stage import SimDie
-from vision.simulator.table import Thrown
+from vision.simulator import SimDie, habits, mishaps, random_style
+from vision.simulator.table import Values
+from vision.soak.handling import Reach, pick_up, reach
+from vision.soak.physics import Surface
+from vision.soak.rigs import soak_rig
+from vision.soak.table import ADULT, CHILD, Lie, PhysicsTable
+from vision.soak.throwing import Landed, Strike, Way, throw
+from vision.soak.tower import build_tower
 
 T = TypeVar("T")
 DEAD = (2, 5)
-SIZES = ((640, 480), (640, 480), (640, 480), (512, 384), (854, 480), (960, 720))
-RATES = (10, 10, 12, 15, 15, 20, 24, 25, 30, 30, 30, 60)
+SHOWN_S = 0.35  # the least time for which a throw lies still and uncovered
+ALL_EVENING_S = 3600.0
+SEATS = (np.pi / 2, np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3)
+FAULTS = (Lie.LEANING, Lie.STACKED, Lie.OUTSIDE, Lie.GONE)
 
 
 class Want(Enum):
-    ROLL = auto()  # a clean throw: it must be scored
-    EITHER = auto()  # the right roll or a question
-    QUESTION = auto()  # it must not be scored
-
-
-class Player(Enum):
-    BRISK = auto()
-    SMALL_CHILD = auto()  # often just lets the dice fall
-    SLOW = auto()  # a slow hand shows little movement
+    ROLL = "roll"  # an honest throw: it must be scored, and a question counts against the tracker
+    EITHER = "either"  # a die had to be thrown again: the right roll, with or without a question
+    QUESTION = "question"  # it must not be scored, and the players throw again
+    ANY = "any"  # set down by hand, which looks like a drop: the right roll, a question or silence
 
 
 @dataclass
@@ -35,165 +36,258 @@ class Round:
     """One throw, and everything up to the next."""
 
     due: int
-    next_due: int = 0
     want: Want = Want.ROLL
     values: tuple[int, ...] = ()
-    rest_s: float = 0.0
+    start_s: float = 0.0
+    rest_s: float = 0.0  # when the last die stopped
+    shown_s: float = 0.0  # from when the dice lie still and uncovered
+    handled_s: float = 0.0  # when the players have looked, and a hand sets out for the dice
+    stop_s: float | None = None  # when Stop is pressed
+    end_s: float = 0.0
     habits: list[str] = field(default_factory=list)
 
 
-class Sitting:
-    """Drop Dead or Fifty on one rig, with one set of dice."""
+@dataclass(frozen=True)
+class Player:
+    seat: float
+    hand_size: float
+    slowness: float
+    ways: tuple[Way, ...]  # to pick from at random
 
-    def __init__(self, seed: int, player: Player | None = None) -> None:
+
+class Sitting:
+    """Two players at Drop Dead or Fifty, on one rig with one set of dice. The seed decides everything."""
+
+    def __init__(self, seed: int) -> None:
         rng = self._rng = np.random.default_rng([seed, 77])
-        width, height = SIZES[rng.integers(len(SIZES))]
-        fps, dropped = float(rng.choice(RATES)), float(rng.choice([0, 0, 0.05, 0.1]))
-        rig = random_rig(seed, width=width, height=height, fps=fps, dropped=dropped)
-        self.table = Table(rig, random_style(seed), seed)
-        self._full = 2 if rng.random() < 0.25 else 5
-        self.counted = bool(rng.random() < 0.85)  # or the tracker is not told how many dice to expect
-        hand_held = rng.random() < 0.08
-        self.area = self._tray_outline() if not hand_held and rng.random() < 0.5 else None
-        if hand_held:
-            mishaps.hold_camera(self.table, rng.uniform(0.05, 0.3))
-        self._player = player or {0: Player.SMALL_CHILD, 4: Player.SLOW}.get(seed % 8, Player.BRISK)
-        if self._player is Player.SLOW:
-            self.table.slowness = 2.5
-        self._seats = rng.choice([np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3], 2)
-        self._round = Round(self._full)
+        surface = Surface(rng.uniform(0.3, 0.8), rng.uniform(250, 600))
+        self.table = PhysicsTable(soak_rig(seed), random_style(seed), seed, surface)
+        self.game, self._full = ("fifty", 2) if self._chance(0.2) else ("drop-dead", 5)
+        self.counted = self._chance(0.88)  # or there is no game, and no count to expect
+        self._walled = self.table.rig.tray.shape != "bare"
+        self._round = Round(self._full)  # takes the habits that last all evening
+        self._steady = self._set_conditions()
+        self._conditions = list(self._round.habits)
+        self._players = self._seat_players()
         self._last_values: tuple[int, ...] = ()
 
     def rounds(self) -> Iterator[Round]:
         """Script one round at a time, to be filmed before the next is asked for."""
         table, due = self.table, self._full
+        self._next_player()
         lying = table.lay(due) if self._chance(0.3) else []
         table.wait(self._rng.uniform(0.3, 1))
-        habits.pick_up(table, lying)
+        pick_up(table, lying)
         while True:
-            this = self._round = Round(due)
-            thrown = self._throw(due)
-            this.values, this.rest_s = thrown.values, thrown.rest_s
-            live = [die for die in thrown.dice if self._full == 2 or table.value(die) not in DEAD]
-            if this.want is Want.QUESTION or not live or self._full == 2 or self._chance(0.15):
-                live = []
-            this.next_due = due = len(live) or self._full
-            self._aftermath(live)
+            this = self._round = Round(due, start_s=table.now_s, habits=list(self._conditions))
+            landed = self._throw(due)
+            this.values, this.rest_s, this.shown_s = landed.values, landed.rest_s, landed.shown_s
+            if landed.strike is not Strike.NONE:
+                this.habits.append(landed.strike.value)
+            if this.want is Want.QUESTION:
+                this.handled_s = table.now_s
+                pick_up(table, landed.dice)
+            else:
+                due = self._go_on(landed)
+            table.wait(self._rng.uniform(0.05, 0.5))
+            this.end_s = table.now_s
             yield this
 
-    def _throw(self, due: int) -> Thrown:
-        table = self.table
-        values: list[int] = self._rng.integers(1, 7, due).tolist()
-        if self._last_values and len(self._last_values) >= due and self._maybe(0.15, "same values"):
-            values = list(self._last_values[:due])
-        self._last_values = tuple(values)
-        ways: list[tuple[float, bool, str, Callable[[list[int]], Thrown]]] = [
-            (0.06, self.counted and due > 1, "late die", self._late_die),
-            (0.03, self.counted and due > 1, "die leaves the tray", self._die_leaves),
-            (0.04, True, "spinning die", lambda v: habits.throw(table, v, spin_s=self._rng.uniform(1, 3.5))),
-            (0.06, due > 1, "touching", lambda v: habits.throw(table, v, touching=True)),
-            (0.08, True, "no hand", lambda v: habits.throw(table, v, hand=False)),
-            (0.06, True, "hand lingers", self._linger),
-            (0.12, bool(self._in_tray()), "old die struck", self._strike),
-            (0.04, self.counted and due < 5, "too many", self._too_many),
-            (0.015, self.counted and due > 1, "too few", self._too_few),
-            (0.02, table.rig.tray.shape != "bare", "leaning", self._leaning),
-            (0.01, self.counted and due > 1, "stacked", self._stacked),
-            (0.015, True, "cup", self._cup),
-            (0.01, due < 4, "set down", self._set_down),
-        ]
-        if self._maybe(0.05, "flicker during throw"):
-            mishaps.flicker(table, 2.0, self._rng.uniform(0.03, 0.1))
-        for chance, possible, name, way in ways:
-            if possible and self._maybe(chance, name):
-                return way(values)
-        if self._player is Player.SMALL_CHILD and self._maybe(0.5, "dropped"):
-            return habits.drop(table, values)
-        return habits.throw(table, values)
-
-    def _late_die(self, values: list[int]) -> Thrown:
-        first = habits.throw(self.table, values[:-1])
-        self.table.wait(self._rng.uniform(0, 2))
-        return _joined(first, habits.throw(self.table, values[-1:]))
-
-    def _die_leaves(self, values: list[int]) -> Thrown:
-        first = habits.throw_one_out(self.table, values[:-1])
-        self.table.wait(self._rng.uniform(1, 2.5))
-        return _joined(first, habits.throw(self.table, values[-1:]))
-
-    def _linger(self, values: list[int]) -> Thrown:
-        return habits.throw(self.table, values, linger_s=self._rng.uniform(0.3, 1.2))
-
-    def _strike(self, values: list[int]) -> Thrown:
-        self._round.want = Want.EITHER
-        return habits.throw_against(self.table, values, self._any(self._in_tray()), tip=self._chance(0.5))
-
-    def _too_many(self, values: list[int]) -> Thrown:
-        extra = self._rng.integers(1, 7, self._rng.integers(1, 6 - len(values))).tolist()
-        return self._doubtful(habits.throw(self.table, values + extra), 0.8)
-
-    def _too_few(self, values: list[int]) -> Thrown:
-        return self._doubtful(habits.throw(self.table, values[:-1]), 4.5)
-
-    def _leaning(self, values: list[int]) -> Thrown:
-        """It is thrown again, alone, or the whole roll is given up."""
-        first = habits.throw(self.table, values, lean=True)
-        if not self.counted or self._chance(0.4):
-            return self._doubtful(first, 0.8)
-        self._round.want = Want.EITHER
-        self.table.wait(1.0)
-        habits.pick_up(self.table, first.dice[-1:])
-        self.table.wait(0.3)
-        rest = Thrown(first.dice[:-1], first.values[:-1], first.start_s, first.rest_s)
-        return _joined(rest, habits.throw(self.table, 1))
-
-    def _stacked(self, values: list[int]) -> Thrown:
-        return self._doubtful(habits.throw(self.table, values, stack=True), 4.5)
-
-    def _cup(self, values: list[int]) -> Thrown:
-        return self._doubtful(habits.cup(self.table, values), 1.0)
-
-    def _set_down(self, values: list[int]) -> Thrown:
-        start_s, dice = self.table.now_s, habits.set_down(self.table, values)
-        return self._doubtful(Thrown(tuple(dice), tuple(values), start_s, self.table.now_s), 1.0)
-
-    def _doubtful(self, thrown: Thrown, stare_s: float) -> Thrown:
-        self._round.want = Want.QUESTION
-        self.table.wait(stare_s)
-        return thrown
-
-    def _aftermath(self, live: list[SimDie]) -> None:
-        """From the dice's rest until the hand has taken those to be thrown next."""
+    def _set_conditions(self) -> bool:
+        """Tell whether the light and the focus are steady."""
         table, rng = self.table, self._rng
-        if self._maybe(0.15, "snatched"):
-            table.wait(0.1)  # and the hand is on the first die 0.35 s later
-        else:
-            table.wait(rng.uniform(0.5, 0.9))
-            while self._chance(0.3):
-                self._distraction()
-                table.wait(rng.uniform(0.3, 0.7))
-            if live:
-                self._deal_with([die for die in table.dice if die not in live])
-            if self._maybe(0.06, "cut"):
-                return self._cut(live or table.dice)
-        habits.pick_up(table, live or None)
-        if not live:
-            table.seat = float(self._any(list(self._seats)))
-        table.wait(rng.uniform(0.05, 0.5))
+        if self._maybe(0.06, "hand-held camera"):
+            mishaps.hold_camera(table, rng.uniform(0.05, 0.3))
+        elif self._maybe(0.04, "flicker bands"):
+            mishaps.flicker(table, ALL_EVENING_S, rng.uniform(0.06, 0.16))
+            return False
+        elif self._maybe(0.04, "hunting focus"):
+            mishaps.hunt_focus(table, ALL_EVENING_S, rng.uniform(0.8, 1.6), rng.uniform(0.03, 0.055))
+            return False
+        return True
 
-    def _deal_with(self, dead: list[SimDie]) -> None:
-        table, dead = self.table, [die for die in dead if die in self._in_tray()]
-        if not dead:
-            return
-        if self._maybe(0.3, "dead lifted out"):
-            habits.pick_up(table, dead)
-            if self._maybe(0.2, "dead put beside the tray") and self.area:
-                habits.set_down(table, 1, outside=True)
-        elif self._maybe(0.3, "dead slid aside"):
-            habits.slide(table, dead[-2:])
+    def _seat_players(self) -> list[Player]:
+        shared: tuple[Way, ...] = ()
+        if self._chance(0.08):
+            build_tower(self.table, self._any([0, np.pi]))
+            shared = (Way.TOWER,)
+        elif self._chance(0.18):
+            shared = self._any([(Way.POUR,), (Way.CUP,), (Way.POUR, Way.CUP)])
+        players = []
+        for _ in range(2):
+            if self._chance(0.2):
+                player = Player(0, CHILD, 1.3, (Way.DROP, Way.DROP, Way.DROP, Way.TOSS, Way.FLING))
+            else:
+                ways = (*(Way.TOSS,) * 6, *(Way.FLING,) * 3, Way.DROP, Way.UNSEEN)
+                player = Player(
+                    0, ADULT * self._any([0.93, 1.0, 1.08]), 2.2 if self._chance(0.1) else 1.0, ways
+                )
+            players.append(replace(player, seat=self._any(SEATS), ways=shared or player.ways))
+        return players
+
+    def _next_player(self) -> None:
+        self._players.reverse()
+        table, player = self.table, self._players[0]
+        table.seat, table.hand_size, table.slowness = player.seat, player.hand_size, player.slowness
+
+    def _throw(self, due: int) -> Landed:
+        table, rng, counted = self.table, self._rng, self.counted
+        values: Values = due
+        if len(self._last_values) >= due and self._maybe(0.1, "same values"):
+            values = self._last_values[:due]
+        if self._steady and self._maybe(0.04, "flicker during throw"):
+            mishaps.flicker(table, 2.0, rng.uniform(0.03, 0.1))
+        spare = self._full - due - len(table.dice)  # dead dice that are out of view
+        cases: list[tuple[float, bool, str, Callable[[], Landed]]] = [
+            (0.04, counted and due > 1, "late die", lambda: self._late_die(due)),
+            (0.02, counted and due > 1, "die leaves the tray", lambda: self._by_hand(due, last=Lie.GONE)),
+            (0.03, True, "spinning die", lambda: self._by_hand(values, spin_s=rng.uniform(1, 3.5))),
+            (0.06, True, "hand lingers", lambda: self._usual(values, linger_s=rng.uniform(0.3, 1.2))),
+            (0.04, True, "hand hovers", lambda: self._usual(values, hover_s=rng.uniform(0.6, 1.4))),
+            (
+                0.05,
+                counted and spare > 0,
+                "too many",
+                lambda: self._miscount(due + self._any(range(spare)) + 1, 0.8),
+            ),
+            (0.012, counted and due > 1, "too few", lambda: self._miscount(due - 1, 4.5)),
+            (0.015, self._walled, "", lambda: self._by_hand(due, last=Lie.LEANING)),
+            (0.008, due > 1, "", lambda: self._by_hand(due, last=Lie.STACKED)),
+            (0.01, due < 4, "set down", lambda: self._set_down(due)),
+        ]
+        for chance, possible, name, case in cases:
+            if possible and self._maybe(chance, name):
+                return self._make_good(case())
+        return self._make_good(self._usual(values))
+
+    def _usual(self, values: Values, hover_s: float | None = None, linger_s: float = 0.0) -> Landed:
+        way = self._any(self._players[0].ways)
+        self._round.habits.append(way.value)
+        # With no count, nothing tells that a die has left the tray. On a bare table, nothing marks the edge.
+        allow = FAULTS if self.counted and self._walled else FAULTS[:2]
+        return throw(
+            self.table, values, way, allow=allow, strikes=list(Strike), hover_s=hover_s, linger_s=linger_s
+        )
+
+    def _by_hand(self, values: Values, last: Lie | None = None, spin_s: float = 0.0) -> Landed:
+        return throw(self.table, values, last=last, spin_s=spin_s)
+
+    def _late_die(self, due: int) -> Landed:
+        first = throw(self.table, due - 1)
+        self.table.wait(self._rng.uniform(0, 1.5))
+        return first.joined(throw(self.table, 1, strikes=[Strike.NONE]))
+
+    def _miscount(self, count: int, stare_s: float) -> Landed:
+        self._round.want = Want.QUESTION
+        landed = throw(self.table, count)
+        self.table.wait(stare_s)
+        return landed
+
+    def _set_down(self, due: int) -> Landed:
+        table, values = self.table, tuple(self._rng.integers(1, 7, due).tolist())
+        self._round.want = Want.ANY
+        with reach(table) as hand:
+            dice = tuple(hand.put(value, table.free_place()) for value in values)
+        return Landed(dice, values, (Lie.FLAT,) * due, dice[-1].track.end_s, table.now_s)
+
+    def _make_good(self, landed: Landed) -> Landed:
+        """Throw again the dice that landed badly, or give the whole throw up."""
+        table, this, bad = self.table, self._round, landed.only(*FAULTS)
+        self._last_values = landed.values
+        if not bad.dice:
+            return landed
+        this.habits += sorted({lie.value for lie in bad.lies})
+        seen = set(bad.lies) != {Lie.GONE}
+        if Lie.STACKED in bad.lies or (seen and (not self.counted or self._chance(0.4))):
+            this.want = Want.QUESTION
+            table.wait(4.5 if {Lie.STACKED, Lie.OUTSIDE} & set(bad.lies) else 1.0)
+            return landed
+        if seen or len(bad.dice) == len(landed.dice):
+            this.want = Want.EITHER
+        table.wait(self._rng.uniform(0.8, 1.6))
+        pick_up(table, bad.dice)
+        table.wait(0.2)
+        return landed.only(Lie.FLAT).joined(throw(table, len(bad.dice), strikes=[Strike.NONE]))
+
+    def _go_on(self, landed: Landed) -> int:
+        """From the dice's rest until the hand has those to be thrown next. Returns how many they are."""
+        table, rng, this = self.table, self._rng, self._round
+        live = [die for die, value in zip(landed.dice, landed.values, strict=True) if value not in DEAD]
+        stops = self._full == 5 and bool(live) and self._maybe(0.15, "stop")
+        if stops or self._full == 2:
+            live = []
+        snatched = not stops and self._maybe(0.12, "snatched")
+        look_s = SHOWN_S - 0.04 if snatched else rng.uniform(0.5, 0.9)  # the hand needs a moment to get there
+        table.now_s = this.handled_s = max(table.now_s, this.shown_s + look_s)
+        if stops:
+            this.stop_s = table.now_s
+        while not snatched and self._chance(0.25):
+            self._distraction()
+            table.wait(rng.uniform(0.3, 0.7))
+        if not snatched and self._maybe(0.04, "cut"):
+            self._cut(live or table.dice)
+        elif live:
+            self._take_live(live, [die for die in table.in_tray() if die not in live])
         else:
-            return self._round.habits.append("dead left lying")
-        table.wait(self._rng.uniform(0.3, 1.1))
+            with reach(table) as hand:
+                self._gather(hand, table.dice)
+        if not live:
+            self._next_player()
+        return len(live) or self._full
+
+    def _take_live(self, live: list[SimDie], dead: list[SimDie]) -> None:
+        table, rng = self.table, self._rng
+        fates = ["left", "left", "left", "moved aside", "swept aside", "lifted out", "lifted out"]
+        fate = self._any(fates + ["put beside"] * (3 * self.counted)) if dead else "left"
+        # On a bare table, dice put down after the live ones have gone would look just like a drop.
+        orders = ["first", "first", "in the same reach", *["in a second reach"] * self._walled]
+        order = "" if fate == "left" else self._any(orders if fate == "put beside" else orders[:3])
+        if dead:
+            self._round.habits.append(f"dead {fate} {order}".strip())
+        if order == "first":
+            with reach(table) as hand:
+                self._tidy(hand, fate, dead)
+            table.wait(rng.uniform(0.15, 0.9))
+        with reach(table) as hand:
+            live_first = order != "in the same reach" or self._chance(0.5)
+            if live_first:
+                self._gather(hand, live)
+            if order == "in the same reach":
+                self._tidy(hand, fate, dead)
+            if not live_first:
+                self._gather(hand, live)
+            in_hand = order == "in a second reach" and self._chance(0.5)
+            if in_hand:
+                hand.take(dead)
+        if order == "in a second reach":
+            table.wait(rng.uniform(0.1, 0.7))
+            with reach(table) as hand:
+                self._tidy(hand, fate, dead)
+
+    def _tidy(self, hand: Reach, fate: str, dead: list[SimDie]) -> None:
+        table, rng = self.table, self._rng
+        aside = table.rig.tray.edge(rng.uniform(0, 2 * np.pi), -0.9)
+        if fate in ("lifted out", "put beside"):
+            hand.take(dead)
+            if fate == "put beside":
+                hand.put_beside(rng.integers(1, 7, len(dead)).tolist())
+            return
+        for die in dead[-2:]:
+            way = aside - table.pose(die).centre[:2]
+            if not (
+                fate == "swept aside"
+                and hand.push(die, way, float(np.hypot(*way)), whole_hand=self._chance(0.4))
+            ):
+                hand.carry(die, table.free_place(near=aside, within=1))
+
+    def _gather(self, hand: Reach, dice: list[SimDie]) -> None:
+        others = [die for die in self.table.in_tray() if die not in dice]
+        if others and self._maybe(0.2, "jostled"):
+            hand.jostle(self._any(others))
+        if len(dice) > 1 and self._maybe(0.25, "scooped"):
+            hand.scoop(dice)
+        else:
+            hand.take(dice)
 
     def _cut(self, dice: list[SimDie]) -> None:
         """The dice are gone between two frames, and the next throw follows at once."""
@@ -201,46 +295,39 @@ class Sitting:
             mishaps.stall(self.table, seconds := self._rng.uniform(0.6, 3))
             self.table.wait(seconds)
         self.table.vanish(dice)
-        self.table.wait(self._rng.uniform(0, 0.3))
 
     def _distraction(self) -> None:
-        table, rng, dice = self.table, self._rng, self._in_tray()
+        table, rng, die = self.table, self._rng, self._any(self.table.in_tray())
+
+        def by_hand(action: Callable[[Reach, SimDie], object]) -> None:
+            with reach(table) as hand:
+                action(hand, die)
+
         choices: dict[str, Callable[[], None]] = {
             "hand passes": lambda: habits.pass_hand(table, rng.uniform(0.6, 1.2)),
-            "hand rests": lambda: habits.rest_hand(table, rng.uniform(0.5, 4), self._any(dice)),
-            "nudge": lambda: habits.nudge(table, self._any(dice)),
+            "hand rests": lambda: habits.rest_hand(table, rng.uniform(0.5, 3), die),
+            "nudge": lambda: by_hand(Reach.jostle),
+            "turned by fingers": lambda: by_hand(Reach.turn_over),
             "fidget outside": lambda: habits.fidget_outside(table, 1.5),
             "lamp": lambda: mishaps.switch_lamp(table),
             "exposure": lambda: mishaps.expose(table, rng.uniform(0.7, 1.15)),
-            "flicker": lambda: mishaps.flicker(table, 1.5, rng.uniform(0.03, 0.12)),
-            "refocus": lambda: mishaps.refocus(table),
             "knock": lambda: mishaps.knock(table, rng.uniform(0.1, 0.6)),
             "LEDs": lambda: mishaps.light_leds(table, int(rng.integers(6))),
         }
-        name = list(choices)[rng.integers(len(choices))]
+        if self._steady:
+            choices["flicker"] = lambda: mishaps.flicker(table, 1.5, rng.uniform(0.03, 0.12))
+            choices["refocus"] = lambda: mishaps.refocus(table)
+        name = self._any(list(choices))
         self._round.habits.append(name)
         choices[name]()
-
-    def _in_tray(self) -> list[SimDie]:
-        table = self.table
-        return [die for die in table.dice if table.rig.tray.distance(*table.pose(die).centre[:2]) < 0]
-
-    def _tray_outline(self) -> list[Point]:
-        tray, lens = self.table.rig.tray, self.table.stage.lens
-        rim = lens.project([[*tray.edge(angle, 0.4), 0.5] for angle in np.linspace(0, 6.2, 32)])
-        return [(float(x), float(y)) for x, y in rim]
 
     def _chance(self, chance: float) -> bool:
         return bool(self._rng.random() < chance)
 
     def _maybe(self, chance: float, habit: str) -> bool:
-        if happens := self._chance(chance):
+        if (happens := self._chance(chance)) and habit:
             self._round.habits.append(habit)
         return happens
 
-    def _any(self, things: list[T]) -> T:
-        return things[self._rng.integers(len(things))]
-
-
-def _joined(first: Thrown, second: Thrown) -> Thrown:
-    return Thrown(first.dice + second.dice, first.values + second.values, first.start_s, second.rest_s)
+    def _any(self, things: Sequence[T]) -> T:
+        return things[int(self._rng.integers(len(things)))]
