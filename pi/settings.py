@@ -14,6 +14,8 @@ from hardware.panel import Pins
 from hardware.patterns import LED_COUNT
 from hardware.sources import CameraOptions
 from pi.errors import DicecamError
+from scoring.registry import game_name
+from scoring.typed import plain
 
 FILE_NAME = "settings.toml"
 DEFAULT_FILE = Path(__file__).with_name(FILE_NAME)
@@ -138,13 +140,19 @@ _PIN = Key(
 
 KEYS: Mapping[str, Mapping[str, Key]] = {
     "game": {
-        "name": _text('the name of a game in quotes, such as "fifty"', target="game"),
+        "name": replace(
+            _text('the name of a game in quotes, such as "fifty"', target="game"), convert=game_name
+        ),
         "players": Key(
             'a list of names, such as ["Ann", "Ben"]',
             lambda v: bool(v) and _list_of(v, lambda name: isinstance(name, str)),
             convert=tuple,
         ),
-        "first": _text('"listed", "random" or "roll-off"', "listed|random|roll-off"),
+        "first": Key(
+            '"listed", "random" or "roll-off"',
+            lambda v: isinstance(v, str) and plain(v) in ("listed", "random", "roll-off"),
+            convert=plain,
+        ),
         "rules": Key(
             "rules in braces, such as { target = 100 }",
             lambda v: isinstance(v, dict),

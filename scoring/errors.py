@@ -21,5 +21,9 @@ class WrongCount(IllegalMove):
     """A roll has more or fewer dice than are due."""
 
 
+class RulebookError(ScoringError):
+    """A rulebook's own code has failed."""
+
+
 class OddsOutOfReach(ScoringError):
     """The odds of these rules can't be computed within the limits."""

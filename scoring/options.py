@@ -41,7 +41,8 @@ class Option(Generic[T]):
             return self.convert(text)
         except ValueError:
             allowed = self.free_form or listed((choice.value for choice in self.choices), "or")
-            raise BadSetup(f"The rule {self.name} can't be {quoted(text)}. Use {allowed}.") from None
+            rule = f'The rule "{self.label}" ({self.name})'
+            raise BadSetup(f"{rule} can't be {quoted(text)}. Use {allowed}.") from None
 
     def describe(self, text: str) -> str:
         """Say what the value `text` means."""

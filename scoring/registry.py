@@ -1,33 +1,131 @@
-"""Finds the games: every Rules subclass in a file of `scoring/rulebooks`."""
+"""Finds the games: every Rules subclass in a file of `scoring/rulebooks`. A faulty file costs no other."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from inspect import isabstract
+from importlib.util import find_spec
+from inspect import isabstract, isfunction
+from pathlib import Path
 
-from scoring.errors import BadSetup
-from scoring.rules import Rules
+from scoring.blame import describe_failure
+from scoring.errors import BadSetup, RulebookError
+from scoring.options import Option
+from scoring.rules import HOOKS, Rules
+from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
+_REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 
 
-@cache
+@dataclass
+class _Found:
+    games: dict[str, type[Rules]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)  # the names that would have been typed for them
+
+
 def games() -> Mapping[str, type[Rules]]:
     """Every game by its name, in alphabetical order."""
-    found = {}
-    for file in pkgutil.iter_modules(import_module(_FOLDER).__path__):
-        for item in vars(import_module(f"{_FOLDER}.{file.name}")).values():
-            if isinstance(item, type) and issubclass(item, Rules) and not isabstract(item):
-                found[item.name] = item
-    return dict(sorted(found.items()))
+    return _search().games
+
+
+def rulebook_problems() -> tuple[str, ...]:
+    """What is wrong with the files of games, for whoever wrote them."""
+    return tuple(_search().problems)
+
+
+def game_name(typed: str) -> str:
+    """The name of the game that `typed` means, such as "Drop Dead"; with no such game, `typed` itself."""
+    if typed in games():
+        return typed
+    spellings = {_key(rules.title): name for name, rules in games().items()}
+    return (spellings | {_key(name): name for name in games()}).get(_key(typed), typed)
 
 
 def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
     """The game called `name` under the `chosen` house rules."""
-    key = "-".join(name.lower().replace("_", " ").split())
-    if key not in games():
-        offer = f"Choose {listed(games(), 'or')}."
-        raise BadSetup(f"There is no game {quoted(name)}.{suggestion(key, games())} {offer}")
-    return games()[key](chosen)
+    if rules := games().get(game_name(name)):
+        return rules(chosen)
+    if _key(name) in _search().left_out:
+        raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended.")
+    offer = f"Choose {listed(games(), 'or')}."
+    raise BadSetup(f"There is no game {quoted(name)}.{suggestion(plain(name), games())} {offer}")
+
+
+def _key(name: str) -> str:
+    return "".join(char for char in plain(name) if char not in "-_" and not char.isspace())
+
+
+@cache
+def _search() -> _Found:
+    found = _Found()
+    for file in pkgutil.iter_modules(import_module(_FOLDER).__path__):
+        if not file.name.startswith("."):
+            _load(file.name, found)
+    found.games = dict(sorted(found.games.items()))
+    return found
+
+
+def _load(stem: str, found: _Found) -> None:
+    module = f"{_FOLDER}.{stem}"
+    spec = find_spec(module)
+    file = spec.origin if spec and spec.origin else stem
+
+    def leave_out(name: str, why: str) -> None:
+        found.problems.append(f"The rulebook {file} is left out: {why}. Mend that file.")
+        found.left_out |= {_key(name), _key(stem)}
+
+    try:
+        members = list(vars(import_module(module)).values())
+    except (Exception, SystemExit) as error:
+        leave_out(stem, describe_failure(error, file))
+        return
+    for rules in members:
+        if not (isinstance(rules, type) and issubclass(rules, Rules)) or rules is Rules:
+            continue
+        if rules in found.games.values() or ((faults := list(_faults(rules))) and rules.__subclasses__()):
+            continue  # imported from another file, or a base that other games complete
+        if faults:
+            leave_out(str(getattr(rules, "name", stem)), listed(faults))
+            continue
+        doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
+        if other := found.games.get(rules.name):
+            doubts.append(f"it has the name of {other.__name__}, and takes its place")
+        if doubts:
+            found.problems.append(f"Check the rulebook {Path(file).name}: {listed(doubts)}.")
+        found.games[rules.name] = rules
+
+
+def _faults(rules: type[Rules]) -> Iterator[str]:
+    for name, kind in _REQUIRED.items():
+        if not isinstance(getattr(rules, name, None), kind):
+            yield f"{rules.__name__} needs {name} = {'a number' if kind is int else 'text in quotes'}"
+    if not (
+        isinstance(rules.options, tuple | list) and all(isinstance(one, Option) for one in rules.options)
+    ):
+        yield "options must be a tuple, such as (TARGET,) with its comma"
+    for name in sorted(rules.__abstractmethods__) if isabstract(rules) else ():
+        typo = _misspelt(rules).get(name)
+        yield f"{rules.__name__} has no method {name}" + (f" (is {typo} misspelt?)" if typo else "")
+
+
+def _misspelt(rules: type[Rules]) -> dict[str, str]:
+    """Members of Rules that a game leaves alone, each with a name of its own that is very like it."""
+    own = {
+        name: member
+        for name, member in vars(rules).items()
+        if not (name.startswith("_") or hasattr(Rules, name))
+    }
+    methods = [name for name, member in own.items() if isfunction(member)]
+    values = [name for name in own if name not in methods and name not in _REQUIRED]
+    candidates = dict.fromkeys(HOOKS, methods) | dict.fromkeys(("options", "has_stop", "dice_die"), values)
+    return {
+        meant: close[0]
+        for meant, names in candidates.items()
+        if getattr(rules, meant) is getattr(Rules, meant)
+        and (close := get_close_matches(meant, names, 1, 0.75))
+    }

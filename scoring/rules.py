@@ -2,15 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from inspect import isfunction
 from typing import Any, ClassVar, TypeVar
 
+from scoring.blame import blamed
 from scoring.errors import BadSetup, OddsOutOfReach
 from scoring.odds import Advice, Odds
 from scoring.options import Option
 from scoring.state import Effect, State
+from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 T = TypeVar("T")
+
+HOOKS = ("set_up", "roll", "end_turn", "luck", "advice", "odds")  # the methods that a rulebook may write
 
 
 class Rules(ABC):
@@ -27,8 +32,14 @@ class Rules(ABC):
     target: int | None = None
     rounds: int | None = None
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in HOOKS:
+            if isfunction(method := vars(cls).get(name)):
+                setattr(cls, name, blamed(method))
+
     def __init__(self, chosen: Mapping[str, object] | None = None) -> None:
-        self.chosen = {name.lower(): str(text).strip().lower() for name, text in (chosen or {}).items()}
+        self.chosen = {plain(name): plain(str(text)) for name, text in (chosen or {}).items()}
         known = {option.name: option for option in self.options}
         for name, text in self.chosen.items():
             if name not in known:

@@ -11,7 +11,8 @@ import click
 from calibration.errors import CalibrationError
 from hardware.errors import HardwareError
 from pi.errors import DicecamError, WrongCallError
-from scoring.errors import ScoringError
+from scoring.errors import RulebookError, ScoringError
+from scoring.registry import rulebook_problems
 from vision.errors import VisionError
 
 # The summaries stand here so that --help imports no command, and with it no OpenCV.
@@ -31,6 +32,7 @@ COMMANDS = {
 }
 # On the tracker's small pictures, OpenCV's worker threads spend more CPU on waiting than they save.
 WATCHING = {"demo", "play", "serve", "rolls", "record"}
+PLAYING = {"demo", "play", "serve", "odds"}
 
 EXAMPLES = """\b
 Examples:
@@ -74,6 +76,9 @@ def dicecam(ctx: click.Context) -> None:
     """A camera over a dice tray that reads the pips and keeps the score."""
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
+    elif ctx.invoked_subcommand in PLAYING:
+        for problem in rulebook_problems():
+            click.echo(f"dicecam: {problem}", err=True)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -85,6 +90,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{error.format_message().rstrip('.')}. See '{path} --help'.", WRONG_CALL)
     except click.ClickException as error:
         return _fail(error.format_message(), error.exit_code)
+    except RulebookError as error:
+        return _fail(str(error), FAILED)
     except (WrongCallError, ScoringError) as error:
         return _fail(str(error), WRONG_CALL)
     except (DicecamError, CalibrationError, HardwareError, VisionError) as error:

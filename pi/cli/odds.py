@@ -9,6 +9,7 @@ from pi.cli.chart import print_chart
 from pi.cli.common import console, json_option, print_json, rule_option
 from scoring import MAX_PLAYERS, Odds, Rules, parse_players, rules_for
 from scoring.odds import Bar, Figure
+from scoring.typed import plain
 from scoring.words import count, percent
 
 EXAMPLES = """\b
@@ -24,11 +25,12 @@ _LARGEST_IN_FULL = 10**9
 
 def _count_players(_ctx: click.Context, _param: click.Parameter, text: str) -> int:
     """A number or, as `play` takes them, names."""
-    if "," in text and not text[0].isdigit():
+    typed = plain(text)
+    if "," in typed and not typed[0].isdigit():
         return len(parse_players(text))
-    if text.strip() not in map(str, range(1, MAX_PLAYERS + 1)):
+    if typed not in map(str, range(1, MAX_PLAYERS + 1)):
         raise click.BadParameter(f"{text!r} is not a number from 1 to {MAX_PLAYERS}")
-    return int(text)
+    return int(typed)
 
 
 @click.command(epilog=EXAMPLES)

@@ -1,6 +1,6 @@
 """`dicecam play`: one game in this terminal, from a camera, a film or typed rolls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,15 +11,18 @@ from hardware.errors import CameraError
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES, data_option, json_option, rule_option
+from pi.cli.common import SOURCES, data_option, json_option, note, rule_option
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.paths import data_folder
-from pi.settings import Settings, load_settings
+from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
 from pi.terminal.keyboard import Keyboard, at_keyboard
 from pi.terminal.typed import follow_standard_input
+from scoring.registry import game_name
+from scoring.typed import plain
+from scoring.words import listed, quoted
 
 KEYS = "keys"
 EXAMPLES = """\b
@@ -77,8 +80,19 @@ def _new_game(
     name: str, players: str | None, rules: dict[str, str], first: str | None, settings: Settings
 ) -> scoring.Game:
     names = settings.players if players is None else scoring.parse_players(players)
-    house_rules = rules or (settings.rules if name == settings.game else {})
-    return scoring.new_game(name, names, house_rules, settings.first if first is None else first)
+    game = scoring.new_game(
+        name, names, rules or _house_rules(name, settings), settings.first if first is None else first
+    )
+    unused = [rule for rule in _house_rules(name, settings) if plain(rule) not in game.rules.chosen]
+    if unused:
+        note(f"--rule replaces the house rules in {FILE_NAME}, so this game is without {listed(unused)}.")
+    elif settings.rules and settings.game not in scoring.games():
+        note(f"The house rules in {FILE_NAME} are not used: there is no game {quoted(settings.game)}.")
+    return game
+
+
+def _house_rules(name: str, settings: Settings) -> Mapping[str, str]:
+    return settings.rules if game_name(name) == settings.game else {}
 
 
 def _play(
@@ -99,17 +113,20 @@ def _play(
         live = source is not None and source.live
         interactive = assembly.wants_board(as_json) and at_keyboard() and (live or source is None)
         assembly.connect(stack, loop, panel, settings, speak=live or interactive)
+        failures: list[Exception] = []
         if interactive:
-            keyboard = Keyboard(loop, panel)
+            keyboard = Keyboard(loop, panel, failures.append)
             stack.enter_context(keyboard.listening())
             assembly.show_game(stack, loop, panel, as_json, lambda: keyboard.line)
         else:
             assembly.show_game(stack, loop, panel, as_json)
             if source is None:
-                follow_standard_input(loop, on_end=loop.close)
+                follow_standard_input(loop, failures.append, on_end=loop.close)
             elif live and at_keyboard():
-                follow_standard_input(loop, on_end=lambda: None)
+                follow_standard_input(loop, failures.append, on_end=lambda: None)
         loop.run(source, resumed=new_game is None)
+        if failures:  # in the thread that reads the keys
+            raise failures[0]
 
 
 def _stored_game(store: Store, data: Path | None) -> scoring.Game:

@@ -6,16 +6,16 @@ import tempfile
 from pathlib import Path
 
 import scoring
-from calibration.errors import CalibrationError
 from pi import paths
 from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import History, StorageError
 from pi.storage.database import set_aside_files
+from scoring.registry import rulebook_problems
 from scoring.words import listed
 
 TOO_LITTLE_MB, LITTLE_MB = 20, 500
-MAKE_ROOM = "Delete recordings and other large files, and run: sudo apt clean"
+MAKE_ROOM = "Delete recordings and other large files from the Pi."
 
 
 def settings_or_defaults(folder: Path | None) -> Settings:
@@ -65,8 +65,15 @@ def disk(folder: Path | None) -> Finding:
 
 
 def games(folder: Path | None) -> Finding:
-    if folder is None:
-        return skip("No data folder is in use.")
+    stored = _stored_games(folder) if folder else skip("No data folder is in use.")
+    if stored.status != "fail" and (problems := rulebook_problems()):
+        return warn(
+            " ".join(problems), "The other games can still be played. Restart dicecam after mending it."
+        )
+    return stored
+
+
+def _stored_games(folder: Path) -> Finding:
     history = History.open(folder)
     try:
         if not history.is_sound():
@@ -85,15 +92,3 @@ def games(folder: Path | None) -> Finding:
             "Save a backup. If this happens again, replace the card. Deleting those files ends this warning.",
         )
     return ok("The stored games are sound, and the latest opens." if latest else "No game is stored yet.")
-
-
-def calibration(folder: Path | None) -> Finding:
-    from calibration.file import load
-
-    try:
-        setup = load(folder).setup if folder else None
-    except CalibrationError as error:
-        return failure_from(error, "Until then dice are read without it.", "warn")
-    if setup is None:
-        return ok("There is none yet, and none is needed: the service makes one during the first game.")
-    return ok(f"It is for dice {setup.die_px:.0f} px wide in a {setup.frame[0]}x{setup.frame[1]} picture.")

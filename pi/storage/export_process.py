@@ -4,10 +4,11 @@ Replaying thousands of games in a thread would hold Python's interpreter lock, a
 """
 
 import asyncio
+import io
 import os
+import subprocess
 import sys
 from collections.abc import AsyncGenerator
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -20,27 +21,25 @@ _CHUNK_BYTES = 64 * 1024
 
 async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, None]:
     """The export as it is made, no faster than it is taken. Closing the generator ends the process."""
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__, folder, form),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, folder, form],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         process_group=0,  # out of reach of the terminal's Ctrl-C
-    )
-    assert process.stdout
-    try:
-        while chunk := await process.stdout.read(_CHUNK_BYTES):
-            yield chunk
-        if await process.wait():
-            raise StorageError("The export broke off. Try again.")
-    finally:
-        with suppress(ProcessLookupError):
+    ) as process:
+        assert isinstance(process.stdout, io.BufferedReader)
+        try:
+            while chunk := await asyncio.to_thread(process.stdout.read1, _CHUNK_BYTES):
+                yield chunk
+            if await asyncio.to_thread(process.wait):
+                raise StorageError("The export broke off. Try again.")
+        finally:
             process.kill()
-        await process.communicate()
 
 
 def _main(folder: str, form: str) -> None:
-    os.nice(19)
+    os.nice(10)
     history = History.open(Path(folder))
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:

@@ -1,4 +1,4 @@
-"""Merges a backup in. No game is ever removed, and no move that stands is changed."""
+"""Merges a backup in. No game is ever removed, and whatever changes in one, Undo could take back."""
 
 import sqlite3
 import threading
@@ -15,7 +15,7 @@ from pi.storage.connections import DISK_ERRORS, is_damage, open_reader
 from pi.storage.database import Database
 from pi.storage.errors import BadBackupError, NewerVersionError, UnplayableError
 from pi.storage.records import Record
-from scoring import BadSetup, Game, words
+from scoring import BadSetup, Game, IllegalMove, words
 from scoring.players import check_name, is_stand_in
 
 _GAMES_NAMED = 10  # of each kind, in a report
@@ -152,16 +152,17 @@ def _fuller(ours: Record, theirs: Record, in_hand: bool, report: Report) -> Reco
     return kept if names == kept.game.players else replace(kept, game=replace(kept.game, players=names))
 
 
-def _goes_on_from(longer: Game, shorter: Game) -> bool:
-    """Whether `longer` has every move of `shorter` and then more, other than those that Undo took back."""
-    moves, undone = _moves(longer), shorter
-    while undone.can_redo:
-        undone = undone.redo()
-    return (
-        longer.length > shorter.length
-        and moves[: shorter.length] == _moves(shorter)
-        and moves != _moves(undone)[: longer.length]
-    )
+def _goes_on_from(later: Game, earlier: Game) -> bool:
+    """Whether Undo leads from `later` back to `earlier`, unless `earlier` got there by that very Undo."""
+    return _reaches(later, earlier, Game.undo) and not _reaches(earlier, later, Game.redo)
+
+
+def _reaches(game: Game, goal: Game, step: Callable[[Game], Game]) -> bool:
+    with suppress(IllegalMove):
+        while game.length != goal.length or _moves(game) != _moves(goal):
+            game = step(game)
+        return True
+    return False
 
 
 def _setup(game: Game) -> tuple[object, ...]:

@@ -6,12 +6,13 @@ import re
 import termios
 import threading
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from hardware.panel import ButtonName, Panel
 from pi.loop.loop import Loop
 from pi.terminal.typed import LONGEST_LINE, enter_line
+from scoring.typed import plain
 
 STDIN = 0
 ARROWS_AND_THE_LIKE = re.compile(r"\x1b(\[[0-9;]*[A-Za-z~]|O[A-Z])")
@@ -29,10 +30,13 @@ def at_keyboard() -> bool:
 
 
 class Keyboard:
-    def __init__(self, loop: Loop, panel: Panel) -> None:
+    def __init__(
+        self, loop: Loop, panel: Panel, on_failure: Callable[[Exception], None] = lambda _: None
+    ) -> None:
         self.line = ""
         self._loop = loop
         self._panel = panel
+        self._on_failure = on_failure
 
     def type(self, keys: str) -> None:
         for key in ARROWS_AND_THE_LIKE.sub("", keys).replace("\r", "\n"):
@@ -56,13 +60,15 @@ class Keyboard:
                 self.type(decoder.decode(keys))
         except OSError:
             pass  # the terminal has gone
+        except Exception as error:
+            self._on_failure(error)
         self._loop.close()
 
     def _key(self, key: str) -> None:
         if not self.line and key in BUTTON_KEYS:
             self._panel.edge(BUTTON_KEYS[key], True)
             self._panel.edge(BUTTON_KEYS[key], False)
-        elif key == END_OF_INPUT or (key == "\n" and self.line.strip().lower() in ("q", "quit")):
+        elif key == END_OF_INPUT or (key == "\n" and plain(self.line) in ("q", "quit")):
             self.line = ""
             self._loop.close()
         elif key == "\n":

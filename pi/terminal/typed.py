@@ -10,6 +10,8 @@ from pi.errors import RefusedError
 from pi.loop import commands
 from pi.loop.loop import Loop
 from scoring import ScoringError, parse_roll, words
+from scoring.errors import RulebookError
+from scoring.typed import plain
 
 LONGEST_LINE = 200
 WORDS: dict[str, commands.Command] = {
@@ -24,14 +26,14 @@ WORDS: dict[str, commands.Command] = {
 def parse_line(line: str) -> commands.Command | None:
     """None for an empty line. Raises RefusedError for a typing mistake."""
     text = line.strip()
-    if not text:
+    if not plain(text):
         return None
-    if command := WORDS.get(text.lower()):
+    if command := WORDS.get(plain(text)):
         return command
     if len(text) > LONGEST_LINE:
         raise RefusedError(f"That line is over {LONGEST_LINE} characters. Type one move on each line.")
     if not any(character.isdigit() for character in text):
-        hint = words.suggestion(text.lower(), WORDS)
+        hint = words.suggestion(plain(text), WORDS)
         cure = "Type a roll such as 3 4 6, or stop, continue, undo or redo."
         raise RefusedError(f"{words.quoted(text)} is not a move.{hint} {cure}")
     try:
@@ -46,6 +48,8 @@ def enter_line(loop: Loop, line: str) -> None:
         if command := parse_line(line):
             loop.submit(command).result()
     except RefusedError as error:
+        if isinstance(error.__cause__, RulebookError):  # no mistake of the typist's
+            raise error.__cause__ from None
         loop.refuse(str(error))
 
 
@@ -61,8 +65,10 @@ def read_lines(stream: BinaryIO) -> Iterator[str]:
         yield line
 
 
-def follow_standard_input(loop: Loop, on_end: Callable[[], None]) -> None:
-    """Enter each line of standard input as it comes, from a thread of its own."""
+def follow_standard_input(
+    loop: Loop, on_failure: Callable[[Exception], None], on_end: Callable[[], None]
+) -> None:
+    """Enter each line of standard input as it comes, from a thread of its own. A failure ends the game."""
 
     def follow() -> None:
         try:
@@ -71,6 +77,9 @@ def follow_standard_input(loop: Loop, on_end: Callable[[], None]) -> None:
                 enter_line(loop, line)
         except OSError:
             pass  # closed or unreadable: the same as its end
+        except Exception as error:
+            on_failure(error)
+            loop.close()
         finally:
             on_end()
 

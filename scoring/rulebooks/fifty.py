@@ -41,7 +41,7 @@ class Fifty(Rules):
         if self.exact and not self._can_land_on_target():
             raise BadSetup(
                 f"No one could win: scores of {self.double} and {self.six} never make exactly {self.goal}. "
-                "Change the target or the points, or use exact=off."
+                "Change the target or the points, or let a score pass the target."
             )
 
     def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:

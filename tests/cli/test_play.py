@@ -201,3 +201,31 @@ def test_a_recording_replays_to_the_same_events_with_its_presses(tmp_path, capsy
     assert replayed == first_hand
     assert [move_text(line) for line in of("stop", replayed)] == ["Ann stop"]
     assert replayed[-1]["scores"]["Ann"] == 21
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "winners", "said"),
+    [
+        ("Drop Dead", [], ["李明"], ""),
+        ("drop-ded", [], [], "are not used"),
+        ("drop-dead", ["--rule", "bust=lose"], [], "without target"),
+    ],
+)
+def test_the_settings_house_rules_apply_or_it_says_why_not(tmp_path, name, options, winners, said):
+    (tmp_path / "settings.toml").write_text(f'[game]\nname = "{name}"\nrules = {{ target = 10 }}')
+    line = [
+        "play",
+        "drop-dead",
+        "--players",
+        "李明\uff0c王芳",
+        "--source",
+        "keys",
+        "--data",
+        tmp_path,
+        "--json",
+    ]
+    moves = "\u0666\u30016\u30016\u30016\u30016\n\u200fstop\n"
+    done = subprocess.run([*DICECAM, *line, *options], input=moves, capture_output=True, encoding="utf-8")
+    end = json.loads(done.stdout.splitlines()[-1])
+    assert (end["scores"], end["winners"]) == ({"李明": 30, "王芳": 0}, winners)
+    assert said in done.stderr if said else not done.stderr

@@ -10,6 +10,7 @@ from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all
 from pi.web.state import animal_of, animals_of
 from scoring.mending import can_undo_mend
+from scoring.registry import rulebook_problems
 from scoring.views import house_rules, scorecard_json
 
 _GAMES_A_PAGE = 24
@@ -26,8 +27,9 @@ async def games(request: web.Request) -> web.Response:
     for game in found:
         animals = animals_of(store.colours([seat["name"] for seat in game["players"]]))
         game["players"] = [{**seat, "animal": animals[seat["name"]]} for seat in game["players"]]
+    notices = [*store.notices, *rulebook_problems()]
     more = len(found) > _GAMES_A_PAGE
-    return web.json_response({"games": found[:_GAMES_A_PAGE], "more": more, "notices": store.notices})
+    return web.json_response({"games": found[:_GAMES_A_PAGE], "more": more, "notices": notices})
 
 
 @routes.get("/ui/games/{id}")
