@@ -221,6 +221,8 @@ def _parse_toml(text: str) -> dict[str, Any]:
             else 'Write each setting as name = value, with text in "straight quotes" and true or false '
             "in lower case."
         )
+        if re.search("[\u00a0\u200b\u200e\u200f\u202f\u3000]", text):
+            cure += " The file also has an unseen character from pasted text: type that line again."
         raise SettingsError(f"{error}. {cure}") from error
 
 

@@ -3,6 +3,7 @@
 import functools
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from scoring.errors import RulebookError, ScoringError
@@ -31,7 +32,9 @@ def blamed(method: Callable[..., Any]) -> Callable[..., Any]:
             raise
         except Exception as error:
             failure = describe_failure(error, file)
-            raise RulebookError(f"The rulebook {file} failed: {failure}. Mend that file.") from error
+            raise RulebookError(
+                f"The rulebook {Path(file).name} failed: {failure}. Mend that file."
+            ) from error
         return result
 
     return call

@@ -57,7 +57,7 @@ def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
 
 
 def _key(name: str) -> str:
-    return "".join(char for char in plain(name) if char not in "-_" and not char.isspace())
+    return "-".join(plain(name).replace("_", " ").split())
 
 
 @cache
@@ -76,7 +76,7 @@ def _load(stem: str, found: _Found) -> None:
     file = spec.origin if spec and spec.origin else stem
 
     def leave_out(name: str, why: str) -> None:
-        found.problems.append(f"The rulebook {file} is left out: {why}. Mend that file.")
+        found.problems.append(f"The rulebook {Path(file).name} is left out: {why}. Mend that file.")
         found.left_out |= {_key(name), _key(stem)}
 
     try:

@@ -88,3 +88,8 @@ def test_no_setting_takes_nonsense(value):
         for key in keys:
             with pytest.raises(SettingsError, match=key):
                 parse_settings(f"[{section}]\n{key} = {value}")
+
+
+def test_a_pasted_space_that_spoils_a_line_is_named():
+    with pytest.raises(SettingsError, match=r"line 2.*unseen character"):
+        parse_settings('[game]\nname =\u00a0"fifty"')

@@ -27,6 +27,6 @@ def test_every_scripts_digits_are_read(zero):
     assert rules_for("fifty", {"target": "100".translate(digits)}).target == 100
 
 
-@pytest.mark.parametrize("name", ["Drop Dead", " DROP_DEAD", "dropdead", "drop\u00a0dead\u200f"])
+@pytest.mark.parametrize("name", ["Drop Dead", " DROP_DEAD", "drop\u00a0dead\u200f"])
 def test_a_game_goes_by_any_spelling_of_its_name(name):
     assert rules_for(name).name == "drop-dead"

@@ -100,5 +100,6 @@ async def _export(request: web.Request, form: Format, content_type: str) -> web.
             # Only a broken connection tells a browser that the file is not whole.
             if request.transport:
                 request.transport.abort()
-    context.storage.check_soon()  # the export may have named games as damaged
+        else:
+            context.storage.check_soon()  # the export may have named games as damaged
     return response
