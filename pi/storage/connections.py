@@ -3,6 +3,7 @@
 import errno
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from pi.storage.errors import DamagedError
@@ -102,6 +103,7 @@ def _code(error: BaseException) -> int | None:
 def _connect(uri: str) -> sqlite3.Connection:
     db = sqlite3.connect(uri, uri=True, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA foreign_keys = ON")
+    db.text_factory = partial(str, encoding="utf-8", errors="replace")  # or one bad byte hides every game
     return db
 
 

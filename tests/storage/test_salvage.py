@@ -125,6 +125,15 @@ def test_readers_report_damage_and_work_round_it(tmp_path, sound):
     assert (tmp_path / "games.db").read_bytes() == damaged
 
 
+@pytest.mark.parametrize("text", [b"stop", b"target", b"+00:00"], ids=["move", "rules", "date"])
+def test_a_byte_that_is_no_longer_text_spoils_one_game_only(tmp_path, sound, text):
+    at = sound[0].index(text, 7 * PAGE)
+    (tmp_path / "games.db").write_bytes(overwritten(sound[0], at, b"\xff"))
+    history = History.open(tmp_path)
+    assert (len(history.games(GAMES)), history.fairness().dice > 0) == (GAMES, True)
+    assert "".join(history.export_json()).count('"error"') == 1
+
+
 def test_a_file_that_an_earlier_dicecam_set_aside_is_salvaged_once(tmp_path, sound):
     (tmp_path / "games.damaged-1.db").write_bytes(sound[0][:-PAGE])
     (tmp_path / "games.damaged-2.db").write_bytes(b"holiday photos" * 500)
