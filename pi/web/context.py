@@ -79,6 +79,7 @@ class Context:
         state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
         state["pairing_asked"] = self.hold.asking()
         state["teaching"] = bool(self.learning and self.learning.teaching)
+        state["calibrating"] = bool(self.learning and self.learning.recalibrating)
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         told = [{"event": event.kind, "call": event.call} for event in events]

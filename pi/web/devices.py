@@ -60,8 +60,8 @@ class Devices:
         """Pair a device, and return the token that it must show from now on."""
         if len(self._current()) >= limits.PAIRED_DEVICES:
             raise RefusedError(
-                f"{limits.PAIRED_DEVICES} devices are paired already. Remove one under Set up, "
-                "or all of them with 'dicecam pair --revoke-all'."
+                f"{limits.PAIRED_DEVICES} devices are paired already. On one of them, remove another under "
+                "Set up. If none is at hand, run 'dicecam pair --revoke-all' on the Pi."
             )
         token = secrets.token_urlsafe(32)
         self._known[_digest(token)] = Device(secrets.token_hex(4), name, time.time())
@@ -73,7 +73,7 @@ class Devices:
         if not self._save() and self._on_disk:
             raise RefusedError(
                 "That device is shut out for now, but this could not be saved, so a restart would let it "
-                "back in. Run 'dicecam pair --revoke-all'."
+                "back in. Run the checks to see what is wrong with the disk."
             )
 
     def _current(self) -> dict[str, Device]:

@@ -14,6 +14,7 @@ from pi.web.address import is_our_name
 from pi.web.context import CONTEXT
 from pi.web.devices import Device
 from pi.web.pairing import TooManyError, WrongCodeError
+from pi.web.stream import message
 from scoring import BadSetup, ScoringError
 
 H = TypeVar("H", bound=Handler)
@@ -83,6 +84,16 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except Exception:
         log.exception("A request failed, and the game goes on.")
         return _failure(HTTPStatus.INTERNAL_SERVER_ERROR, "That went wrong inside dicecam. Its log says how.")
+
+
+@web.middleware
+async def announce_changes(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """After a write, even one that failed half way, open pages fetch their lists again."""
+    try:
+        return await handler(request)
+    finally:
+        if request.method not in ("GET", "HEAD") and is_paired(request):
+            request.app[CONTEXT].pages.send(message("written", {}))
 
 
 async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:

@@ -135,7 +135,12 @@ class Scoreboard:
 
 
 def _application(context: Context, doorway: Doorway) -> web.Application:
-    middlewares = [doorway.middleware, guards.explain_errors, guards.keep_strangers_out]
+    middlewares = [
+        doorway.middleware,
+        guards.explain_errors,
+        guards.keep_strangers_out,
+        guards.announce_changes,
+    ]
     app = web.Application(middlewares=middlewares, client_max_size=limits.BODY_BYTES)
     app[CONTEXT] = context
     app.on_response_prepare.append(guards.add_headers)

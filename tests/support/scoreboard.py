@@ -86,9 +86,9 @@ class Client:
 
 
 class Served(Client):
-    def __init__(self, loop, board, data, camera):
+    def __init__(self, loop, board, data, camera, learning):
         super().__init__(board.port, data)
-        self.loop, self.board, self.camera = loop, board, camera
+        self.loop, self.board, self.camera, self.learning = loop, board, camera, learning
 
     def do(self, command):
         return self.loop.submit(command).result(PATIENCE_S)
@@ -103,10 +103,10 @@ class Served(Client):
 
 
 @contextmanager
-def served(data, camera=False, port=0):
+def served(data, camera=False, port=0, **chosen):
     """Drop Dead for Ann and Ben, or the game that `data` holds."""
     with ExitStack() as stack:
-        store, settings = stack.enter_context(Store.open(data)), Settings()
+        store, settings = stack.enter_context(Store.open(data)), Settings(**chosen)
         game = store.resume()
         if game is None:
             store.start(game := scoring.new_game("drop-dead", ["Ann", "Ben"]))
@@ -125,7 +125,7 @@ def served(data, camera=False, port=0):
         stack.callback(thread.join, PATIENCE_S)
         stack.callback(loop.close)
         loop.run_soon(lambda: None).result(PATIENCE_S)
-        yield Served(loop, board, data, source)
+        yield Served(loop, board, data, source, learning)
 
 
 def read_events(response):

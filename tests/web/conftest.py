@@ -18,6 +18,13 @@ def camera_table(tmp_path):
         yield running
 
 
+@pytest.fixture
+def strict_table(tmp_path):
+    """It asks about dice that were not seen to roll."""
+    with served(tmp_path, camera=True, accept_placed=False) as running:
+        yield running
+
+
 @pytest.fixture(scope="session")
 def browser():
     sync_api = pytest.importorskip("playwright.sync_api", reason="needs Playwright")

@@ -1,8 +1,12 @@
 """Every page and dialog can be read and used by anyone, on a phone and on a TV."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.support.browser import PHONE, TV
+from pi.loop.snapshot import Asking
+from tests.support.browser import PHONE, SIDEWAYS, TV
+from vision.simulator import still
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="needs axe-playwright-python")
@@ -63,6 +67,46 @@ def test_the_tv_shows_everyone_with_no_scrolling(table, visit, players):
         }).map((part) => part.outerHTML)""")
     assert spilling == []
     check(page)
+
+
+@pytest.mark.parametrize("size", [SIDEWAYS, {"width": 667, "height": 340}])
+def test_a_phone_on_its_side_shows_the_dice_a_question_and_eight_lanes(table, visit, size):
+    table.start(players=LONG_NAMES)
+    table.play("35421")
+    page = visit(table, size=size)
+
+    def check_in_sight(selector, count):
+        expect(page.locator(selector)).to_have_count(count)
+        for part in page.locator(selector).all():
+            expect(part).to_be_in_viewport(ratio=0.99)
+            assert part.bounding_box()["height"] >= 14
+
+    check_in_sight(".thrown, .sum", 6)
+    check_in_sight(".lanes li", 8)
+    assert page.eval_on_selector_all(
+        ".lanes li", "(all) => all.every((li) => li.scrollHeight <= li.offsetHeight)"
+    )
+    image, dice = still([1, 3, 4])
+    table.loop.snapshot = replace(table.loop.snapshot, question=Asking("unclear", "Hm.", True, dice, image))
+    table.board.show(table.loop.snapshot, ())
+    check_in_sight(".question :is(.photo svg, .thrown, .primary)", 5)
+    check(page)
+
+
+@pytest.mark.parametrize("text_px", [20, 32])
+def test_large_text_neither_overlaps_nor_spills(table, visit, text_px):
+    table.play("35421")
+    page = visit(table)
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": text_px}})
+    expect(page.locator("html")).to_have_css("font-size", f"{text_px}px")
+    expect(page.locator("h1")).to_contain_text("Drop Dead")
+    title, tabs = page.locator("h1").bounding_box(), page.locator("#nav").bounding_box()
+    assert title["x"] + title["width"] <= tabs["x"] or title["y"] + title["height"] <= tabs["y"]
+    assert page.locator("h1").evaluate("(title) => title.scrollWidth <= title.clientWidth")
+    for where, landmark in {"play": ".thrown", "games": ".game", "records": ".list li"}.items():
+        page.goto(f"{table.url}#{where}")
+        page.wait_for_selector(landmark)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_whose_turn_it_is_shows_without_colour(table, visit):

@@ -64,6 +64,8 @@ def test_a_whole_game_from_a_clip_then_a_correction_and_an_undo(camera_table, vi
     button(page, "Mend this die: 6").first.click()
     expect(page.get_by_role("img", name="The picture of this roll")).to_be_visible()
     button(page, "4").click()
+    expect(page.locator(".lost")).to_contain_text("Ann would no longer have won")
+    button(page, "Mend anyway").click()
     expect(heading(page)).to_have_text("Ben's turn")
     expect(score(page, 0)).to_have_text("0")
 
@@ -85,13 +87,13 @@ def test_real_dice_win_a_game_on_the_tv(camera_table, visit, shared):
     expect(score(page, 0)).to_have_text("29")
 
 
-def test_a_question_shows_its_dice_and_a_tap_on_one_answers_it(camera_table, visit):
-    camera_table.start("fifty")
-    page, tray = visit(camera_table), Table(Rig(fps=15), seed=2)
+def test_a_question_shows_its_dice_and_a_tap_on_one_answers_it(strict_table, visit):
+    strict_table.start("fifty")
+    page, tray = visit(strict_table), Table(Rig(fps=15), seed=2)
     tray.wait(1.0)
     habits.set_down(tray, [6, 4])
     tray.wait(4.0)
-    camera_table.camera.film(tray.frames())
+    strict_table.camera.film(tray.frames())
     expect(page.get_by_role("img", name="The roll in question")).to_be_visible()
     expect(button(page, "That's right, score it")).to_be_visible()
     page.get_by_role("button", name="Correct this die: 4").click()
@@ -136,7 +138,7 @@ def test_a_mend_that_kills_a_die_asks_first(table, visit):
     button(page, "2").click()
     expect(page.locator(".lost")).to_contain_text("Ann's roll of 3 4 6")
     assert table.state()["scores"]["Ann"] == 21
-    button(page, "Mend, and drop 1 move").click()
+    button(page, "Mend anyway").click()
     expect(page.locator(".result strong")).to_have_text("7")
 
 
@@ -161,12 +163,65 @@ def test_players_animals_and_house_rules_are_chosen_and_names_stay_text(table, v
     page.get_by_role("combobox", name="Points to win").select_option(label="Something else…")
     page.get_by_role("textbox", name="Points to win").fill("lots")
     button(page, "Start").click()
-    expect(page.locator("dialog .toast")).to_contain_text("whole number")
+    expect(page.locator("dialog .toast")).to_contain_text("“Points to win” must be a whole number")
     page.get_by_role("textbox", name="Points to win").fill("77")
     button(page, "Start").click()
     expect(page.locator(".lanes .name")).to_have_text(["Ann", name])
     expect(page.locator(".lanes li").first).to_have_attribute("data-animal", "frog")
     assert table.state()["rules"] == {"target": "77"}
+
+
+def test_a_name_that_is_taken_stays_in_the_box_and_a_list_of_names_is_split(table, visit):
+    page = visit(table)
+    button(page, "New game").click()
+    page.get_by_label("A new player's name").fill("李明\N{FULLWIDTH COMMA}王芳, ann\u200f")
+    button(page, "Start").click()
+    expect(page.get_by_text("Ann is already playing")).to_be_visible()
+    expect(page.get_by_label("A new player's name")).to_have_value("ann\u200f")
+    expect(page.locator(".seats bdi")).to_have_text(["Ann", "Ben", "李明", "王芳"])
+    assert table.state()["players"] == ["Ann", "Ben"]
+
+
+def test_a_game_in_play_is_left_only_after_a_yes_and_can_be_taken_up_again(table, visit):
+    table.start(bust="lose")
+    table.play("66666", "stop")
+    page = visit(table)
+    button(page, "New game").click()
+    expect(page.locator(".sticky")).to_contain_text("lose the turn's points")
+    button(page, "Use the usual rules").click()
+    button(page, "Start").click()
+    expect(button(page, "Keep playing")).to_be_visible()
+    assert table.state()["scores"]["Ann"] == 30
+    button(page, "Start the new game").click()
+    expect(score(page, 0)).to_have_text("0")
+    assert table.state()["rules"] == {}
+    page.get_by_role("link", name="Look back").click()
+    page.get_by_role("link", name="Ann 30").click()
+    button(page, "Take up this game again").click()
+    expect(score(page, 0)).to_have_text("30")
+
+
+def test_a_forgotten_stop_is_made_up_for_a_roll_late_and_undo_says_what_it_changed(table, visit):
+    table.play("13466", "66625", "346")
+    page = visit(table)
+    page.get_by_role("button", name="next player's").click()
+    expect(page.locator(".offer").get_by_role("img")).to_have_count(5)
+    button(page, "Give this roll to Ben").click()
+    expect(heading(page)).to_have_text("Ben's turn")
+    assert (table.state()["scores"]["Ann"], table.state()["turn_total"]) == (20, 31)
+    button(page, "Undo").click()
+    expect(heading(page)).to_have_text("Ann's turn")
+    expect(page.locator("#toast")).to_contain_text("Ann")
+
+
+def test_a_waiting_stop_stays_on_show_and_advice_names_the_page(table, visit):
+    table.play("13466")
+    page = visit(table)
+    expect(heading(page)).to_be_visible()
+    question = Asking("unclear", Doubt.UNKNOWN_FACE.value, False, ())
+    table.board.show(replace(table.loop.snapshot, question=question, stop_waiting=True), ())
+    expect(page.locator(".turn p")).to_contain_text("Stop is waiting")
+    expect(page.locator(".reason")).to_contain_text("on the Set up page.")
 
 
 def test_a_turn_can_be_played_by_keyboard_alone(table, visit):

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -33,11 +34,14 @@ def test_the_playing_area_is_dragged_by_finger_or_by_keyboard(camera_table, visi
     expect(view).to_be_visible()
     button(page, "Change the playing area").click()
     page.keyboard.press("ArrowRight")
-    box = view.bounding_box()
     page.get_by_role("button", name="Corner 5").hover()
+    box = view.bounding_box()
     page.mouse.down()
+    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + 0.5 * box["height"])
+    expect(page.get_by_text("can't bend inwards")).to_be_visible()
     page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 0.75 * box["height"])
     page.mouse.up()
+    expect(page.get_by_text("can't bend inwards")).to_have_count(0)
     button(page, "Keep this area").click()
     expect(button(page, "Find it by itself")).to_be_visible()
     area = camera_table.call("GET", "/ui/calibration", token=camera_table.pair()).json["area"]
@@ -50,10 +54,83 @@ def test_teaching_steps_through_the_faces_and_every_screen_knows(camera_table, v
     page = visit(camera_table, "#setup")
     button(page, "Start teaching").click()
     expect(page.locator("#notices")).to_contain_text("Nothing is scored")
+    expect(page.get_by_role("progressbar", name="Faces shown")).to_be_visible()
     button(page, "These are all ones").click()
     expect(button(page, "These are all twos")).to_be_visible()
     button(page, "Cancel teaching").click()
     expect(page.locator("#notices")).to_be_empty()
+
+
+def test_calibrating_on_request_shows_its_progress_pauses_the_game_and_can_be_cancelled(camera_table, visit):
+    page = visit(camera_table, "#setup")
+    button(page, "Calibrate").click()
+    expect(page.get_by_role("progressbar", name="Throws seen")).to_be_visible()
+    expect(page.locator("#notices")).to_contain_text("Nothing is scored")
+    button(page, "Cancel calibrating").click()
+    expect(page.locator("#notices")).to_be_empty()
+
+
+def test_open_lists_follow_what_other_devices_do(table, visit):
+    table.play("66666", "stop")
+    old = table.loop.snapshot.game_id
+    games, players, setup, card = (
+        visit(table, at) for at in ("#games", "#players", "#setup", f"#game/{old}")
+    )
+    expect(games.locator(".game")).to_have_count(1)
+    expect(players.locator("tbody tr")).to_have_count(2)
+    expect(button(setup, "Remove")).to_have_count(4)
+    expect(card.locator(".turns")).to_be_visible()
+    table.start(players=["Cy"])
+    table.play("66666", "stop")
+    expect(games.locator(".game")).to_have_count(2)
+    expect(players.locator("tbody tr")).to_have_count(3)
+    token = table.pair()
+    expect(button(setup, "Remove")).to_have_count(5)
+    table.call("DELETE", f"/ui/games/{old}", token=token)
+    expect(games.locator(".game")).to_have_count(1)
+    expect(card.get_by_text("This game is gone")).to_be_visible()
+
+
+def test_back_closes_a_sheet_and_finds_the_place_in_a_long_list(table, visit):
+    for _ in range(30):
+        table.start()
+        table.play("66666")
+    page = visit(table, "#games")
+    button(page, "Older games").click()
+    page.locator(".game").nth(27).scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    page.locator(".game").nth(27).press("Enter")
+    button(page, "Delete this game").press("Enter")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".game").nth(27)).to_be_in_viewport()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert page.evaluate("scrollY") == top > 0
+
+
+def test_the_fairness_verdict_is_that_of_the_span_chosen_last(table, visit):
+    table.play(*["66666"] * 15)
+    table.start()
+    table.play("12346")
+    page, held = visit(table, "#fairness"), []
+    expect(page.locator(".card h2")).to_have_text("They look unfair")
+    page.route("**/fairness?games=20", held.append)
+    page.get_by_role("combobox").select_option("20")
+    expect(page.locator(".card h2")).to_have_text("Counting…")
+    page.get_by_role("combobox").select_option("1")
+    expect(page.locator(".card h2")).to_have_text("Too few throws to tell")
+    with page.expect_request_finished():
+        held[0].continue_()
+    assert page.locator(".card h2").text_content() == "Too few throws to tell"
+
+
+def test_every_cure_that_the_page_rewords_is_still_said_by_dicecam():
+    root = Path(__file__).parents[2]
+    packages = ("calibration", "hardware", "pi", "vision")
+    said = "".join(path.read_text() for name in packages for path in (root / name).rglob("*.py"))
+    cures = re.findall(r'^  \["(.+?)", ', (root / "pi/web/static/js/wording.js").read_text(), re.MULTILINE)
+    assert cures
+    assert [cure for cure in cures if cure not in said] == []
 
 
 def test_a_failed_camera_shows_as_a_fault_and_not_as_its_last_picture(camera_table, visit):
@@ -85,6 +162,7 @@ def test_a_deleted_game_comes_back_from_a_backup(table, visit):
 
 
 def test_a_player_is_deleted_only_after_a_yes(table, visit):
+    table.play("66666", "stop")
     page = visit(table, "#records")
     button(page, "Delete Ben").click()
     button(page, "Leave it").click()
@@ -102,8 +180,10 @@ def test_the_demo_is_paired_and_played_on_its_own_tray(visit):
             demo = Client(int(port), None)
             page = visit(demo, paired=False, size=TV)
             expect(page.get_by_role("img", name="The tray")).to_be_visible()
-            button(page, "Throw").click()
+            button(page, "Enter a roll by hand").click()
+            button(page, "Close").click()
             expect(page.get_by_label("Play by itself")).not_to_be_checked()
+            button(page, "Throw").click()
             wait_until(lambda: demo.state()["revision"] > 0, timeout_s=120)
             expect(page.locator(".thrown").first).to_be_visible()
             wait_until(lambda: page.locator(".leds .lit").count() == 5 - demo.state()["dice"])

@@ -29,6 +29,7 @@ async def pair(request: web.Request) -> web.Response:
     else:
         context.code.redeem(code, address)
     token = context.devices.add(name)
+    context.pages.send(message("written", {}))  # lists of devices
     response = web.json_response({"token": token})
     response.set_cookie(COOKIE, token, max_age=_COOKIE_S, httponly=True, samesite="Strict")
     return response

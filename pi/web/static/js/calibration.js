@@ -5,6 +5,7 @@ import { action, confirm, toast } from "./dialogs.js";
 import { die } from "./dice.js";
 import { button, card, diceCount, h, icon, update } from "./dom.js";
 import { get, send } from "./server.js";
+import { pageWords } from "./wording.js";
 
 const POLL_MS = 1000;
 const FACE_NAMES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
@@ -48,18 +49,20 @@ export function calibrationCards(signal) {
   ];
 }
 
-function calibrationView({ stage, message, throws, throws_wanted, findings, advice }, stepButton, reset) {
+function calibrationView({ stage, recalibrating, message, throws, throws_wanted, findings, advice }, stepButton, reset) {
   if (stage === "teaching") return h("p", {}, "Waiting until the teaching is over.");
   return [
-    h("p", {}, message),
-    stage === "learning" && h("progress", { value: throws, max: throws_wanted, "aria-label": "Throws seen" }),
-    h("ul", { class: "findings" }, findings.map((text) => finding("ok", text)), advice.map((text) => finding("warn", text))),
     h(
       "div",
-      { class: "row" },
-      stage !== "learning" && stepButton(stage === "calibrated" ? "Calibrate again" : "Calibrate", "recalibrate"),
+      { class: "row even" },
+      recalibrating
+        ? stepButton("Cancel calibrating", "cancel-recalibrating", { "data-key": "calibrate" })
+        : stepButton(stage === "calibrated" ? "Calibrate again" : "Calibrate", "recalibrate", { "data-key": "calibrate" }),
       button("Forget the calibration", reset),
     ),
+    h("p", {}, pageWords(message)),
+    stage === "learning" && h("progress", { value: throws, max: throws_wanted, "aria-label": "Throws seen" }),
+    h("ul", { class: "findings" }, findings.map((text) => finding("ok", text)), advice.map((text) => finding("warn", pageWords(text)))),
   ];
 }
 

@@ -2,17 +2,19 @@
 
 import { button, fill, h, icon } from "./dom.js";
 import { Refusal } from "./server.js";
+import { pauseTaps } from "./taps.js";
 
-const TOAST_MS = 6000;
+const TOAST_MS = 4000;
+const READING_MS_A_LETTER = 50;
 let toastTimer;
 
-export function toast(text) {
+export function toast(text, refusal = false) {
   // Everything behind an open dialog is dimmed and mute, so it has a line of its own.
   const line = [...document.querySelectorAll("dialog[open] .toast")].pop() ?? document.getElementById("toast");
   for (const other of document.querySelectorAll(".toast")) fill(other);
-  fill(line, text);
+  fill(line, text).classList.toggle("refusal", refusal);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(line), TOAST_MS);
+  toastTimer = setTimeout(() => fill(line), TOAST_MS + READING_MS_A_LETTER * text.length);
 }
 
 /** Wrap a handler so that a refusal is shown, and a second tap while it works does nothing. */
@@ -25,7 +27,7 @@ export function action(handler) {
     try {
       await handler(...details);
     } catch (error) {
-      if (error instanceof Refusal) toast(error.message);
+      if (error instanceof Refusal) toast(error.message, true);
       else if (error.name !== "AbortError") throw error;
     } finally {
       busy = false;
@@ -38,9 +40,15 @@ export function sheet(title) {
   const closing = new AbortController();
   const body = h("div", { class: "stack" });
   const close = () => dialog.close();
+  function closed() {
+    const told = dialog.querySelector(".toast:not(.refusal)")?.textContent;
+    dialog.remove();
+    closing.abort();
+    if (told) toast(told); // it may say what has just closed the sheet
+  }
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => (dialog.remove(), closing.abort()) },
+    { "aria-label": title, onclose: closed },
     h(
       "div",
       { class: "sheet-head" },
@@ -52,15 +60,20 @@ export function sheet(title) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  pauseTaps(); // over a slow network, the tap that asked for it is long past
   return { body, close, signal: closing.signal };
 }
 
+export function closeSheets() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /** Ask before something that can't be taken back. Resolves to true for a yes. */
-export function confirm(title, explanation, yes) {
+export function confirm(title, explanation, yes, no = "Leave it") {
   const { body, close, signal } = sheet(title);
   return new Promise((resolve) => {
     signal.addEventListener("abort", () => resolve(false));
     const agree = () => (resolve(true), close());
-    fill(body, explanation, h("div", { class: "row" }, button("Leave it", close), button(yes, agree, { class: "danger" })));
+    fill(body, explanation, h("div", { class: "row" }, button(no, close), button(yes, agree, { class: "danger" })));
   });
 }

@@ -52,7 +52,7 @@ export const unseen = (text) => h("span", { class: "unseen" }, text);
 /** A player's name, kept from turning the sentence round if it is written from right to left. */
 export const named = (name) => h("bdi", {}, name);
 
-export const isLong = (name) => name.length > 12;
+export const isLong = (name) => name.length > 10;
 
 export const button = (label, onclick, { symbol, ...attributes } = {}) =>
   h("button", { type: "button", "data-key": label, onclick, ...attributes }, symbol && icon(symbol), label);

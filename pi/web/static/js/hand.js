@@ -5,8 +5,10 @@ import { die, facePicker } from "./dice.js";
 import { button, diceCount, fill, h, named, update } from "./dom.js";
 import { move } from "./moves.js";
 import { store, watch } from "./store.js";
+import { stopAutoplay } from "./virtual.js";
 
 export function rollByHand() {
+  stopAutoplay();
   const { body, close, signal } = sheet("Enter a roll");
   const who = h("p", { role: "status" });
   const entered = h("div", { class: "dice small" });
@@ -21,9 +23,9 @@ export function rollByHand() {
   });
 
   watch(() => {
-    const { player, dice, revision } = store.state;
+    const { game_id, player, dice, last } = store.state;
     if (!player) return close();
-    update(who, revision, () => {
+    update(who, [game_id, player, dice, last?.number], () => {
       values = []; // they were meant for the roll that has just been made some other way
       redraw();
       return [named(player), ` rolls ${diceCount(dice)}. Tap each face.`];
@@ -34,7 +36,7 @@ export function rollByHand() {
     body,
     who,
     entered,
-    facePicker("Faces", pick),
+    h("div", { "data-keypad": true }, facePicker("Faces", pick)),
     h("div", { class: "row" }, button("Take one back", takeBack), button("Score it", score, { class: "primary" })),
   );
   body.parentElement.addEventListener("keydown", ({ key }) => {

@@ -2,8 +2,10 @@
 
 import { faceChart } from "./charts.js";
 import { action } from "./dialogs.js";
-import { animal, button, card, fill, h, named, picture, table, unseen, when } from "./dom.js";
+import { animal, button, card, fill, h, icon, named, picture, table, unseen, update, when } from "./dom.js";
+import { keepFresh } from "./fresh.js";
 import { get } from "./server.js";
+import { pageWords } from "./wording.js";
 
 const SECTIONS = { games: "Games", players: "Players", fairness: "Fair dice?", records: "Your data" };
 
@@ -33,54 +35,80 @@ export const LUCK = "Luck is how many points a player's rolls came to, above or 
 const gameLink = ({ id, title, started_at, over, players }) =>
   h(
     "a",
-    { class: "card game", href: `#game/${id}` },
+    { class: "card game", href: `#game/${id}`, "data-key": id },
     h("h2", {}, title, h("small", {}, when(started_at), !over && " · not finished")),
     h("ul", {}, players.map(({ name, animal: kind, score, won }) =>
       h("li", {}, player(name, kind), won && [picture("crown", "crown"), unseen("won with")], h("strong", {}, score)),
     )),
   );
 
-export async function gamesPage(main, signal) {
-  const list = h("div", { class: "cards" });
-  let before = "";
-  async function loadMore() {
-    const { games, more, notices } = await get(`/ui/games?before=${encodeURIComponent(before)}`, signal);
-    list.append(...games.map(gameLink));
-    before = games[games.length - 1]?.id;
-    older.hidden = !more;
-    return notices;
+export const warnings = (lines) => lines.map((line) => h("p", { class: "warning" }, icon("warn"), pageWords(line)));
+
+/** `place.pages` is how often "Older games" has lengthened the list, which Back must find as it was. */
+export async function gamesPage(main, signal, { place }) {
+  const content = h("div", { class: "stack" });
+  const older = button("Older games", action(() => ((place.pages += 1), load())));
+  let newest = 0;
+  place.pages ??= 1;
+
+  async function load() {
+    const own = ++newest;
+    const games = [];
+    let answer = { more: true };
+    for (let page = 0; page < place.pages && answer.more; page += 1) {
+      answer = await get(`/ui/games?before=${encodeURIComponent(games.at(-1)?.id ?? "")}`, signal);
+      games.push(...answer.games);
+    }
+    if (own !== newest) return;
+    older.hidden = !answer.more;
+    update(content, [games, answer.notices], () => [
+      warnings(answer.notices),
+      games.length ? h("div", { class: "cards" }, games.map(gameLink)) : card("No games yet", h("p", {}, "Play one, and it will be here.")),
+    ]);
   }
-  const older = button("Older games", action(loadMore));
-  const notices = (await loadMore()).map((notice) => h("p", { class: "card" }, notice));
-  const games = list.firstChild ? list : card("No games yet", h("p", {}, "Play one, and it will be here."));
-  fill(main, lookBack("games", notices, games, older));
+  await keepFresh(load, signal);
+  fill(main, lookBack("games", content, older));
 }
 
 export async function playersPage(main, signal) {
-  const { players } = await get("/ui/players", signal);
-  const rows = players.map((each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)]);
-  const figures = table("Players' figures", ["Player", "Games", "Wins", "Best turn", "Luck"], rows);
+  const figures = h("div");
+  await keepFresh(async () => {
+    const { players } = await get("/ui/players", signal);
+    const row = (each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)];
+    update(figures, players, () => table("Players' figures", ["Player", "Games", "Wins", "Best turn", "Luck"], players.map(row)));
+  }, signal);
   fill(main, lookBack("players", card("Players", figures, h("p", { class: "soft" }, LUCK))));
 }
 
-export async function fairnessPage(main, signal) {
+function verdict(test) {
+  const figures = test.verdict !== "too-few" && ` Chi-square ${test.chi_square.toFixed(2)}, p = ${test.p_value.toPrecision(2)}.`;
+  return card(
+    VERDICTS[test.verdict],
+    h("p", {}, test.text),
+    faceChart(test),
+    h("p", { class: "soft" }, "The dashed line is what fair dice would average.", figures),
+  );
+}
+
+export async function fairnessPage(main, signal, { place }) {
   const result = h("div");
+  const option = (value, label) => h("option", { value, selected: String(value) === place.span }, label);
   const span = h(
     "select",
-    { onchange: action(load) },
-    h("option", { value: "" }, "All games"),
-    [20, 5, 1].map((games) => h("option", { value: games }, games > 1 ? `The last ${games} games` : "The last game")),
+    { onchange: choose },
+    option("", "All games"),
+    [20, 5, 1].map((games) => option(games, games > 1 ? `The last ${games} games` : "The last game")),
   );
-  async function load() {
-    const test = await get(`/ui/fairness?games=${span.value}`, signal);
-    const figures = test.verdict !== "too-few" && ` Chi-square ${test.chi_square.toFixed(2)}, p = ${test.p_value.toPrecision(2)}.`;
-    fill(result, card(
-      VERDICTS[test.verdict],
-      h("p", {}, test.text),
-      faceChart(test),
-      h("p", { class: "soft" }, "The dashed line is what fair dice would average.", figures),
-    ));
+  function choose() {
+    place.span = span.value;
+    update(result, null, () => card("Counting…"));
+    action(load)(); // a new action each time: the last choice must not be dropped as a second tap
   }
-  await load();
-  fill(main, lookBack("fairness", result, h("label", { class: "field" }, "Count the throws of", span)));
+  async function load() {
+    const games = span.value;
+    const test = await get(`/ui/fairness?games=${games}`, signal);
+    if (games === span.value) update(result, test, () => verdict(test));
+  }
+  await keepFresh(load, signal);
+  fill(main, lookBack("fairness", h("label", { class: "field" }, "Count the throws of", span), result));
 }

@@ -1,6 +1,6 @@
 // The frame round every page: navigation, notices, and which page is showing.
 
-import { toast } from "./dialogs.js";
+import { closeSheets, toast } from "./dialogs.js";
 import { fill, h, icon, update } from "./dom.js";
 import { fairnessPage, gamesPage, playersPage } from "./history.js";
 import { playPage } from "./play.js";
@@ -10,6 +10,8 @@ import { Refusal, checkSession, follow } from "./server.js";
 import { setupPage } from "./setup.js";
 import { audible, sound, toggleSound } from "./sound.js";
 import { change, store, watch } from "./store.js";
+import { guardTaps } from "./taps.js";
+import { pageWords } from "./wording.js";
 
 const TABS = [
   { page: "play", label: "Play", symbol: "dice" },
@@ -29,20 +31,33 @@ const PAGES = new Map([
   ["setup", { tab: "setup", show: setupPage }],
 ]);
 
+// These change nothing on the board, or too much to follow, and would be lost on those with no sound.
+const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend"]);
+
 const element = (id) => document.getElementById(id);
 let leaving = new AbortController();
 let tab = "play";
+const places = new Map(); // where each address was left: its scroll, and whatever its page notes there
+let place = {};
 
 async function showPage() {
   leaving.abort();
   leaving = new AbortController();
+  const { signal } = leaving;
+  closeSheets();
+  if (element("main").firstChild) place.top = scrollY;
+  // An entry of the history that is marked has been here before: this is Back or Forward.
+  place = (history.state?.seen && places.get(location.hash)) || { top: 0 };
+  places.set(location.hash, place);
+  history.replaceState({ seen: true }, "");
   const [name, argument] = location.hash.slice(1).split("/");
   const page = PAGES.get(name) ?? PAGES.get("play");
   tab = page.tab;
   document.body.dataset.page = tab;
   change({});
   try {
-    await page.show(fill(element("main")), leaving.signal, argument);
+    await page.show(fill(element("main")), signal, { argument, place });
+    if (!signal.aborted) scrollTo(0, place.top);
   } catch (error) {
     if (error instanceof Refusal) toast(error.message);
     else if (error.name !== "AbortError") throw error;
@@ -62,19 +77,23 @@ function notices({ state, online }) {
   if (!state) return [];
   if (!online) return ["Lost touch with dicecam. Trying again…"];
   return [
-    ...Object.values(state.faults),
+    ...Object.values(state.faults).map(pageWords),
     state.teaching && "Nothing is scored while dice are being taught. Finish or cancel that under Set up.",
+    state.calibrating && "Nothing is scored while the tray is being calibrated. Throw a few times, or cancel that under Set up.",
     state.menu && `New game from the buttons: ${state.menu}. Stop shows the next choice, and Continue picks it.`,
-    state.pairing_asked && "A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds.",
+    state.pairing_countdown && `Keep holding Stop to pair: ${state.pairing_countdown}…`,
+    state.pairing_asked && !state.pairing_countdown && "A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds.",
   ].filter(Boolean);
 }
 
+const calls = (events) => events.map(({ call }) => pageWords(call)).filter(Boolean).join(" ");
+
 function tell(events, state) {
-  const words = events.map(({ call }) => call).filter(Boolean).join(" ");
+  const words = calls(events);
   if (words) element("calls").textContent = words; // for screen readers
   sound(new Set(events.map(({ event }) => event)), words, state.roll);
-  // These change nothing on the board, and would otherwise be lost on those with no sound.
-  for (const { event, call } of events) if (event === "refused" || event === "notice") toast(call);
+  const shown = calls(events.filter(({ event }) => SHOWN_EVENTS.has(event)));
+  if (shown) toast(shown);
 }
 
 watch(() => {
@@ -91,6 +110,8 @@ watch(() => {
   if (back && !element("main").firstChild) showPage();
 });
 
+guardTaps();
+history.scrollRestoration = "manual"; // a page is fetched after the browser would have scrolled it
 window.addEventListener("hashchange", showPage);
 follow({ hear: tell, audible });
 checkSession().then(showPage, showPage); // first, or a paired phone would be asked to pair for a moment

@@ -2,11 +2,11 @@
 
 import { action, sheet, toast } from "./dialogs.js";
 import { die, facePicker } from "./dice.js";
-import { button, count, fill, h, named, unseen, update } from "./dom.js";
+import { button, fill, h, named, unseen, update } from "./dom.js";
 import { photo } from "./photo.js";
 import { get, send } from "./server.js";
+import { pauseTaps } from "./taps.js";
 
-/** Resolves when the sheet has closed. */
 export function mendRoll(gameId, roll, tapped) {
   const { body, close, signal } = sheet("What did this die show?");
   const [view, choice, warning] = [h("div"), h("div", { class: "stack" }), h("div", { class: "stack", role: "alert" })];
@@ -15,28 +15,29 @@ export function mendRoll(gameId, roll, tapped) {
   let index = tapped;
   let places = null;
 
-  // The server changes nothing unless `dropping` names exactly the moves that would be lost.
+  // The server changes nothing unless `dropping` names exactly what would be lost.
   const mend = action(async (dropping) => {
     const asked = { move: roll.number, was: roll.values, values, dropping };
-    const { impossible } = await send(`/ui/games/${encodeURIComponent(gameId)}/mend`, asked);
+    const { impossible, changes } = await send(`/ui/games/${encodeURIComponent(gameId)}/mend`, asked);
     if (impossible) return warn(impossible);
     close();
-    toast("Mended.");
+    toast(changes);
   });
 
   function warn(impossible) {
     fill(
       warning,
-      h("p", {}, h("strong", {}, "Nothing has changed yet. "), "With this mend, these could not have happened:"),
+      h("p", {}, h("strong", {}, "Nothing has changed yet. "), "This mend would change more than one die:"),
       h("ul", { class: "lost" }, impossible.map((line) => h("li", {}, line))),
       h(
         "div",
         { class: "row" },
         button("Leave it", close),
-        button(`Mend, and drop ${count(impossible.length, "move")}`, () => mend(impossible), { class: "danger" }),
+        button("Mend anyway", () => mend(impossible), { class: "danger" }),
       ),
     );
     warning.scrollIntoView({ block: "nearest" });
+    pauseTaps();
   }
 
   function pick(face) {
@@ -61,11 +62,11 @@ export function mendRoll(gameId, roll, tapped) {
   }
 
   if (roll.picture) {
+    fill(view, h("div", { class: "photo" })); // its room, or the buttons would jump when it comes
     get(`${pictureUrl}/notes`, signal)
       .catch(() => ({}))
       .then((notes) => ((places = notes.dice ?? []), redraw()));
   }
   redraw();
   fill(body, view, choice, warning);
-  return new Promise((resolve) => signal.addEventListener("abort", resolve));
 }

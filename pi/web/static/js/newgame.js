@@ -1,26 +1,32 @@
 // Starting a game. The last one's choices are filled in, so it takes three taps at most.
 
-import { action, sheet } from "./dialogs.js";
-import { animal, button, fill, h, icon, named } from "./dom.js";
-import { get, send } from "./server.js";
+import { action, confirm, sheet } from "./dialogs.js";
+import { button, fill, h } from "./dom.js";
+import { playerPicker } from "./seats.js";
+import { Refusal, get, send } from "./server.js";
 import { store } from "./store.js";
+import { stopAutoplay } from "./virtual.js";
 
 const OTHER = "other";
-const OFFERED = 10; // as buttons; those who played longer ago are recognised when typed
+
+/** Resolves to true if no game is in play, or if the user agrees to leave it. */
+export async function mayLeaveGame(yes) {
+  const what = h("p", {}, "It is not finished. It stays under Look back, where it can be taken up again.");
+  return !store.state.in_play || confirm("Leave the game in play?", what, yes, "Keep playing");
+}
 
 export async function newGame() {
+  stopAutoplay();
   const menu = await get("/ui/menu");
   const { body, close } = sheet("New game");
   const { state } = store;
   const players = playerPicker(menu, state);
-  const rules = h("div", { class: "stack" });
+  const rules = houseRules();
   let game;
-  let fields;
 
   function choose(picked) {
     game = picked;
-    fields = game.options.map((option) => ruleField(option, game.name === state.game ? state.rules[option.name] : null));
-    fill(rules, fields.map(({ element }) => element));
+    rules.offer(game.options, game.name === state.game ? state.rules : {});
   }
   choose(menu.games.find(({ name }) => name === state.game) ?? menu.games[0]);
 
@@ -34,14 +40,14 @@ export async function newGame() {
   );
   const first = select(menu.first, state.first);
   const start = action(async () => {
-    const changed = fields.filter((field) => field.value() !== field.option.default);
     const seated = players.seated();
-    await send("/api/games", {
-      game: game.name,
-      players: [...seated.keys()],
-      rules: Object.fromEntries(changed.map((field) => [field.option.name, field.value()])),
-      first: first.value,
-    });
+    if (!seated) return;
+    if (!seated.size) throw new Refusal("No one is playing yet. Add a player.");
+    // With nothing to ask about, the revision makes sure that no roll slips in unasked.
+    const revision = store.state.in_play ? undefined : store.state.revision;
+    if (!(await mayLeaveGame("Start the new game"))) return;
+    const asked = { game: game.name, players: [...seated.keys()], rules: rules.changed(), first: first.value, revision };
+    await send("/api/games", asked).catch(rules.explain);
     close();
     await send("/ui/animals", { animals: Object.fromEntries(seated) });
   });
@@ -51,9 +57,45 @@ export async function newGame() {
     h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, "Game"), games),
     players.element,
     h("label", { class: "field" }, "Who starts", first),
-    h("details", {}, h("summary", {}, "House rules"), rules),
-    button("Start", start, { class: "big go sticky", symbol: "go" }),
+    rules.element,
+    h("div", { class: "stack sticky" }, rules.unusual, button("Start", start, { class: "big go", symbol: "go" })),
   );
+}
+
+/** The rules are folded away, but those that differ from the usual stand beside Start. */
+function houseRules() {
+  const unusual = h("p", { class: "trouble" });
+  const list = h("div", { class: "stack" });
+  const reset = button("Use the usual rules", () => offer(fields.map(({ option }) => option), {}));
+  const details = h("details", { oninput: summarise }, h("summary", {}, "House rules"), list);
+  let fields = [];
+
+  const changed = () => fields.filter((field) => field.value() !== field.option.default);
+
+  function summarise() {
+    fill(unusual, changed().map((field) => `${field.option.label}: ${field.meaning()}`).join(" · "));
+    reset.hidden = !changed().length;
+  }
+  function offer(options, chosen) {
+    fields = options.map((option) => ruleField(option, chosen[option.name]));
+    fill(list, fields.map(({ element }) => element));
+    summarise();
+  }
+  /** A refusal calls a rule by the name that is typed in a terminal. Here it has its label. */
+  function explain(error) {
+    const field = fields.find(({ option }) => error.message.startsWith(`The rule ${option.name} `));
+    if (!field?.option.free_form) throw error;
+    details.open = true;
+    field.typed.focus();
+    throw new Refusal(`“${field.option.label}” must be ${field.option.free_form}.`);
+  }
+  return {
+    element: [details, reset],
+    unusual,
+    offer,
+    explain,
+    changed: () => Object.fromEntries(changed().map((field) => [field.option.name, field.value()])),
+  };
 }
 
 const select = (choices, current) =>
@@ -62,8 +104,9 @@ const select = (choices, current) =>
 function ruleField(option, current) {
   const wanted = current ?? option.default;
   const usual = option.choices.some(({ value }) => value === wanted);
-  const choices = option.free_form ? [...option.choices, { value: OTHER, label: "Something else…" }] : option.choices;
-  const menu = select(choices, usual || !option.free_form ? wanted : OTHER);
+  // A value from the settings that the menu lacks, such as "yes" for "on", must not turn into the first choice.
+  const extra = option.free_form ? [{ value: OTHER, label: "Something else…" }] : usual ? [] : [{ value: wanted, label: wanted }];
+  const menu = select([...option.choices, ...extra], usual || !option.free_form ? wanted : OTHER);
   const typed = h("input", {
     "aria-label": `${option.label}: ${option.free_form}`,
     placeholder: option.free_form,
@@ -73,59 +116,9 @@ function ruleField(option, current) {
   menu.addEventListener("change", () => (typed.hidden = menu.value !== OTHER));
   return {
     option,
+    typed,
     element: h("div", { class: "field" }, h("label", { class: "field" }, option.label, menu), typed),
     value: () => (menu.value === OTHER ? typed.value : menu.value),
-  };
-}
-
-function playerPicker(menu, state) {
-  const remembered = new Map(menu.players.map(({ name, animal }) => [name, animal]));
-  const seated = new Map(state.players.map((name) => [name, state.animals[name]]));
-  for (const [name, kind] of seated) remembered.set(name, kind);
-  const [table, bench] = [h("ol", { class: "seats" }), h("div", { class: "chips" })];
-  const input = h("input", { "aria-label": "A new player's name", placeholder: "New player", maxlength: menu.name_chars });
-
-  /** The next animal from `kind` on that no one at the table has. */
-  function freeAnimal(kind, step) {
-    const start = Math.max(0, menu.animals.indexOf(kind)) + step;
-    const inTurn = menu.animals.map((_, index) => menu.animals[(start + index) % menu.animals.length]);
-    return inTurn.find((each) => ![...seated.values()].includes(each)) ?? inTurn[0];
-  }
-  function seat(name, step = 0) {
-    seated.set(name, freeAnimal(remembered.get(name), step));
-    remembered.set(name, seated.get(name));
-    redraw();
-  }
-  function seatTyped() {
-    const typed = input.value.trim();
-    const name = [...remembered.keys()].find((known) => known.toLowerCase() === typed.toLowerCase()) ?? typed;
-    if (name && !seated.has(name)) seat(name);
-    input.value = "";
-  }
-  function redraw() {
-    const round = (label, key, onclick, face) =>
-      h("button", { type: "button", class: "round", "aria-label": label, "data-key": key, onclick }, face);
-    fill(table, [...seated].map(([name, kind]) =>
-      h(
-        "li",
-        { "data-animal": kind },
-        round(`${name} is the ${kind}. Change`, `animal ${name}`, () => seat(name, 1), animal(kind)),
-        named(name),
-        round(`Leave ${name} out`, `out ${name}`, () => (seated.delete(name), redraw()), icon("close")),
-      ),
-    ));
-    fill(bench, [...remembered].filter(([name]) => !seated.has(name)).slice(0, OFFERED).map(([name, kind]) =>
-      h("button", { type: "button", "aria-label": `Add ${name}`, onclick: () => seat(name) }, animal(kind), named(name), icon("plus")),
-    ));
-  }
-  redraw();
-
-  const adder = h("form", { class: "row joined", onsubmit: action(seatTyped) }, input, h("button", {}, "Add"));
-  return {
-    element: h("fieldset", { class: "stack" }, h("legend", {}, "Players, in order. Tap an animal to change it."), table, bench, adder),
-    seated() {
-      seatTyped(); // a name that was typed but not added was meant to play
-      return seated;
-    },
+    meaning: () => (menu.value === OTHER ? typed.value : menu.selectedOptions[0].text),
   };
 }

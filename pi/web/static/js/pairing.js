@@ -3,7 +3,7 @@
 import { action, sheet, toast } from "./dialogs.js";
 import { button, card, fill, h } from "./dom.js";
 import { checkSession, send } from "./server.js";
-import { store } from "./store.js";
+import { store, watch } from "./store.js";
 
 const deviceName = () =>
   ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"].find((kind) => navigator.userAgent.includes(kind)) ?? "Browser";
@@ -21,8 +21,12 @@ export function pair() {
     toast("Paired. You can play from here now.");
   }
   const askForHold = action(async () => {
-    fill(waiting, "Now hold Stop on the tray for 5 seconds…");
-    await prove({}).finally(() => fill(waiting));
+    const asking = new AbortController();
+    watch(() => {
+      const left = store.state?.pairing_countdown;
+      fill(waiting, left ? `Keep holding: ${left}…` : "Now hold Stop on the tray for 5 seconds…");
+    }, asking.signal);
+    await prove({}).finally(() => (asking.abort(), fill(waiting)));
   });
 
   fill(

@@ -21,7 +21,7 @@ export function photo(url, dice, ringed, label) {
       ),
     );
   });
-  image.addEventListener("error", () => frame.replaceWith(h("p", { class: "soft" }, "The picture is no longer kept.")));
+  image.addEventListener("error", () => frame.append(h("p", { class: "soft" }, "The picture is no longer kept.")));
   image.src = url;
   return frame;
 }

@@ -6,6 +6,7 @@ import { button, fill, h, unseen } from "./dom.js";
 import { move } from "./moves.js";
 import { photo } from "./photo.js";
 import { store, watch } from "./store.js";
+import { pageWords } from "./wording.js";
 
 const pictureOf = ({ id, dice, has_picture }, ringed) =>
   has_picture && store.paired && photo(`/ui/question.jpg?${id}`, dice, ringed, "The roll in question");
@@ -20,7 +21,7 @@ export function questionView({ question, dice: due }, tappable) {
   return h(
     "div",
     { class: "question" },
-    h("p", { class: "reason" }, question.reason),
+    h("p", { class: "reason" }, pageWords(question.reason)),
     pictureOf(question, question.dice.filter(({ doubtful }) => doubtful)),
     h("div", { class: "dice small" }, faces),
     tappable && question.acceptable && button("That's right, score it", action(() => move("continue")), { class: "primary" }),
@@ -30,6 +31,7 @@ export function questionView({ question, dice: due }, tappable) {
 /** Asks about the tapped die and then about each other doubtful one, so that none is scored unseen. */
 function answerWithFace(question, tapped) {
   const { body, close, signal } = sheet("What does this die show?");
+  const { revision } = store.state;
   const values = question.dice.map(({ value }) => value);
   const others = [...values.keys()].filter((index) => index !== tapped && question.dice[index].doubtful);
 
@@ -37,11 +39,11 @@ function answerWithFace(question, tapped) {
     const pick = action(async (face) => {
       values[index] = face;
       if (rest.length) ask(rest);
-      else await move("roll", { values });
+      else await move("roll", { values, revision });
     });
-    const hint = h("p", { role: "status" }, index === tapped ? "This one" : "And this one", ` was read as ${values[index]}.`);
+    const hint = h("p", { role: "status" }, index === tapped ? `This one was read as ${values[index]}.` : `And this one was read as ${values[index]}.`);
     fill(body, pictureOf(question, [question.dice[index]]), hint, facePicker("It really shows", pick, values[index]));
   }
   ask([tapped, ...others]);
-  watch(() => store.state.question?.id === question.id || close(), signal);
+  watch(() => (store.state.revision === revision && store.state.question?.id === question.id) || close(), signal);
 }

@@ -67,5 +67,5 @@ export function race() {
     list.dataset.upTo = [2, 3, 4, 8, 16, 32].find((most) => state.players.length <= most);
     for (const each of lanes) each.show(state);
   }
-  return { element: h("section", { class: "race", "aria-label": "Scores" }, heading, list), show };
+  return { element: h("section", { class: "race", "aria-label": "Scores", tabindex: 0 }, heading, list), show };
 }

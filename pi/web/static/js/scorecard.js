@@ -1,34 +1,56 @@
 // One game, turn by turn. Any die on it can be tapped to mend it.
 
 import { scoreChart } from "./charts.js";
-import { action, confirm } from "./dialogs.js";
+import { confirm, toast } from "./dialogs.js";
 import { die } from "./dice.js";
-import { button, card, fill, h, picture, table, unseen } from "./dom.js";
+import { button, card, fill, h, icon, picture, table, unseen, update } from "./dom.js";
+import { keepFresh } from "./fresh.js";
 import { LUCK, lookBack, player, signed } from "./history.js";
 import { mendRoll } from "./mend.js";
+import { mayLeaveGame } from "./newgame.js";
 import { pairedAction } from "./pairing.js";
 import { goal } from "./race.js";
-import { get, remove } from "./server.js";
-import { store, watch } from "./store.js";
+import { get, remove, send } from "./server.js";
+import { store } from "./store.js";
 
-export async function scorecardPage(main, signal, gameId) {
-  async function load() {
-    const game = await get(`/ui/games/${gameId}`, signal);
-    const mend = pairedAction((roll, index) => mendRoll(gameId, roll, index).then(load));
-    const past = store.state?.game_id !== gameId;
-    fill(main, lookBack("games", summary(game), turns(game, mend), past && button("Delete this game", forget)));
-  }
+export async function scorecardPage(main, signal, { argument: gameId }) {
+  const path = `/ui/games/${gameId}`;
+  const content = h("div", { class: "stack" });
+  const mend = pairedAction((roll, index) => mendRoll(gameId, roll, index));
+  const undoMend = pairedAction(async () => toast((await send(`${path}/undo-mend`)).changes));
+  const takeUp = pairedAction(async () => {
+    if (!(await mayLeaveGame("Take up the other game"))) return;
+    await send(`${path}/take-up`);
+    location.hash = "play";
+  });
   const forget = pairedAction(async () => {
     if (!(await confirm("Delete this game?", h("p", {}, "Its scores and pictures go for good."), "Delete"))) return;
-    await remove(`/ui/games/${gameId}`);
-    location.hash = "games";
+    await remove(path);
+    location.replace("#games");
   });
-  let revision = store.state?.revision;
-  await load();
-  watch(() => {
-    if (store.state?.game_id === gameId && store.state.revision !== revision) action(load)();
-    revision = store.state?.revision;
-  }, signal);
+
+  async function load() {
+    let game;
+    try {
+      game = await get(path, signal);
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      return update(content, null, () => card("This game is gone", h("p", {}, "It has been deleted. The others are under Games.")));
+    }
+    const past = store.state?.game_id !== gameId;
+    update(content, [game, past], () => [
+      summary(game),
+      past && !game.winners.length && button("Take up this game again", takeUp, { class: "primary", symbol: "go" }),
+      // It keeps its place when there is nothing to undo, so that a mend does not move the dice below it.
+      past
+        ? button("Undo the last mend", undoMend, { symbol: "undo", disabled: !game.can_undo_mend })
+        : h("a", { class: "button", href: "#play", "data-key": "play" }, icon("dice"), "Back to the game"),
+      turns(game, mend),
+      past && button("Delete this game", forget),
+    ]);
+  }
+  await keepFresh(load, signal);
+  fill(main, lookBack("games", content));
 }
 
 function summary(game) {

@@ -1,11 +1,17 @@
 // Talking to dicecam: requests, and the live stream that reconnects by itself.
 
-import { change } from "./store.js";
+import { change, store } from "./store.js";
+import { pageWords } from "./wording.js";
 
 const SILENCE_MS = 12000; // the server speaks every 5 s, and a pulled plug closes no connection
 const RETRY_MS = 1000;
 
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 export async function request(path, options) {
   let response;
@@ -17,7 +23,7 @@ export async function request(path, options) {
   if (response.ok) return response;
   if (response.status === 401) change({ paired: false });
   const answer = await response.json().catch(() => ({}));
-  throw new Refusal(answer.error ?? `dicecam answered ${response.status}.`);
+  throw new Refusal(pageWords(answer.error) ?? "That did not work. Try again.", response.status);
 }
 
 export const get = async (path, signal) => (await request(path, { signal })).json();
@@ -47,6 +53,7 @@ export function follow(listener) {
     source = new EventSource("/ui/stream");
     reconnectIn(SILENCE_MS);
     source.addEventListener("open", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
+    for (const name of ["open", "written"]) source.addEventListener(name, () => change({ writes: store.writes + 1 }));
     source.addEventListener("session", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
     source.addEventListener("change", ({ data }) => {
       reconnectIn(SILENCE_MS);

@@ -1,12 +1,14 @@
 // The Set up page: the camera, the doctor's checks, and the paired devices.
 
 import { calibrationCards, finding } from "./calibration.js";
-import { action } from "./dialogs.js";
+import { action, confirm } from "./dialogs.js";
 import { button, card, fill, h, unseen, update, when } from "./dom.js";
+import { keepFresh } from "./fresh.js";
 import { pairingCard } from "./pairing.js";
 import { invitation } from "./play.js";
 import { get, remove, send } from "./server.js";
 import { store, watch } from "./store.js";
+import { pageWords } from "./wording.js";
 
 const STATUS_WORDS = { ok: "Fine", warn: "Warning", fail: "Failed", skip: "Skipped" };
 
@@ -16,22 +18,32 @@ function checksCard() {
     fill(results, "Checking…");
     const { checks } = await send("/ui/checks").finally(() => fill(results));
     const line = ({ name, status, found, fix }) =>
-      finding(status, [unseen(`${STATUS_WORDS[status]}. `), h("strong", {}, name), ": ", found], fix);
+      finding(status, [unseen(`${STATUS_WORDS[status]}. `), h("strong", {}, name), ": ", pageWords(found)], pageWords(fix));
     fill(results, h("ul", { class: "findings" }, checks.map(line)));
   });
-  return card("Is everything well?", results, button("Run the checks", run));
+  return card("Is everything well?", button("Run the checks", run), results);
+}
+
+async function revoke({ id, name, own }) {
+  const what = own
+    ? "This is the device in your hand. It can then only watch, until it is paired again."
+    : `“${name}” can then only watch, until it is paired again.`;
+  if (await confirm("Remove this device?", h("p", {}, what), "Remove it")) await remove(`/ui/devices/${id}`);
+}
+
+function deviceRow(device) {
+  const { id, name, paired_at, own } = device;
+  const label = h("span", {}, own ? `${name} (this one)` : name, h("small", {}, when(paired_at * 1000)));
+  return h("li", {}, label, button("Remove", action(() => revoke(device)), { "data-key": id }));
 }
 
 function devicesCard(signal) {
   const list = h("ul", { class: "list" });
   async function load() {
     const { devices } = await get("/ui/devices", signal);
-    fill(list, devices.map(({ id, name, paired_at, own }) => {
-      const revoke = action(async () => (await remove(`/ui/devices/${id}`), own || load()));
-      return h("li", {}, h("span", {}, name, own && " (this one)", h("small", {}, when(paired_at * 1000))), button("Remove", revoke));
-    }));
+    update(list, devices, () => devices.map(deviceRow));
   }
-  action(load)();
+  action(keepFresh)(load, signal);
   return card("Paired devices", list, invitation());
 }
 

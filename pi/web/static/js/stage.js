@@ -35,19 +35,21 @@ export function stage(forTv) {
   return { element, show };
 }
 
-function prompt({ dice, question, roll_off, stop_waiting, needs_continue, can_stop }) {
+function prompt({ dice, question, roll_off, stop_waiting, needs_continue, can_stop, stop_wins }) {
+  if (question && stop_waiting) return "Stop is waiting. First answer this.";
   if (question) return "Wait! This roll is not scored yet.";
   if (roll_off) return "Roll one die. The highest starts.";
   if (stop_waiting) return "Stopping after this roll…";
+  if (stop_wins) return "Stop to win!";
   if (needs_continue) return "Press Continue to roll again, or Stop.";
-  return `Roll ${diceCount(dice)}${can_stop ? ", or stop" : ""}`;
+  return can_stop ? `Roll ${diceCount(dice)}, or stop` : `Roll ${diceCount(dice)}`;
 }
 
 const headline = (text, ...children) => h("h2", { class: isLong(text) && "long" }, children);
 
 const whoseTurn = (state) => [
   animal(state.animals[state.player]),
-  h("div", {}, headline(state.player, named(state.player), h("span", {}, "'s turn")), h("p", {}, prompt(state))),
+  h("div", {}, headline(state.player, named(state.player), h("span", {}, "'s turn")), h("p", { class: (state.stop_waiting || (state.stop_wins && !state.question)) && "urgent" }, prompt(state))),
 ];
 
 function whoWon({ winners, animals, scores }) {

@@ -1,6 +1,7 @@
 // What this page knows: the game as last pushed, whether it is paired, and the viewer's own choices.
 
-export const store = { state: null, online: false, paired: false, demo: false, url: "" };
+// `writes` counts the times that something stored may have changed outside the game in hand.
+export const store = { state: null, online: false, paired: false, demo: false, url: "", writes: 0 };
 
 const watchers = new Set();
 

@@ -16,6 +16,9 @@ function tell(what) {
   queue = queue.then(action(() => send("/ui/virtual", what)));
 }
 
+/** A game that played on by itself would change under a sheet that is being filled in. */
+export const stopAutoplay = () => store.state.virtual?.autoplay && tell({ autoplay: false });
+
 /** Like the real one it tells of going down and coming up, so that the long holds work. */
 function trayButton(label, name) {
   let held = false;
