@@ -40,6 +40,7 @@ class VirtualTable(FrameSource):
         self._unread = 0
         self._last_step: Step | None = None
         self._hands_off = threading.Event()  # no throw or press of its own is under way
+        self._hands_off.set()
 
     def press(self, name: ButtonName) -> None:
         self.autoplay = False
@@ -53,9 +54,8 @@ class VirtualTable(FrameSource):
         self.autoplay = False
         self._throw_wanted.set()
 
-    def stand_back(self) -> None:
-        """Stop playing, and return once a throw that is under way has been scored. From another thread."""
-        self.autoplay = False
+    def wait_for_hands_off(self) -> None:
+        """With autoplay off, return once its last throw has been scored. From another thread."""
         self._hands_off.wait(LONGEST_THROW_S)
 
     def lights(self) -> Lights:
@@ -78,6 +78,7 @@ class VirtualTable(FrameSource):
         while self._endless or not self._snapshot().game.over:
             if self._throw_wanted.is_set():
                 self._throw_wanted.clear()
+                yield from self._pick_up()
                 yield from self._throw()
             elif self.autoplay:
                 self._hands_off.clear()
@@ -100,13 +101,17 @@ class VirtualTable(FrameSource):
             self._tap("stop")
         else:
             self._count_unread(game.last)
-            yield from self._throw()
+            yield from self._pick_up()
+            if self.autoplay:
+                yield from self._throw()
         yield from self._pause(LOOK_S)
 
-    def _throw(self) -> Iterator[None]:
+    def _pick_up(self) -> Iterator[None]:
         habits.pick_up(self._table)
         self._table.wait(0.25)
         yield
+
+    def _throw(self) -> Iterator[None]:
         if due := self._snapshot().game.dice:
             self._thrown = sorted(habits.throw(self._table, due).values)
             self._table.wait(0.5)

@@ -32,7 +32,10 @@ class Mend:
     impossible: tuple[Impossible, ...] = ()
 
     def changes(self) -> str:
-        return changes(self.before, self.game) or "No score changes."
+        said, game = changes(self.before, self.game), self.game
+        if game.turn_total and game.state.turn != self.before.state.turn:
+            said += f" {game.player} has {game.turn_total} this turn, not yet banked."
+        return said.strip() or "No score changes."
 
     def warnings(self) -> list[str]:
         """What would be lost, for the players to agree to first."""

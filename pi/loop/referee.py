@@ -301,9 +301,12 @@ class Referee:
         if self.stop_waiting:
             self._set_stop_waiting(False)
             self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
-        else:
-            self._keeper.undo(self._unscored())
-            self._arrive()
+            return
+        before, game_id, throw = self.game, self._keeper.store.game_id, self._unscored()
+        self._keeper.undo(throw)
+        # Someone who had not noticed the change of game threw for the one that is now back.
+        thrown_for_this = self._keeper.store.game_id != game_id and throw is not before.throw_to_ask
+        self._arrive(throw if thrown_for_this and not self.game.throw_to_ask else None)
 
     def _redo(self) -> None:
         before, throw = self.game, self._unscored()

@@ -27,6 +27,8 @@ class Scorekeeper:
 
     def open(self, resumed: bool) -> None:
         """Announce the first game, which the store already holds."""
+        if not resumed:
+            self.store.forbid_take_back()  # a game named on the command line has nothing before its start
         self._announce_start(resumed)
 
     def start(self, game: Game, in_question: Unscored | None = None) -> None:

@@ -110,6 +110,11 @@ class Journal:
                 return earlier.game
         return None
 
+    def forbid_take_back(self) -> None:
+        if self._left_uid:
+            self._left_uid = None
+            self._flush()
+
     def colours(self, names: tuple[str, ...] | list[str]) -> dict[str, str]:
         return players.colours_for(names, self._colours)
 

@@ -68,9 +68,11 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
 def _hand_overs(snapshot: Snapshot) -> list[Json]:
     """The throws that could have been the next player's, newest first, with what moving each would do."""
     game, offers = snapshot.game, []
-    if snapshot.question and (values := snapshot.question.next_players):
+    if snapshot.question:  # then "that roll" can only mean this one
+        if not (values := snapshot.question.next_players):
+            return []
         ended = game.apply(turn_ender(game))
-        offers.append(_hand_over(None, values, game.player, ended.player, Mend(game, ended)))
+        return [_hand_over(None, values, game.player, ended.player, Mend(game, ended))]
     for step in hand_overs(game):
         assert isinstance(step.move, Roll)
         ended = game.cut_to(step.number - 1).apply(turn_ender(game))

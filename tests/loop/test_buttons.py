@@ -1,12 +1,18 @@
 """What the two buttons mean, with rolls typed in."""
 
+import time
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.panel import Edge
 from pi.loop.commands import TypedRoll
 from pi.loop.gestures import Gesture, Gestures
-from tests.support.evening import Evening
+from pi.outputs.lights import lights_for
+from pi.web.state import page_state
+from tests.support.evening import Evening, running
+from tests.support.waiting import wait_until
 
 
 class Phone:
@@ -163,6 +169,46 @@ def test_stop_held_while_a_phone_asks_pairs_and_makes_no_move():
 def test_an_ordinary_press_never_pairs():
     assert hold_stop(Gestures(Phone().asking), 0.9) == [Gesture.STOP]
     assert hold_stop(Gestures(Phone(asks=False).asking), 9) == [Gesture.STOP]
+
+
+def test_a_pairing_hold_counts_down_and_makes_no_move_if_it_is_let_go():
+    buttons = Gestures(Phone().asking)
+    buttons.edge(Edge("stop", True, 0.0))
+    countdown = []
+    for now_s in (0.5, 1.0, 2.5, 4.0):
+        buttons.tick(now_s)
+        countdown.append(buttons.pairing_countdown)
+    assert countdown == [None, 4, 3, 1]
+    assert buttons.edge(Edge("stop", False, 4.0)) == [Gesture.NOT_PAIRED]
+    assert buttons.pairing_countdown is None
+
+
+@pytest.mark.parametrize(
+    ("down_s", "gesture"), [(58, Gesture.NOT_PAIRED), (63, Gesture.NOT_PAIRED), (90, Gesture.STOP)]
+)
+def test_a_hold_that_ends_after_the_request_has_run_out_makes_no_move(down_s, gesture):
+    now_s, gestures = 0, []
+    buttons = Gestures(lambda: now_s < 60)
+    for now_s in range(100):
+        if now_s in (down_s, down_s + 6):
+            gestures += buttons.edge(Edge("stop", now_s == down_s, now_s))
+        gestures += buttons.tick(now_s)
+    assert gestures == [gesture]
+
+
+def test_the_countdown_reaches_the_page_and_the_leds():
+    loop = Evening(camera=False).loop
+    loop.pairing = phone = Phone()
+    with running(loop) as do:
+        do(TypedRoll((6, 6, 6, 6, 6)))
+        down_s = time.monotonic() - 1.1
+        loop.press(Edge("stop", True, down_s))
+        wait_until(lambda: loop.snapshot.pairing_countdown)
+        counting = loop.snapshot
+        loop.press(Edge("stop", False, down_s + 4))
+        wait_until(lambda: loop.snapshot.pairing_countdown is None)
+    assert page_state(counting, {})["pairing_countdown"] == lights_for(counting).leds > 0
+    assert (loop.snapshot.game.turn_total, phone.paired) == (30, False)
 
 
 def test_a_phone_gains_nothing_from_a_hold_that_began_before_it_asked():

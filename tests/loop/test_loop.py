@@ -1,7 +1,6 @@
 """The loop's promises to its senders and its outputs."""
 
 import threading
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -28,23 +27,12 @@ from pi.loop.pictures import in_order_of
 from pi.loop.tray import Tray
 from pi.settings import Settings
 from pi.storage import History, Store
-from tests.support.evening import Evening
+from tests.support.evening import Evening, running
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
 
 SIXES = TypedRoll((6, 6, 6, 6, 6))
 BLANK = np.zeros((8, 8, 3), np.uint8)
-
-
-@contextmanager
-def running(loop, source=None, **how):
-    thread = threading.Thread(target=loop.run, args=[source], kwargs=how)
-    thread.start()
-    try:
-        yield lambda command: loop.submit(command).result(60)
-    finally:
-        loop.close()
-        thread.join()
 
 
 def test_a_move_is_on_disk_before_it_is_announced(tmp_path):

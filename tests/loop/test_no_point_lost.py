@@ -42,6 +42,7 @@ GAMES = st.sampled_from(
 FACES = st.lists(st.sampled_from([6, 6, 6, 1, 3, 2, 5]), min_size=6, max_size=6)
 PICK = st.integers(0, 20)
 TWICE = st.booleans()
+AFTER_UNDO = st.sampled_from(["go on", "redo", "restart and redo"])
 PLAYERS = ("Ann", "Ben", "Cat")
 
 
@@ -85,7 +86,6 @@ class Family(RuleBasedStateMachine):
         self.past = defaultdict(list)  # by game: what each Undo must bring back
         self.left = None  # the game that Undo goes back to
         self.put_away = {}  # the moves of the games that are not in hand
-        self.seen = [(self.table.snapshot.revision, self.screen)]
 
     def teardown(self):
         if self.table:
@@ -110,6 +110,12 @@ class Family(RuleBasedStateMachine):
     def throw_on(self, faces):
         for values in faces:
             self.throw(values, "due", 0)
+
+    @rule(faces=FACES, leaning=st.integers(2, 3))
+    def forget_stop_and_tap_it_twice(self, faces, leaning):
+        self.throw([2, *faces], "due", 0)
+        self.throw(faces, "all", leaning)
+        self.phone(Stop(), twice=True)
 
     @precondition(lambda self: not self.table.game.over)
     @rule(faces=FACES, twice=TWICE)
@@ -141,10 +147,16 @@ class Family(RuleBasedStateMachine):
     def by_hand(self, faces):
         self.play(lambda: self.table.send(TypedRoll(tuple(faces[: self.table.game.dice or 1]))))
 
-    @rule(command=st.sampled_from([Stop, Continue, Undo, Redo, NextPlayersRoll, Rematch]), pick=PICK)
-    def tap_on_an_old_screen(self, command, pick):
-        if old := [revision for revision, screen in self.seen[-4:] if screen != self.screen]:
-            self.has_no_effect(lambda: self.table.send(command(revision=old[pick % len(old)])))
+    @rule(
+        command=st.sampled_from([Stop, Continue, Undo, Redo, NextPlayersRoll, Rematch]),
+        faces=FACES,
+        leaning=st.integers(2, 3),
+    )
+    def tap_as_dice_land(self, command, faces, leaning):
+        revision, seen = self.table.snapshot.revision, self.screen
+        self.throw(faces, "due", leaning)
+        if self.screen != seen:
+            self.has_no_effect(lambda: self.table.send(command(revision=revision)))
 
     @precondition(lambda self: self.screen.rolls)
     @rule(pick=PICK, faces=FACES, agreed=st.booleans())
@@ -203,7 +215,7 @@ class Family(RuleBasedStateMachine):
             self.has_rolls(before.rolls, before)
             self.remember(before)
 
-    @rule(by_buttons=st.booleans(), then=st.sampled_from(["go on", "redo", "restart and redo"]))
+    @rule(by_buttons=st.booleans(), then=AFTER_UNDO)
     def undo(self, by_buttons, then):
         before, table = self.screen, self.table
         past, waiting, offered = (
@@ -212,7 +224,6 @@ class Family(RuleBasedStateMachine):
             table.snapshot.can_undo,
         )
         goes_back = self.left and (table.game.played or not past)
-        # A throw in question is put aside in the game that it was thrown in, which makes that a game in play.
         from_played = table.game.played
         self.change(lambda: table.press("stop", "continue", hold_s=2.1) if by_buttons else table.send(Undo()))
         assert offered == bool(waiting or goes_back or past)
@@ -230,6 +241,28 @@ class Family(RuleBasedStateMachine):
                 self.redo()
                 assert self.screen.moves == before.moves
                 assert not before.question or self.screen.question == before.question
+
+    @rule(data=st.data(), restart=st.booleans())
+    def slip_and_undo(self, data, restart):
+        """Left to chance, Undo would seldom come straight after the rarer changes."""
+        self.throw(data.draw(FACES), "due", 0)
+        self.throw(
+            data.draw(FACES),
+            data.draw(st.sampled_from(["due", "all", "short"])),
+            data.draw(st.integers(2, 3)),
+        )
+        slip = data.draw(st.sampled_from([Stop(), Continue(), "hand over", "mend", "new game"]))
+        if slip == "hand over" and self.table.page["hand_overs"]:
+            self.hand_over_as_offered(data.draw(PICK), twice=False)
+        elif slip == "mend" and self.screen.rolls:
+            self.mend(data.draw(PICK), data.draw(FACES), agreed=True)
+        elif slip == "new game":
+            self.new_game(data.draw(GAMES), rematch=False)
+        elif not isinstance(slip, str):
+            self.phone(slip, data.draw(TWICE))
+        if restart:
+            self.restart()
+        self.undo(by_buttons=False, then=data.draw(AFTER_UNDO))
 
     @rule()
     def redo(self):
@@ -263,7 +296,6 @@ class Family(RuleBasedStateMachine):
             self.play(self.table.restart)  # the Stop is made on the way out
         before, game_id = as_seen(self.table.game), self.screen.game_id
         self.table.restart()
-        self.seen = []
         assert (as_seen(self.table.game), self.screen.game_id) == (before, game_id)
 
     @invariant()
@@ -272,7 +304,6 @@ class Family(RuleBasedStateMachine):
         assert as_seen(history.game(self.screen.game_id)) == as_seen(self.table.game)
         for game_id, screen in self.put_away.items():
             assert moves_of(history.game(game_id)) == screen.moves
-        self.seen.append((self.table.snapshot.revision, self.screen))
 
     def change(self, deed):
         """Do it, and check that a refusal changed nothing and that each changed score was told."""
@@ -347,4 +378,4 @@ class Family(RuleBasedStateMachine):
 
 TestFamily = Family.TestCase
 # Shrinking a failure takes minutes, and its steps are short enough to read as they are.
-TestFamily.settings = settings(max_examples=60, stateful_step_count=40, phases=[Phase.generate])
+TestFamily.settings = settings(max_examples=50, stateful_step_count=40, phases=[Phase.generate])

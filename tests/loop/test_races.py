@@ -215,6 +215,27 @@ def test_a_second_stop_banks_without_the_roll_in_question():
     assert evening.loop.snapshot.question is None
 
 
+def test_undo_brings_back_a_dropped_roll_with_its_picture():
+    evening = unclear_roll_then_stop(presses=2)
+    evening.submit(Undo())
+    evening.wait(1)
+    evening.press("continue")
+    assert evening.play().moves == ["Ann 12345", "Ann stop", "undo", "Ann 346"]
+    assert evening.futures[0].result().question.image is not None
+    assert evening.store.pictures.load(evening.game.last.move.picture)
+
+
+def test_the_next_players_unclear_throw_is_theirs_and_still_asked_about():
+    evening = opened(reader=DoubtsSixes())
+    evening.throw([1, 1, 3, 4, 6])
+    evening.wait(1)
+    evening.submit(NextPlayersRoll())
+    evening.wait(1)
+    evening.press("continue")
+    assert evening.play().moves == ["Ann 12345", "Ann stop", "Ben 11346"]
+    assert evening.futures[0].result().game.length == 2
+
+
 def test_stop_follows_the_throw_that_puts_a_wrong_count_right():
     evening = opened()
     evening.throw([1, 1, 3, 4, 6])

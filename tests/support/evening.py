@@ -1,5 +1,7 @@
 """Scripts a game at a simulated table, plays it through the production loop, and keeps what came out."""
 
+import threading
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
@@ -16,6 +18,17 @@ from vision.reader import Reader
 from vision.simulator import Table, habits
 
 shared_reader = cache(Reader)
+
+
+@contextmanager
+def running(loop, source=None, **how):
+    thread = threading.Thread(target=loop.run, args=[source], kwargs=how)
+    thread.start()
+    try:
+        yield lambda command: loop.submit(command).result(60)
+    finally:
+        loop.close()
+        thread.join()
 
 
 class Log:

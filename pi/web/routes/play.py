@@ -50,12 +50,15 @@ async def make_move(request: web.Request) -> web.Response:
 async def obey(request: web.Request, command: commands.Command) -> web.Response:
     """Answer with the state after a command. In the demo, whoever sends one takes over the table."""
     context = request.app[CONTEXT]
-    if (table := context.virtual) and table.autoplay:
-        if isinstance(command, commands.NewGame | commands.TakeUp | commands.Rematch):
-            await asyncio.to_thread(table.stand_back)  # or a throw in the air would land in their game
-            command = replace(command, revision=None)
+    if table := context.virtual:
         table.autoplay = False
         context.redraw()
+        # A throw that the demo has in the air must not land in their game, or on top of their roll.
+        if isinstance(command, commands.NewGame | commands.TakeUp | commands.Rematch):
+            command = replace(command, revision=None)  # no one minds which of its moves is left behind
+            await asyncio.to_thread(table.wait_for_hands_off)
+        elif isinstance(command, commands.TypedRoll):
+            await asyncio.to_thread(table.wait_for_hands_off)
     return web.json_response(public_state(await context.command(command)))
 
 
