@@ -1,11 +1,14 @@
 """A small picture with soft edges, ready to be laid over a frame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.simulator.rig import Array
+
+Window = tuple[slice, slice]  # rows and columns
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,9 @@ class Sprite:
         keep = cv2.cvtColor(cv2.convertScaleAbs(cover, alpha=-255, beta=255), cv2.COLOR_GRAY2BGR)
         return cls(left, top, keep, None if paint is None else cv2.convertScaleAbs(paint))
 
+    def moved(self, dx: float, dy: float) -> "Sprite":
+        return Sprite(self.left + round(dx), self.top + round(dy), self.keep, self.paint)
+
     def draw(self, frame: Array, dx: float = 0, dy: float = 0) -> None:
         """Lay it over `frame`, in place."""
         left, top = self.left + round(dx), self.top + round(dy)
@@ -32,6 +38,14 @@ class Sprite:
         cv2.multiply(target, self.keep[part], dst=target, scale=1 / 255)
         if self.paint is not None:
             cv2.add(target, self.paint[part], dst=target)
+
+
+def bounds(sprites: Sequence[Sprite]) -> Window:
+    """The part of a frame that holds all of them."""
+    tops, lefts = [sprite.top for sprite in sprites], [sprite.left for sprite in sprites]
+    bottom = max([0, *(sprite.top + sprite.keep.shape[0] for sprite in sprites)])
+    right = max([0, *(sprite.left + sprite.keep.shape[1] for sprite in sprites)])
+    return slice(max(min(tops, default=0), 0), bottom), slice(max(min(lefts, default=0), 0), right)
 
 
 def blur(picture: Array, sigma_px: float) -> Array:

@@ -12,11 +12,12 @@ from vision.simulator.cube import Pose, draw_die, draw_shadow
 from vision.simulator.hand import HandPose, draw_hand
 from vision.simulator.lens import Lens
 from vision.simulator.rig import Array, Rig
-from vision.simulator.sprite import Sprite, blur
+from vision.simulator.sprite import Sprite, Window, blur, bounds
 from vision.simulator.styles import DiceStyle
 from vision.simulator.timeline import Track
 
 NOISE_OFFSETS = 100_000
+MOST_LEDS = 6
 
 
 @dataclass(eq=False)
@@ -51,7 +52,7 @@ class Stage:
         self._hand_sprite = lru_cache(maxsize=16)(partial(draw_hand, rig, self.lens.die_px))
         self._lying_sprites = lru_cache(maxsize=64)(self._sprites)
         self._scene_key: object = None
-        self._scene = np.zeros(0)
+        self._scene = self._lit_scene = np.zeros(0)
 
     def picture(self, time_s: float, take: int = 0) -> Array:
         """The BGR frame at `time_s`, as a new array. Each `take` of one moment has its own noise."""
@@ -60,21 +61,32 @@ class Stage:
         present = [(die, pose) for die in self.dice if (pose := die.track.at(time_s))]
         present.sort(key=lambda pair: -float(np.linalg.norm(pair[1].centre - self.lens.position)))
         lying = [(die.style, pose) for die, pose in present if not die.track.moving(time_s)]
-        if (key := (lying, tuple(shift_px))) != self._scene_key:
+        lights = self.side_lamp.at(time_s), self.leds.at(time_s)
+        if (key := (lying, tuple(shift_px), lights, id(self.tower))) != self._scene_key:
             self._scene_key, self._scene = key, self.backdrop.draw(shift_px)
-            _draw_dice(self._scene, [self._lying_sprites(*each) for each in lying], shift_px)
-        frame = self._scene.copy()
+            for sprite in _in_layers([self._lying_sprites(*each) for each in lying], shift_px):
+                sprite.draw(self._scene)
+            if self.tower:
+                self.tower.draw(self._scene)
+            self._lit_scene = self._scene.copy()
+            self._light(self._lit_scene, np.s_[0:, 0:], *lights)
         moving = [
             self._sprites(die.style, pose, die.track.at(time_s - self.rig.shutter_s) or pose)
             for die, pose in present
             if die.track.moving(time_s) and self._in_view(pose)
         ]
-        _draw_dice(frame, moving, shift_px)
-        if self.tower:
-            self.tower.draw(frame)
+        sprites = _in_layers(moving, shift_px)
+        if sprites and self.tower:
+            sprites.append(self.tower)
         if hand := self.hand.at(time_s):
-            self._hand_sprite(hand.seat, hand.grip, hand.size).draw(frame, *hand.at_px)
-        return self._film(self._lit(frame, time_s), time_s, take)
+            sprites.append(self._hand_sprite(hand.seat, hand.grip, hand.size).moved(*hand.at_px))
+        frame = self._lit_scene.copy()
+        if frame[window := bounds(sprites)].size:  # only where something moves is drawn and lit again
+            frame[window] = self._scene[window]
+            for sprite in sprites:
+                sprite.draw(frame)
+            self._light(frame, window, *lights)
+        return self._film(frame, time_s, take)
 
     def hand_covers(self, points_px: Array, time_s: float) -> bool:
         """Whether the hand or its cup, and not just their shadow, hides any of these pixels."""
@@ -100,24 +112,22 @@ class Stage:
     def _sprites(self, style: DiceStyle, pose: Pose, before: Pose | None = None) -> tuple[Sprite, Sprite]:
         return draw_shadow(self.rig, self.lens, pose), draw_die(self.rig, self.lens, style, pose, before)
 
-    def _lit(self, frame: Array, time_s: float) -> Array:
-        rig = self.rig
+    def _light(self, frame: Array, window: Window, side_lamp: bool, leds: int) -> None:
+        rig, part, top, left = self.rig, frame[window], window[0].start, window[1].start
         if rig.tint != (1, 1, 1):
-            cv2.multiply(frame, self._tint, dst=frame, scale=1 / 128)
-        if self.side_lamp.at(time_s):
-            cv2.multiply(frame, self._side_light, dst=frame, scale=1 / 128)
+            cv2.multiply(part, self._tint[window], dst=part, scale=1 / 128)
+        if side_lamp:
+            cv2.multiply(part, self._side_light[window], dst=part, scale=1 / 128)
         if rig.glare:
-            self._glare.draw(frame)
-        for led in range(self.leds.at(time_s)):
-            spot = rig.tray.edge(np.pi / 2 + 0.2 * (2 - led), rig.tray.wall_width / 2)
-            self._led_glow.draw(frame, *self.lens.project([*spot, rig.tray.wall_height]))
-        if depth := self.flicker.at(time_s):
-            bands = 1 + depth * np.sin(np.linspace(0, 14, rig.height) + time_s * 2 * np.pi * 7.3)
-            gains = np.repeat((bands * 128).astype(np.uint8), rig.width * 3).reshape(frame.shape)
-            cv2.multiply(frame, gains, dst=frame, scale=1 / 128)
-        return frame
+            self._glare.draw(part, -left, -top)
+        for glow in self._led_glows[:leds]:
+            glow.draw(part, -left, -top)
 
     def _film(self, frame: Array, time_s: float, take: int) -> Array:
+        if depth := self.flicker.at(time_s):
+            bands = 1 + depth * np.sin(np.linspace(0, 14, self.rig.height) + time_s * 2 * np.pi * 7.3)
+            gains = np.repeat((bands * 128).astype(np.uint8), self.rig.width * 3).reshape(frame.shape)
+            cv2.multiply(frame, gains, dst=frame, scale=1 / 128)
         if (defocus_px := self.defocus_px.at(time_s)) > 0.3:
             frame = blur(frame, defocus_px)
         if sway := self.sway.at(time_s):
@@ -153,14 +163,15 @@ class Stage:
         return _glow(x, y, self.lens.die_px * 1.3, 1.6 * self.rig.glare, (255, 255, 255))
 
     @cached_property
-    def _led_glow(self) -> Sprite:
-        return _glow(0, 0, self.lens.die_px * 0.5, 0.7, (60, 60, 255))
+    def _led_glows(self) -> list[Sprite]:
+        tray, glow = self.rig.tray, _glow(0, 0, self.lens.die_px * 0.5, 0.7, (60, 60, 255))
+        spots = [tray.edge(np.pi / 2 + 0.2 * (2 - led), tray.wall_width / 2) for led in range(MOST_LEDS)]
+        return [glow.moved(*self.lens.project([*spot, tray.wall_height])) for spot in spots]
 
 
-def _draw_dice(frame: Array, sprites: list[tuple[Sprite, Sprite]], shift_px: Array) -> None:
-    for layer in zip(*sprites, strict=True):  # all the shadows, then all the dice
-        for sprite in layer:
-            sprite.draw(frame, *shift_px)
+def _in_layers(dice: list[tuple[Sprite, Sprite]], shift_px: Array) -> list[Sprite]:
+    """All the shadows, then all the dice."""
+    return [sprite.moved(*shift_px) for layer in zip(*dice, strict=True) for sprite in layer]
 
 
 def _glow(x: float, y: float, sigma_px: float, strength: float, colour: tuple[int, int, int]) -> Sprite:

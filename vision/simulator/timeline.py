@@ -3,9 +3,11 @@
 from bisect import bisect_right, insort
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+_START = attrgetter("start_s")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Track(Generic[T]):
         self.move(time_s, 0, lambda _: value)
 
     def move(self, start_s: float, seconds: float, path: Callable[[float], T]) -> None:
-        insort(self._changes, _Change(start_s, start_s + seconds, path, path(1.0)), key=lambda c: c.start_s)
+        insort(self._changes, _Change(start_s, start_s + seconds, path, path(1.0)), key=_START)
 
     def at(self, time_s: float) -> T:
         change = self._changes[self._index(time_s)]
@@ -48,4 +50,4 @@ class Track(Generic[T]):
         del self._changes[: self._index(before_s)]
 
     def _index(self, time_s: float) -> int:
-        return max(bisect_right(self._changes, time_s, key=lambda change: change.start_s) - 1, 0)
+        return max(bisect_right(self._changes, time_s, key=_START) - 1, 0)

@@ -76,7 +76,7 @@ class Reach:
         while distance > 0.2 and tray.distance(*(place + ahead * distance)) > -1.0:
             distance -= 0.2
         width = HAND_WIDTH * table.hand_size * whole_hand
-        start = place - ahead * (2.0 if whole_hand else 1.3)
+        start = place - ahead * (1.3 + width / 4)  # the ends of a cupped hand are ahead of its middle
         end, seconds = place + ahead * (distance - 1), 0.2 + 0.04 * distance
         dice, push = table.in_tray(), Push(start, end, seconds * table.slowness, width)
         flights = table.simulate(dice, push=push) if distance > 0.2 else None

@@ -175,7 +175,7 @@ class Sitting:
     def _late_die(self, due: int) -> Landed:
         first = throw(self.table, due - 1)
         self.table.wait(self._rng.uniform(0, 1.5))
-        return first.joined(throw(self.table, 1, strikes=[Strike.NONE]))
+        return first.joined(throw(self.table, 1), self.table)
 
     def _miscount(self, count: int, stare_s: float) -> Landed:
         self._round.want = Want.QUESTION
@@ -207,7 +207,7 @@ class Sitting:
         table.wait(self._rng.uniform(0.8, 1.6))
         pick_up(table, bad.dice)
         table.wait(0.2)
-        return landed.only(Lie.FLAT).joined(throw(table, len(bad.dice), strikes=[Strike.NONE]))
+        return landed.only(Lie.FLAT).joined(throw(table, len(bad.dice)), table)
 
     def _go_on(self, landed: Landed) -> int:
         """From the dice's rest until the hand has those to be thrown next. Returns how many they are."""

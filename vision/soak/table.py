@@ -87,6 +87,12 @@ class PhysicsTable(Table):
         shift = self.stage.tray_shift.at(time_s)
         return bool(tops) and self.stage.hand_covers(self.stage.lens.project(np.vstack(tops) + shift), time_s)
 
+    def uncovered_since(self, dice: Sequence[SimDie], rest_s: float) -> float:
+        """The time, from `rest_s` on, after which no hand has hidden any of these dice."""
+        step_s = 0.02
+        covered_s = [time_s for time_s in np.arange(rest_s, self.now_s, step_s) if self.covered(dice, time_s)]
+        return float(covered_s[-1] + step_s if covered_s else rest_s)
+
     def towards_player(self) -> Array:
         """The level unit vector from the tray to the player's seat."""
         lens = self.stage.lens

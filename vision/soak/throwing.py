@@ -81,10 +81,11 @@ class Landed:
             lies=tuple(self.lies[index] for index in kept),
         )
 
-    def joined(self, later: "Landed") -> "Landed":
+    def joined(self, later: "Landed", table: PhysicsTable) -> "Landed":
+        """Both as one roll, just after the `later` throw."""
         strike = max(self.strike, later.strike, key=list(Strike).index)
         dice, values, lies = self.dice + later.dice, self.values + later.values, self.lies + later.lies
-        return Landed(dice, values, lies, later.rest_s, later.shown_s, strike)
+        return Landed(dice, values, lies, later.rest_s, table.uncovered_since(dice, later.rest_s), strike)
 
 
 @dataclass(frozen=True)
@@ -136,10 +137,7 @@ def throw(
     leave(table.rng.uniform(*_RELEASES[plan.way].hover_s) if hover_s is None else hover_s, linger_s)
 
     table.now_s = max(table.now_s, *(die.track.end_s for die in (*old, *dice)))
-    covered_s = [
-        time_s + 0.03 for time_s in np.arange(rest_s, table.now_s, 0.03) if table.covered(dice, time_s)
-    ]
-    shown_s = float(max([rest_s, *covered_s]))
+    shown_s = table.uncovered_since(dice, rest_s)
     return Landed(
         tuple(dice), tuple(end.value for end in ends), tuple(map(table.lie, ends)), rest_s, shown_s, strike
     )
@@ -252,7 +250,7 @@ def _bring_hand(table: PhysicsTable, plan: _Plan) -> Callable[[float, float], No
     if way is Way.UNSEEN:
         return lambda hover_s, linger_s: None
     cup = {Way.CUP: Grip.CUP, Way.POUR: Grip.POUR}.get(way)
-    point = tower.opening(table) if way is Way.TOWER else plan.origin * (1, 1, way is not Way.CUP)
+    point = tower.opening(table) if way is Way.TOWER else plan.origin * (1, 1, 0.5 if way is Way.CUP else 1)
     spot_px = lens.project(point)
     arm = Arm(table, spot_px, throwing=True)
     palm_px = 0 if cup else 3.3 * lens.die_px * table.hand_size
