@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pi.loop import commands
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
@@ -159,6 +160,29 @@ def test_a_deleted_game_comes_back_from_a_backup(table, visit):
     page.get_by_role("link", name="Your data").click()
     page.locator("input[type=file]").set_input_files(saved)
     expect(page.locator("#toast")).to_have_text("Restored 1 game.")
+
+
+def test_what_a_restore_has_to_say_stays_on_the_page(table, visit, tmp_path):
+    table.play("66666", "stop", "66666", "stop")
+    table.loop.store.history.backup(backup := tmp_path / "backup.sqlite")
+    for move in (commands.Undo(), commands.Undo(), commands.TypedRoll((1, 1, 1, 1, 1))):
+        table.do(move)
+    page = visit(table, "#records")
+    page.locator("input[type=file]").set_input_files(backup)
+    expect(page.locator(".warning").last).to_contain_text("differs")
+    expect(page.locator("#toast")).not_to_contain_text("here already")
+
+
+def test_the_mend_of_a_past_game_says_what_it_changed_and_is_undone(table, visit):
+    table.play("13466", "stop")
+    past = table.loop.snapshot.game_id
+    table.start()
+    page = visit(table, f"#game/{past}")
+    button(page, "Mend this die: 1").click()
+    button(page, "4").click()
+    expect(page.locator("#toast")).to_contain_text("Ann goes from 20 to 23")
+    button(page, "Undo the last mend").click()
+    expect(page.locator(".result strong")).to_have_text("20")
 
 
 def test_a_player_is_deleted_only_after_a_yes(table, visit):

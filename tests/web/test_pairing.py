@@ -92,6 +92,8 @@ def test_holding_stop_pairs_and_makes_no_move_but_a_press_only_stops(table):
         asking = phone.submit(table.call, "POST", "/api/pair", {})
         wait_until(table.board.pairing.asking)
         press_stop(table, held_s=4)
+        assert table.state()["player"] == "Ann"
+        press_stop(table, held_s=0.2)
         assert table.state()["player"] == "Ben"
         assert table.board.pairing.asking()
         table.play("33333")
