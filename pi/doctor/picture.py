@@ -20,8 +20,8 @@ SLOW_READ_MS = 400  # a hand reaches the dice half a second after they rest
 TEST_VALUES = [1, 3, 4, 5, 6]
 PUT_DICE_IN = "Put a few dice in the tray, take your hands away, and check again."
 REFOCUS = (
-    "Camera Module 3: run dicecam calibrate. Module 2: turn the lens until the pips are crisp. "
-    "Module 1 can't focus this near."
+    "Camera Module 3: leave dice lying in the tray, at least 10 cm from the lens, and it focuses itself. "
+    "Module 2: turn the lens until the pips are crisp. Module 1 can't focus this near."
 )
 
 

@@ -112,7 +112,7 @@ def test_a_pi_camera_is_locked_to_whole_flickers_of_the_mains(dicecam, tmp_path)
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "settings.toml").write_text("[camera]\nmains_hz = 60\n")
     table = Table(Rig(width=640, height=360, tray=Tray(half_depth=4), fps=12))
-    with fake_camera((frame.image for frame in throws(table, 8, 3)), fps=12):
+    with fake_camera((frame.image for frame in throws(table, 8, 3)), fps=12, lockstep=True):
         status, out, err = dicecam("calibrate", "--source", "picamera")
     assert status == 0, err
     assert "Locked: focus, white balance, a flicker-free exposure" in out
