@@ -161,7 +161,7 @@ KEYS: Mapping[str, Mapping[str, Key]] = {
     },
     "play": {"confirm": _SWITCH, "accept_placed": _SWITCH},
     "camera": {
-        "source": _text('"picamera" or "webcam"'),
+        "source": _text('"picamera", "webcam" or the address of a stream'),
         "mains_hz": Key("50 or 60", lambda v: _whole(v, range(50, 61, 10))),
         "fps": _integer(10, 60, "camera."),
         "idle_fps": _integer(10, 60, "camera."),
@@ -202,12 +202,12 @@ def _decode(raw: bytes) -> str:
     """Take any encoding that Notepad offers: UTF-8 with or without a BOM, UTF-16 and ANSI."""
     if len(raw) > MAX_BYTES:
         raise SettingsError(f"it is over {MAX_BYTES // 1000} kB, so it is no settings file. Move it away.")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+    if raw in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # which the library takes for a failure
+    from bs4.dammit import UnicodeDammit  # slow to load, and many folders have no settings file
+
+    # It goes by the BOM, then by this order. Libraries that guess from the text garble short names.
+    return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -47,6 +47,20 @@ def test_a_version_1_file_opens_however_notepad_saved_it(tmp_path, encoding):
     )
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", ["Åsa", "Ñ", "Þór", "Šárka €", "Zoë"])
+def test_one_short_name_is_enough_to_tell_the_encoding(tmp_path, encoding, name):
+    bom = "\ufeff" if "16" in encoding else ""
+    (tmp_path / "settings.toml").write_text(f'{bom}[game]\nplayers = ["{name}"]', encoding)
+    assert load_settings(tmp_path).players == (name,)
+
+
+@pytest.mark.parametrize("raw", [b"", b"\xef\xbb\xbf", b"\xff\xfe", "# 設定、メモ\n".encode("shift-jis")])
+def test_a_file_that_sets_nothing_opens_in_silence(tmp_path, caplog, raw):
+    (tmp_path / "settings.toml").write_bytes(raw)
+    assert (load_settings(tmp_path), caplog.text) == (Settings(), "")
+
+
 @pytest.mark.parametrize(("value", "text"), [("[1, 6]", "1,6"), ("[]", "none"), ('"2,5"', "2,5")])
 def test_a_rule_may_be_a_list(value, text):
     assert parse_settings(f"[game.rules]\ndead = {value}").rules == {"dead": text}
