@@ -1,24 +1,30 @@
-"""Small pieces of English for messages."""
+"""Small pieces of messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+from scoring.message import joined, msg, plural
 
 _QUOTED_CHARS = 40
 
 
 def count(number: int, one: str, many: str = "") -> str:
-    """Give "1 roll" or "3 rolls"."""
+    """Give "1 roll" or "3 rolls", in English only. Words for players use `plural`."""
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def dice(number: int) -> str:
-    return count(number, "die", "dice")
+    return plural("{n} die", "{n} dice", number)
 
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:
-    """Give "a, b and c"."""
+    """Give "a, b and c", or "a, b or c"."""
     *most, last = map(str, items)
-    return f"{', '.join(most)} {joiner} {last}" if most else last
+    if not most:
+        return joined([last])
+    if joiner == "or":
+        return msg("{most} or {last}", most=joined(most, ", "), last=last)
+    return msg("{most} and {last}", most=joined(most, ", "), last=last)
 
 
 def quoted(text: str) -> str:
@@ -29,13 +35,13 @@ def quoted(text: str) -> str:
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """Give " Did you mean x?" when one of `known` is close, and otherwise nothing."""
     close = get_close_matches(typed[:_QUOTED_CHARS], list(known), n=1)
-    return f" Did you mean {close[0]}?" if close else ""
+    return msg(" Did you mean {name}?", name=close[0]) if close else ""
 
 
 def percent(chance: float) -> str:
     """Give a chance to one decimal, never rounded to a certainty that it is not."""
     if 0 < chance < 0.0005:
-        return "under 0.1%"
+        return msg("under 0.1%")
     if 0.9995 <= chance < 1:
-        return "over 99.9%"
-    return f"{chance:.1%}"
+        return msg("over 99.9%")
+    return msg("{percent:.1f}%", percent=100 * chance)

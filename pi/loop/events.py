@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from scoring.message import code_of
+
 Kind = Literal[
     "start",  # game, players, resumed
     "roll",  # player, values, frame
@@ -14,9 +16,9 @@ Kind = Literal[
     "undo",
     "redo",
     "mend",
-    "question",  # reason, frame
+    "question",  # reason, code, frame
     "cleared",  # the question went away with no roll
-    "refused",  # reason
+    "refused",  # reason, code
     "fault",  # part, reason (None once it works again)
     "menu",  # choice (None when the menu closes)
     "paired",
@@ -36,7 +38,7 @@ class Event:
 
 
 def refusal(reason: str) -> Event:
-    return Event("refused", {"reason": reason}, reason)
+    return Event("refused", {"reason": reason, "code": code_of(reason)}, reason)
 
 
 def notice(text: str) -> Event:
