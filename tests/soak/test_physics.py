@@ -39,6 +39,13 @@ def test_a_die_moves_the_one_it_hits_and_the_wall_stops_both():
     assert all(GUIDE_TRAY.distance(*flight.end.centre[:2]) < -0.45 for flight in flights)
 
 
+def test_a_die_that_lies_on_a_slick_bouncy_floor_stays_put():
+    poses = [Pose.lying(value, 2 * value - 7, 0, angle=value) for value in range(1, 7)]
+    late = Body(Pose.lying(1, 0, 4), after_s=1.0)
+    flights = simulate(GUIDE_TRAY, Surface(friction=0.3, damping=250), [*map(Body, poses), late])
+    assert [flight.moving(0.01) for flight in flights] == [None] * 7
+
+
 @pytest.mark.parametrize("way", Way, ids=lambda way: way.value)
 def test_a_throw_ends_with_the_values_asked_for_flat_and_apart(table, way):
     build_tower(table)

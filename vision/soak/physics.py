@@ -93,6 +93,12 @@ class Flight:
             return None
         return min(left[0] - 1, to_go[-1]) * SAMPLE_S, (to_go[-1] + 1) * SAMPLE_S
 
+    @property
+    def creeps(self) -> bool:
+        """MuJoCo's friction never quite holds, so a propped die can sink slowly, as no real one does."""
+        roughly, nearly = self.moving(0.35) or (0, 0), self.moving(0.06) or (0, 0)
+        return nearly[1] - max(roughly[1], nearly[0]) > 0.3
+
     def showing(self, value: int) -> "Flight":
         """The same motion by a die that was held another way up, so that it ends with `value` on top."""
         end = replace(self, relabel=np.eye(3)).end
@@ -151,7 +157,13 @@ def _world(tray: Tray, surface: Surface, dice: int, push: Push | None, cup: Cup 
         walls += _ring(np.zeros(2), (tray.half_depth,) * 20, tray.wall_width, tray.wall_height)
     elif tray.shape == "square":
         walls += _ring(np.zeros(2), (tray.half_width, tray.half_depth) * 2, tray.wall_width, tray.wall_height)
-    die = '<body><freejoint/><geom type="mesh" mesh="die" density="1200" contype="3"/></body>'
+    # A mesh touches a plane at only three points, on which a die chatters and walks. So the floor meets
+    # balls in the die's corners, which have the same outline.
+    balls = "".join(
+        f'<geom size="{_metres(0.11)}" pos="{_metres(*corner)}" mass="0" contype="0" conaffinity="4"/>'
+        for corner in product((-0.39, 0.39), repeat=3)
+    )
+    die = f'<body><freejoint/><geom type="mesh" mesh="die" density="1200" contype="3"/>{balls}</body>'
     return f"""<mujoco>
       <size memory="1M"/>
       <option timestep="{STEP_S}" tolerance="1e-5"/>
@@ -160,7 +172,8 @@ def _world(tray: Tray, surface: Surface, dice: int, push: Push | None, cup: Cup 
       </default>
       <asset><mesh name="die" vertex="{_MESH}"/></asset>
       <worldbody>
-        <geom type="plane" size="0 0 1"/>{walls}{die * dice}{_fingers(push) if push else ""}
+        <geom type="plane" size="0 0 1" contype="4" conaffinity="0"/>
+        {walls}{die * dice}{_fingers(push) if push else ""}
       </worldbody>
     </mujoco>"""
 

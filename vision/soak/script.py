@@ -153,6 +153,7 @@ class Sitting:
             (0.012, counted and due > 1, "too few", lambda: self._miscount(due - 1, 4.5)),
             (0.015, self._walled, "", lambda: self._by_hand(due, last=Lie.LEANING)),
             (0.008, due > 1, "", lambda: self._by_hand(due, last=Lie.STACKED)),
+            (0.1, self._walled and bool(table.in_tray()), "flung at a dead die", lambda: self._aimed(values)),
             (0.01, due < 4, "set down", lambda: self._set_down(due)),
         ]
         for chance, possible, name, case in cases:
@@ -171,6 +172,9 @@ class Sitting:
 
     def _by_hand(self, values: Values, last: Lie | None = None, spin_s: float = 0.0) -> Landed:
         return throw(self.table, values, last=last, spin_s=spin_s)
+
+    def _aimed(self, values: Values) -> Landed:
+        return throw(self.table, values, Way.FLING, strikes=list(Strike), at=self._any(self.table.in_tray()))
 
     def _late_die(self, due: int) -> Landed:
         first = throw(self.table, due - 1)

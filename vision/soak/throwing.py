@@ -102,6 +102,7 @@ def throw(
     *,
     allow: Collection[Lie] = (),
     strikes: Collection[Strike] = (Strike.NONE, Strike.MOVES),
+    at: SimDie | None = None,
     last: Lie | None = None,
     spin_s: float = 0.0,
     hover_s: float | None = None,
@@ -109,14 +110,14 @@ def throw(
 ) -> Landed:
     """Throw dice; ends when they rest and the hand has gone.
 
-    They land flat or as `allow` says, and do one of `strikes` to the old dice. The `last` die can be made to
-    end in some other way, or to spin on for `spin_s`. The hand stays `hover_s` where it let go, and then
-    `linger_s` at the tray's side.
+    They land flat or as `allow` says, and do one of `strikes` to the old dice, `at` one of which they can be
+    aimed. The `last` die can be made to end in some other way, or to spin on for `spin_s`. The hand stays
+    `hover_s` where it let go, and then `linger_s` at the tray's side.
     """
     count = values if isinstance(values, int) else len(values)
     scripted = bool(spin_s) or last in (Lie.LEANING, Lie.STACKED)
     old = table.in_tray()
-    plan, flights, strike = _rehearse(table, old, count - scripted, way, allow, strikes, last)
+    plan, flights, strike = _rehearse(table, old, count - scripted, way, allow, strikes, at, last)
     if not isinstance(values, int):
         flights[len(old) :] = map(Flight.showing, flights[len(old) :], values)
 
@@ -150,18 +151,20 @@ def _rehearse(
     way: Way,
     allow: Collection[Lie],
     strikes: Collection[Strike],
+    at: SimDie | None,
     last: Lie | None,
 ) -> tuple[_Plan, list[Flight], Strike]:
     leaves = last in (Lie.OUTSIDE, Lie.GONE)
     for attempt in range(ATTEMPTS):
-        target = None if Strike.NONE in strikes else table.pose(old[attempt % len(old)]).centre[:2]
+        aim = at if at or Strike.NONE in strikes else old[attempt % len(old)]
+        target = table.pose(aim).centre[:2] if aim else None
         # Someone whose dice keep running off the table throws more gently.
         plan = _plan(table, count, way, target, vigour=max(0.7 ** (attempt + 1), 0.2))
         if leaves:
             plan.bodies[-1] = _over_wall(table, plan.bodies[-1], far=last is Lie.GONE)
         cup = Cup(plan.origin[:2], CUP_RADIUS) if plan.way is Way.CUP else None
         flights = table.simulate(old, plan.bodies, cup=cup)
-        if flights is None:
+        if flights is None or any(flight.creeps for flight in flights):
             continue
         lies = [table.lie(flight.end) for flight in flights]
         if leaves and lies.pop() is not last:
