@@ -1,30 +1,29 @@
 """Opens a photo as a viewer would show it, whatever way it was saved."""
 
+import io
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageFile
 import PIL.ImageOps
 
 from vision.errors import VisionError
 from vision.reading import Die, Image, Reading
 
 # JPEG is decoded at a reduced size. Others are decoded whole, WebP at 16 bytes a pixel.
-MOST_MEGAPIXELS = {"JPEG": 110, "MPO": 110, "PNG": 110, "WEBP": 52, "BMP": 110, "GIF": 110, "TIFF": 52}
+MOST_MEGAPIXELS = {
+    **dict.fromkeys(("JPEG", "MPO", "PNG", "BMP", "GIF"), 110),
+    **dict.fromkeys(("WEBP", "TIFF", "HEIF", "AVIF"), 52),
+}
 MOST_BYTES = 400_000_000
 WORKING_PX = 2000  # larger photos are reduced by a whole factor, to no less than this on the long side
 EXIF_ORIENTATION = 0x0112
-PHONE_FORMATS = {
-    b"heic": "HEIC",
-    b"heix": "HEIC",
-    b"hevc": "HEIC",
-    b"mif1": "HEIC",
-    b"msf1": "HEIC",
-    b"avif": "AVIF",
-}
+END_OF_JPEG = b"\xff\xd9"
 CURE = "Save it as JPEG or PNG, and try again."
 
 
@@ -51,10 +50,6 @@ def _check_file(path: Path) -> None:
     if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
         problem = f"is over {MOST_BYTES // 10**6} MB. {CURE}" if size else "is empty. Copy the photo again."
         raise VisionError(f"{path} {problem}")
-    with path.open("rb") as file:
-        head = file.read(12)
-    if head[4:8] == b"ftyp" and head[8:] in PHONE_FORMATS:
-        raise VisionError(f"{path} is in {PHONE_FORMATS[head[8:]]} format, which dicecam can't read. {CURE}")
 
 
 def _too_large(path: Path, megapixels: int) -> VisionError:
@@ -84,14 +79,48 @@ def _reduced(picture: PIL.Image.Image, factor: int) -> PIL.Image.Image:
     return small
 
 
+def _open(file: Path | io.BytesIO) -> PIL.ImageFile.ImageFile:
+    import pillow_heif  # here, as its decoder takes memory that a camera never needs
+
+    pillow_heif.register_heif_opener()
+    return PIL.Image.open(file, formats=[name for name in MOST_MEGAPIXELS if name != "MPO"])
+
+
+def _load(picture: PIL.ImageFile.ImageFile) -> PIL.ImageFile.ImageFile:
+    """Decode it, at a reduced size where the format allows."""
+    width, height = (max(side * WORKING_PX // max(picture.size), 1) for side in picture.size)
+    picture.draft(None, (width, height))
+    picture.load()
+    return picture
+
+
+def _load_without_end_marker(path: Path) -> PIL.ImageFile.ImageFile:
+    """Some phones end a JPEG with data of their own. Viewers show it, and so do we if its last row is there.
+
+    Rows that the decoder never reached are of one colour. A file that was given its full length before it
+    was cut short ends in zeros, which would decode as a pattern.
+    """
+    picture = _open(io.BytesIO(path.read_bytes().rstrip(b"\0") + END_OF_JPEG))
+    with suppress(OSError):  # over what follows the picture
+        _load(picture)
+    last_row = np.asarray(picture.crop((0, picture.height - 1, *picture.size)))
+    if (last_row == last_row[0, 0]).all():
+        raise OSError("its last rows are missing")
+    return picture
+
+
 def _decode(path: Path) -> Photo:
-    with PIL.Image.open(path, formats=[name for name in MOST_MEGAPIXELS if name != "MPO"]) as picture:
+    with _open(path) as picture:
         limit, long_side = MOST_MEGAPIXELS[picture.format or "TIFF"], max(picture.size)
         if picture.width * picture.height > limit * 10**6:
             raise _too_large(path, limit)
-        width, height = (max(side * WORKING_PX // long_side, 1) for side in picture.size)
-        picture.draft(None, (width, height))
-        picture.load()
+        try:
+            _load(picture)
+        except OSError:
+            # Half of a progressive JPEG has all its rows, blurred.
+            if picture.format not in ("JPEG", "MPO") or picture.info.get("progressive"):
+                raise
+            picture = _load_without_end_marker(path)
         factor = max(max(picture.size) // WORKING_PX, 1)
         scale = long_side / max(picture.size) * factor
         small = _reduced(_eight_bit(picture), factor)
@@ -113,5 +142,5 @@ def open_photo(path: Path) -> Photo:
         raise _too_large(path, max(MOST_MEGAPIXELS.values())) from error
     except PIL.UnidentifiedImageError as error:
         raise VisionError(f"{path} is not a picture that dicecam can read. {CURE}") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise VisionError(f"{path} is damaged or cut short ({error}). Copy the photo again.") from error

@@ -42,7 +42,7 @@ Examples:
 def command(
     ctx: click.Context, images: tuple[str, ...], overlays: Path | None, data: Path | None, as_json: bool
 ) -> None:
-    """Read the dice in photos: JPEG, PNG, WebP, TIFF, BMP or GIF."""
+    """Read the dice in photos: JPEG, HEIC, PNG, WebP, AVIF, TIFF, BMP or GIF."""
     reader: DiceReader = PhotoReader(data, Reader()) if data else Reader()
     folder = _Overlays(overlays, images) if overlays else None
     failed = False

@@ -2,10 +2,12 @@
 
 import struct
 import zlib
+from functools import partial
 
 import cv2
 import numpy as np
 import PIL.Image
+import pillow_heif
 import pytest
 
 from vision.errors import VisionError
@@ -53,7 +55,27 @@ def sixteen_bit(tray):
     return PIL.Image.fromarray(np.asarray(tray.convert("L")).astype(np.uint16) * 257)
 
 
+def heic(picture, path, **options):
+    pillow_heif.register_heif_opener()
+    picture.save(path, "HEIF", enc_params={"preset": "ultrafast"}, **options)
+
+
+def with_ending(picture, path, ending, kept=1.0, **options):
+    """A JPEG with `ending` in place of its end marker."""
+    picture.save(path, **options)
+    body = path.read_bytes()[:-2]
+    path.write_bytes(body[: int(len(body) * kept)] + ending)
+
+
+ENDINGS = {"nothing": b"", "zeros": bytes(50_000), "noise": np.random.default_rng(0).bytes(50_000)}
 WAYS = {
+    "iphone.HEIC": heic,
+    "turned.heic": lambda tray, path: heic(tray.rotate(90, expand=True), path, exif=exif_turn(6).tobytes()),
+    "plain.avif": lambda tray, path: tray.save(path, speed=10),
+    **{f"ends in {name}.jpg": partial(with_ending, ending=ending) for name, ending in ENDINGS.items()},
+    "turned and ends in noise.jpg": lambda tray, path: with_ending(
+        tray.rotate(180), path, ENDINGS["noise"], exif=exif_turn(3)
+    ),
     "progressive.jpg": lambda tray, path: tray.save(path, progressive=True),
     "cmyk.jpg": lambda tray, path: tray.convert("CMYK").save(path),
     "turned.jpg": lambda tray, path: tray.rotate(90, expand=True).save(path, exif=exif_turn(6)),
@@ -109,7 +131,7 @@ def png_header(width, height):
     [
         (b"", "is empty"),
         (b"a shopping list", "not a picture"),
-        (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "not a picture"),
         (png_header(12_000, 12_000), "limit is 110 megapixels"),
         (png_header(60_000, 60_000), "limit is 110 megapixels"),
     ],
@@ -125,6 +147,21 @@ def test_a_bad_file_is_refused_by_name(content, reason, tmp_path):
 def test_half_a_photo_is_an_error_not_fewer_dice(name, tray, tmp_path):
     path = tmp_path / name
     tray.save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(VisionError, match="cut short"):
+        open_photo(path)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_half_a_jpeg_is_an_error_whatever_follows_it(ending, progressive, tray, tmp_path):
+    with_ending(tray, tmp_path / "a.jpg", ENDINGS[ending], kept=0.6, progressive=progressive)
+    with pytest.raises(VisionError, match="cut short"):
+        open_photo(tmp_path / "a.jpg")
+
+
+def test_half_a_heic_is_an_error(tray, tmp_path):
+    heic(tray, path := tmp_path / "a.heic")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(VisionError, match="cut short"):
         open_photo(path)
