@@ -7,6 +7,5 @@ import cv2
 
 def silence_opencv() -> None:
     """Leave it to us to say what went wrong. A log level that the user has set is kept."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # read when the first video is opened
     if "OPENCV_LOG_LEVEL" not in os.environ:
         cv2.setLogLevel(0)

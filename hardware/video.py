@@ -1,93 +1,116 @@
 """Frames from a video file, timed by the file's own frame times."""
 
+import itertools
 import logging
 import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-import cv2
+import av
 
-from hardware.containers import is_cut_short
+from hardware.decoding import Converter, video_stream
 from hardware.errors import SourceError
 from hardware.frames import Frame, FrameSource
-from hardware.quiet import silence_opencv
 from hardware.sources import PICTURE_SUFFIXES, USUAL_FPS
 
-MAX_BAD_FRAMES = 300  # in a row; OpenCV reports a frame that won't decode just as it does the end
-TEXT_AS_VIDEO = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg will play a text file, as a scrolling terminal
+PHOTO_SUFFIXES = PICTURE_SUFFIXES | {".avif", ".heic", ".heif"}
+STATING_THEIR_LENGTH = {"avi", "matroska", "mov"}  # for other formats FFmpeg only estimates it
+LENGTH_SLACK_S = 0.5
+UNKNOWN_FRAME_COUNT = 2**30  # what FFmpeg puts in an AVI that it writes live
+AGAIN = "Copy or record it again."
 
 log = logging.getLogger(__name__)
 
 
 class VideoFile(FrameSource):
-    """Any film that OpenCV's FFmpeg decodes, turned the way a player shows it."""
+    """Any film that FFmpeg decodes, the way a player shows it."""
 
     def __init__(self, path: Path) -> None:
-        silence_opencv()
         self.name = str(path)
-        self._cut_short = is_cut_short(path)
-        self._warned = False
         self._wanted: Callable[[float], bool] = lambda time_s: True
-        self._capture = cv2.VideoCapture(_safe_name(path), cv2.CAP_FFMPEG)
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        if problem := self._problem_at_start(path):
+        self._cut_short = self._damaged = False
+        try:
+            # An absolute path is never taken for an address.
+            self._container = av.open(str(path.absolute()), metadata_errors="replace")
+        except av.FFmpegError as error:
+            raise SourceError(f"{path} is not a video, or it is damaged or cut short. {AGAIN}") from error
+        try:
+            self._start(path)
+        except SourceError:
             self.close()
-            raise SourceError(f"{path} {problem}")
+            raise
 
     def frames(self) -> Iterator[Frame]:
-        fps = self._capture.get(cv2.CAP_PROP_FPS)
+        fps = float(self._stream.guessed_rate or 0)
         step_s = 1 / (fps if 0 < fps <= 1000 else USUAL_FPS)
-        index, time_s, offset_s = 0, -math.inf, 0.0
-        while True:
-            stamp_s = max(0.0, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)  # negative is unknown
-            if stamp_s + offset_s <= time_s:  # no times, or they start again as in joined films
+        count, time_s, offset_s = 0, -step_s, math.nan
+        for count, frame in enumerate(self._decoded, 1):
+            stamp_s = self._stamp_s(frame)
+            if not stamp_s + offset_s > time_s:  # the first, or the times start again as in joined films
                 offset_s = time_s + step_s - stamp_s
             time_s = stamp_s + offset_s
             if self._wanted(time_s):  # turning a frame into BGR costs as much as decoding it
-                ok, image = self._capture.retrieve()
-                if ok:
-                    yield Frame(index, time_s, image)
-            index += 1
-            if not self._grab():
-                break
+                yield Frame(count - 1, time_s, self._converter.picture(frame))
         if self._cut_short:
-            raise SourceError(f"{self.name} is cut short after {index} frames. Copy or record it again.")
+            raise SourceError(f"{self.name} is cut short after {count} frames. {AGAIN}")
+        if self._damaged:
+            log.warning("%s is damaged: some frames were skipped. Copy it again.", self.name)
 
     def skip_unless(self, wanted: Callable[[float], bool]) -> None:
         self._wanted = wanted
 
     def close(self) -> None:
-        self._capture.release()
+        self._container.close()
 
-    def _problem_at_start(self, path: Path) -> str | None:
-        if self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_AS_VIDEO:
-            return "is text, not a video. To play typed rolls, use --source keys."
-        if not self._grab():
-            if self._cut_short:
-                return "is cut short. Copy or record it again."
-            if self._capture.isOpened():
-                return "is damaged, or in a coding that OpenCV lacks, such as AV1. Convert it to H.264."
-            return "is not a video, or it is damaged. Copy or record it again."
-        if path.suffix.lower() in PICTURE_SUFFIXES and self._capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 1:
-            return "is a photo, not a video. To read a photo, use dicecam read."
-        return None
+    def _start(self, path: Path) -> None:
+        """Decode the first frames now, so that a bad file is refused before a game is begun."""
+        self._formats = set(self._container.format.name.split(","))
+        if "tty" in self._formats:  # FFmpeg will play a text file, as a scrolling terminal
+            raise SourceError(f"{path} is text, not a video. To play typed rolls, use --source keys.")
+        stream = video_stream(self._container)
+        if stream is None:
+            raise SourceError(f"{path} is not a video: it holds no pictures. Give a film of the tray.")
+        if stream.codec_context is None:
+            raise SourceError(f"{path} is in a coding that FFmpeg lacks. Convert it to H.264.")
+        stream.thread_type = "AUTO"
+        self._stream, self._converter = stream, Converter(stream)
+        decoded = self._decode()
+        first = list(itertools.islice(decoded, 2))
+        if not first:
+            raise SourceError(f"{path} is {'cut short' if self._cut_short else 'damaged'}. {AGAIN}")
+        if len(first) == 1 and path.suffix.lower() in PHOTO_SUFFIXES:
+            raise SourceError(f"{path} is a photo, not a video. To read a photo, use dicecam read.")
+        self._decoded = itertools.chain(first, decoded)
 
-    def _grab(self) -> bool:
-        """Move to the next frame that decodes, and return False at the end of the file."""
-        for failures in range(MAX_BAD_FRAMES):
-            if self._capture.grab():
-                if failures and not self._warned and not self._cut_short:
-                    self._warned = True
-                    log.warning("%s is damaged: some frames are skipped. Copy it again.", self.name)
-                return True
-        return False
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        for packet in itertools.chain(self._packets(), [None]):  # None empties the decoder
+            try:
+                frames = self._stream.decode(packet)
+            except av.FFmpegError:
+                self._damaged = True
+                continue
+            yield from frames
 
+    def _packets(self) -> Iterator["av.Packet[Any]"]:
+        """The video's packets. Those of the sound count too in telling whether the file is whole."""
+        end_s, broken = 0.0, False
+        try:
+            for packet in self._container.demux():
+                if not packet.size:
+                    continue
+                broken = packet.is_corrupt
+                if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
+                    end_s = max(end_s, (stamp + (packet.duration or 0)) * float(packet.time_base))
+                if packet.stream is self._stream:
+                    yield packet
+        except av.FFmpegError:
+            self._cut_short = True
+        stated_s = (self._container.duration or 0) / av.time_base  # none in a film that was written live
+        if stated_s and self._stream.frames < UNKNOWN_FRAME_COUNT and self._formats & STATING_THEIR_LENGTH:
+            self._cut_short |= broken or end_s < stated_s - LENGTH_SLACK_S
 
-def _safe_name(path: Path) -> str:
-    """An absolute path is never taken for an address, and OpenCV crashes on a name that is not UTF-8."""
-    name = str(path.absolute())
-    try:
-        name.encode()
-    except UnicodeEncodeError as error:
-        raise SourceError(f"{name!r} has letters in an old encoding. Rename it.") from error
-    return name
+    def _stamp_s(self, frame: av.VideoFrame) -> float:
+        """AVI stores only the order of decoding, and a bare stream no times at all."""
+        stamp = frame.dts if "avi" in self._formats else frame.pts
+        return 0.0 if stamp is None else float(stamp * (self._stream.time_base or 0))

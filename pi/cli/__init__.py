@@ -109,8 +109,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
-    # FFmpeg and OpenCV would print their own lines about a damaged file, ahead of our one clear line.
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # OpenCV would print lines of its own about a missing camera, ahead of our one clear line.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

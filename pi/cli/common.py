@@ -11,7 +11,7 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
-SOURCES = "picamera, webcam, webcam:N, a video file, a folder of frames or a recording"
+SOURCES = "picamera, webcam, webcam:N, a stream's address, a video file, a folder of frames or a recording"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

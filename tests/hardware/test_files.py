@@ -65,6 +65,70 @@ def test_a_trimmed_film_is_not_taken_for_a_damaged_one(tmp_path):
     assert len(frames_of(tmp_path / "trimmed.mp4")) == 30
 
 
+def side_of_white_corner(image):
+    white = image.min(axis=2) > 200
+    return white[4].sum(), white[:, 4].sum()
+
+
+CODINGS = {
+    "av1.mp4": ["-c:v", "libaom-av1", "-cpu-used", 8, "-usage", "realtime"],
+    "vp9.webm": ["-c:v", "libvpx-vp9", "-deadline", "realtime"],
+    "hdr.mov": [
+        *("-c:v", "libx265", "-x265-params", "log-level=none", "-pix_fmt", "yuv420p10le"),
+        *("-color_trc", "arib-std-b67", "-color_primaries", "bt2020", "-colorspace", "bt2020nc"),
+    ],
+    "reordered.avi": ["-c:v", "libx264", "-x264-params", "bframes=3:b-adapt=0:scenecut=0"],
+    "starts late.ts": ["-c:v", "libx264"],
+    "bare.h264": ["-c:v", "libx264"],
+    "interlaced.mpg": ["-c:v", "mpeg2video", "-flags", "+ildct+ilme", "-q:v", 2],
+    "sound goes on.mp4": ["-f", "lavfi", "-i", "sine=d=4", "-c:v", "copy"],
+    "sound goes on.mkv": ["-f", "lavfi", "-i", "sine=d=4", "-c:v", "copy"],
+}
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", CODINGS)
+def test_every_usual_coding_plays_whole_and_in_time(tmp_path, caplog, name):
+    ffmpeg("-i", write_video(tmp_path / "a.mp4", fps=25), *CODINGS[name], tmp_path / name)
+    frames = frames_of(tmp_path / name)
+    assert [frame.time_s for frame in frames] == pytest.approx(np.arange(40) / 25)
+    assert (side_of_white_corner(frames[-1].image), caplog.text) == ((16, 16), "")
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+@pytest.mark.parametrize("stored", ["48:64", "96:32"])
+def test_pixels_that_are_not_square_are_made_so(tmp_path, name, stored):
+    ffmpeg("-i", write_video(tmp_path / "square.mp4"), "-vf", f"scale={stored}", tmp_path / name)
+    image = frames_of(tmp_path / name)[0].image
+    assert image.shape == (64, 96, 3)
+    assert side_of_white_corner(image) == pytest.approx((16, 16), abs=1)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("later", "shape"),
+    [("scale=48:32", (64, 96, 3)), ("scale=48:64", (64, 96, 3)), ("transpose", (96, 64, 3))],
+)
+def test_a_film_keeps_its_first_size_unless_its_shape_changes(tmp_path, later, shape):
+    ffmpeg("-i", write_video(tmp_path / "a.mp4"), "-c:v", "libx264", tmp_path / "1.ts")
+    ffmpeg("-i", tmp_path / "a.mp4", "-vf", later, "-c:v", "libx264", tmp_path / "2.ts")
+    (tmp_path / "both.ts").write_bytes((tmp_path / "1.ts").read_bytes() + (tmp_path / "2.ts").read_bytes())
+    frames = frames_of(tmp_path / "both.ts")
+    assert [frame.image.shape for frame in frames] == [(64, 96, 3)] * 40 + [shape] * 40
+    assert [frame.time_s for frame in frames] == pytest.approx(np.arange(80) / 20)
+    assert side_of_white_corner(frames[-1].image) == pytest.approx((16, 16), abs=1)
+
+
+def test_a_damaged_stretch_is_skipped_with_a_warning(tmp_path, caplog):
+    film = bytearray(write_video(tmp_path / "a.mov", "jpeg").read_bytes())
+    film[len(film) // 2 : len(film) * 6 // 10] = bytes(len(film) * 6 // 10 - len(film) // 2)
+    (tmp_path / "a.mov").write_bytes(film)
+    frames = frames_of(tmp_path / "a.mov")
+    assert (len(frames) < 40, frames[-1].time_s) == (True, pytest.approx(39 / 20))
+    assert "some frames were skipped" in caplog.text
+
+
 def test_a_phone_film_is_turned_upright(tmp_path):
     def matrix(a, b, c, d):
         return b"".join((n << 16).to_bytes(4, signed=True) for n in (a, b, 0, c, d))
@@ -89,6 +153,14 @@ def test_a_truncated_video_plays_what_is_there_and_then_says_so(tmp_path, name):
     with open_source(str(path)) as source, pytest.raises(SourceError, match="cut short after"):
         seen.extend(source.frames())
     assert 5 < len(seen) < 30
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("form", ["avi", "matroska"])
+def test_a_film_that_was_written_live_may_end_anywhere(tmp_path, form):
+    command = ["ffmpeg", "-v", "error", "-i", write_video(tmp_path / "a.mp4"), "-c", "copy", "-f", form, "-"]
+    (tmp_path / "live").write_bytes(subprocess.run(command, capture_output=True).stdout[:-300])
+    assert len(frames_of(tmp_path / "live")) >= 38
 
 
 def bad_files(folder):

@@ -12,7 +12,6 @@ import pytest
 
 # picamera2 imports these for its previews and encoders, which dicecam does not use.
 UNUSED_MODULES = (
-    "av",
     "Imath",
     "kms",
     "OpenEXR",

@@ -1,0 +1,54 @@
+"""What films and network streams share: PyAV's frames, made into pictures as a player shows them."""
+
+import math
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from hardware.frames import Image
+
+SAME_SHAPE = 0.05  # encoders round each side, so one view at two sizes differs a little in shape
+MOST_PIXEL_ASPECT = 4  # past this, a header is wrong
+TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+
+def video_stream(container: av.container.InputContainer) -> av.VideoStream | None:
+    """The stream that a player would show, passing over cover pictures."""
+    cover = av.stream.Disposition.attached_pic
+    return next((stream for stream in container.streams.video if not stream.disposition & cover), None)
+
+
+class Converter:
+    """Makes BGR pictures that are upright, have square pixels, and keep the size of the first.
+
+    The tracker starts afresh at a new size. So a new one is taken only with a new shape, as when a phone is
+    turned, where scaling would squash the dice.
+    """
+
+    def __init__(self, stream: av.VideoStream) -> None:
+        self._codec = stream.codec_context
+        self._aspect = stream.sample_aspect_ratio  # the container's, which overrules the codec's
+        self._stored_size: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None
+        self._reformatter = VideoReformatter()  # a frame's own would be set up anew each time
+
+    def picture(self, frame: av.VideoFrame) -> Image:
+        width, height = self._shown_size(frame)
+        if not self._size or abs(math.log(width / height * self._size[1] / self._size[0])) > SAME_SHAPE:
+            self._size = width, height
+        bgr = self._reformatter.reformat(frame, *self._size, "bgr24", interpolation="BICUBIC", threads=1)
+        image: Image = bgr.to_ndarray()
+        turn = TURNS.get(round(frame.rotation) % 360)
+        return np.ascontiguousarray(image) if turn is None else cv2.rotate(image, turn)
+
+    def _shown_size(self, frame: av.VideoFrame) -> tuple[int, int]:
+        """The short side of each pixel is kept, so that no detail is lost."""
+        if self._stored_size not in (None, (frame.width, frame.height)):
+            self._aspect = self._codec.sample_aspect_ratio  # only now: it changes some frames early
+        self._stored_size = frame.width, frame.height
+        aspect = float(self._aspect or 1)
+        if not 1 / MOST_PIXEL_ASPECT <= aspect <= MOST_PIXEL_ASPECT:
+            aspect = 1
+        return round(frame.width * max(aspect, 1)), round(frame.height / min(aspect, 1))

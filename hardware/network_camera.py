@@ -1,0 +1,122 @@
+"""A camera on the network, such as an old phone: an RTSP or HTTP stream, of which the newest frame counts."""
+
+import itertools
+import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+import av
+
+from hardware.closing import close_within
+from hardware.decoding import Converter, video_stream
+from hardware.errors import CameraError
+from hardware.frames import Frame, FrameSource
+from hardware.sources import CameraOptions
+
+START_UP_FACTOR = 4  # times the timeout: a stream shows nothing until its next key frame
+FFMPEG_OPTIONS = {
+    "rtsp_transport": "tcp",  # over UDP, each lost packet smears the picture
+    "analyzeduration": "500000",  # microseconds; the usual 5 s would be played late, all at once
+    "fpsprobesize": "0",
+}
+
+
+def without_secrets(address: str) -> str:
+    """Faults are shown to every viewer, and passwords stand before an @, in the query or even in the path."""
+    scheme, _, rest = address.partition("://")
+    return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+
+
+class NetworkCamera(FrameSource):
+    """After a CameraError, close it and open a new one."""
+
+    live = True
+
+    def __init__(self, address: str, options: CameraOptions) -> None:
+        self.name = without_secrets(address)
+        self._options = options
+        self._container = self._connect(address)
+        stream = video_stream(self._container)
+        if stream is None or stream.codec_context is None or self._is_a_file():
+            self._container.close()
+            raise CameraError(
+                f"{self.name} gives no live video at that address. Give the address of the camera's MJPEG "
+                "or RTSP stream. To play a film, download it first."
+            )
+        self._stream, self._converter = stream, Converter(stream)
+        self._idle = False
+        self._newest: tuple[float, av.VideoFrame] | None = None
+        self._running = True
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="network-camera", daemon=True)
+        self._thread.start()
+
+    def frames(self) -> Iterator[Frame]:
+        for index in itertools.count():
+            timeout_s = self._options.timeout_s * (1 if index else START_UP_FACTOR)
+            with self._changed:
+                self._changed.wait_for(lambda: self._newest or not self._running, timeout_s)
+                newest, self._newest = self._newest, None
+            if newest is None:
+                raise CameraError(f"{self.name} stopped sending pictures. Check its app and the network.")
+            yield Frame(index, newest[0], self._converter.picture(newest[1]))
+
+    def set_idle(self, idle: bool) -> None:
+        self._idle = idle
+
+    def close(self) -> None:
+        self._running = False
+        close_within(2 * self._options.timeout_s, self._thread.join)
+
+    def _connect(self, address: str) -> av.container.InputContainer:
+        scheme, _, rest = address.partition(":")
+        timeouts = (self._options.timeout_s * START_UP_FACTOR, self._options.timeout_s)
+        try:
+            return av.open(
+                f"{scheme.lower()}:{rest}",
+                container_options=FFMPEG_OPTIONS,
+                timeout=timeouts,
+                metadata_errors="replace",
+            )
+        except av.FFmpegError as error:
+            reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
+            raise CameraError(  # not from `error`, which quotes the whole address
+                f"Can't open {self.name} ({reason}). Start the camera's app, and check the stream's "
+                "address and password."
+            ) from None
+
+    def _is_a_file(self) -> bool:
+        """A film would be played again at each reconnection, and its rolls scored again."""
+        return self._container.duration is not None or (
+            (self._container.size or 0) > 0 and self._container.format.name != "mpjpeg"
+        )
+
+    def _run(self) -> None:
+        try:
+            with suppress(av.FFmpegError):  # `frames` reports the silence
+                self._receive()
+        finally:
+            with self._changed:
+                self._running = False
+                self._changed.notify()
+            self._container.close()
+
+    def _receive(self) -> None:
+        due_s = 0.0
+        for packet in self._container.demux(self._stream):
+            if not self._running:
+                return
+            if packet.is_corrupt:  # half a picture, as the connection broke
+                continue
+            try:
+                frames = self._stream.decode(packet)
+            except av.FFmpegError:  # as before the first key frame
+                continue
+            now_s = time.monotonic()
+            if frames and not (self._idle and now_s < due_s):
+                due_s = now_s + 0.9 / self._options.rate(idle=True)
+                with self._changed:
+                    self._newest = now_s, frames[-1]
+                    self._changed.notify()
