@@ -8,6 +8,7 @@
 set -euo pipefail
 
 readonly DATA=/var/lib/dicecam
+readonly PROFILE=/etc/NetworkManager/system-connections/dicecam-hotspot.nmconnection
 
 check() {
     if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" >&2 && exit 1; fi
@@ -19,6 +20,19 @@ install_it() { SUDO_USER=ann /src/pi/install/install.sh --force "$@"; }
 numpy_of() { "$1" -c 'import numpy; print(numpy.__version__, numpy.__file__)'; }
 resumed_game_has() { as dicecam dicecam play --resume --source keys --data $DATA --json </dev/null | grep -F "$1"; }
 doctor_says() { as ann dicecam doctor --json | grep -F "$1" || ((PIPESTATUS[1] == 0)); }
+
+profile_is_valid() { nmcli --offline connection modify connection.id dicecam-hotspot <$PROFILE | grep -E '^psk=.{12}$'; }
+av_of() { "$1" -c 'import av; print(av.__version__, av.__file__)'; }
+
+# On a Pi, apt brings python3-av with picamera2, which imports it.
+picamera2_loads_beside_our_av() {
+    local python=/opt/dicecam/current/bin/python
+    av_of python3 | grep /usr/lib/python3 && av_of $python | grep /opt/dicecam &&
+        $python -m pip install --quiet --no-deps --target /tmp/pi "picamera2==$1" piexif videodev2 pytest pluggy \
+            iniconfig packaging &&
+        PYTHONPATH=/tmp/pi $python -m pytest -q -p no:cacheprovider --noconftest \
+            /src/tests/hardware/test_{pi_camera,network_camera,files}.py
+}
 
 borrows_camera() {
     as "$1" /opt/dicecam/current/bin/python -c 'import hardware.borrowing as b, pi.paths as p
@@ -34,11 +48,19 @@ scoreboard_answers() {
 }
 
 inside() {
-    local release service
+    local release service hotspot picamera2=0.3.38
+    grep -q trixie /etc/os-release || picamera2=0.3.31
     id ann &>/dev/null || useradd --create-home ann
-    install_it
+    apt-get update -qq
+    apt-get install -qq --no-install-recommends ffmpeg network-manager python3-{av,jsonschema,tqdm} >/dev/null
+    install_it --hotspot
     check "the venv uses apt's numpy" test "$(numpy_of python3)" = "$(numpy_of /opt/dicecam/current/bin/python)"
     check "the unit verifies" systemd-analyze verify /etc/systemd/system/dicecam.service
+    check "picamera2 and films work with apt's av installed" picamera2_loads_beside_our_av $picamera2
+    check "NetworkManager takes the hotspot's profile" profile_is_valid
+    check "which only root can read" not as ann test -r $PROFILE
+    check "the hotspot's unit verifies" systemd-analyze verify /etc/systemd/system/dicecam-hotspot.service
+    hotspot=$(cat $PROFILE)
     check "the unit is enabled" systemctl --quiet is-enabled dicecam
     check "the service can't change its program" not as dicecam test -w /opt/dicecam/current/bin/dicecam
     check "other users can't see the data" not as nobody test -r $DATA
@@ -50,6 +72,8 @@ inside() {
     trap 'kill $service 2>/dev/null' EXIT
     check "the service runs on a login user's game" scoreboard_answers
     check "a login user's command reaches the service's camera" borrows_camera ann
+    check "and gets its pairing code" as ann dicecam pair
+    check "and can't play on its games" not as ann dicecam play fifty --source keys --data $DATA </dev/null
     check "and the doctor reads its games" doctor_says "The latest stored game opens"
     kill $service
     check "the service stops cleanly" wait $service
@@ -60,14 +84,15 @@ inside() {
     check "a broken upgrade fails" not install_it
     check "and leaves the old version alone" test "$(echo /opt/dicecam/release-*)" = "$release"
     tar -xf /src.tar -C /src
-    install_it
+    install_it --hotspot
     check "an upgrade replaces the old version" not test -e "$release"
     check "and keeps the settings" grep -q 8391 $DATA/settings.toml
+    check "and the hotspot's password" test "$(cat $PROFILE)" = "$hotspot"
     check "and the game" resumed_game_has '"Ann": 15,'
 
     install_it --uninstall
     check "uninstalling removes the program" not test -e /opt/dicecam -o -L /usr/local/bin/dicecam
-    check "and the unit" test -z "$(find /etc/systemd -name 'dicecam*')"
+    check "and the units and the hotspot" test -z "$(find /etc/systemd /etc/NetworkManager -name 'dicecam*')"
     check "and keeps the data" test -s $DATA/settings.toml
     install_it --purge
     check "purging removes the data" not test -e $DATA

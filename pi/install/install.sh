@@ -8,6 +8,8 @@ readonly HOME_FOLDER=/opt/dicecam
 readonly CURRENT=$HOME_FOLDER/current
 readonly DATA=/var/lib/dicecam
 readonly UNIT=/etc/systemd/system/dicecam.service
+readonly HOTSPOT_UNIT=/etc/systemd/system/dicecam-hotspot.service
+readonly HOTSPOT_PROFILE=/etc/NetworkManager/system-connections/dicecam-hotspot.nmconnection
 readonly COMMAND=/usr/local/bin/dicecam
 # The system's own Python, as apt builds the camera and GPIO libraries for no other.
 readonly PYTHON=/usr/bin/python3
@@ -16,7 +18,7 @@ readonly PI_PACKAGES=(python3-gpiozero python3-lgpio python3-picamera2)
 CLONE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 readonly CLONE
 
-dry_run=false force=false uninstall=false purge=false
+dry_run=false force=false hotspot=false uninstall=false purge=false
 stage="starting" unfinished=""
 pi_modules=() # those of PI_PACKAGES that this system has
 
@@ -28,7 +30,8 @@ Installs dicecam from this clone as a service that starts at boot.
 Run it again to upgrade. Games, settings and calibration are kept.
 
   --dry-run     Print each step and change nothing. Needs no sudo.
-  --uninstall   Remove the program and the service, and keep $DATA.
+  --hotspot     Also make a Wi-Fi network of its own, for when it boots with no known one in reach.
+  --uninstall   Remove the program, the service and the hotspot, and keep $DATA.
   --purge       Uninstall, and delete $DATA with every game in it.
   --force       Install on a Debian other than 64-bit Raspberry Pi OS Bookworm or Trixie.
   --help        Show this.
@@ -71,6 +74,9 @@ systemd_is_running() {
 check_system() {
     [[ -f $CLONE/pyproject.toml ]] || fail "Run the installer from a clone of dicecam."
     command -v apt-get >/dev/null || refuse "This system has no apt. Use Raspberry Pi OS."
+    if $hotspot; then # installing it here could take down the network that this login runs over
+        command -v nmcli >/dev/null || refuse "--hotspot needs NetworkManager, which this system lacks."
+    fi
     if $force; then return; fi
     [[ $(dpkg --print-architecture 2>/dev/null) == arm64 ]] ||
         refuse "This is not a 64-bit Arm system. Write Raspberry Pi OS Lite (64-bit) to the card."
@@ -81,6 +87,7 @@ check_system() {
 install_packages() {
     step "Installing system packages"
     local package wanted=("${PACKAGES[@]}")
+    if $hotspot; then wanted+=(dnsmasq-base); fi # gives the phones their addresses
     run apt-get update -qq
     for package in "${PI_PACKAGES[@]}"; do
         if $force && ! apt-cache show "$package" 2>/dev/null | grep '^Version' >/dev/null; then
@@ -155,6 +162,30 @@ start_service() {
     fi
 }
 
+# It is not started now, which would cut off a login over Wi-Fi. Its password outlasts upgrades.
+install_hotspot() {
+    step "Adding the fallback hotspot"
+    if ! grep -qs '^psk=' "$HOTSPOT_PROFILE"; then
+        run install -D -m 600 "$CLONE/pi/install/dicecam-hotspot.nmconnection" "$HOTSPOT_PROFILE"
+        run add_password_to "$HOTSPOT_PROFILE"
+    fi
+    run install -m 644 "$CLONE/pi/install/dicecam-hotspot.service" "$HOTSPOT_UNIT"
+    run systemctl --quiet enable dicecam-hotspot
+}
+
+# Easy to type on a phone: no capitals, and no letters that look like digits.
+add_password_to() {
+    "$PYTHON" -I -c 'import secrets
+print("psk=" + "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12)))' >>"$1"
+}
+
+remove_hotspot() {
+    [[ -f $HOTSPOT_UNIT || -f $HOTSPOT_PROFILE ]] || $dry_run || return 0
+    step "Removing the hotspot. If it is on, it lasts until the next boot"
+    if [[ -f $HOTSPOT_UNIT ]] || $dry_run; then run systemctl --quiet disable dicecam-hotspot; fi
+    run rm -f "$HOTSPOT_UNIT" "$HOTSPOT_PROFILE"
+}
+
 print_next_steps() {
     local port
     port=$("$CURRENT/bin/python" -I -c "import pathlib, pi.settings as s
@@ -167,9 +198,19 @@ print(s.load_settings(pathlib.Path('$DATA')).port)" 2>/dev/null) || port=8080
   Settings            $DATA/settings.toml
 
 EOF
+    if $hotspot || [[ -f $HOTSPOT_UNIT ]]; then
+        cat <<EOF
+  With no known Wi-Fi, join this one, two minutes after switching on:
+  Network             dicecam
+  Password            $(sed -n 's/^psk=//p' "$HOTSPOT_PROFILE" 2>/dev/null || echo "(a new one)")
+  The scoreboard      http://10.42.0.1:$port/
+
+EOF
+    fi
 }
 
 remove() {
+    remove_hotspot
     step "Removing the service and the program"
     if [[ -f $UNIT ]] || $dry_run; then
         if systemd_is_running; then run systemctl stop dicecam; fi
@@ -191,6 +232,7 @@ for option in "$@"; do
     case $option in
     --dry-run) dry_run=true ;;
     --force) force=true ;;
+    --hotspot) hotspot=true ;;
     --uninstall) uninstall=true ;;
     --purge) uninstall=true purge=true ;;
     -h | --help) usage && exit ;;
@@ -207,6 +249,7 @@ else
     install_packages
     create_account
     install_program
+    if $hotspot; then install_hotspot; fi
     start_service
     print_next_steps
 fi

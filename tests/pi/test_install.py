@@ -1,6 +1,8 @@
 """What can be checked of the installer without changing this machine. benchmarks/scratch_root.sh runs it."""
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -64,6 +66,35 @@ def test_only_purge_deletes_the_games(dry_run):
         )
 
     assert [deletes_data(), deletes_data("--uninstall"), deletes_data("--purge")] == [False, False, True]
+
+
+def test_the_hotspot_is_added_only_when_asked_for_and_never_started_over_a_login(dry_run):
+    assert "hotspot" not in dry_run().stdout
+    steps = dry_run("--hotspot").stdout
+    assert "--hotspot needs NetworkManager" in steps
+    assert re.search(r"install -D -m 600 .*nmconnection\n +add_password_to", steps)
+    assert re.findall(r"systemctl .*hotspot", steps) == ["systemctl --quiet enable dicecam-hotspot"]
+    assert re.search(r"rm -f .*hotspot.service .*hotspot.nmconnection", dry_run("--uninstall").stdout)
+
+
+@pytest.mark.parametrize(
+    ("devices", "starts"),
+    [
+        ("wifi:connected ethernet:unavailable", False),
+        ("wifi:disconnected ethernet:connected", False),
+        ("wifi:disconnected ethernet:unavailable loopback:connected", True),
+        ("wifi:connecting wifi-p2p:disconnected", True),
+    ],
+)
+def test_the_hotspot_starts_only_with_no_network(tmp_path, devices, starts):
+    stand_ins = {"sleep": "", "nmcli": f'[ "$1" = connection ] && echo "$@" || printf "%s\\n" {devices}'}
+    for name, script in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "grep").symlink_to(shutil.which("grep"))
+    command = re.search("ExecStart=(.*)", (FOLDER / "dicecam-hotspot.service").read_text())[1]
+    result = subprocess.run(shlex.split(command), env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "connection up dicecam-hotspot\n" * starts)
 
 
 def test_an_unknown_option_is_a_wrong_call(dry_run):
