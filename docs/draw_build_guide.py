@@ -10,12 +10,14 @@ from hardware.panel import Pins
 
 FOLDER = Path(__file__).with_name("images")
 INK, FAINT, BLUE, RED, GREEN = "#1c2430", "#8791a0", "#1467c2", "#d5372b", "#1d8a4a"
+WOOD, CARD, TAPE = "#d9b382", "#8a6a45", "#ffe9a8"
 SHUTDOWN_GPIO = 3  # the default of the gpio-shutdown overlay
 
 MIDDLE_X, TOP_Y, ROW_PX, RAIL_PX = 490, 110, 34, 310
 
 TRAY_CM, WALL_CM, LENS_CM, LAMP_CM, DIE_CM = 20, 3, 30, 35, 1.6
 VIEW_CM = (40, 23)  # what a Camera Module 3 sees from LENS_CM
+SPAN_CM, STRIP_CM, BOOK_CM = 44, 70, 16
 PX_PER_CM = 9.5
 
 
@@ -174,7 +176,8 @@ def side_view():
         line(at(-half - 1.5, 0), lens, at(half + 1.5, 0), colour="none", fill="#e6f0fb"),
         line(lamp, at(0, 0), colour="#d99a00", width=1.5, stroke_dasharray="6 5"),
         line(at(-23, -0.6), at(LAMP_CM + 3, -0.6), colour=FAINT),
-        line(at(-14, -0.6), at(-14, LENS_CM + 2), at(2, LENS_CM + 2), colour="#8a6a45", width=8),
+        *(box(*at(x, LENS_CM + 0.5), 2 * PX_PER_CM, PX_PER_CM, WOOD) for x in (-4.5, 2.5)),
+        line(at(-4.5, LENS_CM + 0.65), at(4.5, LENS_CM + 0.65), colour=CARD, width=3),
         box(lens[0] - 14, lens[1] - 15, 28, 8, GREEN) + box(lens[0] - 5, lens[1] - 7, 10, 7, INK),
         text(*at(0, LENS_CM + 4.5), "Camera, looking straight down"),
         line(at(-half, WALL_CM), at(-half, 0), at(half, 0), at(half, WALL_CM), colour=GREEN, width=5),
@@ -213,9 +216,76 @@ def top_view():
     ]
 
 
+def stand_from_the_front():
+    def at(right_cm, up_cm):
+        return 400 + right_cm * 8.5, 420 - up_cm * 8.5
+
+    def block(left_cm, top_cm, width_cm, height_cm, fill):
+        return box(*at(left_cm, top_cm), width_cm * 8.5, height_cm * 8.5, fill)
+
+    half, inner, pile = TRAY_CM / 2, SPAN_CM / 2, LENS_CM - 1
+    covers = ["#c9d8ea", "#e8cfc9", "#d3e4cf", "#e6e0c4"]
+    books = [
+        block(left + 0.5 * (level % 2), (level + 1) * pile / 8, BOOK_CM - 0.5, pile / 8, covers[level % 4])
+        for left in (-inner - BOOK_CM, inner)
+        for level in range(8)
+    ]
+    ribbon = [at(1, pile + 1.8), at(6, pile + 4), at(18, pile + 4), at(26, pile + 2.5)]
+    return [
+        text(400, 30, "The stand, from where you throw", size=18),
+        line(at(-VIEW_CM[0] / 2, 0), at(0, LENS_CM), at(VIEW_CM[0] / 2, 0), colour="none", fill="#e6f0fb"),
+        line(at(-42, 0), at(42, 0), colour=FAINT),
+        *books,
+        block(-STRIP_CM / 2, pile + 1, STRIP_CM, 1, WOOD),
+        block(-4.5, pile + 1.4, 9, 0.4, CARD) + block(-1.25, pile + 2.1, 2.5, 0.7, GREEN),
+        block(-inner - 14, pile + 4, 13, 3, covers[1]),
+        line(*ribbon, colour=FAINT, width=4),
+        block(25, pile + 3.5, 8.5, 2.5, GREEN) + text(*at(29.2, pile + 2.25), "Pi", colour="white"),
+        text(*at(-inner - 7.5, pile + 6), "A book as a weight"),
+        text(*at(-3, pile + 4.5), "Camera"),
+        text(*at(13, pile + 6), "Ribbon, slack"),
+        text(*at(-12.5, pile - 1.7), f"Two strips, {STRIP_CM} cm", size=14),
+        line(at(-half, WALL_CM), at(-half, 0.3), at(half, 0.3), at(half, WALL_CM), colour=GREEN, width=5),
+        text(*at(0, 3), "Tray"),
+        *measure(at(-inner, -2.5), at(inner, -2.5), f"{SPAN_CM} cm between the piles of books", (0, 16)),
+        *measure(at(inner - 2, 0), at(inner - 2, pile), f"{pile} cm", (-28, -60)),
+    ]
+
+
+def camera_mount():
+    """Twice, larger than life: from above, and cut through the lens."""
+
+    def part(middle_y, left_cm, top_cm, width_cm, height_cm, fill, **more):
+        return box(960 + left_cm * 22, middle_y + top_cm * 22, width_cm * 22, height_cm * 22, fill, **more)
+
+    above, cut = 175, 385
+    return [
+        text(980, 30, "The camera, from above", size=18),
+        *(part(above, -6.5, top, 13, 2, WOOD) for top in (-4.5, 2.5)),
+        part(above, -4.5, -4.5, 9, 9, "#efe4d2"),
+        *(part(above, left, top, 2, 1, TAPE) for left in (-5.5, 3.5) for top in (-4, 3)),
+        part(above, -0.8, -5.6, 1.6, 4.6, "#c4cad3"),
+        part(above, -1.25, -1.2, 2.5, 2.4, GREEN),
+        *(part(above, left, -0.6, 1.6, 1.2, TAPE) for left in (-2.4, 0.8)),
+        text(985, 60, "Ribbon, to the back", "start", 13),
+        text(960, above + 45, "Its back, taped at the edges", size=13),
+        text(960, above + 78, "Card, 9 cm square", size=13),
+        text(1108, above - 77, "Strip", "start", 13) + text(1108, above + 77, "Strip", "start", 13),
+        *measure((1085, above - 55), (1085, above + 55), "5 cm", (26, 0)),
+        text(980, 320, "Cut through the lens", size=18),
+        *(part(cut, left, 0.2, 2, 1, WOOD) for left in (-4.5, 2.5)),
+        *(part(cut, left, 0, 3.75, 0.2, CARD) for left in (-4.5, 0.75)),
+        part(cut, -1.2, -0.3, 2.4, 0.3, GREEN) + part(cut, -0.5, 0, 1, 0.7, INK),
+        line((934, cut - 9), (900, cut - 24), (850, cut - 24), colour=FAINT, width=4),
+        text(960, cut + 50, "The lens looks down through a 15 mm hole,", size=13),
+        text(960, cut + 68, "and touches nothing", size=13),
+    ]
+
+
 def drawings():
     return {
         "wiring.svg": wiring(Pins()),
+        "stand.svg": sheet(1160, 480, "The camera's stand", stand_from_the_front() + camera_mount()),
         "tray.svg": sheet(1120, 545, "The tray, the camera and the lamp", side_view() + top_view()),
     }
 
