@@ -3,11 +3,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check install --no-warn-conflicts
 
-.PHONY: demo test lint
+.PHONY: demo webcam test lint
 
 # Play a simulated game on the scoreboard. For example: make demo ARGS="fifty --no-open"
 demo: .venv/installed
 	$(BIN)/dicecam demo --web $(ARGS)
+
+# Play with your own dice under this computer's webcam. For another camera: make webcam ARGS="--source webcam:1"
+webcam: .venv/installed
+	$(BIN)/dicecam serve --local $(ARGS)
 
 # For example: make test ARGS=tests/scoring
 test: .venv/installed-dev

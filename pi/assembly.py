@@ -90,11 +90,14 @@ def open_scoreboard(
     port: int,
     learning: Learning | None,
     virtual: VirtualTable | None = None,
+    *,
+    paired: bool = False,
 ) -> str:
-    """Start the web scoreboard, and return its address. A simulated table has no strangers to keep out."""
+    """Start the web scoreboard, and return its address. `paired` trusts every visitor, on loopback only."""
     from pi.web.server import Scoreboard
 
-    board = Scoreboard(loop, data, host, port, learning=learning, virtual=virtual, paired=virtual is not None)
+    paired = paired or virtual is not None  # a simulated table has no strangers to keep out
+    board = Scoreboard(loop, data, host, port, learning=learning, virtual=virtual, paired=paired)
     board.start()
     stack.callback(board.close)
     loop.add_output(board)
@@ -131,7 +134,8 @@ def on_signals(close: Callable[[], None]) -> Iterator[None]:
         close()
 
     numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # a dropped login, unless under nohup
+    # A dropped login, unless under nohup. Windows has no such signal.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, handle) for number in numbers}
     try:

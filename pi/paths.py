@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 SERVICE_DATA = Path("/var/lib/dicecam")
 
 
@@ -16,7 +18,9 @@ def default_data_folder() -> Path:
         return Path(chosen)
     if os.access(SERVICE_DATA, os.W_OK):
         return SERVICE_DATA
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "dicecam"
+    # Version 0.1 kept to Linux's place on every system.
+    earlier = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "dicecam"
+    return earlier if os.access(earlier, os.F_OK) else user_data_path("dicecam", appauthor=False)
 
 
 def data_folder(given: Path | None, *, live: bool) -> Path | None:

@@ -1,11 +1,6 @@
 """`dicecam demo`: simulated throws through the real reader, tracker and game."""
 
-import os
 import secrets
-import socket
-import sys
-import threading
-import webbrowser
 from contextlib import ExitStack
 
 import click
@@ -13,6 +8,7 @@ import click
 import scoring
 from hardware.panel import Panel
 from pi import assembly
+from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import json_option, note
 from pi.loop.loop import Loop
 from pi.outputs.lines import Lines
@@ -60,27 +56,11 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
         assembly.connect(stack, loop, panel, settings, speak=False)
         if web:
             loop.add_output(Lines(as_json))
-            url = assembly.open_scoreboard(
-                stack, loop, None, "127.0.0.1", _free_port() if port is None else port, learning, table
-            )
+            port = free_port(settings.port) if port is None else port
+            url = assembly.open_scoreboard(stack, loop, None, LOOPBACK, port, learning, table)
             note(f"The scoreboard is at {url}  (Ctrl-C ends the demo)")
             if not no_open:
-                _open_browser(url)
+                open_browser(url)
         else:
             assembly.show_game(stack, loop, panel, as_json)
         loop.run(table)
-
-
-def _free_port() -> int:
-    """The usual port or, if something else has it, 0 for any."""
-    try:
-        socket.create_server(("127.0.0.1", Settings.port)).close()
-    except OSError:
-        return 0
-    return Settings.port
-
-
-def _open_browser(url: str) -> None:
-    # With no desktop, Python would start a text browser in this very terminal.
-    if sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -15,10 +15,11 @@ from pi.cli.common import SOURCES, data_option, json_option, note, rule_option
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
+from pi.outputs.lines import Lines
 from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
-from pi.terminal.keyboard import Keyboard, at_keyboard
+from pi.terminal.keyboard import Keyboard, at_keyboard, has_single_keys
 from pi.terminal.typed import follow_standard_input
 from scoring.registry import game_name
 from scoring.typed import plain
@@ -114,12 +115,15 @@ def _play(
         interactive = assembly.wants_board(as_json) and at_keyboard() and (live or source is None)
         assembly.connect(stack, loop, panel, settings, speak=live or interactive)
         failures: list[Exception] = []
-        if interactive:
+        if interactive and has_single_keys():
             keyboard = Keyboard(loop, panel, failures.append)
             stack.enter_context(keyboard.listening())
             assembly.show_game(stack, loop, panel, as_json, lambda: keyboard.line)
         else:
-            assembly.show_game(stack, loop, panel, as_json)
+            if interactive:  # the live board would draw over the line that is being typed
+                loop.add_output(Lines(as_json, on_closed=loop.close))
+            else:
+                assembly.show_game(stack, loop, panel, as_json)
             if source is None:
                 follow_standard_input(loop, failures.append, on_end=loop.close)
             elif live and at_keyboard():

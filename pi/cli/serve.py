@@ -9,10 +9,12 @@ from pathlib import Path
 import click
 
 import scoring
+from hardware.board import board_model
 from hardware.closing import driver_hangs
 from hardware.frames import FrameSource
-from hardware.sources import is_live, open_source
+from hardware.sources import PI_CAMERA, WEBCAM, is_live, open_source
 from pi import assembly
+from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import SOURCES, data_option, json_option, note
 from pi.loop.loop import Loop
 from pi.outputs.lines import Detached, Lines
@@ -24,24 +26,38 @@ from pi.watchdog import Watchdog
 EXAMPLES = """\b
 Examples:
   dicecam serve
+  dicecam serve --local
   dicecam serve --source webcam --port 8000
   dicecam serve --source turn.mp4 --host 127.0.0.1 --data ~/dice
 """
+AIMING = """\
+Point the camera down at a plain patch of table, from about 30 cm, with no one's face or screen in view.
+You can see what it sees at {url}
+Then open Play, and throw. Ctrl-C ends it."""
 
 
 @click.command(epilog=EXAMPLES)
 @click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
 @click.option("--host", metavar="HOST", help="The address to listen on. The default is every network.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The scoreboard's port (8080).")
+@click.option(
+    "--local", is_flag=True, help="Play on this computer: its webcam, and its browser with no pairing."
+)
 @data_option
 @json_option
-def command(source: str | None, host: str | None, port: int | None, data: Path | None, as_json: bool) -> None:
+def command(
+    source: str | None, host: str | None, port: int | None, local: bool, data: Path | None, as_json: bool
+) -> None:
     """Run the camera, buttons, LEDs and scoreboard until stopped.
 
     It goes on with the last game. A camera that is missing or fails is a fault to show, and is tried again.
     """
+    if local and host:
+        raise click.UsageError("--local needs no pairing, so it is for this computer alone: leave out --host")
     data = data_folder(data, live=source is None or is_live(source))
     settings = load_settings(data)
+    if local:
+        settings = _for_this_computer(settings)
     settings = replace(
         settings,
         source=settings.source if source is None else source,
@@ -51,10 +67,15 @@ def command(source: str | None, host: str | None, port: int | None, data: Path |
     if settings.source == "keys":
         raise click.UsageError("serve takes no keys: enter rolls on the scoreboard, or use 'dicecam play'")
     with ExitStack() as stack:
-        _serve(stack, settings, data, as_json)
+        _serve(stack, settings, data, as_json, local)
 
 
-def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool) -> None:
+def _for_this_computer(settings: Settings) -> Settings:
+    source = WEBCAM if settings.source == PI_CAMERA and board_model() is None else settings.source
+    return replace(settings, source=source, host=LOOPBACK, port=free_port(settings.port))
+
+
+def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool, local: bool) -> None:
     from hardware.reopening import ReopeningCamera
     from hardware.sharing import SharedCamera
     from pi.web.address import spoken_address
@@ -94,9 +115,13 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     stack.callback(lines.close)
     loop.add_output(lines)
 
-    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, learning)
+    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, learning, paired=local)
     note(f"The scoreboard is at {url}")
-    loop.say(spoken_address(url))
+    if local:
+        note(AIMING.format(url=f"{url}#setup"))
+        open_browser(f"{url}#setup")
+    else:
+        loop.say(spoken_address(url))
     loop.watchdog = watchdog
     watchdog.ready()
     stack.callback(watchdog.stopping)

@@ -23,7 +23,7 @@ def write(db: sqlite3.Connection, path: Path) -> None:
         if not is_sound:
             salvage.copy_readable(partial, sound)
             sound.replace(partial)
-        with partial.open("rb") as file:
+        with partial.open("r+b") as file:  # Windows syncs only what is open for writing
             os.fsync(file.fileno())
         partial.replace(path)
     finally:

@@ -39,7 +39,8 @@ async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, Non
 
 
 def _main(folder: str, form: str) -> None:
-    os.nice(10)
+    if hasattr(os, "nice"):  # Windows has none
+        os.nice(10)
     history = History.open(Path(folder))
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:

@@ -1,43 +1,47 @@
 """The data folder: one game at a time uses it, and two users may share it."""
 
-import fcntl
 import os
 import stat
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from pi.storage.errors import StorageError
+
+LOCK_FILE = "games.lock"
 
 
 class FolderLock:
-    """Locks the folder itself: that works on a full or read-only disk, and dies with the process."""
+    """The operating system's lock on a file in the folder, which dies with the process."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._handle: int | None = None
+        self._path = folder / LOCK_FILE
+        self._lock = FileLock(self._path, thread_local=False, blocking=False)
+        self._held: os.stat_result | None = None
 
     def acquire(self) -> None:
-        """Make the folder if need be, and hold it. Raises OSError if it can't be made or opened."""
+        """Make the folder if need be, and hold it. Raises OSError if it can't be made."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        if self._handle is not None and os.path.samestat(os.fstat(self._handle), self._folder.stat()):
+        if self._held and self._path.exists() and os.path.samestat(self._held, self._path.stat()):
             return
         self.release()
-        self._handle = os.open(self._folder, os.O_RDONLY)
         try:
-            fcntl.flock(self._handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self.release()
+            self._lock.acquire()
+        except Timeout:
             raise StorageError(
                 f"Another dicecam is already playing on {self._folder}. Stop it (on a Pi: sudo systemctl "
                 "stop dicecam), or give this one another folder with --data."
             ) from None
         except OSError:
-            pass  # some network disks can't lock a folder; SQLite's own locks still keep the file sound
+            return  # a full, read-only or network disk; SQLite's own locks still keep the file sound
+        self._held = self._path.stat()
+        share_with_group(self._path)
 
     def release(self) -> None:
-        if self._handle is not None:
-            os.close(self._handle)
-            self._handle = None
+        self._lock.release()
+        self._held = None
 
 
 def check_folder(folder: Path) -> None:

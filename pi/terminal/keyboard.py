@@ -3,9 +3,7 @@
 import codecs
 import os
 import re
-import termios
 import threading
-import tty
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -23,10 +21,21 @@ BUTTON_KEYS: dict[str, ButtonName] = {" ": "stop", "\n": "continue"}
 
 def at_keyboard() -> bool:
     """Whether standard input is a terminal that is ours to read, as a background job's is not."""
+    if not hasattr(os, "tcgetpgrp"):  # Windows has no background jobs
+        return os.isatty(STDIN)
     try:
         return os.tcgetpgrp(STDIN) == os.getpgrp()
     except OSError:
         return False
+
+
+def has_single_keys() -> bool:
+    """Whether keys can be taken as they are pressed. Without Unix's termios, only whole lines can."""
+    try:
+        import termios  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
 class Keyboard:
@@ -45,6 +54,9 @@ class Keyboard:
     @contextmanager
     def listening(self) -> Iterator[None]:
         """Take keys as they are pressed, and leave the terminal as it was."""
+        import termios
+        import tty
+
         before = termios.tcgetattr(STDIN)
         tty.setcbreak(STDIN, termios.TCSANOW)
         threading.Thread(target=self._listen, name="keyboard", daemon=True).start()

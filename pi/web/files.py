@@ -1,11 +1,11 @@
 """The scoreboard's own small files in the data folder."""
 
-import fcntl
 import logging
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 CODE_FILE = "pairing-code"
 DEVICES_FILE = "paired-devices.json"
@@ -30,27 +30,33 @@ def write_private(path: Path, text: str) -> bool:
     return True
 
 
-def publish_code(folder: Path, code: str) -> TextIO | None:
-    """Write the pairing code, which counts only while the returned file is open.
+def publish_code(folder: Path, code: str) -> BaseFileLock | None:
+    """Write the pairing code, which counts only while the returned lock is held.
 
     A crash or a read-only disk leaves the file behind, but never its lock.
     """
     if not write_private(folder / CODE_FILE, code + "\n"):
         return None
-    file = (folder / CODE_FILE).open()
+    lock = _code_lock(folder)
     with suppress(OSError):  # a network disk that can't lock is no reason to stop the game
-        fcntl.flock(file, fcntl.LOCK_EX)
-    return file
+        lock.acquire(timeout=1)  # `live_code` takes it for a moment
+    return lock
 
 
 def live_code(folder: Path) -> str | None:
     """The code that a running scoreboard would accept."""
     try:
-        with (folder / CODE_FILE).open(errors="replace") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return file.read().strip()
+        code = (folder / CODE_FILE).read_text(errors="replace").strip()
     except FileNotFoundError:
-        pass
-    return None
+        return None
+    try:
+        with _code_lock(folder).acquire(blocking=False):
+            return None
+    except Timeout:
+        return code
+    except OSError:  # on a read-only disk, the code was not written by this run
+        return None
+
+
+def _code_lock(folder: Path) -> BaseFileLock:
+    return FileLock(folder / f"{CODE_FILE}.lock", mode=0o660, thread_local=False)

@@ -11,7 +11,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
+
+from filelock import BaseFileLock
 
 from pi.errors import RefusedError
 from pi.web import files, limits
@@ -61,7 +62,7 @@ class PairingCode:
 
     def __init__(self, data: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
         self._data = data
-        self._file: TextIO | None = None
+        self._lock: BaseFileLock | None = None
         self._guesses = Allowance(limits.GUESSES_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
         self._code: str | None = None
 
@@ -70,7 +71,7 @@ class PairingCode:
         self._code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}"
         shown = f"{self._code[:4]} {self._code[4:]}"
         if self._data:
-            self._file = files.publish_code(self._data, shown)
+            self._lock = files.publish_code(self._data, shown)
         if sys.stderr.isatty():
             print(f"Pairing code: {shown}", file=sys.stderr, flush=True)
 
@@ -85,11 +86,11 @@ class PairingCode:
 
     def withdraw(self) -> None:
         self._code = None
-        if self._data and self._file:
+        if self._data and self._lock:
             with suppress(OSError):
                 (self._data / files.CODE_FILE).unlink()
-            self._file.close()
-            self._file = None
+            self._lock.release()
+            self._lock = None
 
 
 class StopHold:

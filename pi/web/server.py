@@ -41,7 +41,7 @@ _unlogged.disabled = True
 
 
 class Scoreboard:
-    """An output of the loop, and a source of its commands. `paired` trusts every visitor, for the demo."""
+    """An output of the loop, and a source of its commands. `paired` trusts every visitor, on loopback."""
 
     def __init__(
         self,

@@ -162,10 +162,10 @@ def test_a_second_instance_is_refused_while_readers_are_welcome(folder):
 
 
 def test_a_reader_leaves_no_files_behind(folder):
-    before = contents(folder)
+    before = contents(folder), sorted(folder.iterdir())
     assert History.open(folder).fairness().dice == 8
     assert History.open(folder / "missing").games() == []
-    assert (contents(folder), list(folder.iterdir())) == (before, [folder / "games.db"])
+    assert (contents(folder), sorted(folder.iterdir())) == before
 
 
 def test_a_file_in_place_of_the_folder_is_refused(folder):

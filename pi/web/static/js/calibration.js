@@ -43,7 +43,7 @@ export function calibrationCards(signal) {
   })();
 
   return [
-    card(["Camera", h("small", {}, "Dice outside the dashed playing area are ignored.")], area.elements),
+    card(["Camera", h("small", {}, "Point it down at the tray from about 30 cm, until a few dice are read here. Dice outside the dashed playing area are ignored.")], area.elements),
     card("Calibration", calibrating),
     card("Teach your dice", teaching),
   ];
