@@ -1,107 +1,146 @@
-"""The words for what happens. A player who only listens must be able to follow the game from them."""
+"""The full words for what happens: a player who only listens must be able to follow the game from them."""
 
 from pi.loop.snapshot import Asking
 from scoring import Game, Roll, Step, words
 from scoring.correction import Correction, fork
+from scoring.message import code_of, joined, msg, plural
 from scoring.views import house_rules
+
+# The questions whose reason itself gives the values, and says that Continue scores them.
+_OFFER_CONTINUE = {"knocked", "left_over", "wrong_dice", "snatched", "not_seen_rolling"}
+_HELD_KINDS = {"unconfirmed", "restored"}
 
 
 def start(game: Game, resumed: bool) -> str:
+    title, count = game.rules.title, len(game.players)
     if resumed:
-        return f"Going on with {game.rules.title}. {standings(game)}"
-    goal = f", first to {game.rules.target}" if game.rules.target else ""
-    if game.rules.rounds:
-        goal = f", {words.count(game.rules.rounds, 'round')}"
-    who = words.listed(game.players) if len(game.players) <= 4 else f"{len(game.players)} players"
-    rules = "".join(f" {line}." for line in house_rules(game))
-    return f"{game.rules.title} for {who}{goal}.{rules}"
+        return joined([msg("Going on with {game}.", game=title), standings(game)])
+    who = words.listed(game.players) if count <= 4 else plural("{n} player", "{n} players", count)
+    if rounds := game.rules.rounds:
+        said = plural(
+            "{game} for {who}, {n} round.", "{game} for {who}, {n} rounds.", rounds, game=title, who=who
+        )
+    elif target := game.rules.target:
+        said = msg("{game} for {who}, first to {target}.", game=title, who=who, target=target)
+    else:
+        said = msg("{game} for {who}.", game=title, who=who)
+    return joined([said, *map(sentence, house_rules(game))])
 
 
 def standings(game: Game) -> str:
     """The leaders' scores; a list of 32 would outlast the next roll."""
     leaders = sorted(game.scores.items(), key=lambda entry: -entry[1])[:4]
-    return ", ".join(f"{name} {score}" for name, score in leaders) + "."
+    return sentence(joined(map(joined, leaders), ", "))
 
 
 def roll(game: Game, step: Step, move: Roll) -> str:
     name = game.players[step.seat]
     if step.roll_off:
-        return f"{name}: {move.values[0]}."
+        return _by(name, move.values[0])
     if not game.rules.has_stop:
-        return f"{name}: {_faces(move.values)}. {_outcome(step)}"
-    said = f"{name}: {step.effect.points or 'nothing'}."
+        return joined([_by(name, _faces(move.values)), _outcome(step)])
+    said = [_by(name, step.effect.points or msg("nothing"))]
     if step.turn_ended:
-        why = "No dice left." if step.dead_dice == game.rules.dice else "That was the last roll."
-        return f"{said} {why} {bank(game, step)}"
+        why = msg("No dice left.") if step.dead_dice == game.rules.dice else msg("That was the last roll.")
+        return joined([*said, why, bank(game, step)])
     if step.before.turn_total and step.effect.points:
-        said += f" That makes {step.after.turn_total}."
-    said += f" {words.dice(step.after.dice)} left."
-    return f"{said} Stop to win!" if game.stop_wins else said
+        said.append(msg("That makes {total}.", total=step.after.turn_total))
+    said.append(plural("{n} die left.", "{n} dice left.", step.after.dice))
+    return joined([*said, msg("Stop to win!") if game.stop_wins else ""])
 
 
 def bank(game: Game, step: Step) -> str:
     name, score = game.players[step.seat], step.after.scores[step.seat]
     if step.effect.kind == "bust":
-        return f"{name} loses the turn, and stays on {score}."
+        return msg("{name} loses the turn, and stays on {score}.", name=name, score=score)
+    points = step.banked or msg("nothing")
     if step.banked == score:
-        return f"{name} banks {step.banked or 'nothing'}."
-    return f"{name} banks {step.banked or 'nothing'}, and has {score}."
+        return msg("{name} banks {points}.", name=name, points=points)
+    return msg("{name} banks {points}, and has {score}.", name=name, points=points, score=score)
 
 
 def next_up(game: Game) -> str:
     """Who rolls now, and what they stand on."""
+    name, dice, score = game.player, words.dice(game.dice), game.state.score
     if game.over:
         return win(game)
     if game.rolling_off:
-        return f"{game.player}, roll one die to see who starts."
+        return msg("{name}, roll one die to see who starts.", name=name)
+    if game.state.rolls and game.rules.has_stop:
+        return msg(
+            "{name} has {total} this turn, and {dice} to roll.", name=name, total=game.turn_total, dice=dice
+        )
     if game.state.rolls:
-        so_far = f" has {game.turn_total} this turn, and" if game.rules.has_stop else " has"
-        return f"{game.player}{so_far} {words.dice(game.dice)} to roll."
-    score = f", on {game.state.score}" if game.state.score else ""
-    dice = f", with {words.dice(game.dice)}" if game.dice != game.rules.dice else ""
-    return f"{game.player}'s turn{score}{dice}."
+        return msg("{name} has {dice} to roll.", name=name, dice=dice)
+    if game.dice != game.rules.dice and score:
+        return msg("{name}'s turn, on {score}, with {dice}.", name=name, score=score, dice=dice)
+    if game.dice != game.rules.dice:
+        return msg("{name}'s turn, with {dice}.", name=name, dice=dice)
+    return (
+        msg("{name}'s turn, on {score}.", name=name, score=score)
+        if score
+        else msg("{name}'s turn.", name=name)
+    )
 
 
 def win(game: Game) -> str:
-    verb = "wins" if len(game.winners) == 1 else "share the win"
-    score = game.scores[game.winners[0]]
-    return f"{words.listed(game.winners)} {verb} with {score}! Press Continue for a rematch."
+    won = plural(
+        "{names} wins with {score}!",
+        "{names} share the win with {score}!",
+        len(game.winners),
+        names=words.listed(game.winners),
+        score=game.scores[game.winners[0]],
+    )
+    return joined([won, msg("Press Continue for a rematch.")])
 
 
 def question(asking: Asking) -> str:
-    if not asking.acceptable or "Continue" in asking.reason:
+    if not asking.acceptable or asking.kind in _HELD_KINDS or code_of(asking.reason) in _OFFER_CONTINUE:
         return asking.reason
     values = words.listed(die.value for die in asking.dice)
-    return f"{asking.reason} I read {values}. If that is right, press Continue."
+    return joined([asking.reason, msg("I read {values}. If that is right, press Continue.", values=values)])
 
 
 def change_named(game: Game, change: Step | Correction) -> str:
     if isinstance(change, Step):
         return _move_named(game, change)
     if change.kind != "discard":
-        return f"the {change.kind}"
+        return msg("the mend") if change.kind == "mend" else msg("the hand-over")
     _, steps = fork(change.before, change.after)
-    return _move_named(game, steps[-1]) if steps else "dropping that throw"
+    return _move_named(game, steps[-1]) if steps else msg("dropping that throw")
+
+
+def sentence(text: object) -> str:
+    return joined([text, "."], "")
+
+
+def _by(name: str, what: object) -> str:
+    return sentence(joined([name, what], ": "))
 
 
 def _move_named(game: Game, step: Step) -> str:
-    what = f"roll of {words.listed(step.move.values)}" if isinstance(step.move, Roll) else "stop"
-    return f"{game.players[step.seat]}'s {what}"
+    name = game.players[step.seat]
+    if isinstance(step.move, Roll):
+        return msg("{name}'s roll of {values}", name=name, values=words.listed(step.move.values))
+    return msg("{name}'s stop", name=name)
 
 
 def _faces(values: tuple[int, ...]) -> str:
-    return f"double {values[0]}" if len(values) == 2 and values[0] == values[1] else words.listed(values)
+    if len(values) == 2 and values[0] == values[1]:
+        return msg("double {face}", face=values[0])
+    return words.listed(values)
 
 
 def _outcome(step: Step) -> str:
     """What a roll did in a game that banks each roll at once."""
     score = step.after.scores[step.seat]
     if step.effect.kind == "crash":
-        said = f"Crash! Back to {score}."
+        said = msg("Crash! Back to {score}.", score=score)
     elif step.effect.kind == "overshoot":
-        said = f"Too many: still {score}."
+        said = msg("Too many: still {score}.", score=score)
     elif points := step.effect.points:
-        said = f"{words.count(points, 'point')}." + (f" That makes {score}." if score != points else "")
+        total = msg("That makes {total}.", total=score) if score != points else ""
+        said = joined([plural("{n} point.", "{n} points.", points), total])
     else:
-        said = "Nothing."
-    return said if step.turn_ended else f"{said} Roll again."
+        said = msg("Nothing.")
+    return said if step.turn_ended else joined([said, msg("Roll again.")])
