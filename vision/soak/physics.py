@@ -166,7 +166,7 @@ def _world(tray: Tray, surface: Surface, dice: int, push: Push | None, cup: Cup 
     die = f'<body><freejoint/><geom type="mesh" mesh="die" density="1200" contype="3"/>{balls}</body>'
     return f"""<mujoco>
       <size memory="1M"/>
-      <option timestep="{STEP_S}" tolerance="1e-5"/>
+      <option timestep="{STEP_S}" cone="elliptic"/>
       <default>
         <geom condim="6" friction="{surface.friction} 0.0006 0.0001" solref="-400000 {-surface.damping}"/>
       </default>
