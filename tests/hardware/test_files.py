@@ -45,6 +45,15 @@ def test_a_video_with_the_wrong_extension_plays(tmp_path):
     assert len(frames_of(write_video(tmp_path / "a.mp4").rename(tmp_path / "a.dat"))) == 40
 
 
+@needs_ffmpeg
+def test_a_title_in_an_old_encoding_is_no_matter(tmp_path):
+    ffmpeg(
+        "-i", write_video(tmp_path / "a.mp4"), "-c", "copy", "-metadata", "title=Wurfel", tmp_path / "a.avi"
+    )
+    (tmp_path / "a.avi").write_bytes((tmp_path / "a.avi").read_bytes().replace(b"Wurfel", b"W\xfcrfel"))
+    assert len(frames_of(tmp_path / "a.avi")) == 40
+
+
 def test_a_stream_with_no_times_of_its_own_still_moves_forward(tmp_path):
     picture = cv2.imencode(".jpg", np.zeros((64, 96, 3), np.uint8))[1].tobytes()
     (tmp_path / "a.mjpeg").write_bytes(picture * 5)
