@@ -31,7 +31,7 @@ Examples:
   dicecam serve --source turn.mp4 --host 127.0.0.1 --data ~/dice
 """
 AIMING = """\
-Point the camera down at a plain patch of table, from about 30 cm, with no one's face or screen in view.
+Point the camera down at a plain patch of table, from about 30 cm.
 You can see what it sees at {url}
 Then open Play, and throw. Ctrl-C ends it."""
 
@@ -71,8 +71,9 @@ def command(
 
 
 def _for_this_computer(settings: Settings) -> Settings:
+    """The browser speaks, as a laptop seldom has espeak-ng."""
     source = WEBCAM if settings.source == PI_CAMERA and board_model() is None else settings.source
-    return replace(settings, source=source, host=LOOPBACK, port=free_port(settings.port))
+    return replace(settings, source=source, host=LOOPBACK, port=free_port(settings.port), speech=False)
 
 
 def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool, local: bool) -> None:

@@ -92,6 +92,7 @@ def test_local_opens_the_cameras_picture_in_a_browser_that_is_already_paired(tmp
                 url = re.fullmatch(r"(http://127\.0\.0\.1:\d+/)#setup\n", opened.read_text())[1]
                 wait_until(lambda: json.load(web.open(f"{url}ui/calibration"))["frame"], 120)
                 assert web.open(f"{url}ui/camera.jpg").headers["Content-Type"] == "image/jpeg"
+                assert json.load(web.open(f"{url}ui/session"))["url"] == ""  # no invitation to phones
                 game = json.dumps({"game": "fifty", "players": ["Cy"]}).encode()
                 web.open(Request(f"{url}api/games", game, {"Content-Type": "application/json"}))
                 assert b"Cy" in web.open(f"{url}api/state").read()

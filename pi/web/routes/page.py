@@ -44,10 +44,9 @@ async def stream(request: web.Request) -> web.StreamResponse:
 @routes.get("/ui/session")
 @open_to_all
 async def session(request: web.Request) -> web.Response:
-    demo = request.app[CONTEXT].virtual is not None
-    return web.json_response(
-        {"paired": is_paired(request), "demo": demo, "url": _address_for_phones(request)}
-    )
+    context = request.app[CONTEXT]
+    url = "" if context.all_paired else _address_for_phones(request)  # no phone can reach loopback
+    return web.json_response({"paired": is_paired(request), "demo": context.virtual is not None, "url": url})
 
 
 @routes.get("/ui/qr.svg")

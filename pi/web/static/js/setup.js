@@ -56,7 +56,7 @@ export function setupPage(main, signal) {
       cards.abort();
       cards = new AbortController();
       if (!store.paired) return pairingCard("Only a paired device can see the camera and change the set-up.");
-      return [calibrationCards(cards.signal), checksCard(), !store.demo && devicesCard(cards.signal)];
+      return [calibrationCards(cards.signal), checksCard(), Boolean(store.url) && devicesCard(cards.signal)];
     });
   }, signal);
   fill(main, page);
