@@ -28,8 +28,8 @@ av_of() { "$1" -c 'import av; print(av.__version__, av.__file__)'; }
 picamera2_loads_beside_our_av() {
     local python=/opt/dicecam/current/bin/python
     av_of python3 | grep /usr/lib/python3 && av_of $python | grep /opt/dicecam &&
-        $python -m pip install --quiet --no-deps --target /tmp/pi "picamera2==$1" piexif videodev2 pytest pluggy \
-            iniconfig packaging &&
+        $python -m pip install --quiet --upgrade --no-deps --target /tmp/pi "picamera2==$1" piexif videodev2 \
+            pytest pluggy iniconfig packaging &&
         PYTHONPATH=/tmp/pi $python -m pytest -q -p no:cacheprovider --noconftest \
             /src/tests/hardware/test_{pi_camera,network_camera,files}.py
 }
@@ -74,7 +74,7 @@ inside() {
     check "a login user's command reaches the service's camera" borrows_camera ann
     check "and gets its pairing code" as ann dicecam pair
     check "and can't play on its games" not as ann dicecam play fifty --source keys --data $DATA </dev/null
-    check "and the doctor reads its games" doctor_says "The latest stored game opens"
+    check "and the doctor reads its games" doctor_says "and the latest opens"
     kill $service
     check "the service stops cleanly" wait $service
     trap - EXIT
