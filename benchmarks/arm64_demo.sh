@@ -25,6 +25,7 @@ python3 -m pip --quiet install --no-warn-conflicts --upgrade --target "$folder/s
 cd "$folder/site"
 python=(qemu-aarch64-static -L "$root" "$root/usr/bin/python3.11" -E -s)
 "${python[@]}" -c 'import cv2, numpy, platform; print(platform.machine(), numpy.__version__, cv2.__version__)'
+"${python[@]}" -c 'import av, pillow_heif; print(av.__version__, pillow_heif.libheif_version())'
 "${python[@]}" -m pi demo --seed 1 --json | tee "$folder/events.json"
 tail -n 1 "$folder/events.json" | grep -q '"winners": \["'
 echo "The demo played to a winner."

@@ -1,6 +1,5 @@
 """A camera on the network, such as an old phone: an RTSP or HTTP stream, of which the newest frame counts."""
 
-import itertools
 import re
 import threading
 import time
@@ -13,9 +12,9 @@ from hardware.closing import close_within
 from hardware.decoding import Converter, video_stream
 from hardware.errors import CameraError
 from hardware.frames import Frame, FrameSource
+from hardware.newest import START_UP_FACTOR, Newest
 from hardware.sources import CameraOptions
 
-START_UP_FACTOR = 4  # times the timeout: a stream shows nothing until its next key frame
 FFMPEG_OPTIONS = {
     "rtsp_transport": "tcp",  # over UDP, each lost packet smears the picture
     "analyzeduration": "500000",  # microseconds; the usual 5 s would be played late, all at once
@@ -47,27 +46,20 @@ class NetworkCamera(FrameSource):
             )
         self._stream, self._converter = stream, Converter(stream)
         self._idle = False
-        self._newest: tuple[float, av.VideoFrame] | None = None
-        self._running = True
-        self._changed = threading.Condition()
+        self._newest: Newest[tuple[float, av.VideoFrame]] = Newest()
         self._thread = threading.Thread(target=self._run, name="network-camera", daemon=True)
         self._thread.start()
 
     def frames(self) -> Iterator[Frame]:
-        for index in itertools.count():
-            timeout_s = self._options.timeout_s * (1 if index else START_UP_FACTOR)
-            with self._changed:
-                self._changed.wait_for(lambda: self._newest or not self._running, timeout_s)
-                newest, self._newest = self._newest, None
-            if newest is None:
-                raise CameraError(f"{self.name} stopped sending pictures. Check its app and the network.")
-            yield Frame(index, newest[0], self._converter.picture(newest[1]))
+        for index, (time_s, frame) in enumerate(self._newest.items(self._options.timeout_s)):
+            yield Frame(index, time_s, self._converter.picture(frame))
+        raise CameraError(f"{self.name} stopped sending pictures. Check its app and the network.")
 
     def set_idle(self, idle: bool) -> None:
         self._idle = idle
 
     def close(self) -> None:
-        self._running = False
+        self._newest.end()
         close_within(2 * self._options.timeout_s, self._thread.join)
 
     def _connect(self, address: str) -> av.container.InputContainer:
@@ -98,15 +90,13 @@ class NetworkCamera(FrameSource):
             with suppress(av.FFmpegError):  # `frames` reports the silence
                 self._receive()
         finally:
-            with self._changed:
-                self._running = False
-                self._changed.notify()
+            self._newest.end()
             self._container.close()
 
     def _receive(self) -> None:
         due_s = 0.0
         for packet in self._container.demux(self._stream):
-            if not self._running:
+            if self._newest.ended:
                 return
             if packet.is_corrupt:  # half a picture, as the connection broke
                 continue
@@ -117,6 +107,4 @@ class NetworkCamera(FrameSource):
             now_s = time.monotonic()
             if frames and not (self._idle and now_s < due_s):
                 due_s = now_s + 0.9 / self._options.rate(idle=True)
-                with self._changed:
-                    self._newest = now_s, frames[-1]
-                    self._changed.notify()
+                self._newest.put((now_s, frames[-1]))

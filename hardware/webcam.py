@@ -1,6 +1,5 @@
 """A USB camera, read by a thread that keeps only the newest frame, as the driver would queue old ones."""
 
-import itertools
 import sys
 import threading
 import time
@@ -12,11 +11,11 @@ from hardware.closing import close_within
 from hardware.errors import CameraError
 from hardware.focus import FocusControl
 from hardware.frames import CameraState, Frame, FrameSource
+from hardware.newest import Newest
 from hardware.quiet import silence_opencv
 from hardware.sources import CameraOptions
 
 USUAL_WIDTH_PX = 1280
-START_UP_FACTOR = 4  # times the timeout: some webcams take seconds over their first frame
 MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers
 EXPOSURE_UNIT_US = 100
 ASK_FOCUS_S = 1.0  # asking is a slow trip over USB
@@ -67,21 +66,14 @@ class Webcam(FrameSource):
         self._focus = None if self._lens.position is None else FocusControl(self._lens)
         self._idle = False
         self._wanted = self._locked = CameraState()
-        self._newest: Frame | None = None
-        self._running = True
-        self._changed = threading.Condition()
+        self._newest: Newest[Frame] = Newest()
         self._thread = threading.Thread(target=self._run, name="webcam", daemon=True)
         self._thread.start()
 
     def frames(self) -> Iterator[Frame]:
-        for index in itertools.count():
-            timeout_s = self._options.timeout_s * (1 if index else START_UP_FACTOR)
-            with self._changed:
-                self._changed.wait_for(lambda: self._newest or not self._running, timeout_s)
-                frame, self._newest = self._newest, None
-            if frame is None:
-                raise CameraError(f"{self.name} stopped sending pictures. Unplug it and plug it in again.")
+        for index, frame in enumerate(self._newest.items(self._options.timeout_s)):
             yield Frame(index, frame.time_s, frame.image, camera=frame.camera)
+        raise CameraError(f"{self.name} stopped sending pictures. Unplug it and plug it in again.")
 
     def set_idle(self, idle: bool) -> None:
         self._idle = idle
@@ -92,7 +84,7 @@ class Webcam(FrameSource):
             self._focus.lock_wanted = state.lens_position is not None
 
     def close(self) -> None:
-        self._running = False
+        self._newest.end()
         close_within(self._options.timeout_s, self._thread.join)
 
     def _configure(self) -> None:
@@ -107,16 +99,14 @@ class Webcam(FrameSource):
         try:
             self._read_frames()
         finally:
-            with self._changed:
-                self._running = False
-                self._changed.notify()
+            self._newest.end()
             self._apply(CameraState())  # a webcam keeps its settings for the next program
             self._lens.release()
             self._capture.release()
 
     def _read_frames(self) -> None:
         due_s = ask_s = 0.0
-        while self._running and self._capture.grab():
+        while not self._newest.ended and self._capture.grab():
             now_s = time.monotonic()
             if self._idle and now_s < due_s:
                 continue  # decoding is what costs, and changing the driver's rate would restart the stream
@@ -126,9 +116,7 @@ class Webcam(FrameSource):
                 continue
             # Only the focus: on automatic, most drivers report an exposure that they are not using.
             frame = Frame(0, now_s, image, camera=CameraState(lens_position=self._lens.position))
-            with self._changed:
-                self._newest = frame
-                self._changed.notify()
+            self._newest.put(frame)
             # The frame is on its way before anything slow is asked of the camera.
             self._apply(self._wanted)
             if self._focus:
