@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.errors import CalibrationError
 from calibration.view import View
+from scoring.message import msg
 from vision.reading import Image, Point
 
 Shape = Literal["round", "rectangular", "open", "drawn"]
@@ -58,7 +59,12 @@ def drawn_area(corners: Sequence[Sequence[float]], frame: tuple[int, int], die_p
     hull = cv2.convexHull(np.clip(points, 0, frame).astype(np.float32))
     if cv2.contourArea(hull) < (3 * (die_px or min(frame) / 20)) ** 2:
         raise CalibrationError(
-            f"That area has no room for a throw: make it larger. The picture is {frame[0]} by {frame[1]} px."
+            msg(
+                "That area has no room for a throw: make it larger. The picture is {width} by {height} px.",
+                code="area_too_small",
+                width=frame[0],
+                height=frame[1],
+            )
         )
     return Area("drawn", _points(hull))
 

@@ -7,9 +7,10 @@ from calibration.area import Area
 from calibration.change import Change, RigCheck
 from calibration.file import Calibration
 from calibration.setup import Setup
+from scoring.message import msg
 from vision.reading import DiceReader, Die, Image, Reading
 
-AREA_DROPPED = "The playing area that you drew no longer fits the tray, so I have found it by myself."
+AREA_DROPPED = msg("The playing area that you drew no longer fits the tray, so I have found it by myself.")
 
 
 class AreaReader:

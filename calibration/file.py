@@ -20,6 +20,7 @@ from calibration.faces import PATCH_PX
 from calibration.lessons import Example, Lessons
 from calibration.setup import Setup
 from calibration.view import View
+from scoring.message import msg
 from vision.reading import Image
 
 FILE_NAME = "calibration.json"
@@ -62,7 +63,7 @@ def load(folder: Path) -> Calibration:
     except OSError as error:
         raise CalibrationError(f"Can't read {path} ({error.strerror}): check its permissions.") from error
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, cv2.error) as error:
-        raise DamagedFileError(f"{path} is damaged: run 'dicecam calibrate' to replace it.") from error
+        raise DamagedFileError(msg("{path} is damaged: calibrate again to replace it.", path=path)) from error
 
 
 def save(folder: Path, calibration: Calibration) -> None:
@@ -131,7 +132,10 @@ def _parse(document: Any, path: Path) -> Calibration:
         raise ValueError("another program's file")
     if document["version"] > VERSION:
         raise CalibrationError(
-            f"{path} is from a newer dicecam: upgrade, or run 'dicecam calibrate --reset'."
+            msg(
+                "{path} is from a newer dicecam: upgrade, or reset the calibration.",
+                path=path,
+            )
         )
     content = document["content"]
     if document["checksum"] != _checksum(content):

@@ -11,6 +11,7 @@ from calibration.camera import CameraSettings
 from calibration.reader import is_askew
 from calibration.setup import Setup
 from calibration.survey import THROWS_WANTED
+from scoring.message import joined, msg
 from vision.reading import Image, Point
 
 GOOD_DIE_PX = 28
@@ -32,9 +33,9 @@ def report_on(setup: Setup) -> Report:
     glare = find_glare(*place)
     findings = [_area_words(setup), _size_words(setup), _view_words(setup), _camera_words(setup.camera)]
     if setup.noise is not None:
-        findings.append(f"The picture's noise is {setup.noise:.1f} grey levels.")
+        findings.append(msg("The picture's noise is {noise:.1f} grey levels.", noise=setup.noise))
     if marks:
-        findings.append(f"Fixed marks that look like pips, and are ignored: {len(marks)}.")
+        findings.append(msg("Fixed marks that look like pips, and are ignored: {count}.", count=len(marks)))
     return Report(tuple(findings), tuple(_advice(setup, glare)), marks, glare)
 
 
@@ -49,39 +50,61 @@ def _one_each(spots: list[Point], apart_px: float) -> tuple[Point, ...]:
 
 def _area_words(setup: Setup) -> str:
     if setup.area.shape == "open":
-        return "No edge of a tray shows, so the whole picture is the playing area."
-    what = "the one you drew" if setup.area.shape == "drawn" else f"a {setup.area.shape} tray"
-    return f"The playing area is {what}. Dice and movement outside it are ignored."
+        return msg("No edge of a tray shows, so the whole picture is the playing area.")
+    what = {
+        "drawn": msg("the one you drew"),
+        "round": msg("a round tray"),
+        "rectangular": msg("a rectangular tray"),
+    }[setup.area.shape]
+    return msg("The playing area is {what}. Dice and movement outside it are ignored.", what=what)
 
 
 def _size_words(setup: Setup) -> str:
     smallest, largest = setup.die_px_range
-    spread = f", from {smallest:.0f} to {largest:.0f} across the area" if largest > 1.12 * smallest else ""
-    return f"Dice are {setup.die_px:.0f} px wide{spread}."
+    if largest <= 1.12 * smallest:
+        return msg("Dice are {size} px wide.", size=round(setup.die_px))
+    return msg(
+        "Dice are {size} px wide, from {least} to {most} across the area.",
+        size=round(setup.die_px),
+        least=round(smallest),
+        most=round(largest),
+    )
 
 
 def _view_words(setup: Setup) -> str:
     if setup.doubted > len(setup.rests) / 2:
-        return "The camera's tilt is measured from pips, and too few were read to tell it."
+        return msg("The camera's tilt is measured from pips, and too few were read to tell it.")
     tilt = 5 * round(setup.view.tilt_deg / 5)
     words = (
-        "The camera looks nearly straight down" if tilt < 10 else f"The camera is tilted about {tilt} degrees"
+        msg("The camera looks nearly straight down")
+        if tilt < 10
+        else msg("The camera is tilted about {tilt} degrees", tilt=tilt)
     )
-    words += ", through a wide lens" if setup.view.barrel > 0.09 else ""
-    return words + ("; reading allows for that." if is_askew(setup) else ".")
+    if setup.view.barrel > 0.09:
+        words = msg("{view}, through a wide lens", view=words)
+    return (
+        msg("{view}; reading allows for that.", view=words) if is_askew(setup) else joined([words, "."], "")
+    )
 
 
 def _camera_words(camera: CameraSettings) -> str:
     held = [
         words
         for words, value in (
-            ("focus", camera.lens_position),
-            ("white balance", camera.colour_gains),
-            (f"a flicker-free exposure of {(camera.exposure_us or 0) / 1000:.1f} ms", camera.exposure_us),
+            (msg("focus"), camera.lens_position),
+            (msg("white balance"), camera.colour_gains),
+            (
+                msg("a flicker-free exposure of {ms:.1f} ms", ms=(camera.exposure_us or 0) / 1000),
+                camera.exposure_us,
+            ),
         )
         if value is not None
     ]
-    return f"Locked: {', '.join(held)}." if held else "This source has no camera settings to lock."
+    return (
+        msg("Locked: {settings}.", settings=joined(held, ", "))
+        if held
+        else msg("This source has no camera settings to lock.")
+    )
 
 
 def _advice(setup: Setup, glare: Point | None) -> list[str]:
@@ -89,22 +112,34 @@ def _advice(setup: Setup, glare: Point | None) -> list[str]:
     inside = setup.area.mask(setup.frame, size_of(setup.backdrop)) > 0
     brightest = max(np.percentile(setup.backdrop[inside], 90), np.max(setup.dice_colours))
     tips = [
-        (smallest < GOOD_DIE_PX, f"Dice are as small as {smallest:.0f} px: lower the camera."),
+        (
+            smallest < GOOD_DIE_PX,
+            msg("Dice are as small as {size} px: lower the camera.", size=round(smallest)),
+        ),
         (
             setup.view.tilt_deg > 32,
-            "The dice's sides show plainly: point the camera more nearly straight down.",
+            msg("The dice's sides show plainly: point the camera more nearly straight down."),
         ),
-        (brightest < 100, "The tray is dim: add light."),
-        ((setup.noise or 0) > 6, "The picture is grainy: add light."),
-        (glare is not None, f"There is glare {_where(glare or (0, 0), setup)}: move the lamp, or shade it."),
+        (brightest < 100, msg("The tray is dim: add light.")),
+        ((setup.noise or 0) > 6, msg("The picture is grainy: add light.")),
+        (
+            glare is not None,
+            msg(
+                "There is glare {where} of the picture: move the lamp, or shade it.",
+                where=_where(glare or (0, 0), setup),
+            ),
+        ),
         (
             setup.doubted > 0.15 * len(setup.rests),
-            f"{setup.doubted} of {len(setup.rests)} dice were hard to read: "
-            "check the focus, or teach these dice with 'dicecam calibrate --teach'.",
+            msg(
+                "{hard} of {seen} dice were hard to read: check the focus, or teach these dice.",
+                hard=setup.doubted,
+                seen=len(setup.rests),
+            ),
         ),
         (
             setup.throws < THROWS_WANTED - 1 and setup.area.shape in ("round", "rectangular"),
-            "From so few throws the area is on the large side: calibrate with more to tighten it.",
+            msg("From so few throws the area is on the large side: calibrate with more to tighten it."),
         ),
     ]
     return [words for applies, words in tips if applies]
@@ -112,8 +147,11 @@ def _advice(setup: Setup, glare: Point | None) -> list[str]:
 
 def _where(point: Point, setup: Setup) -> str:
     column, row = (min(int(3 * at / size), 2) for at, size in zip(point, setup.frame, strict=True))
-    words = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip()
-    return f"at the {words} of the picture" if words else "in the middle of the picture"
+    return (
+        (msg("at the top left"), msg("at the top"), msg("at the top right")),
+        (msg("at the left"), msg("in the middle"), msg("at the right")),
+        (msg("at the bottom left"), msg("at the bottom"), msg("at the bottom right")),
+    )[row][column]
 
 
 def draw_report(setup: Setup, report: Report) -> Image:

@@ -14,6 +14,7 @@ from calibration.colour import body_colour
 from calibration.errors import CalibrationError
 from calibration.setup import Setup
 from calibration.view import measure_view
+from scoring.message import msg
 from vision.reading import Die, Doubt, Image, Reading
 
 THROWS_WANTED, DICE_WANTED = 4, 12
@@ -77,13 +78,15 @@ def measure(samples: Sequence[Sample], mains_hz: int = 50) -> Setup:
     """Everything about the rig that `samples` show. It uses no reader, so any thread may call it."""
     if not samples:
         raise CalibrationError(
-            "No throw was seen: throw the dice where the camera sees them, and let them lie for a second."
+            msg(
+                "No throw was seen: throw the dice where the camera sees them, and let them lie for a second."
+            )
         )
     thrown = [die for sample in samples for die in sample.thrown]
     flat = [(sample.image, die) for sample in samples for die in sample.thrown if die.doubt not in _ASKEW]
     die_px = float(np.median([die.size for _, die in flat]))
     if die_px < SMALLEST_DIE_PX:
-        raise CalibrationError(f"The dice are only {die_px:.0f} px wide: lower the camera.")
+        raise CalibrationError(msg("The dice are only {size} px wide: lower the camera.", size=round(die_px)))
     view = measure_view(size_of(samples[0].image), [die for _, die in flat])
     # A dead die left lying is in later pictures too, and is no part of the tray.
     loose = [[*s.thrown, *(die for die in s.everything if _among(die, thrown))] for s in samples]

@@ -7,10 +7,18 @@ from calibration.errors import CalibrationError
 from calibration.faces import FaceBank, cut_face
 from calibration.lessons import WITNESSES, Example, Lessons, alike
 from calibration.survey import fits_a_tray
+from scoring.message import joined, msg
 from vision.reading import DiceReader, Die, Doubt, Image, Reading
 
 FACES = (1, 2, 3, 4, 5, 6)
-FACE_NAMES = dict(zip(FACES, ("ones", "twos", "threes", "fours", "fives", "sixes"), strict=True))
+FACE_NAMES = {
+    1: msg("ones"),
+    2: msg("twos"),
+    3: msg("threes"),
+    4: msg("fours"),
+    5: msg("fives"),
+    6: msg("sixes"),
+}
 DICE_WANTED = 3  # of each face: with fewer dice, a face is shown more than once
 MAX_DICE = 12  # in one showing
 
@@ -34,17 +42,21 @@ class Teaching:
     @property
     def prompt(self) -> str:
         if self.face is None:
-            return "That is every face."
+            return msg("That is every face.")
         name = FACE_NAMES[self.face]
         if self.count(self.face):
-            return f"Show me the {name} once more, in other places in the tray."
-        return f"Show me all the {name}: lay the dice apart in the tray, and take your hand away."
+            return msg("Show me the {faces} once more, in other places in the tray.", faces=name)
+        return msg(
+            "Show me all the {faces}: lay the dice apart in the tray, and take your hand away.", faces=name
+        )
 
     @property
     def summary(self) -> str:
-        *others, last = [FACE_NAMES[face] for face in FACES if self.count(face) >= WITNESSES] or ["nothing"]
-        faces = f"{', '.join(others)} and {last}" if others else last
-        return f"Learned the {faces} from {len(self._shown)} dice."
+        *others, last = [FACE_NAMES[face] for face in FACES if self.count(face) >= WITNESSES] or [
+            msg("nothing")
+        ]
+        faces = msg("{most} and {last}", most=joined(others, ", "), last=last) if others else last
+        return msg("Learned the {faces} from {count} dice.", faces=faces, count=len(self._shown))
 
     def show(self, face: int, image: Image, reading: Reading, *, all_alike: bool = False) -> int:
         """Take the dice of `reading` as examples of `face`, and return how many.
@@ -56,16 +68,30 @@ class Teaching:
         name = FACE_NAMES[face]
         found = [die for die in reading.dice + reading.maybes if die.doubt is not Doubt.CUT_OFF][:MAX_DICE]
         if not found:
-            raise CalibrationError("I see no dice: lay them apart in the tray, in good light.")
+            raise CalibrationError(
+                msg("I see no dice: lay them apart in the tray, in good light.", code="no_dice")
+            )
         group = _largest_alike([(die, cut_face(image, die)) for die in found])
         plain_dice = sum(die.doubt is not Doubt.MAYBE_DIE for die in found)
         if len(group) <= plain_dice / 2 or (all_alike and len(group) < plain_dice - 1):
-            raise CalibrationError(f"These dice don't all show the same face: turn them all to {name}.")
+            raise CalibrationError(
+                msg(
+                    "These dice don't all show the same face: turn them all to {faces}.",
+                    code="mixed_faces",
+                    faces=name,
+                )
+            )
         self._refuse_another_face(face, group)
         places = self._places.setdefault(face, [])
         fresh = [(die, patch) for die, patch in group if not any(_same_place(die, old) for old in places)]
         if not fresh:
-            raise CalibrationError(f"I have seen these {name} already: move them to other places.")
+            raise CalibrationError(
+                msg(
+                    "I have seen these {faces} already: move them to other places.",
+                    code="seen_already",
+                    faces=name,
+                )
+            )
         places += [die for die, _ in fresh]
         self._shown += [Example(face, patch, zlib.crc32(patch.tobytes()), shown=True) for _, patch in fresh]
         return len(fresh)
@@ -74,11 +100,16 @@ class Teaching:
         """`lessons` with this one added."""
         shown = [example for example in self._shown if self.count(example.value) >= WITNESSES]
         if not shown:
-            raise CalibrationError("Nothing was learned: show at least two dice with the same face.")
+            raise CalibrationError(
+                msg("Nothing was learned: show at least two dice with the same face.", code="too_few_shown")
+            )
         if (learned := lessons.with_shown(shown)) is None:
             raise CalibrationError(
-                "This lesson would make me read the dice I know worse, so I kept what I knew. "
-                "Teach again, or start afresh with 'dicecam calibrate --reset'."
+                msg(
+                    "This lesson would make me read the dice I know worse, so I kept what I knew. "
+                    "Teach again, or forget the calibration and start afresh.",
+                    code="lesson_harms",
+                )
             )
         return learned
 
@@ -91,7 +122,12 @@ class Teaching:
         for other in FACES:
             if other != face and seen.count(other) > len(group) / 2:
                 raise CalibrationError(
-                    f"These look like {FACE_NAMES[other]}: show me the {FACE_NAMES[face]}."
+                    msg(
+                        "These look like {seen}: show me the {faces}.",
+                        code="other_face",
+                        seen=FACE_NAMES[other],
+                        faces=FACE_NAMES[face],
+                    )
                 )
 
 

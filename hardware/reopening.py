@@ -29,6 +29,7 @@ class ReopeningCamera(FrameSource):
         self._state = CameraState()
         self._swapping = threading.Lock()
         self._ended = threading.Event()
+        self._outdated = False
 
     def frames(self) -> Iterator[Frame]:
         index, wait_s = 0, FIRST_WAIT_S
@@ -40,11 +41,14 @@ class ReopeningCamera(FrameSource):
                     self._report(None)
                     yield replace(frame, index=index)
                     index, wait_s = index + 1, FIRST_WAIT_S
-                self._report("The camera stopped sending pictures. Check its cable.")
+                    if self._outdated:
+                        break
+                else:
+                    self._report("The camera stopped sending pictures. Check its cable.")
             except HardwareError as error:
                 self._report(HANGS if driver_hangs() else str(error))  # it would only seem busy
             except Exception as error:  # whatever a driver throws, the game must go on
-                self._report(f"The camera failed ({error!r}). Check its cable, and run dicecam doctor.")
+                self._report(f"The camera failed ({error!r}). Check its cable, and run the checks.")
             finally:
                 self._close_camera()
             self._ended.wait(wait_s)
@@ -52,6 +56,10 @@ class ReopeningCamera(FrameSource):
 
     def interrupt(self) -> None:
         self._ended.set()
+
+    def reopen(self) -> None:
+        """Open the camera afresh, because the opener's options have changed. It is no fault."""
+        self._outdated = True
 
     def set_idle(self, idle: bool) -> None:
         with self._swapping:
@@ -70,6 +78,7 @@ class ReopeningCamera(FrameSource):
         self._close_camera()
 
     def _open(self) -> FrameSource:
+        self._outdated = False
         camera = self._opener()
         with self._swapping:
             self._camera, self.name = camera, camera.name

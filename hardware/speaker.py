@@ -19,10 +19,10 @@ log = logging.getLogger(__name__)
 class Speaker:
     """Says one call at a time. While it speaks, only the newest further call is kept."""
 
-    def __init__(self, voice: str = "en", words_per_minute: int = 165) -> None:
-        program = shutil.which(PROGRAM)
-        self.available = program is not None
-        self._command = [program or PROGRAM, "-v", voice, "-s", str(words_per_minute), "-b", "1", "--stdin"]
+    def __init__(self, voice: str = "en", words_per_minute: int = 165, volume: int = 100) -> None:
+        self._program = shutil.which(PROGRAM)
+        self.available = self._program is not None
+        self.configure(voice, words_per_minute, volume)
         self._waiting: str | None = None
         self._speaking: subprocess.Popen[bytes] | None = None
         self._changed = threading.Condition()
@@ -30,6 +30,19 @@ class Speaker:
         self._trouble: str | None = None
         if self.available:
             threading.Thread(target=self._run, name="speaker", daemon=True).start()
+
+    def configure(self, voice: str, words_per_minute: int, volume: int) -> None:
+        """From the next call on. `volume` is in percent of espeak-ng's usual."""
+        options = ["-v", voice, "-s", str(words_per_minute), "-a", str(volume), "-b", "1", "--stdin"]
+        self._command = [self._program or PROGRAM, *options]
+
+    def hush(self) -> None:
+        """Cut off the call that is being spoken, and drop the one that waits."""
+        with self._changed:
+            self._waiting = None
+            if self._speaking:
+                self._speaking.kill()
+                self._speaking = None
 
     def say(self, text: str) -> None:
         """Speak `text` soon. Does nothing if espeak-ng is not installed."""
@@ -49,8 +62,7 @@ class Speaker:
         """Fall silent at once."""
         with self._changed:
             self._closed = True
-            if self._speaking:
-                self._speaking.kill()
+            self.hush()
             self._changed.notify()
 
     def _run(self) -> None:
@@ -61,11 +73,13 @@ class Speaker:
                     return
                 words, self._waiting = self._waiting, None
                 try:
-                    self._speaking = self._start()
+                    process = self._speaking = self._start()
                 except OSError as error:
                     self._report(str(error))
                     continue
-            self._report(_finish(self._speaking, words))
+            trouble = _finish(process, words)
+            if self._speaking is process:  # being cut off is no trouble
+                self._report(trouble)
 
     def _start(self, *options: str) -> "subprocess.Popen[bytes]":
         # Looked up for each call, as a speaker may be plugged in at any time. Unlike espeak-ng's -d, the

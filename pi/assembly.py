@@ -72,11 +72,15 @@ def watch_tray(
 def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, speak: bool) -> None:
     """Join the buttons, lights, speaker and shutdown signals to the loop."""
     panel.listen(loop.press)
-    loop.add_output(Signals(panel, settings.buzzer))
-    if speak and settings.speech:
-        speaker = Speaker(settings.voice, settings.words_per_minute)
+    signals = Signals(panel, settings.buzzer)
+    loop.add_output(signals)
+    loop.settings.follow(signals.configure)
+    if speak:
+        speaker = Speaker(settings.espeak_voice, settings.words_per_minute, settings.volume)
         stack.callback(speaker.close)
-        loop.add_output(Voice(speaker))
+        voice = Voice(speaker, settings, loop.store.colours)
+        loop.add_output(voice)
+        loop.settings.follow(voice.configure)
     for notice in loop.store.notices:
         loop.say(notice)
     stack.enter_context(on_signals(loop.close))

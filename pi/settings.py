@@ -14,6 +14,7 @@ from hardware.panel import Pins
 from hardware.patterns import LED_COUNT
 from hardware.sources import CameraOptions
 from pi.errors import DicecamError
+from pi.language.catalogue import ENGLISH, codes
 from scoring.registry import game_name
 from scoring.typed import plain
 
@@ -49,10 +50,21 @@ class Settings:
     host: str = "0.0.0.0"
     port: int = 8080
     pins: Pins = field(default_factory=Pins)
+    language: str = ENGLISH
+    volume: int = 100
+    calls: str = "brief"
+    say: Mapping[str, str] = field(default_factory=dict)  # names, and how to spell them for the voice
 
     def __post_init__(self) -> None:
         # The calibration and the camera's own anti-flicker must agree on the mains.
         object.__setattr__(self, "camera", replace(self.camera, mains_hz=self.mains_hz))
+
+    @property
+    def espeak_voice(self) -> str:
+        """`voice` chooses among the voices of the language. One of another language would garble it."""
+        base = self.language.partition("-")[0]
+        suits = self.language == ENGLISH or re.search(rf"(^|[-/]){base}(?![a-z])", self.voice.lower())
+        return self.voice if suits else self.language.lower()
 
 
 def load_settings(data: Path | None) -> Settings:
@@ -62,7 +74,7 @@ def load_settings(data: Path | None) -> Settings:
     path = data / FILE_NAME
     try:
         with path.open("rb") as file:
-            return parse_settings(_decode(file.read(MAX_BYTES + 1)))
+            return parse_settings(decode(file.read(MAX_BYTES + 1)))
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except OSError as error:
@@ -178,6 +190,13 @@ KEYS: Mapping[str, Mapping[str, Key]] = {
         "speech": _SWITCH,
         "voice": _text('an espeak-ng voice, such as "en-us"', r"[A-Za-z][\w+/-]*"),
         "words_per_minute": _integer(80, 450),
+        "language": Key(f"one of {', '.join(map(json.dumps, codes()))}", lambda v: v in codes()),
+        "volume": _integer(0, 200),
+        "calls": Key('"brief" or "full"', lambda v: v in ("brief", "full")),
+        "say": Key(
+            'names and their spellings in braces, such as { "Siobhán" = "Shivawn" }',
+            lambda v: isinstance(v, dict) and all(isinstance(each, str) for each in v.values()),
+        ),
     },
     "scoreboard": {"host": _text('an address, such as "0.0.0.0"', r"[\w.:-]+"), "port": _integer(1, 65_535)},
     "pins": {
@@ -198,7 +217,7 @@ KEYS: Mapping[str, Mapping[str, Key]] = {
 }
 
 
-def _decode(raw: bytes) -> str:
+def decode(raw: bytes) -> str:
     """Take any encoding that Notepad offers: UTF-8 with or without a BOM, UTF-16 and ANSI."""
     if len(raw) > MAX_BYTES:
         raise SettingsError(f"it is over {MAX_BYTES // 1000} kB, so it is no settings file. Move it away.")

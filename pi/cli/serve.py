@@ -1,6 +1,7 @@
 """`dicecam serve`: the appliance, game after game."""
 
 import os
+import threading
 import time
 from contextlib import ExitStack
 from dataclasses import replace
@@ -79,19 +80,28 @@ def _for_this_computer(settings: Settings) -> Settings:
 def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool, local: bool) -> None:
     from hardware.reopening import ReopeningCamera
     from hardware.sharing import SharedCamera
-    from pi.web.address import spoken_address
+    from pi.outputs.address import announce_address
+
+    camera: ReopeningCamera | None = None
+    camera_options = settings.camera
 
     def open_camera() -> FrameSource:
         if not driver_hangs():  # only a new process gets such a camera back, so let systemd start one
             watchdog.camera_answered(time.monotonic())
-        return open_source(settings.source, settings.camera)
+        return open_source(settings.source, camera_options)
+
+    def follow_mains(changed: Settings) -> None:
+        nonlocal camera_options
+        if camera and changed.camera != camera_options:
+            camera_options = changed.camera
+            camera.reopen()
 
     watchdog = Watchdog(os.environ)
     store = stack.enter_context(Store.open(data))
     panel = assembly.open_panel(stack, settings)
     source: FrameSource
     if is_live(settings.source):
-        source = ReopeningCamera(open_camera, lambda reason: loop.report_fault("camera", reason))
+        source = camera = ReopeningCamera(open_camera, lambda reason: loop.report_fault("camera", reason))
     else:
         source = open_source(settings.source)
     shared = SharedCamera(source, data, panel) if data and source.live else None
@@ -112,6 +122,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         store.start(game)
     loop: Loop = Loop(store, game, tray, settings)
     assembly.connect(stack, loop, panel, settings, speak=source.live)
+    loop.settings.follow(follow_mains)
     lines = Detached(Lines(as_json))
     stack.callback(lines.close)
     loop.add_output(lines)
@@ -122,7 +133,9 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         note(AIMING.format(url=f"{url}#setup"))
         open_browser(f"{url}#setup")
     else:
-        loop.say(spoken_address(url))
+        ended = threading.Event()
+    stack.callback(ended.set)
+    announce_address(url, settings.host, loop.say, ended)
     loop.watchdog = watchdog
     watchdog.ready()
     stack.callback(watchdog.stopping)

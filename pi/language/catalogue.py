@@ -23,7 +23,7 @@ class Language:
     name: str = "English"  # in the language itself
     texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each msgid's plural forms
     plural_form: Callable[[int], int] = lambda n: int(n != 1)
-    decimal_mark: str = "."
+    marks: str = ",."  # between thousands, and before decimals
 
     def translate(self, text: str, names: Mapping[str, str] | None = None) -> str:
         """A plain string is someone's own text, and stays. `names` gives what to call players instead."""
@@ -56,16 +56,16 @@ class Language:
             return self.translate(value, names)
         if isinstance(value, str):
             return self.translate(names.get(value) or _shown_name(value))
-        return _Decimal(value, self.decimal_mark) if isinstance(value, float) else value
+        return _Number(value, self.marks) if isinstance(value, int | float) else value
 
 
 @dataclass(frozen=True)
-class _Decimal:
+class _Number:
     value: float
-    mark: str
+    marks: str
 
     def __format__(self, spec: str) -> str:
-        return format(self.value, spec).replace(".", self.mark)
+        return format(self.value, spec).translate(str.maketrans(",.", self.marks))
 
 
 def _shown_name(name: str) -> str:
@@ -107,10 +107,9 @@ def read(path: Path) -> Language:
         if entry.id and not entry.fuzzy and all(form and placeholders(form) <= given for form in forms):
             texts[english[0]] = forms
     name = locale.get_display_name() or path.stem
+    marks = numbers.get_group_symbol(locale)[0] + numbers.get_decimal_symbol(locale)[0]
     plural_form = gettext.c2py(catalogue.plural_expr)
-    return Language(
-        path.stem, name[0].upper() + name[1:], texts, plural_form, numbers.get_decimal_symbol(locale)
-    )
+    return Language(path.stem, name[0].upper() + name[1:], texts, plural_form, marks)
 
 
 def forms_of(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:

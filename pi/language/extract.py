@@ -39,6 +39,7 @@ def update(path: Path, wanted: Catalog) -> int:
         catalogue = Catalog(
             locale, header_comment=f"# dicecam in {locale.english_name}.", project="dicecam", fuzzy=False
         )
+        catalogue.last_translator = catalogue.language_team = catalogue.msgid_bugs_address = "none"
     catalogue.update(wanted, no_fuzzy_matching=True, update_creation_date=False)
     for entry in catalogue:
         entry.flags.discard("python-format")  # a percent sign is only ever a percent sign here

@@ -6,6 +6,7 @@ from pathlib import Path
 from calibration import file
 from calibration.errors import CalibrationError
 from calibration.file import Calibration
+from scoring.message import msg
 
 
 class Shelf:
@@ -27,7 +28,7 @@ class Shelf:
             self.calibration = file.load(self._data)
         except CalibrationError as error:
             self.calibration = Calibration()
-            self._warn(f"{error} Reading without it.")
+            self._warn(msg("{cause} Reading without it.", cause=str(error)))
 
     def keep(self, calibration: Calibration) -> None:
         self.calibration = calibration
@@ -37,7 +38,7 @@ class Shelf:
             file.save(self._data, calibration)
         except CalibrationError as error:
             if not self._unsaved:
-                self._warn(f"{error} What was learned lasts until dicecam stops.")
+                self._warn(msg("{cause} What was learned lasts until dicecam stops.", cause=str(error)))
             self._unsaved = True
         else:
             self._unsaved = False

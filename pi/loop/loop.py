@@ -14,6 +14,7 @@ from hardware.errors import HardwareError
 from hardware.frames import Frame, FrameSource
 from hardware.panel import Edge
 from pi.errors import RefusedError
+from pi.live_settings import LiveSettings
 from pi.loop.camera_thread import CameraThread
 from pi.loop.commands import Command
 from pi.loop.controls import Controls
@@ -43,6 +44,8 @@ class Loop:
 
     def __init__(self, store: Store, game: Game, tray: Tray, settings: Settings) -> None:
         self.store = store
+        self.settings = LiveSettings(settings)
+        self.settings.follow(self._configure)
         self.pairing: Pairing | None = None
         self.watchdog = Watchdog({})
         self.snapshot = Snapshot(0, game, store.game_id)
@@ -232,6 +235,12 @@ class Loop:
                     self._announce(Event("paired", {}, "The phone is paired."))
             except RefusedError as error:
                 self._announce(refusal(str(error)))
+
+    def _configure(self, settings: Settings) -> None:
+        self._tray.configure(settings)
+        if self._referee.confirm != settings.confirm:
+            self._referee.confirm = settings.confirm
+            self._keeper.revision += 1  # whether Continue is needed may have changed
 
     def _phone_asks(self) -> bool:
         return self.pairing is not None and self.pairing.asking()

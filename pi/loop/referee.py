@@ -33,7 +33,7 @@ class Referee:
         self._keeper = keeper
         self._tray = tray
         self._announce = announce
-        self._confirm = confirm
+        self.confirm = confirm
         self._asked: OpenQuestion | None = None
         self._armed_in: Game | None = None  # the game as it stood when Continue was pressed
         self._frame: int | None = None
@@ -49,7 +49,7 @@ class Referee:
 
     @property
     def needs_continue(self) -> bool:
-        return self._confirm and self.game.state.rolls > 0 and self._armed_in is not self.game
+        return self.confirm and self.game.state.rolls > 0 and self._armed_in is not self.game
 
     @property
     def stop_would_act(self) -> bool:

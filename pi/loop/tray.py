@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from hardware.frames import Frame
     from pi.loop.snapshot import Sight
+    from pi.settings import Settings
     from scoring import Roll
     from vision.tracking import Event, Question, Throw
 
@@ -50,6 +51,9 @@ class Tray:
 
     def dismiss(self) -> None:
         """Never score the dice that lie there now."""
+
+    def configure(self, settings: Settings) -> None:
+        """The settings have changed."""
 
     def take_notices(self) -> list[str]:
         """Sentences for the table, each given once."""

@@ -7,6 +7,7 @@ from hardware.patterns import LED_COUNT, OFF, ON, Pattern, blink, first, pulses,
 from pi.loop.events import Event, Kind
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import Status, leds_after_turn, lights_for, number_shown
+from pi.settings import Settings
 
 LINGER_S = 2.5  # the fifth dead die stays lit this long into the next turn
 PAUSE = steady(0, 0.45)  # between a sound and the count of beeps that follows it
@@ -45,6 +46,9 @@ class Signals:
         self._buzzer = buzzer
         self._drawn: object = None
         self._status: Status | None = None
+
+    def configure(self, settings: Settings) -> None:
+        self._buzzer = settings.buzzer
 
     def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         kinds = {event.kind for event in events}

@@ -1,8 +1,13 @@
 """The names that the scoreboard goes by: to print, to say, and to accept in a Host header."""
 
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
+
+import ifaddr
+
+from scoring.message import joined, msg
 
 # What home routers put after a machine's name. No one on the internet can own a name under these.
 _HOME_DOMAINS = ("", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
@@ -37,8 +42,20 @@ def scoreboard_url(host: str, port: int) -> str:
 def spoken_address(url: str) -> str:
     """The address in words that a speech synthesiser gets right."""
     parts = urlsplit(url)
-    name = (parts.hostname or "").replace(".", " dot ").replace("-", " dash ")
-    return f"The scoreboard is at {name}, colon, {' '.join(str(parts.port or 80))}."
+    host, port = spoken_host(parts.hostname or ""), " ".join(str(parts.port or 80))
+    return msg("The scoreboard is at {host}, colon, {port}.", host=host, port=port)
+
+
+def spoken_host(host: str) -> str:
+    marks = {".": msg("dot"), "-": msg("dash")}
+    return joined(marks.get(part, part) for part in re.split(r"([.-])", host))
+
+
+def ip_addresses(host: str) -> list[str]:
+    """The IPv4 addresses at which other devices can reach a server that listens on `host`."""
+    own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    on_all = not host or ((address := _ip_address(host)) is not None and address.is_unspecified)
+    return [ip for ip in own if (on_all or ip == host) and not ip.startswith(("127.", "169.254."))]
 
 
 def is_our_name(host_header: str, listening_on: str) -> bool:

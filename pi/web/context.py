@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from aiohttp import web
 
+from pi.language.catalogue import Language, language
+from pi.language.faults import call_of, fault_words
+from pi.language.speech import spoken
 from pi.loop.commands import Command
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
@@ -17,7 +20,7 @@ from pi.outputs.lights import lights_for
 from pi.web import limits
 from pi.web.devices import Devices
 from pi.web.pairing import PairingCode, StopHold
-from pi.web.state import page_state, public_state
+from pi.web.state import Json, page_state, public_state
 from pi.web.storage_work import StorageWork
 from pi.web.stream import Stream, message
 
@@ -57,33 +60,49 @@ class Context:
         self._shown = loop.snapshot
         self.storage = StorageWork(loop)
         self.export_slots = asyncio.Semaphore(limits.EXPORTS)
+        self.changing_settings = asyncio.Lock()
 
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         self._shown = snapshot
-        if self.pages:
-            self.pages.send(self.for_page(events))
+        self.redraw(events)
         if self.programs:
             self.programs.send(self.for_program(events))
 
-    def redraw(self) -> None:
-        """Something that pages show has changed, outside the game."""
-        if self.pages:
-            self.pages.send(self.for_page())
+    def redraw(self, events: Sequence[Event] = ()) -> None:
+        """Something that pages show has changed."""
+        if codes := self.pages.languages:
+            state = self._page_state()
+            for code in codes:
+                self.pages.send(self._change(state, events, language(code)), code)
 
     def beat(self) -> None:
         """Show that dicecam is alive. Pages get their state, in case teaching has timed out meanwhile."""
         self.redraw()
         self.programs.send(message("ping", {"event": "ping"}))
 
-    def for_page(self, events: Sequence[Event] = ()) -> bytes:
+    def for_page(self, read: Language) -> bytes:
+        return self._change(self._page_state(), (), read)
+
+    def _page_state(self) -> Json:
         state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
         state["pairing_asked"] = self.hold.asking()
         state["teaching"] = bool(self.learning and self.learning.teaching)
         state["calibrating"] = bool(self.learning and self.learning.recalibrating)
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
-        told = [{"event": event.kind, "call": event.call} for event in events]
-        return message("change", {"state": state, "events": told})
+        return state
+
+    def _change(self, state: Json, events: Sequence[Event], read: Language) -> bytes:
+        game = self._shown.game
+        faults = {part: fault_words(part, reason, read) for part, reason in self._shown.faults.items()}
+        change = {
+            "state": {**state, "faults": faults},
+            "events": [{"event": event.kind, "call": call_of(event, read)} for event in events],
+            "spoken": spoken(
+                events, game, self.loop.store.colours(game.players), self.loop.settings.now, read
+            ),
+        }
+        return message("change", read.translate_all(change))
 
     def for_program(self, events: Sequence[Event] = ()) -> bytes:
         told = (message(event.kind, event.as_json()) for event in events)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pi.errors import RefusedError
 from pi.web import files, limits
+from scoring.message import msg
 
 VERSION = 1
 
@@ -60,8 +61,12 @@ class Devices:
         """Pair a device, and return the token that it must show from now on."""
         if len(self._current()) >= limits.PAIRED_DEVICES:
             raise RefusedError(
-                f"{limits.PAIRED_DEVICES} devices are paired already. On one of them, remove another under "
-                "Set up. If none is at hand, run 'dicecam pair --revoke-all' on the Pi."
+                msg(
+                    "{count} devices are paired already. On one of them, remove another under "
+                    "Set up. If none is at hand, run 'dicecam pair --revoke-all' on the Pi.",
+                    code="too_many_devices",
+                    count=limits.PAIRED_DEVICES,
+                )
             )
         token = secrets.token_urlsafe(32)
         self._known[_digest(token)] = Device(secrets.token_hex(4), name, time.time())
@@ -72,8 +77,11 @@ class Devices:
         self._known = {key: device for key, device in self._current().items() if device.id != device_id}
         if not self._save() and self._on_disk:
             raise RefusedError(
-                "That device is shut out for now, but this could not be saved, so a restart would let it "
-                "back in. Run the checks to see what is wrong with the disk."
+                msg(
+                    "That device is shut out for now, but this could not be saved, so a restart would let it "
+                    "back in. Run the checks to see what is wrong with the disk.",
+                    code="not_saved",
+                )
             )
 
     def _current(self) -> dict[str, Device]:

@@ -13,9 +13,11 @@ from pi.storage.errors import NotFoundError
 from pi.web.address import is_our_name
 from pi.web.context import CONTEXT
 from pi.web.devices import Device
+from pi.web.languages import language_of
 from pi.web.pairing import TooManyError, WrongCodeError
 from pi.web.stream import message
 from scoring import BadSetup, ScoringError
+from scoring.message import Message, code_of, msg
 
 H = TypeVar("H", bound=Handler)
 COOKIE = "dicecam"
@@ -29,6 +31,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# aiohttp's exceptions keep only the bytes of their text.
+_BY_STATUS: dict[int, str] = {HTTPStatus.UNAUTHORIZED: msg("Pair this device first.", code="not_paired")}
 
 log = logging.getLogger(__name__)
 _open_handlers: set[Handler] = set()
@@ -61,29 +65,43 @@ async def keep_strangers_out(request: web.Request, handler: Handler) -> web.Stre
     if error := request.match_info.http_exception:
         raise error
     if request.match_info.handler not in _open_handlers and not is_paired(request):
-        raise web.HTTPUnauthorized(text="Pair this device first.", headers={"WWW-Authenticate": "Bearer"})
+        raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
     return await handler(request)
 
 
 @web.middleware
 async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Every failure is `{"error": words for a person}`."""
+    """Every failure is `{"error": in English, "message": in the browser's language, "code": ...}`."""
+
+    def failure(status: int, cause: object, headers: dict[str, str] | None = None) -> web.Response:
+        reason = str(cause)
+        arguments = reason.arguments if isinstance(reason, Message) else {}
+        answer = {
+            "error": reason,
+            "message": language_of(request).translate(reason),
+            "code": code_of(reason),
+            "about": {name: value for name, value in arguments.items() if type(value) in (str, int)},
+        }
+        return web.json_response(answer, status=status, headers=headers)
+
     try:
         return await handler(request)
     except web.HTTPError as error:
         kept = {name: error.headers[name] for name in ("Allow", "WWW-Authenticate") if name in error.headers}
-        return _failure(error.status, error.text, kept)
+        return failure(error.status, _BY_STATUS.get(error.status, error.text), kept)
     except TooManyError as error:
-        return _failure(HTTPStatus.TOO_MANY_REQUESTS, error, {"Retry-After": str(error.wait_s)})
+        return failure(HTTPStatus.TOO_MANY_REQUESTS, error, {"Retry-After": str(error.wait_s)})
     except (DicecamError, ScoringError, CalibrationError) as error:
-        return _failure(_status_of(error), error)
+        return failure(_status_of(error), error)
     except ConnectionError:
-        return _failure(HTTPStatus.BAD_REQUEST, "The connection broke. Try again.")
+        return failure(HTTPStatus.BAD_REQUEST, msg("The connection broke. Try again.", code="connection"))
     except OSError as error:
-        return _failure(HTTPStatus.INSUFFICIENT_STORAGE, f"{error.strerror}. Check dicecam's disk.")
+        reason = msg("{cause}. Check dicecam's disk.", code="disk", cause=error.strerror)
+        return failure(HTTPStatus.INSUFFICIENT_STORAGE, reason)
     except Exception:
         log.exception("A request failed, and the game goes on.")
-        return _failure(HTTPStatus.INTERNAL_SERVER_ERROR, "That went wrong inside dicecam. Its log says how.")
+        reason = msg("That went wrong inside dicecam. Its log says how.", code="internal")
+        return failure(HTTPStatus.INTERNAL_SERVER_ERROR, reason)
 
 
 @web.middleware
@@ -109,7 +127,3 @@ def _status_of(error: Exception) -> HTTPStatus:
         return HTTPStatus.NOT_FOUND
     cause = error.__cause__ if isinstance(error, RefusedError) else error
     return HTTPStatus.BAD_REQUEST if isinstance(cause, BadSetup) else HTTPStatus.CONFLICT
-
-
-def _failure(status: int, reason: object, headers: dict[str, str] | None = None) -> web.Response:
-    return web.json_response({"error": str(reason)}, status=status, headers=headers)

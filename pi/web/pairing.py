@@ -16,6 +16,7 @@ from filelock import BaseFileLock
 
 from pi.errors import RefusedError
 from pi.web import files, limits
+from scoring.message import msg
 
 CODE_DIGITS = 8
 
@@ -29,7 +30,13 @@ class TooManyError(RefusedError):
 
     def __init__(self, wait_s: float) -> None:
         self.wait_s = math.ceil(wait_s)
-        super().__init__(f"Too many tries. Wait {math.ceil(wait_s / 60)} min, or pair the other way.")
+        super().__init__(
+            msg(
+                "Too many tries. Wait {minutes} min, or pair the other way.",
+                code="too_many_tries",
+                minutes=math.ceil(wait_s / 60),
+            )
+        )
 
 
 class Allowance:
@@ -80,7 +87,9 @@ class PairingCode:
         # A phone types the digits of its own script.
         digits = "".join(str(int(letter)) for letter in guess if letter.isdecimal()).encode()
         if self._code is None or not secrets.compare_digest(digits, self._code.encode()):
-            raise WrongCodeError("That is not the code. Run 'dicecam pair' on the Pi to see it.")
+            raise WrongCodeError(
+                msg("That is not the code. Run 'dicecam pair' on the Pi to see it.", code="wrong_code")
+            )
         self._guesses.refund(address)
         self.renew()
 
@@ -123,11 +132,18 @@ class StopHold:
         try:
             alone = await asyncio.wait_for(asyncio.wrap_future(answer), limits.ASK_S)
         except TimeoutError:
-            raise RefusedError("Stop was not held in time. Ask again, then hold it for 5 seconds.") from None
+            raise RefusedError(
+                msg("Stop was not held in time. Ask again, then hold it for 5 seconds.", code="not_held")
+            ) from None
         finally:
             with self._lock:
                 self._waiting.discard(answer)
             on_change()
         if not alone:
-            raise RefusedError("Another device asked at the same time, so neither was paired. Ask again.")
+            raise RefusedError(
+                msg(
+                    "Another device asked at the same time, so neither was paired. Ask again.",
+                    code="two_asked",
+                )
+            )
         self._asks.refund(address)

@@ -22,7 +22,7 @@ from pi.web import guards, limits
 from pi.web.address import is_loopback, scoreboard_url
 from pi.web.connections import Doorway
 from pi.web.context import CONTEXT, Context
-from pi.web.routes import archive, camera, history, mending, page, pairing, play, setup
+from pi.web.routes import archive, camera, history, mending, page, pairing, play, settings, setup
 from pi.web.stream import HEARTBEAT_S
 
 if TYPE_CHECKING:
@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from pi.virtual import VirtualTable
 
 ROUTES = [
-    route for part in (page, play, mending, pairing, history, archive, camera, setup) for route in part.routes
+    route
+    for part in (page, play, mending, pairing, history, archive, camera, setup, settings)
+    for route in part.routes
 ]
 _SHUTDOWN_S = 0.5
 

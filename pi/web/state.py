@@ -4,26 +4,14 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from pi.animals import animals_of
 from pi.loop.snapshot import Asking, Snapshot
-from pi.storage.players import PALETTE
 from scoring import Game, Mend, Roll
 from scoring.mending import hand_over, hand_overs, turn_ender
+from scoring.message import code_of
 from scoring.views import game_json, house_rules, step_json
 
 Json = dict[str, Any]
-
-# A player's stored colour picks their animal.
-ANIMALS = ("fox", "whale", "frog", "pig", "cat", "owl", "rabbit", "crab")
-COLOUR_OF = dict(zip(ANIMALS, PALETTE, strict=False))
-_ANIMAL_OF = {colour: animal for animal, colour in COLOUR_OF.items()}
-
-
-def animal_of(colour: str) -> str:
-    return _ANIMAL_OF.get(colour) or ANIMALS[zlib.crc32(colour.encode()) % len(ANIMALS)]
-
-
-def animals_of(colours: Mapping[str, str]) -> dict[str, str]:
-    return {name: animal_of(colour) for name, colour in colours.items()}
 
 
 def public_state(snapshot: Snapshot) -> Json:
@@ -39,6 +27,7 @@ def public_state(snapshot: Snapshot) -> Json:
         "turn_total": None if game.over else game.turn_total,
         "dice": None if game.over else game.dice,
         "question": snapshot.question.reason if snapshot.question else None,
+        "question_code": code_of(snapshot.question.reason) if snapshot.question else None,
         "faults": dict(snapshot.faults),
     }
 
@@ -61,7 +50,6 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         "stop_waiting": snapshot.stop_waiting,
         "needs_continue": snapshot.needs_continue,
         "menu": snapshot.menu.label if snapshot.menu else None,
-        "faults": dict(snapshot.faults),
     }
 
 
@@ -114,6 +102,7 @@ def _question(asking: Asking) -> Json:
         "id": f"{zlib.crc32(repr(asking).encode()):x}",  # tells a page when to fetch another picture
         "kind": asking.kind,
         "reason": asking.reason,
+        "code": code_of(asking.reason),
         "acceptable": asking.acceptable,
         "has_picture": asking.image is not None,
         "dice": [

@@ -20,6 +20,7 @@ def message(name: str, data: object) -> bytes:
 @dataclass(eq=False)
 class _Viewer:
     request: web.Request
+    language: str
     backlog: asyncio.Queue[bytes] = field(default_factory=lambda: asyncio.Queue(limits.VIEWER_BACKLOG))
 
     def hang_up(self) -> None:
@@ -36,8 +37,13 @@ class Stream:
     def __len__(self) -> int:
         return len(self._viewers)
 
-    def send(self, payload: bytes) -> None:
-        for viewer in list(self._viewers):
+    @property
+    def languages(self) -> set[str]:
+        return {viewer.language for viewer in self._viewers}
+
+    def send(self, payload: bytes, language: str | None = None) -> None:
+        """To everyone, or to those who read one language."""
+        for viewer in [each for each in self._viewers if language in (None, each.language)]:
             try:
                 viewer.backlog.put_nowait(payload)
             except asyncio.QueueFull:
@@ -49,11 +55,11 @@ class Stream:
         for viewer in self._viewers:
             viewer.hang_up()
 
-    async def serve(self, request: web.Request, first: bytes) -> web.StreamResponse:
+    async def serve(self, request: web.Request, first: bytes, language: str = "") -> web.StreamResponse:
         neighbours = sum(viewer.request.remote == request.remote for viewer in self._viewers)
         if len(self._viewers) >= limits.VIEWERS or neighbours >= limits.VIEWERS_PER_ADDRESS:
             raise web.HTTPServiceUnavailable(text="Too many screens are watching. Close one and try again.")
-        viewer = _Viewer(request)
+        viewer = _Viewer(request, language)
         self._viewers.add(viewer)
         response = web.StreamResponse(headers=_HEADERS)
         try:

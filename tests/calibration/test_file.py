@@ -65,7 +65,7 @@ def test_what_is_saved_comes_back_and_the_group_may_read_it(data):
 )
 def test_nonsense_is_damage(tmp_path, text):
     (tmp_path / file.FILE_NAME).write_bytes(text)
-    with pytest.raises(DamagedFileError, match="run 'dicecam calibrate'"):
+    with pytest.raises(DamagedFileError, match="calibrate again"):
         file.load(tmp_path)
 
 

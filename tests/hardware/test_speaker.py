@@ -67,10 +67,20 @@ def test_calls_never_wait_and_only_the_newest_is_kept(speaker, tmp_path):
     wait_for_calls(tmp_path, "one", "four")
 
 
+def test_a_stale_call_is_cut_off_and_that_is_no_failure(speaker, tmp_path, caplog):
+    (tmp_path / "hold").touch()
+    speaker.say("one")
+    wait_for_calls(tmp_path, "one")
+    speaker.hush()
+    speaker.say("two")
+    wait_for_calls(tmp_path, "one", "two")
+    assert not caplog.text
+
+
 def test_a_name_is_only_ever_text(speaker, tmp_path):
     speaker.say("-w Ann; $(Ben) [[h@l'oU]] \x0150S")
     wait_for_calls(tmp_path, "-w Ann; $(Ben) h@l'oU 50S")
-    assert (tmp_path / "arguments").read_text() == "-v en-us -s 150 -b 1 --stdin\n"
+    assert (tmp_path / "arguments").read_text() == "-v en-us -s 150 -a 100 -b 1 --stdin\n"
 
 
 def test_a_failed_call_warns_and_the_next_is_still_tried(speaker, tmp_path, caplog):

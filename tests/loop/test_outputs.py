@@ -13,6 +13,7 @@ from pi.outputs.lights import lights_for
 from pi.outputs.lines import BACKLOG, Detached
 from pi.outputs.signals import FANFARE, LINGER_S, STATUS, Signals
 from pi.outputs.voice import Voice
+from pi.settings import Settings
 from pi.terminal.board import TerminalBoard
 from pi.terminal.keyboard import Keyboard
 from tests.support.evening import Evening
@@ -94,11 +95,37 @@ def test_a_fault_shows_on_the_status_led_until_it_is_over():
 class Ear(list):
     say = list.append
 
+    def hush(self):
+        pass
 
-def heard(moves, **options):
+
+def heard(moves, settings=None, **options):
     ear = Ear()
-    played(moves, Voice(ear), **options)
+    played(moves, Voice(ear, settings or Settings(calls="full")), **options)
     return ear
+
+
+def test_brief_calls_give_the_total_and_more_only_when_something_happens():
+    assert heard([*WORKED_EXAMPLE, "undo", "6", "stop"], Settings(), rules={"target": "35"})[1:] == [
+        "8.",
+        "21.",
+        "26.",
+        "29.",
+        "Ann has 29. Ben.",
+        "Undone: Ann's roll of 2. Ann goes from 29 to 0. Ann has 29 this turn, and 1 die to roll.",
+        "35. Stop to win!",
+        "Ann has 35. Ann wins with 35! Press Continue for a rematch.",
+    ]
+    assert heard(["66", "14", "25", "33"], Settings(), game="fifty", rules={"again": "on"})[1:] == [
+        "Ann has 25. Roll again.",
+        "Ann has 25. Ben.",
+        "Ann.",
+        "Crash! Back to 0. Ben.",
+    ]
+
+
+def test_the_voice_follows_the_language_setting():
+    assert heard(["33311"], Settings(language="de", calls="full"))[1] == "Ann: 11. Noch 5 Würfel."
 
 
 def test_drop_dead_can_be_played_by_ear():

@@ -27,6 +27,7 @@ def test_state_has_the_fields_of_the_end_event(table):
         "turn_total": 0,
         "dice": 5,
         "question": None,
+        "question_code": None,
         "faults": {},
     }
 

@@ -27,6 +27,7 @@ def test_a_stranger_can_reach_only_these_routes(table):
         "GET /api/events",
         "POST /api/pair",
         "GET /ui/stream",
+        "GET /ui/catalogue.js",
         "GET /ui/session",
         "GET /ui/qr.svg",
         "GET /ui/odds",

@@ -6,12 +6,14 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware.sources import open_source
+from pi.language.questions import worded
 from pi.loop.snapshot import Asking
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
@@ -158,7 +160,7 @@ def test_players_animals_and_house_rules_are_chosen_and_names_stay_text(table, v
     button(page, "Leave Ben out").click()
     page.get_by_label("A new player's name").fill(name)
     button(page, "Add").click()
-    button(page, "Ann is the fox. Change").click()
+    button(page, "Ann: Fox. Change").click()
     page.get_by_text("House rules").click()
     page.get_by_role("combobox", name="Points to win").select_option(label="Something else…")
     page.get_by_role("textbox", name="Points to win").fill("lots")
@@ -218,7 +220,8 @@ def test_a_waiting_stop_stays_on_show_and_advice_names_the_page(table, visit):
     table.play("13466")
     page = visit(table)
     expect(heading(page)).to_be_visible()
-    question = Asking("unclear", Doubt.UNKNOWN_FACE.value, False, ())
+    reason = worded(SimpleNamespace(code="unknown_face", values=(), counts=None))
+    question = Asking("unclear", reason, False, ())
     table.board.show(replace(table.loop.snapshot, question=question, stop_waiting=True), ())
     expect(page.locator(".turn p")).to_contain_text("Stop is waiting")
     expect(page.locator(".reason")).to_contain_text("on the Set up page.")
@@ -268,7 +271,7 @@ def test_calls_are_spoken_after_one_tap_and_each_cuts_off_the_last(table, visit)
     button(page, "Sound").click()
     table.play("346")
     expect(page.locator("#calls")).to_contain_text("Ann: 13")
-    assert page.evaluate("heard")[-2:] == ["(hush)", page.locator("#calls").text_content()]
+    assert page.evaluate("heard")[-2:] == ["(hush)", "21."]
 
 
 def test_a_watcher_pairs_by_code_and_loses_the_controls_when_removed(table, visit):

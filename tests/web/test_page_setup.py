@@ -3,11 +3,11 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from pi.loop import commands
+from pi.settings import Settings, load_settings
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
@@ -125,13 +125,12 @@ def test_the_fairness_verdict_is_that_of_the_span_chosen_last(table, visit):
     assert page.locator(".card h2").text_content() == "Too few throws to tell"
 
 
-def test_every_cure_that_the_page_rewords_is_still_said_by_dicecam():
-    root = Path(__file__).parents[2]
-    packages = ("calibration", "hardware", "pi", "vision")
-    said = "".join(path.read_text() for name in packages for path in (root / name).rglob("*.py"))
-    cures = re.findall(r'^  \["(.+?)", ', (root / "pi/web/static/js/wording.js").read_text(), re.MULTILINE)
-    assert cures
-    assert [cure for cure in cures if cure not in said] == []
+def test_a_setting_is_changed_on_one_phone_and_shows_on_another(table, visit):
+    page, other = visit(table, "#setup"), visit(table, "#setup")
+    page.get_by_label("Ask about dice that were not seen to roll").check()
+    page.get_by_label("The tray's language").select_option(label="Français")
+    expect(other.get_by_label("The tray's language")).to_have_value("fr")
+    wait_until(lambda: load_settings(table.data) == Settings(language="fr", accept_placed=False))
 
 
 def test_a_failed_camera_shows_as_a_fault_and_not_as_its_last_picture(camera_table, visit):

@@ -14,6 +14,7 @@ from pi.storage.database import FILE_NAME
 from pi.storage.export_process import Format, export_chunks
 from pi.web import limits
 from pi.web.context import CONTEXT
+from pi.web.languages import translated
 
 _CHUNK_BYTES = 256 * 1024
 
@@ -58,7 +59,7 @@ async def restore(request: web.Request) -> web.Response:
         report = await context.storage.transfer(partial(context.loop.store.merge, path))
     context.redraw()
     notes = report.notes()
-    return web.json_response({"restored": report.restored} | ({"notes": notes} if notes else {}))
+    return translated(request, {"restored": report.restored} | ({"notes": notes} if notes else {}))
 
 
 async def _next_chunk(request: web.Request) -> bytes:

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from pi.errors import RefusedError
 from pi.web.context import CONTEXT, Context
+from scoring.message import msg
 
 if TYPE_CHECKING:
     from pi.loop.snapshot import Sight
@@ -24,7 +25,7 @@ def current_sight(context: Context) -> Sight:
     """Never the last frame of a camera that has failed: that would pass for a live one."""
     fault, sight = context.loop.snapshot.faults.get("camera"), context.loop.sight
     if fault or sight is None:
-        raise RefusedError(fault or "The camera has sent no picture yet.")
+        raise RefusedError(fault or msg("The camera has sent no picture yet.", code="no_picture"))
     return sight
 
 

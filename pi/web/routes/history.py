@@ -4,11 +4,13 @@ from functools import partial
 
 from aiohttp import web
 
+from pi.animals import animal_of, animals_of
 from pi.loop import commands
 from pi.web.body import bad_request, read_body
 from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all
-from pi.web.state import animal_of, animals_of
+from pi.web.languages import translated
+from pi.web.routes.settings import respell
 from scoring.mending import can_undo_mend
 from scoring.registry import rulebook_problems
 from scoring.views import house_rules, scorecard_json
@@ -29,7 +31,7 @@ async def games(request: web.Request) -> web.Response:
         game["players"] = [{**seat, "animal": animals[seat["name"]]} for seat in game["players"]]
     notices = [*store.notices, *rulebook_problems()]
     more = len(found) > _GAMES_A_PAGE
-    return web.json_response({"games": found[:_GAMES_A_PAGE], "more": more, "notices": notices})
+    return translated(request, {"games": found[:_GAMES_A_PAGE], "more": more, "notices": notices})
 
 
 @routes.get("/ui/games/{id}")
@@ -48,7 +50,7 @@ async def scorecard(request: web.Request) -> web.Response:
             "can_undo_mend": game_id != now.game_id and can_undo_mend(game),
         }
 
-    return web.json_response(await context.in_archive(draw_up))
+    return translated(request, await context.in_archive(draw_up))
 
 
 @routes.delete("/ui/games/{id}")
@@ -70,6 +72,7 @@ async def players(request: web.Request) -> web.Response:
 async def delete_player(request: web.Request) -> web.Response:
     name = (await read_body(request, ("name",))).need("name", str)
     await request.app[CONTEXT].command(commands.ForgetPlayer(name))
+    await respell(request.app[CONTEXT], name, "")
     return web.json_response({})
 
 
@@ -80,4 +83,4 @@ async def fairness(request: web.Request) -> web.Response:
     if text and not (text.isdecimal() and len(text) <= 9):
         raise bad_request('"games" must be a whole number.')
     test = await context.in_archive(partial(context.loop.store.history.fairness, int(text) if text else None))
-    return web.json_response(test.as_json())
+    return translated(request, test.as_json())

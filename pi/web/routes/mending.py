@@ -6,12 +6,15 @@ from aiohttp import web
 
 import scoring
 from pi.errors import RefusedError, StaleError
+from pi.language.catalogue import Language
 from pi.loop import commands
 from pi.storage import Store
 from pi.web.body import Body, read_body
 from pi.web.context import CONTEXT
+from pi.web.languages import language_of, translated
 from pi.web.routes.play import obey
 from scoring.mending import can_undo_mend
+from scoring.message import msg
 
 routes = web.RouteTableDef()
 
@@ -21,16 +24,16 @@ async def mend(request: web.Request) -> web.Response:
     """Mend a roll; or, if that loses moves or a win that the sender has not agreed to lose, say which."""
     context, game_id = request.app[CONTEXT], request.match_info["id"]
     body = await read_body(request, ("move", "was", "values", "dropping"))
-    now = context.loop.snapshot
+    now, read = context.loop.snapshot, language_of(request)
     if game_id != now.game_id:
-        proposal = await context.in_archive(partial(_mend_past_game, context.loop.store, game_id, body))
+        proposal = await context.in_archive(partial(_mend_past_game, context.loop.store, game_id, body, read))
     else:
         proposal = await context.in_archive(partial(_propose, now.game, body, now.question is not None))
-        if not _not_agreed(proposal, body):
+        if not _not_agreed(proposal, body, read):
             number, values = body.need("move", int), body.several("values", int)
             await obey(request, commands.Mend(number, values, drop_impossible=True, revision=now.revision))
-    return web.json_response(
-        {"impossible": _not_agreed(proposal, body) or None, "changes": proposal.changes()}
+    return translated(
+        request, {"impossible": _not_agreed(proposal, body, read) or None, "changes": proposal.changes()}
     )
 
 
@@ -39,7 +42,7 @@ async def undo_mend(request: web.Request) -> web.Response:
     context, game_id = request.app[CONTEXT], request.match_info["id"]
     await read_body(request, ())
     undone = await context.in_archive(partial(_undo_past_mend, context.loop.store, game_id))
-    return web.json_response({"changes": undone.changes()})
+    return translated(request, {"changes": undone.changes()})
 
 
 def _propose(game: scoring.Game, body: Body, passed_on: bool) -> scoring.Mend:
@@ -47,18 +50,19 @@ def _propose(game: scoring.Game, body: Body, passed_on: bool) -> scoring.Mend:
     proposal = scoring.mend(game, number, body.several("values", int), passed_on)
     roll = game.steps()[number - 1].move
     if not (isinstance(roll, scoring.Roll) and roll.values == body.several("was", int)):
-        raise StaleError("That roll has just been changed. Look again, and try once more.")
+        raise StaleError(msg("That roll has just been changed. Look again, and try once more.", code="stale"))
     return proposal
 
 
-def _not_agreed(proposal: scoring.Mend, body: Body) -> list[str]:
-    lost = proposal.warnings()
+def _not_agreed(proposal: scoring.Mend, body: Body, read: Language) -> list[str]:
+    """The page sends back the warnings that it showed."""
+    lost = [read.translate(line) for line in proposal.warnings()]
     return [] if lost == body.get("dropping", list) else lost
 
 
-def _mend_past_game(store: Store, game_id: str, body: Body) -> scoring.Mend:
+def _mend_past_game(store: Store, game_id: str, body: Body, read: Language) -> scoring.Mend:
     proposal = _propose(store.history.game(game_id), body, passed_on=True)
-    if not _not_agreed(proposal, body):
+    if not _not_agreed(proposal, body, read):
         store.amend(game_id, proposal.game)
     return proposal
 
@@ -66,6 +70,6 @@ def _mend_past_game(store: Store, game_id: str, body: Body) -> scoring.Mend:
 def _undo_past_mend(store: Store, game_id: str) -> scoring.Mend:
     game = store.history.game(game_id)
     if not can_undo_mend(game):
-        raise RefusedError("That game has no mend to take back. Tap a die to change it.")
+        raise RefusedError(msg("That game has no mend to take back. Tap a die to change it.", code="no_mend"))
     store.amend(game_id, game.undo())
     return scoring.Mend(game, game.undo())

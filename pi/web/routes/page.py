@@ -1,6 +1,8 @@
 """The page itself: its files, its live stream, and the QR code that brings phones to it."""
 
+import asyncio
 import io
+import json
 from pathlib import Path
 
 import segno
@@ -9,6 +11,7 @@ from aiohttp import web
 from pi.web.address import is_loopback
 from pi.web.context import CONTEXT
 from pi.web.guards import is_paired, open_to_all
+from pi.web.languages import language_of
 
 STATIC = Path(__file__).parent.parent / "static"
 _TYPES = {
@@ -38,7 +41,16 @@ async def static_file(request: web.Request) -> web.StreamResponse:
 @open_to_all
 async def stream(request: web.Request) -> web.StreamResponse:
     context = request.app[CONTEXT]
-    return await context.pages.serve(request, context.for_page())
+    read = await asyncio.to_thread(language_of, request)  # the first visitor in a language loads its file
+    return await context.pages.serve(request, context.for_page(read), read.code)
+
+
+@routes.get("/ui/catalogue.js")
+@open_to_all
+async def catalogue(request: web.Request) -> web.Response:
+    """As a module, so that the page has its words before any of its own code runs."""
+    read = await asyncio.to_thread(language_of, request)
+    return web.Response(text=f"export default {json.dumps(read.as_json())};", content_type="text/javascript")
 
 
 @routes.get("/ui/session")

@@ -6,12 +6,14 @@ from dataclasses import replace
 from aiohttp import web
 
 from hardware.panel import BUTTONS
+from pi.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
 from pi.loop import commands
 from pi.storage import StorageError
 from pi.web.body import Body, bad_request, read_body
 from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all
-from pi.web.state import ANIMALS, COLOUR_OF, animal_of, public_state
+from pi.web.languages import translated
+from pi.web.state import public_state
 from scoring import MAX_NAME_CHARS
 from scoring.players import check_players
 from scoring.views import catalogue_json
@@ -100,7 +102,7 @@ async def odds(request: web.Request) -> web.Response:
     """Apart from the stream, since unusual rules can take a moment and a roll must not wait for that."""
     context = request.app[CONTEXT]
     advice = await context.in_archive(context.loop.snapshot.game.advice)
-    return web.json_response({"advice": advice.as_json() if advice else None})
+    return translated(request, {"advice": advice.as_json() if advice else None})
 
 
 @routes.get("/ui/menu")
@@ -111,13 +113,15 @@ async def menu(request: web.Request) -> web.Response:
     except StorageError:
         known = []  # a bad disk must not stop a new game
     players = [{"name": row["name"], "animal": animal_of(row["colour"])} for row in known]
-    return web.json_response(
+    return translated(
+        request,
         {
             **catalogue_json(),
             "players": players,
             "animals": ANIMALS,
+            "animal_names": ANIMAL_NAMES,
             "name_chars": MAX_NAME_CHARS,
-        }
+        },
     )
 
 

@@ -11,7 +11,9 @@ from aiohttp import web
 from pi.errors import RefusedError
 from pi.web.body import Body, bad_request, read_body
 from pi.web.context import CONTEXT, Context
+from pi.web.languages import translated
 from pi.web.routes.camera import current_sight
+from scoring.message import msg
 
 if TYPE_CHECKING:
     from pi.learning import Learning
@@ -26,13 +28,13 @@ routes = web.RouteTableDef()
 
 def _learning(context: Context) -> Learning:
     if context.learning is None:
-        raise RefusedError("There is no camera to calibrate.")
+        raise RefusedError(msg("There is no camera to calibrate.", code="no_camera"))
     return context.learning
 
 
 @routes.get("/ui/calibration")
 async def calibration_status(request: web.Request) -> web.Response:
-    return web.json_response(_learning(request.app[CONTEXT]).status())
+    return translated(request, _learning(request.app[CONTEXT]).status())
 
 
 @routes.post("/ui/calibration")
@@ -55,7 +57,7 @@ async def take_step(request: web.Request) -> web.Response:
         raise bad_request(f"The steps are {', '.join(steps)}.")
     result = await context.in_loop(step)
     context.redraw()
-    return web.json_response({**learning.status(), "result": result})
+    return translated(request, {**learning.status(), "result": result})
 
 
 def _polygon(body: Body) -> list[Point] | None:

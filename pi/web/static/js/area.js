@@ -3,6 +3,7 @@
 import { action, toast } from "./dialogs.js";
 import { button, fill, h, svg, update } from "./dom.js";
 import { liveView } from "./photo.js";
+import { msg } from "./words.js";
 
 const FRAME_MS = 200;
 const MOST_HANDLES = 8;
@@ -10,7 +11,7 @@ const KEY_STEP = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NEARLY_ALL = [[0.05, 0.05], [0.5, 0.05], [0.95, 0.05], [0.95, 0.5], [0.95, 0.95], [0.5, 0.95], [0.05, 0.95], [0.05, 0.5]];
 
-const CANNOT_BEND = "The playing area can't bend inwards, so the grey handles are left out. The dashed line is what is kept.";
+const CANNOT_BEND = msg("The playing area can't bend inwards, so the grey handles are left out. The dashed line is what is kept.");
 
 const clamp = (fraction) => Math.min(1, Math.max(0, fraction));
 
@@ -84,7 +85,7 @@ export function areaEditor(save, signal) {
   }
 
   function handle(_, index) {
-    const element = h("button", { type: "button", class: "handle", "aria-label": `Corner ${index + 1}. Move it with the arrow keys` });
+    const element = h("button", { type: "button", class: "handle", "aria-label": msg("Corner {number}. Move it with the arrow keys", { number: index + 1 }) });
     function place(x, y) {
       draft[index] = [clamp(x), clamp(y)];
       element.style.setProperty("--across", `${draft[index][0] * 100}%`);
@@ -115,7 +116,7 @@ export function areaEditor(save, signal) {
   const keep = action(async () => {
     await save(draft.map(([x, y]) => [x * status.frame[0], y * status.frame[1]]));
     edit(null);
-    toast("The playing area is kept, and is used from now on.");
+    toast(msg("The playing area is kept, and is used from now on."));
   });
 
   function show(latest) {
@@ -123,10 +124,10 @@ export function areaEditor(save, signal) {
     view.style.aspectRatio = status.frame?.join(" / ") ?? ""; // or the buttons would jump when the picture comes
     trace();
     update(buttons, [!draft, status.frame, status.area_by_user], () => {
-      if (draft) return [button("Cancel", () => edit(null)), button("Keep this area", keep, { class: "primary" })];
+      if (draft) return [button(msg("Cancel"), () => edit(null)), button(msg("Keep this area"), keep, { class: "primary" })];
       return [
-        status.frame && button("Change the playing area", () => edit(filledOut(thinned(saved() ?? NEARLY_ALL))), { symbol: "pencil" }),
-        status.area_by_user && button("Find it by itself", action(() => save(null))),
+        status.frame && button(msg("Change the playing area"), () => edit(filledOut(thinned(saved() ?? NEARLY_ALL))), { symbol: "pencil" }),
+        status.area_by_user && button(msg("Find it by itself"), action(() => save(null))),
       ];
     });
   }

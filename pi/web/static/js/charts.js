@@ -2,6 +2,7 @@
 
 import { die } from "./dice.js";
 import { svg } from "./dom.js";
+import { msg } from "./words.js";
 
 const [WIDTH, HEIGHT] = [560, 300];
 const MARGIN = { left: 52, right: 58, top: 22, bottom: 46 };
@@ -35,11 +36,11 @@ export function scoreChart({ players, animals, score_by_round }) {
   const lines = players.map((name) => [0, ...score_by_round[name]]);
   const rounds = Math.max(1, lines[0].length - 1);
   const most = Math.max(...lines.map((line) => line.reduce((best, score) => Math.max(best, score))));
-  return frame("Each player's score after each round", most, (x, y) => [
+  return frame(msg("Each player's score after each round"), most, (x, y) => [
     ticks(rounds)
       .filter((round) => round > 0 && round <= rounds)
       .map((round) => svg("text", { x: x(round / rounds), y: y(0) + 20, "text-anchor": "middle" }, round)),
-    svg("text", { x: x(0.5), y: HEIGHT - 4, "text-anchor": "middle" }, "round"),
+    svg("text", { x: x(0.5), y: HEIGHT - 4, "text-anchor": "middle" }, msg("round")),
     lines.map((line, seat) =>
       svg("polyline", {
         "data-animal": animals[players[seat]],
@@ -60,7 +61,7 @@ export function scoreChart({ players, animals, score_by_round }) {
 }
 
 export function faceChart({ counts, expected }) {
-  const label = `Times each face came up: ${counts.map((times, index) => `${index + 1}, ${times}`).join("; ")}`;
+  const label = msg("Times each face came up: {counts}", { counts: counts.map((times, index) => `${index + 1}, ${times}`).join("; ") });
   return frame(label, Math.max(...counts), (x, y) => [
     counts.map((times, index) => {
       const middle = x((index + 0.5) / counts.length);

@@ -3,6 +3,7 @@
 import { button, fill, h, icon } from "./dom.js";
 import { Refusal } from "./server.js";
 import { pauseTaps } from "./taps.js";
+import { msg } from "./words.js";
 
 const TOAST_MS = 4000;
 const READING_MS_A_LETTER = 50;
@@ -53,7 +54,7 @@ export function sheet(title) {
       "div",
       { class: "sheet-head" },
       h("h2", {}, title),
-      h("button", { type: "button", class: "round", "aria-label": "Close", onclick: close }, icon("close")),
+      h("button", { type: "button", class: "round", "aria-label": msg("Close"), onclick: close }, icon("close")),
     ),
     body,
     h("p", { class: "toast", role: "alert" }),
@@ -69,7 +70,7 @@ export function closeSheets() {
 }
 
 /** Ask before something that can't be taken back. Resolves to true for a yes. */
-export function confirm(title, explanation, yes, no = "Leave it") {
+export function confirm(title, explanation, yes, no = msg("Leave it")) {
   const { body, close, signal } = sheet(title);
   return new Promise((resolve) => {
     signal.addEventListener("abort", () => resolve(false));

@@ -1,6 +1,7 @@
 // Dice faces.
 
 import { h, svg } from "./dom.js";
+import { msg } from "./words.js";
 
 export const FACES = [1, 2, 3, 4, 5, 6];
 
@@ -11,7 +12,7 @@ const pip = (place) => svg("circle", { cx: 26 + 24 * (place % 3), cy: 24 + 23 * 
 
 /** A die showing `value`, or a blank one. A dead die has a cross as well as being grey, clear of its pips. */
 export function die(value, { dead = false, doubtful = false } = {}) {
-  const label = value ? `${value}${dead ? ", dead" : ""}${doubtful ? ", in doubt" : ""}` : null;
+  const label = value ? [value, dead && msg("dead"), doubtful && msg("in doubt")].filter(Boolean).join(", ") : null;
   return svg(
     "svg",
     {

@@ -1,5 +1,7 @@
 // Building elements. Text only ever becomes text nodes, so a player's name can't become markup.
 
+import { shownName } from "./words.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
@@ -47,10 +49,10 @@ export const icon = (name) => picture(name, ["icon", `icon-${name}`]);
 
 export const animal = (name) => picture(name, "animal");
 
-export const unseen = (text) => h("span", { class: "unseen" }, text);
+export const unseen = (text) => h("span", { class: "unseen" }, " ", text, " ");
 
 /** A player's name, kept from turning the sentence round if it is written from right to left. */
-export const named = (name) => h("bdi", {}, name);
+export const named = (name) => h("bdi", {}, shownName(name));
 
 export const isLong = (name) => name.length > 10;
 
@@ -72,9 +74,5 @@ export const table = (caption, headings, rows) =>
     ),
   );
 
-export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
-
-export const diceCount = (number) => count(number, "die", "dice");
-
-export const when = (time) =>
-  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const select = (choices, current) =>
+  h("select", {}, choices.map(({ value, label }) => h("option", { value, selected: value === current }, label)));

@@ -2,14 +2,15 @@
 
 import { action, sheet } from "./dialogs.js";
 import { die, facePicker } from "./dice.js";
-import { button, diceCount, fill, h, named, update } from "./dom.js";
+import { button, fill, h, named, update } from "./dom.js";
 import { move } from "./moves.js";
 import { store, watch } from "./store.js";
 import { stopAutoplay } from "./virtual.js";
+import { msg, plural } from "./words.js";
 
 export function rollByHand() {
   stopAutoplay();
-  const { body, close, signal } = sheet("Enter a roll");
+  const { body, close, signal } = sheet(msg("Enter a roll"));
   const who = h("p", { role: "status" });
   const entered = h("div", { class: "dice small" });
   let values = [];
@@ -28,7 +29,7 @@ export function rollByHand() {
     update(who, [game_id, player, dice, last?.number], () => {
       values = []; // they were meant for the roll that has just been made some other way
       redraw();
-      return [named(player), ` rolls ${diceCount(dice)}. Tap each face.`];
+      return plural("{name} rolls {n} die. Tap each face.", "{name} rolls {n} dice. Tap each face.", dice, { name: named(player) });
     });
   }, signal);
 
@@ -36,8 +37,8 @@ export function rollByHand() {
     body,
     who,
     entered,
-    h("div", { "data-keypad": true }, facePicker("Faces", pick)),
-    h("div", { class: "row" }, button("Take one back", takeBack), button("Score it", score, { class: "primary" })),
+    h("div", { "data-keypad": true }, facePicker(msg("Faces"), pick)),
+    h("div", { class: "row" }, button(msg("Take one back"), takeBack), button(msg("Score it"), score, { class: "primary" })),
   );
   body.parentElement.addEventListener("keydown", ({ key }) => {
     if (/^[1-6]$/.test(key)) {

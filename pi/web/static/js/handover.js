@@ -5,6 +5,7 @@ import { die } from "./dice.js";
 import { button, h, update } from "./dom.js";
 import { move } from "./moves.js";
 import { store, watch } from "./store.js";
+import { msg, shownName } from "./words.js";
 
 /** Whether the only throw that can be handed over is the one that the stage shows. */
 export const onlyOnShow = ({ hand_overs, question, roll }) =>
@@ -17,7 +18,7 @@ const give = ({ number, warnings }, revision) =>
 export async function handOver() {
   const { hand_overs, revision } = store.state;
   if (onlyOnShow(store.state) && !hand_overs[0].warnings.length) return give(hand_overs[0], revision);
-  const { body, close, signal } = sheet("Which roll was the next player's?");
+  const { body, close, signal } = sheet(msg("Which roll was the next player's?"));
   const offer = (each) =>
     h(
       "div",
@@ -25,7 +26,7 @@ export async function handOver() {
       h("div", { class: "dice small" }, each.values.map((value) => die(value))),
       h("p", {}, each.changes),
       each.warnings.length > 0 && h("ul", { class: "lost" }, each.warnings.map((line) => h("li", {}, line))),
-      button(each.to ? `Give this roll to ${each.to}` : "Stop before this roll", action(() => give(each, revision).then(close)), { class: each.warnings.length ? "danger" : "primary" }),
+      button(each.to ? msg("Give this roll to {name}", { name: shownName(each.to) }) : msg("Stop before this roll"), action(() => give(each, revision).then(close)), { class: each.warnings.length ? "danger" : "primary" }),
     );
   update(body, revision, () => hand_overs.map(offer));
   watch(() => store.state.revision === revision || close(), signal);

@@ -2,52 +2,52 @@
 
 import { faceChart } from "./charts.js";
 import { action } from "./dialogs.js";
-import { animal, button, card, fill, h, icon, named, picture, table, unseen, update, when } from "./dom.js";
+import { animal, button, card, fill, h, icon, named, picture, table, unseen, update } from "./dom.js";
 import { keepFresh } from "./fresh.js";
 import { get } from "./server.js";
-import { pageWords } from "./wording.js";
+import { decimal, msg, plural, when } from "./words.js";
 
-const SECTIONS = { games: "Games", players: "Players", fairness: "Fair dice?", records: "Your data" };
+const SECTIONS = { games: msg("Games"), players: msg("Players"), fairness: msg("Fair dice?"), records: msg("Your data") };
 
 const VERDICTS = {
-  "too-few": "Too few throws to tell",
-  fair: "They look fair",
-  suspect: "Worth watching",
-  unfair: "They look unfair",
+  "too-few": msg("Too few throws to tell"),
+  fair: msg("They look fair"),
+  suspect: msg("Worth watching"),
+  unfair: msg("They look unfair"),
 };
 
 export function lookBack(current, ...children) {
   const links = Object.entries(SECTIONS).map(([page, label]) =>
     h("a", { href: `#${page}`, "aria-current": page === current ? "page" : null }, label),
   );
-  return h("div", { class: "page" }, h("nav", { class: "sections", "aria-label": "Look back" }, links), children);
+  return h("div", { class: "page" }, h("nav", { class: "sections", "aria-label": msg("Look back") }, links), children);
 }
 
 export const player = (name, kind) => h("span", { class: "player" }, animal(kind), named(name));
 
 export const signed = (number) => {
   const rounded = Math.round(number * 10) / 10;
-  return rounded < 0 ? `−${-rounded}` : `${rounded > 0 ? "+" : ""}${Math.abs(rounded)}`;
+  return rounded < 0 ? `−${decimal(-rounded)}` : `${rounded > 0 ? "+" : ""}${decimal(Math.abs(rounded))}`;
 };
 
-export const LUCK = "Luck is how many points a player's rolls came to, above or below their exact expectation.";
+export const LUCK = msg("Luck is how many points a player's rolls came to, above or below their exact expectation.");
 
 const gameLink = ({ id, title, started_at, over, players }) =>
   h(
     "a",
     { class: "card game", href: `#game/${id}`, "data-key": id },
-    h("h2", {}, title, h("small", {}, when(started_at), !over && " · not finished")),
+    h("h2", {}, title, h("small", {}, when(started_at), !over && [" · ", msg("not finished")])),
     h("ul", {}, players.map(({ name, animal: kind, score, won }) =>
-      h("li", {}, player(name, kind), won && [picture("crown", "crown"), unseen("won with")], h("strong", {}, score)),
+      h("li", {}, player(name, kind), won && [picture("crown", "crown"), unseen(msg("won with"))], h("strong", {}, score)),
     )),
   );
 
-export const warnings = (lines) => lines.map((line) => h("p", { class: "warning" }, icon("warn"), pageWords(line)));
+export const warnings = (lines) => lines.map((line) => h("p", { class: "warning" }, icon("warn"), line));
 
 /** `place.pages` is how often "Older games" has lengthened the list, which Back must find as it was. */
 export async function gamesPage(main, signal, { place }) {
   const content = h("div", { class: "stack" });
-  const older = button("Older games", action(() => ((place.pages += 1), load())));
+  const older = button(msg("Older games"), action(() => ((place.pages += 1), load())));
   let newest = 0;
   place.pages ??= 1;
 
@@ -63,7 +63,7 @@ export async function gamesPage(main, signal, { place }) {
     older.hidden = !answer.more;
     update(content, [games, answer.notices], () => [
       warnings(answer.notices),
-      games.length ? h("div", { class: "cards" }, games.map(gameLink)) : card("No games yet", h("p", {}, "Play one, and it will be here.")),
+      games.length ? h("div", { class: "cards" }, games.map(gameLink)) : card(msg("No games yet"), h("p", {}, msg("Play one, and it will be here."))),
     ]);
   }
   await keepFresh(load, signal);
@@ -75,18 +75,21 @@ export async function playersPage(main, signal) {
   await keepFresh(async () => {
     const { players } = await get("/ui/players", signal);
     const row = (each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)];
-    update(figures, players, () => table("Players' figures", ["Player", "Games", "Wins", "Best turn", "Luck"], players.map(row)));
+    update(figures, players, () => table(msg("Players' figures"), [msg("Player"), msg("Games"), msg("Wins"), msg("Best turn"), msg("Luck")], players.map(row)));
   }, signal);
-  fill(main, lookBack("players", card("Players", figures, h("p", { class: "soft" }, LUCK))));
+  fill(main, lookBack("players", card(msg("Players"), figures, h("p", { class: "soft" }, LUCK))));
 }
 
 function verdict(test) {
-  const figures = test.verdict !== "too-few" && ` Chi-square ${test.chi_square.toFixed(2)}, p = ${test.p_value.toPrecision(2)}.`;
+  const figures = test.verdict !== "too-few" && msg("Chi-square {chi}, p = {p}.", {
+    chi: decimal(test.chi_square, { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
+    p: decimal(test.p_value, { maximumSignificantDigits: 2, notation: test.p_value < 1e-6 ? "scientific" : "standard" }),
+  });
   return card(
     VERDICTS[test.verdict],
     h("p", {}, test.text),
     faceChart(test),
-    h("p", { class: "soft" }, "The dashed line is what fair dice would average.", figures),
+    h("p", { class: "soft" }, msg("The dashed line is what fair dice would average."), " ", figures),
   );
 }
 
@@ -96,12 +99,12 @@ export async function fairnessPage(main, signal, { place }) {
   const span = h(
     "select",
     { onchange: choose },
-    option("", "All games"),
-    [20, 5, 1].map((games) => option(games, games > 1 ? `The last ${games} games` : "The last game")),
+    option("", msg("All games")),
+    [20, 5, 1].map((games) => option(games, plural("The last game", "The last {n} games", games))),
   );
   function choose() {
     place.span = span.value;
-    update(result, null, () => card("Counting…"));
+    update(result, null, () => card(msg("Counting…")));
     action(load)(); // a new action each time: the last choice must not be dropped as a second tap
   }
   async function load() {
@@ -110,5 +113,5 @@ export async function fairnessPage(main, signal, { place }) {
     if (games === span.value) update(result, test, () => verdict(test));
   }
   await keepFresh(load, signal);
-  fill(main, lookBack("fairness", h("label", { class: "field" }, "Count the throws of", span), result));
+  fill(main, lookBack("fairness", h("label", { class: "field" }, msg("Count the throws of"), span), result));
 }

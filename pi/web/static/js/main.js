@@ -11,13 +11,13 @@ import { setupPage } from "./setup.js";
 import { audible, sound, toggleSound } from "./sound.js";
 import { change, store, watch } from "./store.js";
 import { guardTaps } from "./taps.js";
-import { pageWords } from "./wording.js";
+import { LANGUAGE, msg } from "./words.js";
 
 const TABS = [
-  { page: "play", label: "Play", symbol: "dice" },
-  { page: "tv", label: "TV", symbol: "tv" },
-  { page: "games", label: "Look back", symbol: "chart" },
-  { page: "setup", label: "Set up", symbol: "camera" },
+  { page: "play", label: msg("Play"), symbol: "dice" },
+  { page: "tv", label: msg("TV"), symbol: "tv" },
+  { page: "games", label: msg("Look back"), symbol: "chart" },
+  { page: "setup", label: msg("Set up"), symbol: "camera" },
 ];
 
 const PAGES = new Map([
@@ -32,7 +32,7 @@ const PAGES = new Map([
 ]);
 
 // These change nothing on the board, or too much to follow, and would be lost on those with no sound.
-const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend"]);
+const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend", "skip", "join", "leave", "finish", "rename", "head-start"]);
 
 const element = (id) => document.getElementById(id);
 let leaving = new AbortController();
@@ -70,28 +70,28 @@ function navigation() {
   );
   const onclick = () => (toggleSound(), change({}));
   const attributes = { type: "button", "data-key": "sound", "aria-pressed": audible(), onclick };
-  return [links, h("button", attributes, icon(audible() ? "sound" : "quiet"), "Sound")];
+  return [links, h("button", attributes, icon(audible() ? "sound" : "quiet"), msg("Sound"))];
 }
 
 function notices({ state, online }) {
   if (!state) return [];
-  if (!online) return ["Lost touch with dicecam. Trying again…"];
+  if (!online) return [msg("Lost touch with dicecam. Trying again…")];
   return [
-    ...Object.values(state.faults).map(pageWords),
-    state.teaching && "Nothing is scored while dice are being taught. Finish or cancel that under Set up.",
-    state.calibrating && "Nothing is scored while the tray is being calibrated. Throw a few times, or cancel that under Set up.",
-    state.menu && `New game from the buttons: ${state.menu}. Stop shows the next choice, and Continue picks it.`,
-    state.pairing_countdown && `Keep holding Stop to pair: ${state.pairing_countdown}…`,
-    state.pairing_asked && !state.pairing_countdown && "A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds.",
+    ...Object.values(state.faults),
+    state.teaching && msg("Nothing is scored while dice are being taught. Finish or cancel that under Set up."),
+    state.calibrating && msg("Nothing is scored while the tray is being calibrated. Throw a few times, or cancel that under Set up."),
+    state.menu && msg("From the buttons: {choice}. Stop shows the next choice, and Continue picks it.", { choice: state.menu }),
+    state.pairing_countdown && msg("Keep holding Stop to pair: {seconds}…", { seconds: state.pairing_countdown }),
+    state.pairing_asked && !state.pairing_countdown && msg("A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds."),
   ].filter(Boolean);
 }
 
-const calls = (events) => events.map(({ call }) => pageWords(call)).filter(Boolean).join(" ");
+const calls = (events) => events.map(({ call }) => call).filter(Boolean).join(" ");
 
-function tell(events, state) {
+function tell({ events, state, spoken }) {
   const words = calls(events);
   if (words) element("calls").textContent = words; // for screen readers
-  sound(new Set(events.map(({ event }) => event)), words, state.roll);
+  sound(new Set(events.map(({ event }) => event)), spoken, state.roll);
   const shown = calls(events.filter(({ event }) => SHOWN_EVENTS.has(event)));
   if (shown) toast(shown);
 }
@@ -110,6 +110,9 @@ watch(() => {
   if (back && !element("main").firstChild) showPage();
 });
 
+document.documentElement.lang = LANGUAGE;
+element("nav").setAttribute("aria-label", msg("Pages"));
+element("notices").setAttribute("aria-label", msg("Notices"));
 guardTaps();
 history.scrollRestoration = "manual"; // a page is fetched after the browser would have scrolled it
 window.addEventListener("hashchange", showPage);

@@ -6,9 +6,10 @@ import { button, fill, h, named, unseen, update } from "./dom.js";
 import { photo } from "./photo.js";
 import { get, send } from "./server.js";
 import { pauseTaps } from "./taps.js";
+import { msg } from "./words.js";
 
 export function mendRoll(gameId, roll, tapped) {
-  const { body, close, signal } = sheet("What did this die show?");
+  const { body, close, signal } = sheet(msg("What did this die show?"));
   const [view, choice, warning] = [h("div"), h("div", { class: "stack" }), h("div", { class: "stack", role: "alert" })];
   const values = [...roll.values];
   const pictureUrl = `/ui/pictures/${encodeURIComponent(roll.picture)}`;
@@ -27,13 +28,13 @@ export function mendRoll(gameId, roll, tapped) {
   function warn(impossible) {
     fill(
       warning,
-      h("p", {}, h("strong", {}, "Nothing has changed yet. "), "This mend would change more than one die:"),
+      h("p", {}, h("strong", {}, msg("Nothing has changed yet.")), " ", msg("This mend would change more than one die:")),
       h("ul", { class: "lost" }, impossible.map((line) => h("li", {}, line))),
       h(
         "div",
         { class: "row" },
-        button("Leave it", close),
-        button("Mend anyway", () => mend(impossible), { class: "danger" }),
+        button(msg("Leave it"), close),
+        button(msg("Mend anyway"), () => mend(impossible), { class: "danger" }),
       ),
     );
     warning.scrollIntoView({ block: "nearest" });
@@ -51,14 +52,14 @@ export function mendRoll(gameId, roll, tapped) {
     const dice = values.map((value, at) => {
       const onclick = () => ((index = at), redraw());
       const attributes = { type: "button", class: "die-button", "data-key": `die ${at}`, "aria-pressed": at === index, onclick };
-      return h("button", attributes, unseen(`Die ${at + 1}: `), die(value));
+      return h("button", attributes, unseen(msg("Die {number}:", { number: at + 1 })), die(value));
     });
     fill(
       choice,
-      h("div", { class: "as-read" }, h("p", {}, named(roll.player), " rolled"), h("div", { class: "dice small" }, dice)),
-      facePicker("It really showed", pick, values[index]),
+      h("div", { class: "as-read" }, h("p", {}, msg("{name} rolled", { name: named(roll.player) })), h("div", { class: "dice small" }, dice)),
+      facePicker(msg("It really showed"), pick, values[index]),
     );
-    if (places) update(view, index, () => photo(pictureUrl, places, places.slice(index, index + 1), "The picture of this roll"));
+    if (places) update(view, index, () => photo(pictureUrl, places, places.slice(index, index + 1), msg("The picture of this roll")));
   }
 
   if (roll.picture) {

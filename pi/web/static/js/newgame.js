@@ -1,24 +1,25 @@
 // Starting a game. The last one's choices are filled in, so it takes three taps at most.
 
 import { action, confirm, sheet } from "./dialogs.js";
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, select } from "./dom.js";
 import { playerPicker } from "./seats.js";
 import { Refusal, get, send } from "./server.js";
 import { store } from "./store.js";
 import { stopAutoplay } from "./virtual.js";
+import { msg } from "./words.js";
 
 const OTHER = "other";
 
 /** Resolves to true if no game is in play, or if the user agrees to leave it. */
 export async function mayLeaveGame(yes) {
-  const what = h("p", {}, "It is not finished. It stays under Look back, where it can be taken up again.");
-  return !store.state.in_play || confirm("Leave the game in play?", what, yes, "Keep playing");
+  const what = h("p", {}, msg("It is not finished. It stays under Look back, where it can be taken up again."));
+  return !store.state.in_play || confirm(msg("Leave the game in play?"), what, yes, msg("Keep playing"));
 }
 
 export async function newGame() {
   stopAutoplay();
   const menu = await get("/ui/menu");
-  const { body, close } = sheet("New game");
+  const { body, close } = sheet(msg("New game"));
   const { state } = store;
   const players = playerPicker(menu, state);
   const rules = houseRules();
@@ -42,10 +43,10 @@ export async function newGame() {
   const start = action(async () => {
     const seated = players.seated();
     if (!seated) return;
-    if (!seated.size) throw new Refusal("No one is playing yet. Add a player.");
+    if (!seated.size) throw new Refusal(msg("No one is playing yet. Add a player."));
     // With nothing to ask about, the revision makes sure that no roll slips in unasked.
     const revision = store.state.in_play ? undefined : store.state.revision;
-    if (!(await mayLeaveGame("Start the new game"))) return;
+    if (!(await mayLeaveGame(msg("Start the new game")))) return;
     const asked = { game: game.name, players: [...seated.keys()], rules: rules.changed(), first: first.value, revision };
     await send("/api/games", asked).catch(rules.explain);
     close();
@@ -54,11 +55,11 @@ export async function newGame() {
 
   fill(
     body,
-    h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, "Game"), games),
+    h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, msg("Game")), games),
     players.element,
-    h("label", { class: "field" }, "Who starts", first),
+    h("label", { class: "field" }, msg("Who starts"), first),
     rules.element,
-    h("div", { class: "stack sticky" }, rules.unusual, button("Start", start, { class: "big go", symbol: "go" })),
+    h("div", { class: "stack sticky" }, rules.unusual, button(msg("Start"), start, { class: "big go", symbol: "go" })),
   );
 }
 
@@ -66,8 +67,8 @@ export async function newGame() {
 function houseRules() {
   const unusual = h("p", { class: "trouble" });
   const list = h("div", { class: "stack" });
-  const reset = button("Use the usual rules", () => offer(fields.map(({ option }) => option), {}));
-  const details = h("details", { oninput: summarise }, h("summary", {}, "House rules"), list);
+  const reset = button(msg("Use the usual rules"), () => offer(fields.map(({ option }) => option), {}));
+  const details = h("details", { oninput: summarise }, h("summary", {}, msg("House rules")), list);
   let fields = [];
 
   const changed = () => fields.filter((field) => field.value() !== field.option.default);
@@ -81,13 +82,13 @@ function houseRules() {
     fill(list, fields.map(({ element }) => element));
     summarise();
   }
-  /** A refusal calls a rule by the name that is typed in a terminal. Here it has its label. */
+  /** Show the field that a refusal is about. */
   function explain(error) {
-    const field = fields.find(({ option }) => error.message.startsWith(`The rule ${option.name} `));
+    const field = error.code === "bad_rule" && fields.find(({ option }) => option.name === error.about.name);
     if (!field?.option.free_form) throw error;
     details.open = true;
     field.typed.focus();
-    throw new Refusal(`“${field.option.label}” must be ${field.option.free_form}.`);
+    throw new Refusal(msg("“{rule}” must be {allowed}.", { rule: field.option.label, allowed: field.option.free_form }));
   }
   return {
     element: [details, reset],
@@ -98,14 +99,11 @@ function houseRules() {
   };
 }
 
-const select = (choices, current) =>
-  h("select", {}, choices.map(({ value, label }) => h("option", { value, selected: value === current }, label)));
-
 function ruleField(option, current) {
   const wanted = current ?? option.default;
   const usual = option.choices.some(({ value }) => value === wanted);
   // A value from the settings that the menu lacks, such as "yes" for "on", must not turn into the first choice.
-  const extra = option.free_form ? [{ value: OTHER, label: "Something else…" }] : usual ? [] : [{ value: wanted, label: wanted }];
+  const extra = option.free_form ? [{ value: OTHER, label: msg("Something else…") }] : usual ? [] : [{ value: wanted, label: wanted }];
   const menu = select([...option.choices, ...extra], usual || !option.free_form ? wanted : OTHER);
   const typed = h("input", {
     "aria-label": `${option.label}: ${option.free_form}`,

@@ -2,6 +2,7 @@
 
 import { h, svg } from "./dom.js";
 import { request } from "./server.js";
+import { msg } from "./words.js";
 
 const MARGIN_DICE = 1.6;
 const RETRY_MS = 1500;
@@ -21,7 +22,7 @@ export function photo(url, dice, ringed, label) {
       ),
     );
   });
-  image.addEventListener("error", () => frame.append(h("p", { class: "soft" }, "The picture is no longer kept.")));
+  image.addEventListener("error", () => frame.append(h("p", { class: "soft" }, msg("The picture is no longer kept."))));
   image.src = url;
   return frame;
 }
@@ -39,7 +40,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Each picture is asked for only when the last has come, so a slow network just gets fewer. */
 export function liveView(url, everyMs, signal) {
-  const image = h("img", { alt: "The tray, as the camera sees it now", hidden: true });
+  const image = h("img", { alt: msg("The tray, as the camera sees it now"), hidden: true });
   const trouble = h("p", { class: "soft" });
   (async () => {
     while (!signal.aborted) {

@@ -1,11 +1,13 @@
 // The game as it stands: with controls on a phone, and with a code to scan on a TV.
 
+import { stayAwake } from "./awake.js";
 import { controls } from "./controls.js";
 import { fill, h, update } from "./dom.js";
 import { race } from "./race.js";
 import { stage } from "./stage.js";
 import { store, watch } from "./store.js";
 import { virtualTable } from "./virtual.js";
+import { msg } from "./words.js";
 
 const ROOMY_LANES = 4;
 
@@ -13,8 +15,8 @@ export const invitation = () =>
   h(
     "div",
     { class: "invitation" },
-    h("img", { src: "/ui/qr.svg", alt: "QR code of this scoreboard's address" }),
-    h("p", {}, "Follow on your phone", h("strong", {}, store.url.replace(/^http:\/\/|\/$/g, ""))),
+    h("img", { src: "/ui/qr.svg", alt: msg("QR code of this scoreboard's address") }),
+    h("p", {}, msg("Follow on your phone"), h("strong", {}, store.url.replace(/^http:\/\/|\/$/g, ""))),
   );
 
 export function playPage(main, signal, forTv) {
@@ -25,6 +27,7 @@ export function playPage(main, signal, forTv) {
   const far = h("div", { class: "far" }, lanes);
   const board = h("div", { class: "board" }, near, far);
   const title = document.getElementById("title");
+  stayAwake(signal);
 
   watch(() => {
     const { state, demo, paired, url } = store;
@@ -32,7 +35,7 @@ export function playPage(main, signal, forTv) {
     if (!board.isConnected) fill(main, board);
     update(title, [state.title, state.round, state.rounds], () => [
       state.title,
-      h("small", {}, `Round ${state.round}${state.rounds ? ` of ${state.rounds}` : ""}`),
+      h("small", {}, state.rounds ? msg("Round {round} of {rounds}", state) : msg("Round {round}", state)),
     ]);
     const withTable = demo && !forTv;
     const crowded = !withTable && state.players.length > ROOMY_LANES; // the lanes then need their whole column

@@ -2,10 +2,11 @@
 
 import { die } from "./dice.js";
 import { animal, h, icon, isLong, named, picture, unseen, update } from "./dom.js";
+import { msg } from "./words.js";
 
 export function goal({ target, rounds }) {
-  if (rounds) return `Highest after round ${rounds}`;
-  return target ? `First to ${target}` : "Highest score wins";
+  if (rounds) return msg("Highest after round {rounds}", { rounds });
+  return target ? msg("First to {target}", { target }) : msg("Highest score wins");
 }
 
 function lane(name, kind) {
@@ -28,22 +29,24 @@ function lane(name, kind) {
     const facts = {
       playing,
       won: state.winners.includes(name),
+      left: state.left?.includes(name),
       out: state.out.includes(name),
       rolled: Object.entries(state.roll_off ?? {}).find(([who]) => who === name)?.[1],
     };
     element.setAttribute("aria-current", playing);
     element.classList.toggle("won", facts.won);
+    element.classList.toggle("gone", Boolean(facts.left));
     element.style.setProperty("--run", progress);
     element.style.setProperty("--reach", state.target ? Math.min(1, progress + pending / state.target) : progress);
     update(badge, facts, () => [
       facts.rolled && die(facts.rolled),
-      facts.won && [picture("crown", "crown"), unseen("winner")],
-      facts.out && !facts.won && "out",
+      facts.won && [picture("crown", "crown"), unseen(msg("winner"))],
+      facts.left ? msg("has left") : facts.out && !facts.won && msg("out"),
       playing && icon("dice"),
     ]);
     update(score, [state.scores[name], pending], () => [
       h("strong", {}, state.scores[name]),
-      pending > 0 && h("small", {}, `+${pending}`, unseen(" not banked yet")),
+      pending > 0 && h("small", {}, `+${pending}`, unseen(msg("not banked yet"))),
     ]);
   }
   return { element, show };
@@ -67,5 +70,5 @@ export function race() {
     list.dataset.upTo = [2, 3, 4, 8, 16, 32].find((most) => state.players.length <= most);
     for (const each of lanes) each.show(state);
   }
-  return { element: h("section", { class: "race", "aria-label": "Scores", tabindex: 0 }, heading, list), show };
+  return { element: h("section", { class: "race", "aria-label": msg("Scores"), tabindex: 0 }, heading, list), show };
 }

@@ -1,12 +1,13 @@
 // Taking the games away, bringing them back, and deleting a player.
 
 import { action, confirm, toast } from "./dialogs.js";
-import { button, card, count, fill, h, named, update } from "./dom.js";
+import { button, card, fill, h, named, update } from "./dom.js";
 import { keepFresh } from "./fresh.js";
 import { lookBack, player, warnings } from "./history.js";
 import { pairingCard } from "./pairing.js";
 import { get, remove, request } from "./server.js";
 import { store, watch } from "./store.js";
+import { msg, plural, shownName } from "./words.js";
 
 const download = (label, href) => h("a", { class: "button", href, download: true }, label);
 
@@ -16,32 +17,32 @@ function backupCard() {
     const [file] = chooser.files;
     chooser.value = ""; // or choosing the same file again would do nothing
     if (!file) return;
-    fill(outcome, h("p", {}, "Restoring…"));
+    fill(outcome, h("p", {}, msg("Restoring…")));
     const answer = await request("/ui/backup", { method: "PUT", body: file }).finally(() => fill(outcome));
     const { restored, notes = [] } = await answer.json();
     fill(outcome, warnings(notes));
-    if (restored) toast(`Restored ${count(restored, "game")}.`);
-    else if (!notes.length) toast("Every game in that backup is here already.");
+    if (restored) toast(plural("Restored {n} game.", "Restored {n} games.", restored));
+    else if (!notes.length) toast(msg("Every game in that backup is here already."));
   });
   const chooser = h("input", { type: "file", hidden: true, onchange: restore });
   return card(
-    "Backup",
-    h("p", {}, "One file with every game. Restoring adds its games to those that are here."),
-    h("div", { class: "row" }, download("Save a backup", "/ui/backup"), button("Restore a backup", () => chooser.click()), chooser),
+    msg("Backup"),
+    h("p", {}, msg("One file with every game. Restoring adds its games to those that are here.")),
+    h("div", { class: "row" }, download(msg("Save a backup"), "/ui/backup"), button(msg("Restore a backup"), () => chooser.click()), chooser),
     outcome,
   );
 }
 
 async function forget(name) {
   const what = [
-    h("p", {}, "This removes ", named(name), "'s name and figures for good."),
-    h("p", {}, "Games that they played alone are deleted, also the one in play. The others keep their games, played against someone nameless."),
+    h("p", {}, msg("This removes {name}'s name and figures for good.", { name: named(name) })),
+    h("p", {}, msg("Games that they played alone are deleted, also the one in play. The others keep their games, played against someone nameless.")),
   ];
-  if (await confirm("Delete this player?", what, "Delete")) await remove("/ui/players", { name });
+  if (await confirm(msg("Delete this player?"), what, msg("Delete"))) await remove("/ui/players", { name });
 }
 
 const playerRow = ({ name, animal }) =>
-  h("li", {}, player(name, animal), button("Delete", action(() => forget(name)), { "aria-label": `Delete ${name}`, "data-key": name }));
+  h("li", {}, player(name, animal), button(msg("Delete"), action(() => forget(name)), { "aria-label": msg("Delete {name}", { name: shownName(name) }), "data-key": name }));
 
 export async function recordsPage(main, signal) {
   const [troubles, content, list] = [h("div", { class: "stack" }), h("div", { class: "stack" }), h("ul", { class: "list" })];
@@ -49,13 +50,13 @@ export async function recordsPage(main, signal) {
   main.append(lookBack("records", content));
   watch(() => {
     update(content, store.paired, () => {
-      if (!store.paired) return [troubles, pairingCard("Only a paired device can copy, restore or delete games.")];
-      const exports = [download("Spreadsheet (CSV)", "/ui/export.csv"), download("JSON", "/ui/export.json")];
+      if (!store.paired) return [troubles, pairingCard(msg("Only a paired device can copy, restore or delete games."))];
+      const exports = [download(msg("Spreadsheet (CSV)"), "/ui/export.csv"), download("JSON", "/ui/export.json")];
       return [
         troubles,
-        card("Export", h("p", {}, "Every move of every game."), h("div", { class: "row" }, exports)),
+        card(msg("Export"), h("p", {}, msg("Every move of every game.")), h("div", { class: "row" }, exports)),
         backupCard(),
-        card("Delete a player", list),
+        card(msg("Delete a player"), list),
       ];
     });
   }, signal);

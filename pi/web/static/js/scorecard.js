@@ -12,6 +12,7 @@ import { pairedAction } from "./pairing.js";
 import { goal } from "./race.js";
 import { get, remove, send } from "./server.js";
 import { store } from "./store.js";
+import { msg } from "./words.js";
 
 export async function scorecardPage(main, signal, { argument: gameId }) {
   const path = `/ui/games/${gameId}`;
@@ -19,12 +20,12 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
   const mend = pairedAction((roll, index) => mendRoll(gameId, roll, index));
   const undoMend = pairedAction(async () => toast((await send(`${path}/undo-mend`)).changes));
   const takeUp = pairedAction(async () => {
-    if (!(await mayLeaveGame("Take up the other game"))) return;
+    if (!(await mayLeaveGame(msg("Take up the other game")))) return;
     await send(`${path}/take-up`);
     location.hash = "play";
   });
   const forget = pairedAction(async () => {
-    if (!(await confirm("Delete this game?", h("p", {}, "Its scores and pictures go for good."), "Delete"))) return;
+    if (!(await confirm(msg("Delete this game?"), h("p", {}, msg("Its scores and pictures go for good.")), msg("Delete")))) return;
     await remove(path);
     location.replace("#games");
   });
@@ -35,18 +36,18 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
       game = await get(path, signal);
     } catch (error) {
       if (error.status !== 404) throw error;
-      return update(content, null, () => card("This game is gone", h("p", {}, "It has been deleted. The others are under Games.")));
+      return update(content, null, () => card(msg("This game is gone"), h("p", {}, msg("It has been deleted. The others are under Games."))));
     }
     const past = store.state?.game_id !== gameId;
     update(content, [game, past], () => [
       summary(game),
-      past && !game.winners.length && button("Take up this game again", takeUp, { class: "primary", symbol: "go" }),
+      past && !game.winners.length && button(msg("Take up this game again"), takeUp, { class: "primary", symbol: "go" }),
       // It keeps its place when there is nothing to undo, so that a mend does not move the dice below it.
       past
-        ? button("Undo the last mend", undoMend, { symbol: "undo", disabled: !game.can_undo_mend })
-        : h("a", { class: "button", href: "#play", "data-key": "play" }, icon("dice"), "Back to the game"),
+        ? button(msg("Undo the last mend"), undoMend, { symbol: "undo", disabled: !game.can_undo_mend })
+        : h("a", { class: "button", href: "#play", "data-key": "play" }, icon("dice"), msg("Back to the game")),
       turns(game, mend),
-      past && button("Delete this game", forget),
+      past && button(msg("Delete this game"), forget),
     ]);
   }
   await keepFresh(load, signal);
@@ -55,7 +56,7 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
 
 function summary(game) {
   const rows = game.players.map((name) => [
-    [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen("winner")]],
+    [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))]],
     h("strong", {}, game.scores[name]),
     game.tallies[name].best_turn,
     signed(game.tallies[name].luck),
@@ -63,7 +64,7 @@ function summary(game) {
   return card(
     [game.title, h("small", {}, [goal(game), ...game.house_rules].join(" · "))],
     scoreChart(game),
-    table("Scores", ["Player", "Score", "Best turn", "Luck"], rows),
+    table(msg("Scores"), [msg("Player"), msg("Score"), msg("Best turn"), msg("Luck")], rows),
     h("p", { class: "soft" }, LUCK),
   );
 }
@@ -73,7 +74,7 @@ function rolled(roll, mend) {
     h(
       "button",
       { type: "button", class: "die-button", "data-key": `${roll.number} ${index}`, onclick: () => mend(roll, index) },
-      unseen("Mend this die: "),
+      unseen(msg("Mend this die:")),
       die(value, { dead: roll.dead[index] }),
     ),
   );
@@ -89,13 +90,13 @@ function turns(game, mend) {
       h("div", { class: "throws" }, moves.filter(({ move }) => move === "roll").map((roll) => rolled(roll, mend))),
     );
   const rows = [
-    ...game.roll_off.map((roll) => row(roll.player, "to start", [roll])),
+    ...game.roll_off.map((roll) => row(roll.player, msg("to start"), [roll])),
     ...game.turns.map((turn) =>
-      row(turn.player, `round ${turn.round}`, turn.moves, h("span", { class: "result" }, signed(turn.points), turn.ended && [" → ", h("strong", {}, turn.score)])),
+      row(turn.player, msg("round {round}", turn), turn.moves, h("span", { class: "result" }, signed(turn.points), turn.ended && [" → ", h("strong", {}, turn.score)])),
     ),
   ];
   return card(
-    ["Every turn", h("small", {}, rows.length ? "Newest first. Tap a die that was misread." : "No one has rolled yet.")],
+    [msg("Every turn"), h("small", {}, rows.length ? msg("Newest first. Tap a die that was misread.") : msg("No one has rolled yet."))],
     h("ol", { class: "turns" }, rows.reverse()),
   );
 }

@@ -2,6 +2,7 @@
 
 import { action } from "./dialogs.js";
 import { animal, fill, h, icon, named } from "./dom.js";
+import { msg, shownName } from "./words.js";
 
 const OFFERED = 10; // as buttons; those who played longer ago are recognised when typed
 const DELETED = /^Former player( \d+)?$/;
@@ -17,7 +18,7 @@ export function playerPicker(menu, state) {
   for (const [name, kind] of seated) remembered.set(name, kind);
   const [table, bench] = [h("ol", { class: "seats" }), h("div", { class: "chips" })];
   const trouble = h("p", { class: "trouble", role: "alert" });
-  const input = h("input", { "aria-label": "A new player's name", placeholder: "New player", oninput: () => fill(trouble) });
+  const input = h("input", { "aria-label": msg("A new player's name"), placeholder: msg("New player"), oninput: () => fill(trouble) });
 
   /** The next animal from `kind` on that no one at the table has. */
   function freeAnimal(kind, step) {
@@ -31,8 +32,8 @@ export function playerPicker(menu, state) {
     redraw();
   }
   function whyNot(name) {
-    if (seated.has(name)) return `${name} is already playing. Add a letter or a number to tell them apart.`;
-    return [...name].length > menu.name_chars ? `A name has at most ${menu.name_chars} letters. Shorten this one.` : null;
+    if (seated.has(name)) return msg("{name} is already playing. Add a letter or a number to tell them apart.", { name: shownName(name) });
+    return [...name].length > menu.name_chars ? msg("A name has at most {most} letters. Shorten this one.", { most: menu.name_chars }) : null;
   }
   /** A name that can't be seated stays in the box, with the reason. True if there is none such. */
   function seatTyped() {
@@ -55,20 +56,20 @@ export function playerPicker(menu, state) {
       h(
         "li",
         { "data-animal": kind },
-        round(`${name} is the ${kind}. Change`, `animal ${name}`, () => seat(name, 1), animal(kind)),
+        round(msg("{name}: {animal}. Change", { name: shownName(name), animal: menu.animal_names[kind] }), `animal ${name}`, () => seat(name, 1), animal(kind)),
         named(name),
-        round(`Leave ${name} out`, `out ${name}`, () => (seated.delete(name), redraw()), icon("close")),
+        round(msg("Leave {name} out", { name: shownName(name) }), `out ${name}`, () => (seated.delete(name), redraw()), icon("close")),
       ),
     ));
     fill(bench, [...remembered].filter(([name]) => !seated.has(name)).slice(0, OFFERED).map(([name, kind]) =>
-      h("button", { type: "button", "aria-label": `Add ${name}`, onclick: () => seat(name) }, animal(kind), named(name), icon("plus")),
+      h("button", { type: "button", "aria-label": msg("Add {name}", { name: shownName(name) }), onclick: () => seat(name) }, animal(kind), named(name), icon("plus")),
     ));
   }
   redraw();
 
-  const adder = h("form", { class: "row joined", onsubmit: action(seatTyped) }, input, h("button", {}, "Add"));
+  const adder = h("form", { class: "row joined", onsubmit: action(seatTyped) }, input, h("button", {}, msg("Add")));
   return {
-    element: h("fieldset", { class: "stack" }, h("legend", {}, "Players, in order. Tap an animal to change it."), table, bench, adder, trouble),
+    element: h("fieldset", { class: "stack" }, h("legend", {}, msg("Players, in order. Tap an animal to change it.")), table, bench, adder, trouble),
     /** Null if a name can't be seated. One that was typed but not added was meant to play. */
     seated: () => (seatTyped() ? seated : null),
   };

@@ -1,15 +1,17 @@
 // Talking to dicecam: requests, and the live stream that reconnects by itself.
 
 import { change, store } from "./store.js";
-import { pageWords } from "./wording.js";
+import { msg } from "./words.js";
 
 const SILENCE_MS = 12000; // the server speaks every 5 s, and a pulled plug closes no connection
 const RETRY_MS = 1000;
 
 export class Refusal extends Error {
-  constructor(message, status) {
+  constructor(message, status, { code, about } = {}) {
     super(message);
     this.status = status;
+    this.code = code;
+    this.about = about;
   }
 }
 
@@ -18,12 +20,12 @@ export async function request(path, options) {
   try {
     response = await fetch(path, options);
   } catch (error) {
-    throw error.name === "AbortError" ? error : new Refusal("Can't reach dicecam. Is it switched on?");
+    throw error.name === "AbortError" ? error : new Refusal(msg("Can't reach dicecam. Is it switched on?"));
   }
   if (response.ok) return response;
   if (response.status === 401) change({ paired: false });
   const answer = await response.json().catch(() => ({}));
-  throw new Refusal(pageWords(answer.error) ?? "That did not work. Try again.", response.status);
+  throw new Refusal(answer.message ?? msg("That did not work. Try again."), response.status, answer);
 }
 
 export const get = async (path, signal) => (await request(path, { signal })).json();
@@ -57,9 +59,9 @@ export function follow(listener) {
     source.addEventListener("session", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
     source.addEventListener("change", ({ data }) => {
       reconnectIn(SILENCE_MS);
-      const { state, events } = JSON.parse(data);
-      change({ state, online: true });
-      listener.hear(events, state);
+      const news = JSON.parse(data);
+      change({ state: news.state, online: true });
+      listener.hear(news);
     });
     source.addEventListener("error", () => {
       source.close();

@@ -1,5 +1,7 @@
 // Voice calls and little tunes from the browser. Only the newest is ever heard, so they can't pile up.
 
+import { LANGUAGE, msg } from "./words.js";
+
 // Notes in semitones above middle A, and how long each lasts.
 const TUNES = {
   roll: { notes: [3, 10], seconds: 0.08 },
@@ -25,7 +27,7 @@ export function toggleSound() {
   }
   audio = new (window.AudioContext ?? window.webkitAudioContext)();
   play(TUNES.roll);
-  speak("Sound is on.");
+  speak(msg("Sound is on."));
 }
 
 function play({ notes, seconds, wave = "triangle" }) {
@@ -52,10 +54,10 @@ function speak(words) {
   const voices = speechSynthesis.getVoices();
   const local = voices.filter((voice) => voice.localService);
   if (voices.length && !local.length) return;
-  const english = local.filter((voice) => voice.lang.startsWith("en"));
+  const fluent = local.filter((voice) => voice.lang.startsWith(LANGUAGE.split("-")[0]));
   const utterance = new SpeechSynthesisUtterance(words.replace(/[<>]/g, " ")); // some engines obey markup
-  utterance.lang = "en";
-  utterance.voice = english.find((voice) => voice.default) ?? english[0] ?? local[0] ?? null;
+  utterance.lang = LANGUAGE;
+  utterance.voice = fluent.find((voice) => voice.default) ?? fluent[0] ?? local[0] ?? null;
   speechSynthesis.cancel();
   speechSynthesis.speak(utterance);
 }

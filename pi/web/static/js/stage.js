@@ -1,11 +1,12 @@
 // Whose turn it is, the dice just rolled, and what they came to.
 
 import { die } from "./dice.js";
-import { animal, diceCount, fill, h, isLong, named, picture, unseen, update } from "./dom.js";
+import { animal, fill, h, isLong, named, picture, unseen, update } from "./dom.js";
 import { mendRoll } from "./mend.js";
 import { questionView } from "./question.js";
 import { get } from "./server.js";
 import { chosen, store } from "./store.js";
+import { msg, plural } from "./words.js";
 
 const CONFETTI = 36;
 
@@ -15,7 +16,7 @@ export function stage(forTv) {
   const tally = h("div", { class: "tally" });
   const odds = h("p", { class: "odds" });
   const party = h("div", { class: "party", "aria-hidden": true });
-  const element = h("section", { class: "stage", "aria-label": "This turn" }, party, turn, middle, tally, odds);
+  const element = h("section", { class: "stage", "aria-label": msg("This turn") }, party, turn, middle, tally, odds);
 
   function show(state) {
     const { player, winners, animals, dice, roll, question } = state;
@@ -36,20 +37,22 @@ export function stage(forTv) {
 }
 
 function prompt({ dice, question, roll_off, stop_waiting, needs_continue, can_stop, stop_wins }) {
-  if (question && stop_waiting) return "Stop is waiting. First answer this.";
-  if (question) return "Wait! This roll is not scored yet.";
-  if (roll_off) return "Roll one die. The highest starts.";
-  if (stop_waiting) return "Stopping after this roll…";
-  if (stop_wins) return "Stop to win!";
-  if (needs_continue) return "Press Continue to roll again, or Stop.";
-  return can_stop ? `Roll ${diceCount(dice)}, or stop` : `Roll ${diceCount(dice)}`;
+  if (question && stop_waiting) return msg("Stop is waiting. First answer this.");
+  if (question) return msg("Wait! This roll is not scored yet.");
+  if (roll_off) return msg("Roll one die. The highest starts.");
+  if (stop_waiting) return msg("Stopping after this roll…");
+  if (stop_wins) return msg("Stop to win!");
+  if (needs_continue) return msg("Press Continue to roll again, or Stop.");
+  return can_stop ? plural("Roll {n} die, or stop", "Roll {n} dice, or stop", dice) : plural("Roll {n} die", "Roll {n} dice", dice);
 }
 
-const headline = (text, ...children) => h("h2", { class: isLong(text) && "long" }, children);
+/** The words round the name are in spans, so that only the name is cut short. */
+const headline = (text, parts) =>
+  h("h2", { class: isLong(text) && "long" }, parts.flat(Infinity).map((part) => (typeof part === "string" ? part && h("span", {}, part) : part)));
 
 const whoseTurn = (state) => [
   animal(state.animals[state.player]),
-  h("div", {}, headline(state.player, named(state.player), h("span", {}, "'s turn")), h("p", { class: (state.stop_waiting || (state.stop_wins && !state.question)) && "urgent" }, prompt(state))),
+  h("div", {}, headline(state.player, msg("{name}'s turn", { name: named(state.player) })), h("p", { class: (state.stop_waiting || (state.stop_wins && !state.question)) && "urgent" }, prompt(state))),
 ];
 
 function whoWon({ winners, animals, scores }) {
@@ -59,8 +62,8 @@ function whoWon({ winners, animals, scores }) {
     h(
       "div",
       {},
-      headline(winners.join(" & "), names, h("span", {}, winners.length > 1 ? " share the win!" : " wins!")),
-      h("p", {}, `${scores[winners[0]]} points`),
+      headline(winners.join(" & "), plural("{names} wins!", "{names} share the win!", winners.length, { names })),
+      h("p", {}, plural("{n} point", "{n} points", scores[winners[0]])),
     ),
   ];
 }
@@ -73,14 +76,14 @@ function rollView(state, tappable) {
     if (!tappable) return h("span", attributes, face);
     const onclick = () => mendRoll(state.game_id, roll, index);
     const asButton = { ...attributes, type: "button", "data-key": `die ${index}`, onclick };
-    return h("button", asButton, unseen("Mend this die: "), face);
+    return h("button", asButton, unseen(msg("Mend this die:")), face);
   });
   return h(
     "div",
     { class: ["roll", roll.effect], "data-animal": state.animals[roll.player] },
     h("div", { class: "dice" }, faces),
     h("p", { class: "sum" }, sum(roll, state.has_stop)),
-    h("p", { class: "outcome" }, animal(state.animals[roll.player]), h("span", {}, named(roll.player), outcome(roll, state.has_stop))),
+    h("p", { class: "outcome" }, animal(state.animals[roll.player]), h("span", {}, outcome(roll, state.has_stop))),
   );
 }
 
@@ -89,34 +92,35 @@ const equation = (terms, total) => [terms.join(" + "), " = ", h("strong", {}, to
 /** The roll's arithmetic, written out for children who are learning to add. */
 function sum({ values, dead, points, effect, round }, addsPips) {
   if (round === 0) return h("strong", {}, values[0]);
-  if (effect === "crash") return h("strong", {}, "Crash!");
-  if (effect === "bust") return h("strong", {}, "Bust!");
-  if (effect === "overshoot") return "Too many!";
+  if (effect === "crash") return h("strong", {}, msg("Crash!"));
+  if (effect === "bust") return h("strong", {}, msg("Bust!"));
+  if (effect === "overshoot") return msg("Too many!");
   const live = values.filter((_, index) => !dead[index]);
-  if (!live.length) return values.length > 1 ? "All dead!" : "Dead!";
-  if (!points) return "No points";
+  if (!live.length) return values.length > 1 ? msg("All dead!") : msg("Dead!");
+  if (!points) return msg("No points");
   const added = live.reduce((total, value) => total + value, 0) === points;
   if (addsPips && added && live.length > 1) return equation(live, points);
   const double = !addsPips && values.length === 2 && values[0] === values[1];
-  return [double && `Double ${values[0]}! `, h("strong", {}, `+${points}`)];
+  return [double && [msg("Double {face}!", { face: values[0] }), " "], h("strong", {}, `+${points}`)];
 }
 
-function outcome({ round, effect, points, turn_total, banked, score }, collects) {
-  if (round === 0) return " rolled to start";
-  if (effect === "crash") return ` is back at ${score}`;
-  if (effect === "bust") return " loses this turn's points";
-  if (effect === "overshoot") return ` must land exactly, and stays on ${score}`;
-  if (banked === null) return points && turn_total > points ? [": ", equation([turn_total - points, points], turn_total)] : " rolled";
-  if (!banked) return ` stays on ${score}`;
-  if (score === banked) return ` ${collects ? "banks" : "scores"} ${banked}`;
-  return [collects && ` banks ${banked}`, ": ", equation([score - banked, banked], score)];
+function outcome({ player, round, effect, points, turn_total, banked, score }, collects) {
+  const name = named(player);
+  if (round === 0) return msg("{name} rolled to start", { name });
+  if (effect === "crash") return msg("{name} is back at {score}", { name, score });
+  if (effect === "bust") return msg("{name} loses this turn's points", { name });
+  if (effect === "overshoot") return msg("{name} must land exactly, and stays on {score}", { name, score });
+  if (banked === null) return points && turn_total > points ? [name, ": ", equation([turn_total - points, points], turn_total)] : msg("{name} rolled", { name });
+  if (!banked) return msg("{name} stays on {score}", { name, score });
+  const gain = collects ? msg("{name} banks {banked}", { name, banked }) : msg("{name} scores {banked}", { name, banked });
+  return score === banked ? gain : [collects ? gain : name, ": ", equation([score - banked, banked], score)];
 }
 
 function turnTally({ turn_total, dice, dead_dice }) {
   const left = Array.from({ length: dice + dead_dice }, (_, index) => die(0, { dead: index >= dice }));
   return [
-    h("p", {}, h("span", { class: "left" }, left), `${diceCount(dice)} left`),
-    h("p", {}, "This turn ", h("strong", {}, turn_total)),
+    h("p", {}, h("span", { class: "left" }, left), plural("{n} die left", "{n} dice left", dice)),
+    h("p", {}, msg("This turn"), " ", h("strong", {}, turn_total)),
   ];
 }
 

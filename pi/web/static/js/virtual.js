@@ -5,9 +5,11 @@ import { button, h, update } from "./dom.js";
 import { liveView } from "./photo.js";
 import { send } from "./server.js";
 import { store, watch } from "./store.js";
+import { msg } from "./words.js";
 
 const LEDS = 5;
 const FRAME_MS = 60;
+const STATUSES = { ready: msg("ready"), win: msg("win"), confirm: msg("confirm"), question: msg("question"), menu: msg("menu"), fault: msg("fault") };
 
 let queue = Promise.resolve();
 
@@ -33,7 +35,7 @@ function trayButton(label, name) {
     {
       type: "button",
       class: ["arcade", name],
-      "aria-label": `${label} button of the tray`,
+      "aria-label": msg("{label} button of the tray", { label }),
       onpointerdown: press,
       onkeydown: press,
       onpointerup: release,
@@ -53,7 +55,7 @@ export function virtualTable(signal) {
     const table = store.state.virtual;
     if (!table) return;
     autoplay.checked = table.autoplay;
-    lights.setAttribute("aria-label", `${table.leds} of ${LEDS} LEDs lit. Status: ${table.status}`);
+    lights.setAttribute("aria-label", msg("{lit} of {all} LEDs lit. Status: {status}", { lit: table.leds, all: LEDS, status: STATUSES[table.status] }));
     update(lights, table, () => [
       Array.from({ length: LEDS }, (_, index) => h("i", { class: index < table.leds && "lit" })),
       h("i", { class: ["status", table.status] }),
@@ -61,15 +63,15 @@ export function virtualTable(signal) {
   }, signal);
   return h(
     "section",
-    { class: "virtual", "aria-label": "Simulated tray" },
+    { class: "virtual", "aria-label": msg("Simulated tray") },
     liveView("/ui/camera.jpg", FRAME_MS, signal),
     h(
       "div",
       { class: "panel" },
       lights,
-      h("div", { class: "row" }, trayButton("Stop", "stop"), trayButton("Continue", "continue")),
-      button("Throw", () => tell({ throw: true }), { class: "primary", symbol: "dice" }),
-      h("label", {}, autoplay, "Play by itself"),
+      h("div", { class: "row" }, trayButton(msg("Stop"), "stop"), trayButton(msg("Continue"), "continue")),
+      button(msg("Throw"), () => tell({ throw: true }), { class: "primary", symbol: "dice" }),
+      h("label", {}, autoplay, msg("Play by itself")),
     ),
   );
 }

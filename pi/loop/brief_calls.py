@@ -1,0 +1,58 @@
+"""Calls that end before the next throw: the running total, and more only when something happens."""
+
+from collections.abc import Sequence
+
+from pi.loop.calls import sentence
+from pi.loop.events import Event
+from scoring import Game, Roll, Step, words
+from scoring.message import joined, msg
+
+
+def brief(event: Event, events: Sequence[Event], game: Game) -> str:
+    """The words for one of `events`, which together have led to `game`. They may be none."""
+    if event.kind == "roll" and (step := _last_roll(game)):
+        return _roll(game, step, event.call)
+    if event.kind == "stop" and (name := event.details["player"]) in game.scores:
+        return _has(name, game.scores[name])
+    if (
+        event.kind == "turn"
+        and _is_plain_turn(game)
+        and any(each.kind in ("roll", "stop") for each in events)
+    ):
+        return sentence(game.player)
+    return "" if event.kind == "continue" and game.state.rolls else event.call
+
+
+def _roll(game: Game, step: Step, full: str) -> str:
+    name, score = game.players[step.seat], step.after.scores[step.seat]
+    if step.roll_off:
+        return full
+    if step.effect.kind == "bust":
+        return msg("Bust!")
+    if step.effect.kind == "crash":
+        return msg("Crash! Back to {score}.", score=score)
+    if step.effect.kind == "overshoot":
+        return msg("Too many!")
+    if step.turn_ended:
+        return _has(name, score) if step.turn_points else ""
+    if step.banked:
+        return joined([_has(name, score), msg("Roll again.")])
+    total = step.after.turn_total
+    if game.stop_wins:
+        return joined([sentence(total), msg("Stop to win!")])
+    return sentence(total if step.effect.points else words.dice(step.after.dice))
+
+
+def _has(name: str, score: int) -> str:
+    return msg("{name} has {score}.", name=name, score=score)
+
+
+def _is_plain_turn(game: Game) -> bool:
+    return not (game.rolling_off or game.state.rolls) and game.dice == game.rules.dice
+
+
+def _last_roll(game: Game) -> Step | None:
+    step = game.last
+    while step and not isinstance(step.move, Roll):
+        step = step.previous
+    return step

@@ -1,0 +1,44 @@
+"""Changing single settings in the file, with its comments and all its other lines kept."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from pi.settings import DEFAULT_FILE, FILE_NAME, KEYS, MAX_BYTES, decode, parse_settings
+
+
+def section_of(key: str) -> str:
+    return next(section for section, keys in KEYS.items() if key in keys)
+
+
+def save_settings(data: Path, changes: Mapping[str, object]) -> None:
+    """Raises OSError, or SettingsError if the file has a mistake. Either way the file is as it was."""
+    path = (data / FILE_NAME).resolve()
+    with (path if path.exists() else DEFAULT_FILE).open("rb") as file:
+        text = decode(file.read(MAX_BYTES + 1))
+    parse_settings(text)
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    for key, value in changes.items():
+        document.setdefault(section_of(key), tomlkit.table())[key] = _item(value)
+    changed = tomlkit.dumps(document)
+    parse_settings(changed)
+
+    draft = path.with_name(path.name + ".new")
+    with draft.open("w", encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n") as written:
+        written.write(changed)
+        written.flush()
+        os.fsync(written.fileno())
+    if path.exists():
+        shutil.copymode(path, draft)
+    draft.replace(path)
+
+
+def _item(value: object) -> object:
+    if not isinstance(value, Mapping):
+        return value
+    table = tomlkit.inline_table()
+    table.update(value)
+    return table
