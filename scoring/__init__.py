@@ -1,9 +1,24 @@
 """Rules, undo and exact odds, as immutable values."""
 
+from scoring.display import Box, Offer, Table
 from scoring.errors import BadRoll, BadSetup, IllegalMove, ScoringError, WrongCount
 from scoring.game import FIRST_CHOICES, Game, new_game
 from scoring.mending import Impossible, Mend, can_hand_over, hand_over, mend
-from scoring.moves import Move, Pass, Roll, Stop, parse_roll
+from scoring.moves import (
+    Act,
+    Finish,
+    HeadStart,
+    Join,
+    Keep,
+    Leave,
+    Move,
+    Pass,
+    Rename,
+    Roll,
+    Skip,
+    Stop,
+    parse_roll,
+)
 from scoring.odds import Advice, Odds
 from scoring.options import Choice, Option
 from scoring.players import MAX_NAME_CHARS, MAX_PLAYERS, parse_players
@@ -16,25 +31,36 @@ __all__ = [
     "FIRST_CHOICES",
     "MAX_NAME_CHARS",
     "MAX_PLAYERS",
+    "Act",
     "Advice",
     "BadRoll",
     "BadSetup",
+    "Box",
     "Choice",
     "Effect",
+    "Finish",
     "Game",
+    "HeadStart",
     "IllegalMove",
     "Impossible",
+    "Join",
+    "Keep",
+    "Leave",
     "Mend",
     "Move",
     "Odds",
+    "Offer",
     "Option",
     "Pass",
+    "Rename",
     "Roll",
     "Rules",
     "ScoringError",
+    "Skip",
     "State",
     "Step",
     "Stop",
+    "Table",
     "WrongCount",
     "can_hand_over",
     "games",

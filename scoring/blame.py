@@ -42,11 +42,13 @@ def blamed(method: Callable[..., Any]) -> Callable[..., Any]:
 
 def _check_result(method: str, result: object) -> None:
     match method, result:
-        case ("roll", (State(), Effect())) | ("end_turn", State()):
+        case ("roll" | "make_move" | "on_stop", (State(), Effect())) | ("end_turn", State()):
             pass
-        case "roll", _:
-            raise TypeError("roll must return a State and an Effect")
+        case "roll" | "make_move" | "on_stop", _:
+            raise TypeError(f"{method} must return a State and an Effect")
         case "end_turn", _:
             raise TypeError("end_turn must return a State")
+        case "legal_moves" | "score_sheet" | "dice_on_table", None:
+            raise TypeError(f"{method} returns nothing")
         case "luck", None:
             raise TypeError("luck must return a number")

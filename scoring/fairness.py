@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from scoring import words
+from scoring.message import msg, plural
 from scoring.moves import FACES
 
 # Below 30 dice the chi-square curve is a poor guide. Below 300, a face that comes up half as often again
@@ -58,19 +59,35 @@ class Fairness:
     @property
     def text(self) -> str:
         if self.verdict == "too-few":
-            seen = words.dice(self.dice)
-            return f"Too few throws to tell: {seen} so far, and it takes at least {FEWEST_TO_PASS}. Play on."
+            return msg(
+                "Too few throws to tell: {seen} so far, and it takes at least {least}. Play on.",
+                seen=words.dice(self.dice),
+                least=FEWEST_TO_PASS,
+            )
         if self.verdict == "fair":
             share = 1 / 6 + math.sqrt(_DETECTABLE * 5 / 36 / self.dice)
-            return (
-                f"No sign of bias in {self.dice} dice. A face that came up {share:.1%} of the time, "
-                "instead of 16.7%, would probably have shown. A smaller bias could still hide."
+            return msg(
+                "No sign of bias in {seen}. A face that came up {share} of the time, "
+                "instead of {fair}, would probably have shown. A smaller bias could still hide.",
+                seen=words.dice(self.dice),
+                share=words.percent(share),
+                fair=words.percent(1 / 6),
             )
         count, face = max(zip(self.counts, FACES, strict=True), key=lambda pair: abs(pair[0] - self.expected))
-        odd = f"{face} came up {words.count(count, 'time')}, against {self.expected:.0f} expected"
+        odd = plural(
+            "{face} came up {n} time, against {expected:.0f} expected",
+            "{face} came up {n} times, against {expected:.0f} expected",
+            count,
+            face=face,
+            expected=self.expected,
+        )
         if self.verdict == "suspect":
-            return f"A little uneven: {odd}. Fair dice do that now and then, so play on and test again."
-        return f"These dice look unfair: {odd}. Fair dice are this uneven less than once in 1,000 tests."
+            return msg(
+                "A little uneven: {odd}. Fair dice do that now and then, so play on and test again.", odd=odd
+            )
+        return msg(
+            "These dice look unfair: {odd}. Fair dice are this uneven less than once in 1,000 tests.", odd=odd
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -9,8 +9,11 @@ from scoring.changes import changes, lost_wins
 from scoring.correction import Correction
 from scoring.errors import IllegalMove
 from scoring.game import Game
-from scoring.moves import Move, Pass, Roll, Stop
+from scoring.legality import checked, dice_due
+from scoring.message import joined, msg
+from scoring.moves import Finish, Keep, Move, Pass, PlayerMove, Rename, Roll, Stop
 from scoring.step import Step
+from scoring.stepping import skipped
 
 LATEST_ROLLS = 4  # a forgotten Stop is looked for this far back; an older roll must be named
 
@@ -34,25 +37,27 @@ class Mend:
     def changes(self) -> str:
         said, game = changes(self.before, self.game), self.game
         if game.turn_total and game.state.turn != self.before.state.turn:
-            said += f" {game.player} has {game.turn_total} this turn, not yet banked."
-        return said.strip() or "No score changes."
+            said = joined(
+                [
+                    said,
+                    msg(
+                        "{name} has {total} this turn, not yet banked.",
+                        name=game.player,
+                        total=game.turn_total,
+                    ),
+                ]
+            )
+        return said or msg("No score changes.")
 
     def warnings(self) -> list[str]:
         """What would be lost, for the players to agree to first."""
         return self.describe() + [
-            f"{name} would no longer have won." for name in lost_wins(self.before, self.game)
+            msg("{name} would no longer have won.", name=name) for name in lost_wins(self.before, self.game)
         ]
 
     def describe(self) -> list[str]:
         """One line for each dropped move."""
-        lines = []
-        for dropped in self.impossible:
-            step = dropped.step
-            what = f"roll of {step.move}" if isinstance(step.move, Roll) else step.move
-            lines.append(
-                f"{self.game.players[step.seat]}'s {what} in round {step.before.round}: {dropped.reason}"
-            )
-        return lines
+        return [_dropped(dropped.step, dropped.reason) for dropped in self.impossible]
 
 
 def mend(game: Game, number: int, values: Sequence[int], passed_on: bool = False) -> Mend:
@@ -67,8 +72,15 @@ def mend(game: Game, number: int, values: Sequence[int], passed_on: bool = False
         return Mend(game, game)
     if len(mended.values) != len(roll.values):
         had, got = words.dice(len(roll.values)), len(mended.values)
-        raise IllegalMove(f"That roll had {had}, not {got}. Give a value for each.")
-    after, impossible = _replay(game.cut_to(step.number - 1).apply(mended), later, same_players=True)
+        raise IllegalMove(
+            msg(
+                "That roll had {had}, not {got}. Give a value for each.", code="wrong_count", had=had, got=got
+            )
+        )
+    start = game.cut_to(step.number - 1).apply(mended)
+    after, impossible = _replay(
+        start, later, True, step.before.turn, list(zip(roll.values, mended.values, strict=True))
+    )
     if (passed_on or game.over) and game.state.rolls == 0 and after.state.rolls > 0:
         after = after.apply(turn_ender(after))
     return Mend(game, game.corrected("mend", after), impossible)
@@ -79,16 +91,29 @@ def hand_over(game: Game, number: int | None = None) -> Mend:
 
     By default it is the roll that moves the last one: that itself, or the latest of its turn that fits.
     """
+    if not game.players:
+        checked(game, Pass())
     step, roll, later = _find_roll(game, _default_roll(game) if number is None else number)
     if step.before.rolls == 0:
         raise IllegalMove(
-            f"That was the first roll of {game.players[step.seat]}'s turn, so it can't be the next player's. "
-            "Undo it instead."
+            msg(
+                "That was the first roll of {name}'s turn, so it can't be the next player's. Undo it instead.",
+                code="first_roll",
+                name=game.name_at(step.seat),
+            )
         )
-    ended = game.cut_to(step.number - 1).apply(turn_ender(game))
+    ended = ended_before(game, step)
     if not _could_open_turn(game, step):
         had, due = words.dice(len(roll.values)), words.dice(ended.dice)
-        raise IllegalMove(f"That roll had {had}, but {ended.player} starts with {due}. Undo it instead.")
+        raise IllegalMove(
+            msg(
+                "That roll had {had}, but {name} starts with {due}. Undo it instead.",
+                code="wrong_count",
+                had=had,
+                name=ended.player,
+                due=due,
+            )
+        )
     if ended.over:
         after, impossible = _replay(ended, [step, *later], same_players=False)
     else:
@@ -116,14 +141,43 @@ def can_undo_mend(game: Game) -> bool:
 
 def turn_ender(game: Game) -> Move:
     """The move that ends a turn which its player walked away from."""
-    return Stop() if game.rules.has_stop else Pass()
+    return Stop() if game.can_stop else Pass()
+
+
+def ended_before(game: Game, step: Step) -> Game:
+    """The game if the turn had ended in place of `step`."""
+    cut = game.cut_to(step.number - 1)
+    return cut.apply(turn_ender(cut))
+
+
+def _dropped(step: Step, reason: str) -> str:
+    name, number = step.players[step.seat], step.before.round
+    match step.move:
+        case Roll():
+            return msg(
+                "{name}'s roll of {dice} in round {round}: {reason}",
+                dice=str(step.move),
+                name=name,
+                round=number,
+                reason=reason,
+            )
+        case Stop():
+            return msg("{name}'s stop in round {round}: {reason}", name=name, round=number, reason=reason)
+    move = words.quoted(" ".join(str(step.move).split()))
+    return msg(
+        "The move {move} in {name}'s turn of round {round}: {reason}",
+        move=move,
+        name=name,
+        round=number,
+        reason=reason,
+    )
 
 
 def _could_open_turn(game: Game, step: Step) -> bool:
     if step.before.rolls == 0 or not isinstance(step.move, Roll):
         return False
     # After a Stop that wins no dice are due, but whoever did not notice threw a full hand.
-    return len(step.move.values) == (game.rules.end_turn(step.before).dice or game.rules.dice)
+    return len(step.move.values) == (skipped(game.rules, step.before)[0].dice or game.rules.dice)
 
 
 def _rolls_back(game: Game) -> Iterator[Step]:
@@ -136,7 +190,7 @@ def _rolls_back(game: Game) -> Iterator[Step]:
 
 def _default_roll(game: Game) -> int:
     if (last := next(_rolls_back(game), None)) is None:
-        raise IllegalMove("No one has rolled yet. Roll first.")
+        raise IllegalMove(msg("No one has rolled yet. Roll first.", code="not_rolled"))
     return next((step for step in hand_overs(game) if step.before.turn == last.before.turn), last).number
 
 
@@ -147,33 +201,66 @@ def _find_roll(game: Game, number: int) -> tuple[Step, Roll, list[Step]]:
         later.append(step)
         step = step.previous
     if step is None or not isinstance(step.move, Roll):
-        raise IllegalMove(f"Move {number} of this game is not a roll. Pick a roll from the scorecard.")
+        raise IllegalMove(
+            msg(
+                "Move {number} of this game is not a roll. Pick a roll from the scorecard.",
+                code="no_such_move",
+                number=number,
+            )
+        )
     return step, step.move, later[::-1]
 
 
-def _replay(game: Game, steps: Sequence[Step], same_players: bool) -> tuple[Game, tuple[Impossible, ...]]:
+def _replay(
+    game: Game,
+    steps: Sequence[Step],
+    same_players: bool,
+    mended_turn: int = 0,
+    mended_faces: Sequence[tuple[int, int]] = (),
+) -> tuple[Game, tuple[Impossible, ...]]:
     impossible = []
     for step in steps:
         # At the table the dice had been passed on, so a turn that the mend left open ends here.
         if step.before.rolls == 0 and game.state.rolls > 0:
             game = game.apply(turn_ender(game))
-        if reason := _obstacle(game, step, same_players):
-            impossible.append(Impossible(step, reason))
-        else:
-            game = game.apply(step.move)
+        move = step.move
+        if isinstance(move, Keep) and step.before.turn == mended_turn:
+            move = _kept_as_mended(move, game.table.showing, mended_faces)
+        try:
+            _check_place(game, step, same_players)
+            game = game.apply(move)
+        except IllegalMove as error:
+            impossible.append(Impossible(step, str(error)))
     return game, tuple(impossible)
 
 
-def _obstacle(game: Game, step: Step, same_players: bool) -> str | None:
-    """Why `step` can't be the next move of `game`."""
+def _kept_as_mended(keep: Keep, showing: tuple[int, ...], faces: Sequence[tuple[int, int]]) -> Keep:
+    """A misread die that was held was still held, with its true face."""
+    values = list(keep.values)
+    for misread, true in faces:
+        if values.count(misread) > showing.count(misread):
+            values[values.index(misread)] = true
+    return Keep(tuple(values))
+
+
+def _check_place(game: Game, step: Step, same_players: bool) -> None:
+    """Raise IllegalMove if `step` does not belong at this point of `game`."""
+    if isinstance(step.move, Rename):
+        return
     if game.over:
-        return f"{words.listed(game.winners)} had already won."
-    if step.roll_off != game.rolling_off:
-        return "the roll-off was " + ("not decided yet." if game.rolling_off else "already decided.")
+        raise IllegalMove(msg("{names} had already won.", names=words.listed(game.winners)))
+    if isinstance(step.move, PlayerMove | Finish):
+        return
+    if game.rolling_off and not step.roll_off:
+        raise IllegalMove(msg("the roll-off was not decided yet."))
+    if step.roll_off and not game.rolling_off:
+        raise IllegalMove(msg("the roll-off was already decided."))
     if step.before.rolls > 0 and game.state.rolls == 0:
-        return "that turn was already over." if game.seat != step.seat else "that turn has no roll to follow."
+        over = game.seat != step.seat
+        raise IllegalMove(
+            msg("that turn was already over.") if over else msg("that turn has no roll to follow.")
+        )
     if same_players and step.seat != game.seat:
-        return f"it was {game.player}'s turn."
-    if isinstance(step.move, Roll) and len(step.move.values) != game.dice:
-        return f"{game.player} had {words.dice(game.dice)} to roll."
-    return None
+        raise IllegalMove(msg("it was {name}'s turn.", name=game.player))
+    if isinstance(step.move, Roll) and not game.allows_count(len(step.move.values)):
+        raise IllegalMove(msg("{name} had {due} to roll.", name=game.player, due=dice_due(game)))

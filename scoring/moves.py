@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from scoring.errors import BadRoll
+from scoring.message import msg
 from scoring.typed import plain
 from scoring.words import quoted
 
@@ -21,10 +22,12 @@ class Roll:
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", tuple(self.values))
         if not self.values:
-            raise BadRoll("A roll needs at least one die. Give the value of each, such as 3 4 6.")
+            raise BadRoll(
+                msg("A roll needs at least one die. Give the value of each, such as 3 4 6.", code="bad_roll")
+            )
         for value in self.values:
             if type(value) is not int or value not in FACES:
-                raise BadRoll(f"{value!r:.20} is no face of a die. Use 1 to 6.")
+                raise _no_face(f"{value!r:.20}")
 
     def __str__(self) -> str:
         return " ".join(map(str, self.values))
@@ -40,13 +43,120 @@ class Stop:
 
 @dataclass(frozen=True)
 class Pass:
-    """A roll that was earned but never thrown. Only mending makes it, in games that have no Stop."""
+    """A roll that was earned but never thrown. Only mending makes it, where there can be no Stop."""
 
     def __str__(self) -> str:
         return "pass"
 
 
-Move = Roll | Stop | Pass
+@dataclass(frozen=True)
+class Keep:
+    """Hold these of the dice that show, and roll only the others."""
+
+    values: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", Roll(self.values).values)
+
+    def __str__(self) -> str:
+        return f"keep {Roll(self.values)}"
+
+
+@dataclass(frozen=True)
+class Act:
+    """A move of a rulebook's own, such as Act("score", "full-house")."""
+
+    verb: str
+    what: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.what}".strip()
+
+    def means(self, other: "Act") -> bool:
+        """Letter case, spaces and hyphens don't matter."""
+        return _SEPARATORS.sub("", plain(str(self))) == _SEPARATORS.sub("", plain(str(other)))
+
+
+@dataclass(frozen=True)
+class Skip:
+    """End the turn, also before its first roll, and bank what a Stop would."""
+
+    def __str__(self) -> str:
+        return "skip"
+
+
+@dataclass(frozen=True)
+class Finish:
+    """End the turn as Skip does, and the game with it."""
+
+    def __str__(self) -> str:
+        return "finish"
+
+
+@dataclass(frozen=True)
+class Join:
+    name: str
+
+    def __str__(self) -> str:
+        return f"join {self.name}"
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
+
+    def __str__(self) -> str:
+        return f"leave {self.name}"
+
+
+@dataclass(frozen=True)
+class Rename:
+    name: str
+    to: str
+
+    def __str__(self) -> str:
+        return f"rename {self.name}\t{self.to}"  # no name holds a tab
+
+
+@dataclass(frozen=True)
+class HeadStart:
+    """Give a player points. They get them again in a rematch."""
+
+    name: str
+    points: int
+
+    def __str__(self) -> str:
+        return f"head-start {self.name}\t{self.points}"
+
+
+PlayerMove = Join | Leave | Rename | HeadStart  # about anyone, whoever's turn it is
+Move = Roll | Stop | Pass | Keep | Act | Skip | Finish | PlayerMove
+
+_BARE: dict[str, Move] = {str(move): move for move in (Stop(), Pass(), Skip(), Finish())}
+
+
+def verb_of(move: Move) -> str:
+    return "roll" if isinstance(move, Roll) else str(move).partition(" ")[0]
+
+
+def read_move(text: str) -> Move:
+    """The move that `str` wrote as `text`."""
+    if text[:1].isdigit():
+        return parse_roll(text)
+    verb, _, rest = text.partition(" ")
+    name, _, more = rest.partition("\t")
+    match verb:
+        case "keep":
+            return Keep(parse_roll(rest).values)
+        case "join":
+            return Join(name)
+        case "leave":
+            return Leave(name)
+        case "rename":
+            return Rename(name, more)
+        case "head-start":
+            return HeadStart(name, int(more))
+    return _BARE.get(text) or Act(verb, rest)
 
 
 def parse_roll(text: str) -> Roll:
@@ -55,8 +165,18 @@ def parse_roll(text: str) -> Roll:
     groups = [group for group in _SEPARATORS.split(typed) if group]
     digits = "".join(groups)
     if not (digits.isascii() and digits.isdigit()) or typed.startswith("-"):
-        raise BadRoll(f"{quoted(text.strip())} is not a roll. Type the value of each die, such as 3 4 6.")
+        raise BadRoll(
+            msg(
+                "{text} is not a roll. Type the value of each die, such as 3 4 6.",
+                code="bad_roll",
+                text=quoted(text.strip()),
+            )
+        )
     # "3 12" is more likely a slip than three dice, so digits run together only when all of them do.
     if len(groups) > 1 and len(digits) > len(groups):
-        raise BadRoll(f"{quoted(max(groups, key=len))} is no face of a die. Use 1 to 6.")
+        raise _no_face(quoted(max(groups, key=len)))
     return Roll(tuple(map(int, digits)))
+
+
+def _no_face(text: str) -> BadRoll:
+    return BadRoll(msg("{text} is no face of a die. Use 1 to 6.", code="bad_roll", text=text))

@@ -48,8 +48,9 @@ class Advice:
 
     text: str
     roll_worth: float  # the points that it is expected to add, less those it is expected to lose
-    lose_chance: float | None = None  # of losing at least one die
+    lose_chance: float | None = None  # of losing at least one die or, where dice don't die, the turn's points
     best: Literal["roll", "stop"] | None = None  # only where Stop is a real choice
+    keep: tuple[int, ...] = ()  # the dice to hold for that roll
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

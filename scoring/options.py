@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from scoring.errors import BadSetup
+from scoring.message import msg
 from scoring.words import listed, quoted
 
 T = TypeVar("T")
@@ -41,14 +42,22 @@ class Option(Generic[T]):
             return self.convert(text)
         except ValueError:
             allowed = self.free_form or listed((choice.value for choice in self.choices), "or")
-            rule = f'The rule "{self.label}" ({self.name})'
-            raise BadSetup(f"{rule} can't be {quoted(text)}. Use {allowed}.") from None
+            raise BadSetup(
+                msg(
+                    'The rule "{label}" ({name}) can\'t be {text}. Use {allowed}.',
+                    code="bad_rule",
+                    label=self.label,
+                    name=self.name,
+                    text=quoted(text),
+                    allowed=allowed,
+                )
+            ) from None
 
     def describe(self, text: str) -> str:
         """Say what the value `text` means."""
         value = self.parse(text)
         meaning = next((choice.label for choice in self.choices if self.parse(choice.value) == value), text)
-        return f"{self.label}: {meaning}"
+        return msg("{rule}: {meaning}", rule=self.label, meaning=meaning)
 
 
 def one_of(name: str, label: str, **meanings: str) -> Option[str]:
@@ -66,7 +75,7 @@ def one_of(name: str, label: str, **meanings: str) -> Option[str]:
 def number(name: str, label: str, *usual: int, least: int = 1, most: int = MAX_NUMBER) -> Option[int]:
     """An option that takes any whole number. Menus offer the `usual` ones, the default first."""
     choices = tuple(Choice(str(value), str(value)) for value in usual)
-    hint = f"a whole number from {least} to {most:,}"
+    hint = msg("a whole number from {least} to {most:,}", least=least, most=most)
     return Option(name, label, choices, lambda text: _whole(text, least, most), hint)
 
 
@@ -74,7 +83,7 @@ def limit(name: str, label: str, unlimited: str, *usual: int) -> Option[int | No
     """An option that takes a whole number, or by default `none`, which means `unlimited`."""
     some = number(name, label, *usual)
     choices = (Choice("none", unlimited), *some.choices)
-    hint = f"{some.free_form}, or none"
+    hint = msg("{number}, or none", number=some.free_form)
     return Option(name, label, choices, lambda text: None if text == "none" else some.convert(text), hint)
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from scoring.errors import BadSetup
+from scoring.message import msg
 from scoring.typed import with_plain_commas, without_marks
 from scoring.words import quoted
 
@@ -26,12 +27,25 @@ def parse_players(text: str) -> tuple[str, ...]:
 def check_players(names: Sequence[str]) -> tuple[str, ...]:
     """Return the names tidied, or raise BadSetup."""
     if not 1 <= len(names) <= MAX_PLAYERS:
-        raise BadSetup(f"A game takes 1 to {MAX_PLAYERS} players, not {len(names)}.")
+        raise BadSetup(
+            msg(
+                "A game takes 1 to {most} players, not {count}.",
+                code="bad_player_count",
+                most=MAX_PLAYERS,
+                count=len(names),
+            )
+        )
     players = tuple(map(check_name, names))
     seen = set()
     for name in players:
         if name_key(name) in seen:
-            raise BadSetup(f"Two players are called {quoted(name)}. Give each a different name.")
+            raise BadSetup(
+                msg(
+                    "Two players are called {name}. Give each a different name.",
+                    code="name_taken",
+                    name=quoted(name),
+                )
+            )
         seen.add(name_key(name))
     return players
 
@@ -39,15 +53,28 @@ def check_players(names: Sequence[str]) -> tuple[str, ...]:
 def check_name(text: str) -> str:
     """Return one name with its spaces and accents in a standard form, or raise BadSetup."""
     if not isinstance(text, str):
-        raise BadSetup("A player's name must be text, such as Ann.")
+        raise BadSetup(msg("A player's name must be text, such as Ann.", code="bad_name"))
     text = without_marks(text)
     if any(map(_is_control, text.strip())):
-        raise BadSetup(f"The name {quoted(text)} holds a hidden control character. Type it again.")
+        raise BadSetup(
+            msg(
+                "The name {name} holds a hidden control character. Type it again.",
+                code="bad_name",
+                name=quoted(text),
+            )
+        )
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not any(map(_is_visible, name)):
-        raise BadSetup("A player's name is empty. Give every player a name.")
+        raise BadSetup(msg("A player's name is empty. Give every player a name.", code="bad_name"))
     if len(name) > MAX_NAME_CHARS:
-        raise BadSetup(f"The name {quoted(name)} is too long. Use at most {MAX_NAME_CHARS} characters.")
+        raise BadSetup(
+            msg(
+                "The name {name} is too long. Use at most {most} characters.",
+                code="bad_name",
+                name=quoted(name),
+                most=MAX_NAME_CHARS,
+            )
+        )
     return name
 
 

@@ -1,35 +1,51 @@
-"""Finds the games: every Rules subclass in a file of `scoring/rulebooks`. A faulty file costs no other."""
+"""Finds the games: every Rules subclass in `scoring/rulebooks` or the user's folder. A faulty file costs no other."""
 
+import os
 import pkgutil
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import isabstract, isfunction
 from pathlib import Path
+from types import ModuleType
 
 from scoring.blame import describe_failure
 from scoring.errors import BadSetup, RulebookError
+from scoring.message import joined, msg
 from scoring.options import Option
 from scoring.rules import HOOKS, Rules
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
+# In the order of menus. None is called pig.py, the file that the first guide had users write there.
+_SHIPPED = ("drop_dead", "fifty", "classic_pig", "classic_farkle", "classic_yatzy", "free_roll")
 _REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 
 
 @dataclass
 class _Found:
     games: dict[str, type[Rules]] = field(default_factory=dict)
+    seen: set[type[Rules]] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)  # the names that would have been typed for them
 
 
+_own_folder: Path | None = None
+
+
+def use_rulebooks_in(data: Path | None) -> None:
+    """From now on, find games in the `rulebooks` folder of this data folder too."""
+    global _own_folder  # one process plays on one data folder
+    _own_folder = data / "rulebooks" if data else None
+
+
 def games() -> Mapping[str, type[Rules]]:
-    """Every game by its name, in alphabetical order."""
+    """Every game by its name, the shipped ones first."""
     return _search().games
 
 
@@ -52,52 +68,75 @@ def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
         return rules(chosen)
     if _key(name) in _search().left_out:
         raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended.")
-    offer = f"Choose {listed(games(), 'or')}."
-    raise BadSetup(f"There is no game {quoted(name)}.{suggestion(plain(name), games())} {offer}")
+    lacks = msg("There is no game {name}.", code="no_such_game", name=quoted(name))
+    offer = msg("Choose {games}.", games=listed(games(), "or"))
+    raise BadSetup(joined([joined([lacks, suggestion(plain(name), games())], ""), offer]))
 
 
 def _key(name: str) -> str:
     return "-".join(plain(name).replace("_", " ").split())
 
 
-@cache
 def _search() -> _Found:
+    return _search_with(_own_folder)
+
+
+@cache
+def _search_with(own_folder: Path | None) -> _Found:
+    """A later file takes the place of an earlier game of the same name."""
     found = _Found()
-    for file in pkgutil.iter_modules(import_module(_FOLDER).__path__):
-        if not file.name.startswith("."):
-            _load(file.name, found)
-    found.games = dict(sorted(found.games.items()))
+    added = [file.name for file in pkgutil.iter_modules(import_module(_FOLDER).__path__)]
+    for stem in (*_SHIPPED, *(stem for stem in added if stem not in _SHIPPED and stem[0] != ".")):
+        spec = find_spec(f"{_FOLDER}.{stem}")
+        _load(
+            spec.origin if spec and spec.origin else stem, partial(import_module, f"{_FOLDER}.{stem}"), found
+        )
+    for path in sorted(own_folder.glob("[!.]*.py")) if own_folder and os.path.isdir(own_folder) else ():  # noqa: PTH112 (Path's raises if locked out)
+        _load(str(path), partial(_import_file, path), found)
     return found
 
 
-def _load(stem: str, found: _Found) -> None:
-    module = f"{_FOLDER}.{stem}"
-    spec = find_spec(module)
-    file = spec.origin if spec and spec.origin else stem
+def _import_file(path: Path) -> ModuleType:
+    module = ModuleType(f"dicecam_rulebook_{path.stem}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))  # unlike an import, it leaves no cache there
+    return module
+
+
+def _is_shipped(rules: type[Rules]) -> bool:
+    return rules.__module__ in {f"{_FOLDER}.{stem}" for stem in _SHIPPED}
+
+
+def _load(file: str, importer: Callable[[], ModuleType], found: _Found) -> None:
+    stem = Path(file).stem
 
     def leave_out(name: str, why: str) -> None:
         found.problems.append(f"The rulebook {Path(file).name} is left out: {why}. Mend that file.")
         found.left_out |= {_key(name), _key(stem)}
 
     try:
-        members = list(vars(import_module(module)).values())
+        members = list(vars(importer()).values())
     except (Exception, SystemExit) as error:
         leave_out(stem, describe_failure(error, file))
+        found.games.pop(_key(stem), None)  # its stored games must not be replayed under other rules
         return
     for rules in members:
         if not (isinstance(rules, type) and issubclass(rules, Rules)) or rules is Rules:
             continue
-        if rules in found.games.values() or ((faults := list(_faults(rules))) and rules.__subclasses__()):
+        if rules in found.seen or ((faults := list(_faults(rules))) and rules.__subclasses__()):
             continue  # imported from another file, or a base that other games complete
         if faults:
             leave_out(str(getattr(rules, "name", stem)), listed(faults))
+            if "name" in vars(rules):
+                found.games.pop(str(rules.name), None)
             continue
         doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
-        if other := found.games.get(rules.name):
+        if (other := found.games.get(rules.name)) and not _is_shipped(other):
             doubts.append(f"it has the name of {other.__name__}, and takes its place")
         if doubts:
             found.problems.append(f"Check the rulebook {Path(file).name}: {listed(doubts)}.")
         found.games[rules.name] = rules
+        found.seen.add(rules)
 
 
 def _faults(rules: type[Rules]) -> Iterator[str]:

@@ -18,9 +18,17 @@ class RollOff:
         return len(self.seats) == 1
 
     def after(self, value: int) -> "RollOff":
-        values = (*self.values, value)
-        if len(values) < len(self.seats):
-            return RollOff(self.seats, values)
-        return RollOff(
-            tuple(seat for seat, own in zip(self.seats, values, strict=True) if own == max(values))
-        )
+        return RollOff(self.seats, (*self.values, value))._settled()
+
+    def joined_by(self, seat: int) -> "RollOff":
+        return RollOff((*self.seats, seat), self.values)
+
+    def without(self, seat: int) -> "RollOff":
+        values = (value for other, value in zip(self.seats, self.values, strict=False) if other != seat)
+        return RollOff(tuple(other for other in self.seats if other != seat), tuple(values))._settled()
+
+    def _settled(self) -> "RollOff":
+        if len(self.values) < len(self.seats):
+            return self
+        best = max(self.values)
+        return RollOff(tuple(seat for seat, own in zip(self.seats, self.values, strict=True) if own == best))

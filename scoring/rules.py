@@ -1,12 +1,15 @@
 """What a game must say about itself. Each file in `scoring/rulebooks` holds one subclass of Rules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from inspect import isfunction
 from typing import Any, ClassVar, TypeVar
 
 from scoring.blame import blamed
-from scoring.errors import BadSetup, OddsOutOfReach
+from scoring.display import Box, Offer, Table
+from scoring.errors import BadSetup, IllegalMove, OddsOutOfReach
+from scoring.message import joined, msg
+from scoring.moves import Act, Keep
 from scoring.odds import Advice, Odds
 from scoring.options import Option
 from scoring.state import Effect, State
@@ -15,7 +18,12 @@ from scoring.words import listed, quoted, suggestion
 
 T = TypeVar("T")
 
-HOOKS = ("set_up", "roll", "end_turn", "luck", "advice", "odds")  # the methods that a rulebook may write
+# The methods that a rulebook may write.
+HOOKS = (
+    *("set_up", "roll", "end_turn", "luck", "advice", "odds"),
+    *("allowed_counts", "legal_moves", "make_move", "on_stop", "advice_toward"),
+    *("dice_on_table", "score_sheet", "turn_prompt"),
+)
 
 
 class Rules(ABC):
@@ -24,10 +32,13 @@ class Rules(ABC):
     name: ClassVar[str]  # as typed and stored
     title: ClassVar[str]
     summary: ClassVar[str]
-    dice: ClassVar[int]  # at the start of a turn
+    dice: int  # at the start of a turn
     options: ClassVar[tuple[Option[Any], ...]] = ()
     has_stop: ClassVar[bool] = False
     dice_die: ClassVar[bool] = False  # the LEDs show dead dice, and otherwise progress
+    has_players: ClassVar[bool] = True
+    move_verbs: ClassVar[tuple[str, ...]] = ()  # the words that begin its own moves
+    short_game: ClassVar[Mapping[str, str]] = {}  # the house rules that make a game quick
 
     target: int | None = None
     rounds: int | None = None
@@ -43,8 +54,7 @@ class Rules(ABC):
         known = {option.name: option for option in self.options}
         for name, text in self.chosen.items():
             if name not in known:
-                offer = f"Its rules are {listed(known)}." if known else "It has no house rules."
-                raise BadSetup(f"{self.title} has no rule {quoted(name)}.{suggestion(name, known)} {offer}")
+                raise BadSetup(self._no_such_rule(name, known))
             known[name].parse(text)
         self.set_up()
 
@@ -52,10 +62,10 @@ class Rules(ABC):
         """What the players chose for `option`, or its default."""
         return option.parse(self.chosen.get(option.name, option.default))
 
-    def describe(self) -> list[str]:
+    def describe(self, but: Collection[str] = ()) -> list[str]:
         """The house rules that differ from the defaults, in plain words."""
         changed = (option for option in self.options if self.value(option) != option.parse(option.default))
-        return [option.describe(self.chosen[option.name]) for option in changed]
+        return [option.describe(self.chosen[option.name]) for option in changed if option.name not in but]
 
     @abstractmethod
     def set_up(self) -> None:
@@ -75,6 +85,32 @@ class Rules(ABC):
             return banked.won_by_highest()
         return passed
 
+    def on_stop(self, state: State) -> tuple[State, Effect]:
+        """What Stop does after a roll. It may raise IllegalMove."""
+        return self.end_turn(state), Effect()
+
+    def allowed_counts(self, state: State) -> Collection[int] | None:
+        """How many dice the next roll may have. None is any number."""
+        return (state.dice,)
+
+    def legal_moves(self, state: State) -> tuple[Offer, ...]:
+        """The rulebook's own moves that can be made now, the best first."""
+        return ()
+
+    def make_move(self, state: State, move: Keep | Act) -> tuple[State, Effect]:
+        """Make one of the `legal_moves`, or a Keep of some of the `dice_on_table`."""
+        raise IllegalMove(f"{self.title} offers a move, but has no make_move. Mend its rulebook.")
+
+    def dice_on_table(self, state: State) -> Table:
+        return Table()
+
+    def score_sheet(self, state: State, seat: int) -> tuple[Box, ...]:
+        return ()
+
+    def turn_prompt(self, state: State) -> str:
+        """What the player can do now, where "roll so many dice" would not tell it."""
+        return ""
+
     def luck(self, state: State, values: tuple[int, ...]) -> float:
         """By how many points a roll beat its exact expectation. Over all rolls it averages 0."""
         return sum(values) - 3.5 * len(values)
@@ -82,5 +118,14 @@ class Rules(ABC):
     def advice(self, state: State) -> Advice | None:
         return None
 
+    def advice_toward(self, state: State, aim: Act) -> Advice | None:
+        """Advice for a player who means to make the legal move `aim` in the end."""
+        return self.advice(state)
+
     def odds(self, players: int) -> Odds:
         raise OddsOutOfReach(f"{self.title} does not work out its odds. Choose another game.")
+
+    def _no_such_rule(self, name: str, known: Collection[str]) -> str:
+        lacks = msg("{game} has no rule {name}.", code="no_such_rule", game=self.title, name=quoted(name))
+        offer = msg("Its rules are {rules}.", rules=listed(known)) if known else msg("It has no house rules.")
+        return joined([joined([lacks, suggestion(name, known)], ""), offer])

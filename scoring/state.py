@@ -1,7 +1,7 @@
 """Where a game stands between two moves, and what one roll did."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -13,6 +13,7 @@ class Effect:
     points: int = 0  # negative when it cost banked points
     dead: tuple[bool, ...] = ()  # for each die, in the order thrown
     kind: str = ""  # or "bust" (turn total lost), "crash" (banked points lost), "overshoot", "again"
+    words: str = ""  # the whole call, where the points alone would not tell it
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class State:
     turn: int = 1  # counts every player's turns
     round: int = 1
     winners: tuple[int, ...] = ()
+    left: frozenset[int] = frozenset()  # these seats are passed over, and can't win
+    # A rulebook's own immutable values, None until it sets them.
+    turn_data: Any = None  # cleared when the turn ends
+    game_data: Any = None
+    players_data: tuple[Any, ...] = ()  # by seat; use `data_of` and `with_player_data`
 
     @property
     def score(self) -> int:
@@ -41,25 +47,40 @@ class State:
     def with_hand(self, dice: int) -> "State":
         return replace(self, hands=with_item(self.hands, self.seat, dice))
 
+    def data_of(self, seat: int) -> Any:
+        return self.players_data[seat] if seat < len(self.players_data) else None
+
+    def with_player_data(self, data: object) -> "State":
+        everyone = tuple(map(self.data_of, range(len(self.scores))))
+        return replace(self, players_data=with_item(everyone, self.seat, data))
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        """The seats of those who have not left."""
+        return tuple(seat for seat in range(len(self.scores)) if seat not in self.left)
+
     def next_turn(self) -> "State":
         """Pass to the next player who has dice. If no one has, the highest score wins."""
-        if not any(self.hands):
+        if not any(self.hands[seat] for seat in self.playing):
             return self.won_by_highest()
         seat, round_ = self.seat, self.round
         while True:
             seat = (seat + 1) % len(self.scores)
             round_ += seat == self.starter
-            if dice := self.hands[seat]:
-                return replace(
-                    self, seat=seat, dice=dice, turn_total=0, rolls=0, turn=self.turn + 1, round=round_
-                )
+            if self.hands[seat] and seat not in self.left:
+                return self._turn_over(seat=seat, dice=self.hands[seat], round=round_)
 
     def won_by(self, *seats: int) -> "State":
-        return replace(self, winners=seats, dice=0, turn_total=0, rolls=0, turn=self.turn + 1)
+        """Someone who reaches the goal as they leave does not win, and play goes on."""
+        winners = tuple(seat for seat in seats if seat not in self.left)
+        return self._turn_over(winners=winners, dice=0) if winners else self.next_turn()
 
     def won_by_highest(self) -> "State":
-        best = max(self.scores)
+        best = max(self.scores[seat] for seat in self.playing)
         return self.won_by(*(seat for seat, score in enumerate(self.scores) if score == best))
+
+    def _turn_over(self, **changes: Any) -> "State":
+        return replace(self, turn_total=0, rolls=0, turn=self.turn + 1, turn_data=None, **changes)
 
 
 def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from scoring.moves import Move
+from scoring.moves import HeadStart, Move
 from scoring.roll_off import RollOff
 from scoring.state import Effect, State
 
@@ -29,6 +29,7 @@ class Step:
     tallies: tuple[Tally, ...]
     contest: RollOff | None  # after this move, if it was part of the roll-off
     previous: "Step | None" = field(repr=False)
+    players: tuple[str, ...] = ()  # after this move
 
     @property
     def seat(self) -> int:
@@ -44,4 +45,4 @@ class Step:
 
     @property
     def banked(self) -> int:
-        return self.after.scores[self.seat] - self.before.score
+        return 0 if isinstance(self.move, HeadStart) else self.after.scores[self.seat] - self.before.score

@@ -4,9 +4,10 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
+from scoring.display import Offer
 from scoring.game import FIRST_CHOICES, Game
 from scoring.mending import can_hand_over
-from scoring.moves import Roll
+from scoring.moves import HeadStart, PlayerMove, Rename, Roll, verb_of
 from scoring.options import Option
 from scoring.registry import games
 from scoring.step import Step
@@ -23,6 +24,8 @@ def catalogue_json() -> Json:
                 "title": rules.title,
                 "summary": rules.summary,
                 "options": [_option_json(option) for option in rules.options],
+                "has_players": rules.has_players,
+                "short_game": dict(rules.short_game),
             }
             for rules in games().values()
         ],
@@ -36,6 +39,10 @@ def game_json(game: Game) -> Json:
         **_setup_json(game),
         "player": game.player,
         "dice": game.dice,
+        "counts": game.counts,
+        "table": asdict(game.table),
+        "offers": [offer_json(offer) for offer in game.offers],
+        "prompt": game.prompt,
         "dead_dice": game.dead_dice,
         "turn_total": game.turn_total,
         "round": game.round,
@@ -45,11 +52,15 @@ def game_json(game: Game) -> Json:
         "has_stop": game.rules.has_stop,
         "can_stop": game.can_stop,
         "stop_wins": game.stop_wins,
-        "in_play": game.length > 0 and not game.over,
+        "in_play": game.length > 0 and game.played and bool(game.players) and not game.over,
         "can_undo": game.can_undo,
         "can_redo": game.can_redo,
         "can_hand_over": can_hand_over(game),
     }
+
+
+def offer_json(offer: Offer) -> Json:
+    return {"move": str(offer.move), **asdict(offer.move), "label": offer.label, "points": offer.points}
 
 
 def step_json(game: Game, step: Step) -> Json:
@@ -57,15 +68,17 @@ def step_json(game: Game, step: Step) -> Json:
     values = list(roll.values) if roll else []
     return {
         "number": step.number,
-        "player": game.players[step.seat],
+        "player": game.name_at(_subject(step)),
         "round": 0 if step.roll_off else step.before.round,
-        "move": "roll" if roll else str(step.move),
+        "move": verb_of(step.move),
+        "text": " ".join(str(step.move).split()),
         "values": values,
         "dead": list(step.effect.dead) or [False] * len(values),
-        "points": step.effect.points,
+        "points": step.move.points if isinstance(step.move, HeadStart) else step.effect.points,
         "effect": step.effect.kind or None,
+        "words": step.effect.words,
         "turn_ended": step.turn_ended,
-        "score": step.after.scores[step.seat],
+        "score": step.after.scores[_subject(step)],
         "picture": roll.picture if roll else None,
     }
 
@@ -81,16 +94,16 @@ def scorecard_json(game: Game) -> Json:
         "roll_off": [step_json(game, step) for step in steps if step.roll_off],
         "turns": [_turn_json(game, turn) for turn in turns],
         "score_by_round": {
-            name: [scores[seat] for scores in after_round.values()] for seat, name in enumerate(game.players)
+            name: [scores[seat] if seat < len(scores) else 0 for scores in after_round.values()]
+            for seat, name in enumerate(game.players)
         },
-        "tallies": {name: asdict(tally) for name, tally in zip(game.players, game.tallies, strict=True)},
+        "tallies": {name: asdict(tally) for name, tally in zip(game.players, game.tallies, strict=False)},
     }
 
 
 def house_rules(game: Game) -> list[str]:
     """In plain words, but for the goal, which is told by itself."""
-    goals = tuple(f"{option.label}:" for option in game.rules.options if option.name in ("target", "rounds"))
-    return [line for line in game.rules.describe() if not line.startswith(goals)]
+    return game.rules.describe(but=("target", "rounds"))
 
 
 def _setup_json(game: Game) -> Json:
@@ -105,13 +118,34 @@ def _setup_json(game: Game) -> Json:
         "players": list(game.players),
         "scores": game.scores,
         "winners": list(game.winners),
+        "left": [game.players[seat] for seat in sorted(game.state.left)],
+        "has_players": game.rules.has_players,
+        "sheets": _sheets_json(game),
     }
+
+
+def _sheets_json(game: Game) -> Json:
+    """Each player's sheet, if the game has them, with what each open box `would` score now."""
+    would = {offer.move.what: offer.points for offer in game.offers}
+    return {
+        name: [{**asdict(box), "would": would.get(box.key) if seat == game.seat else None} for box in sheet]
+        for seat, name in enumerate(game.players)
+        if (sheet := game.sheet(seat))
+    }
+
+
+def _subject(step: Step) -> int:
+    """The seat of the player whom a move is about."""
+    move = step.move
+    if not isinstance(move, PlayerMove):
+        return step.seat
+    return step.players.index(move.to if isinstance(move, Rename) else move.name)
 
 
 def _turn_json(game: Game, steps: list[Step]) -> Json:
     last = steps[-1]
     return {
-        "player": game.players[last.seat],
+        "player": game.name_at(last.seat),
         "round": last.before.round,
         "points": last.turn_points + last.after.turn_total,
         "score": last.after.scores[last.seat],

@@ -41,6 +41,7 @@ class Turn:
     clean: bool
     bust_loses: bool
     cap: int | None
+    dice: int = DICE  # at its start
 
     def survivors(self, dice: int, alive: int) -> Fraction:
         """The chance that exactly `alive` of `dice` live through a roll."""
@@ -71,7 +72,7 @@ class Turn:
     def totals(self, stop_when_wise: bool = False) -> dict[int, float]:
         """The chance of banking each total. A wise player stops once a roll is worth less than nothing."""
         banked: defaultdict[int, float] = defaultdict(float)
-        going, rolls = {(DICE, 0): 1.0}, 0
+        going, rolls = {(self.dice, 0): 1.0}, 0
         while going:
             rolls += 1
             reached: defaultdict[tuple[int, int], float] = defaultdict(float)
@@ -133,7 +134,7 @@ def _one_roll_earlier(turn: Turn, dice: int, later: list[Outlook]) -> Outlook:
 def _endless(turn: Turn) -> list[Outlook]:
     """By dice in hand. A roll that kills nothing leads back to the same outlook: a geometric series."""
     table = [_ALL_DEAD]
-    for dice in range(1, DICE + 1):
+    for dice in range(1, turn.dice + 1):
         once = _one_roll_earlier(turn, dice, [*table, Outlook(0, 0, 0, 0, 0)])
         moves_on = 1 - turn.survivors(dice, dice)
         table.append(
@@ -145,8 +146,8 @@ def _endless(turn: Turn) -> list[Outlook]:
 @lru_cache(maxsize=16)
 def _capped(turn: Turn) -> list[list[Outlook]]:
     """By rolls left, then by dice in hand."""
-    table = [[_ALL_DEAD, *[_CAPPED] * DICE]]
+    table = [[_ALL_DEAD, *[_CAPPED] * turn.dice]]
     for left in range(1, min(turn.cap or 0, AS_GOOD_AS_ENDLESS) + 1):
-        row = [_ALL_DEAD, *(_one_roll_earlier(turn, dice, table[-1]) for dice in range(1, DICE + 1))]
+        row = [_ALL_DEAD, *(_one_roll_earlier(turn, dice, table[-1]) for dice in range(1, turn.dice + 1))]
         table.append(row if left <= _LONGEST_IN_FRACTIONS else [Outlook(*map(float, one)) for one in row])
     return table

@@ -2,14 +2,14 @@
 
 import math
 from functools import lru_cache
-from typing import Literal
 
-from scoring.analysis.turn import DICE, Turn, outcomes
+from scoring.analysis.phrases import Best, better_move, stop_to_win, worth_of_roll
+from scoring.analysis.turn import Turn, outcomes
+from scoring.message import joined, msg
 from scoring.odds import Advice
 from scoring.state import State
 from scoring.words import percent
 
-Best = Literal["roll", "stop"] | None
 Values = dict[tuple[int, int], float]  # by dice in hand and turn total
 
 # Planning over several rounds happens between two rolls, so it gives up beyond this many positions.
@@ -19,11 +19,15 @@ _MOST_POSITIONS = 40_000
 def advise(turn: Turn, state: State, *, target: int | None, rounds: int | None, dice_return: bool) -> Advice:
     lose_chance = float(1 - turn.survivors(state.dice, state.dice))
     worth = turn.roll_worth(state.dice, state.turn_total)
-    risk = f"{percent(lose_chance).capitalize()} chance to lose a die." if lose_chance else "No die can die."
-    roll = "Another roll" if state.rolls else "This roll"
-    value = f"is worth {worth:.1f} points" if worth >= 0 else f"loses {-worth:.1f} points"
+    risk = (
+        msg("{chance} chance to lose a die.", chance=percent(lose_chance))
+        if lose_chance
+        else msg("No die can die.")
+    )
     best, why = _choice(turn, state, target, rounds, dice_return)
-    return Advice(f"{risk} {roll} {value} on average. {why}".strip(), worth, lose_chance, best)
+    return Advice(
+        joined([risk, worth_of_roll(worth, another=state.rolls > 0), why]), worth, lose_chance, best
+    )
 
 
 def _choice(
@@ -32,32 +36,26 @@ def _choice(
     if state.rolls == 0:
         return None, ""
     if target is not None and state.score + state.turn_total >= target:
-        return "stop", "Stop now to win."
+        return stop_to_win()
     if not turn.dead or (dice_return and not turn.bust_loses):
-        return None, "Rolling on can't lose points."
+        return None, msg("Rolling on can't lose points.")
     if not turn.bust_loses:
-        return "roll", "Saved dice would score no more later, so rolling on gets the points sooner."
+        return "roll", msg("Saved dice would score no more later, so rolling on gets the points sooner.")
     if state.turn_total == 0:
-        return "roll", "There is nothing to lose by rolling on."
+        return "roll", msg("There is nothing to lose by rolling on.")
     if dice_return or rounds == state.round:
         # Each roll leaves more at stake on fewer dice, so one roll ahead is as far as we need look.
         edge: float | None = turn.roll_worth(state.dice, state.turn_total)
     elif rounds is None:
-        return "stop", "Stopping expects more points in the end, though it takes more turns."
+        return "stop", msg("Stopping expects more points in the end, though it takes more turns.")
     else:
         edge = _edge_over_rounds(turn, state, rounds - state.round)
-    if edge is None:
-        return None, ""
-    if abs(edge) < 1e-9:
-        return None, "Rolling on and stopping expect the same."
-    return (
-        ("roll", "Rolling on expects more points.") if edge > 0 else ("stop", "Stopping expects more points.")
-    )
+    return (None, "") if edge is None else better_move(edge)
 
 
 def _edge_over_rounds(turn: Turn, state: State, rounds_after: int) -> float | None:
     """By how much rolling beats stopping, when saved dice go on to a fixed number of later rounds."""
-    positions = DICE * _highest_total(turn) * (turn.cap or 1) * (rounds_after + 1)
+    positions = turn.dice * _highest_total(turn) * (turn.cap or 1) * (rounds_after + 1)
     if positions > _MOST_POSITIONS or state.turn_total >= _highest_total(turn):
         return None
     later = _worth_of_hands(turn, rounds_after)
@@ -70,10 +68,10 @@ def _edge_over_rounds(turn: Turn, state: State, rounds_after: int) -> float | No
 def _worth_of_hands(turn: Turn, rounds: int) -> tuple[float, ...]:
     """For each number of dice, the points that best play gets from them in this many rounds."""
     if rounds == 0:
-        return (0.0,) * (DICE + 1)
+        return (0.0,) * (turn.dice + 1)
     later = _worth_of_hands(turn, rounds - 1)
     values = _best_values(turn, later, None if turn.cap is None else turn.cap - 1)
-    return (0.0, *(_rolling(turn, dice, 0, later, values) for dice in range(1, DICE + 1)))
+    return (0.0, *(_rolling(turn, dice, 0, later, values) for dice in range(1, turn.dice + 1)))
 
 
 @lru_cache(maxsize=4)
@@ -85,7 +83,7 @@ def _best_values(turn: Turn, later: tuple[float, ...], rolls_left: int | None) -
     after = values if rolls_left is None else _best_values(turn, later, rolls_left - 1)
     # A roll raises the total or loses dice, so in this order all that can follow is known already.
     for total in reversed(range(_highest_total(turn))):
-        for dice in range(1, DICE + 1):
+        for dice in range(1, turn.dice + 1):
             values[dice, total] = max(total + later[dice], _rolling(turn, dice, total, later, after))
     return values
 
@@ -103,4 +101,4 @@ def _highest_total(turn: Turn) -> int:
     """A turn total that one die alone never earns a roll at, and that two pass once in a billion turns."""
     both_live = float(turn.survivors(2, 2)) or 1e-9
     rolls = math.ceil(math.log(1e-9) / math.log(both_live))
-    return min(6 * DICE * (turn.cap or rolls), 12 * rolls + 6 * DICE)
+    return min(6 * turn.dice * (turn.cap or rolls), 12 * rolls + 6 * turn.dice)

@@ -1,11 +1,13 @@
 """Drop Dead: roll five dice until the 2s and 5s have killed them all."""
 
 from dataclasses import replace
+from types import MappingProxyType
 
 from scoring.analysis.turn import DICE, Turn
 from scoring.analysis.turn_advice import advise
 from scoring.analysis.turn_report import report
 from scoring.errors import BadSetup, IllegalMove
+from scoring.message import msg
 from scoring.moves import FACES, parse_roll
 from scoring.odds import Advice, Odds
 from scoring.options import Choice, Option, limit, number, one_of
@@ -22,38 +24,48 @@ def _faces(text: str) -> frozenset[int]:
         raise ValueError(text) from None
 
 
-TARGET = number("target", "Points to win", 500, 100, 200, 1000)
+TARGET = number("target", msg("Points to win"), 500, 100, 200, 1000)
 DEAD = Option(
     "dead",
-    "Dice die on",
+    msg("Dice die on"),
     (
-        Choice("2,5", "2 and 5"),
-        Choice("1,6", "1 and 6"),
-        Choice("1,2,5", "1, 2 and 5"),
-        Choice("none", "nothing"),
+        Choice("2,5", msg("2 and 5")),
+        Choice("1,6", msg("1 and 6")),
+        Choice("1,2,5", msg("1, 2 and 5")),
+        Choice("none", msg("nothing")),
     ),
     _faces,
-    "faces from 1 to 6, such as 1,6, or none",
+    msg("faces from 1 to 6, such as 1,6, or none"),
 )
-ROLLS = limit("rolls", "Most rolls in a turn", "no limit (3 if nothing dies)", 1, 3, 5)
-RESET = one_of("reset", "Dead dice come back", turn="every turn", never="never")
-SCORING = one_of("scoring", "When a die dies", survivors="the others score", clean="the roll scores nothing")
-BUST = one_of("bust", "When the last die dies", keep="keep the turn's points", lose="lose the turn's points")
-ROUNDS = limit("rounds", "Rounds to play", "until someone reaches the target", 1, 3, 5, 10)
+ROLLS = limit("rolls", msg("Most rolls in a turn"), msg("no limit (3 if nothing dies)"), 1, 3, 5)
+RESET = one_of("reset", msg("Dead dice come back"), turn=msg("every turn"), never=msg("never"))
+SCORING = one_of(
+    "scoring", msg("When a die dies"), survivors=msg("the others score"), clean=msg("the roll scores nothing")
+)
+BUST = one_of(
+    "bust",
+    msg("When the last die dies"),
+    keep=msg("keep the turn's points"),
+    lose=msg("lose the turn's points"),
+)
+ROUNDS = limit("rounds", msg("Rounds to play"), msg("until someone reaches the target"), 1, 3, 5, 10)
+HAND = number("dice", msg("Dice at the start of a turn"), DICE, 4, 3, 6, most=10)
 
 
 class DropDead(Rules):
     name = "drop-dead"
-    title = "Drop Dead"
-    summary = (
+    title = msg("Drop Dead")
+    summary = msg(
         "Roll five dice. 2s and 5s drop dead and the rest score. Roll on until you stop or all are dead."
     )
     dice = DICE
-    options = (TARGET, DEAD, ROLLS, RESET, SCORING, BUST, ROUNDS)
+    options = (TARGET, DEAD, ROLLS, RESET, SCORING, BUST, ROUNDS, HAND)
+    short_game = MappingProxyType({"target": "100"})
     has_stop = True
     dice_die = True
 
     def set_up(self) -> None:
+        self.dice = self.value(HAND)
         self.rounds = self.value(ROUNDS)
         self.target = None if self.rounds else self.value(TARGET)
         self.dice_return = self.value(RESET) == "turn"
@@ -63,9 +75,15 @@ class DropDead(Rules):
             clean=self.value(SCORING) == "clean",
             bust_loses=self.value(BUST) == "lose",
             cap=self.value(ROLLS) or (None if dead else ROLLS_WHEN_NOTHING_DIES),
+            dice=self.dice,
         )
         if self.target and len(dead) == len(FACES):
-            raise BadSetup("No one could win: with all six faces dead nothing scores. Leave a face alive.")
+            raise BadSetup(
+                msg(
+                    "No one could win: with all six faces dead nothing scores. Leave a face alive.",
+                    code="unwinnable",
+                )
+            )
 
     def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:
         alive, points = self._score(values)

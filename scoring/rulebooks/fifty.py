@@ -1,9 +1,12 @@
 """Fifty: roll two dice for doubles, and hope they are not 3s."""
 
 from math import gcd
+from types import MappingProxyType
 
 from scoring.analysis import race
+from scoring.analysis.phrases import worth_of_roll
 from scoring.errors import BadSetup
+from scoring.message import joined, msg
 from scoring.moves import FACES
 from scoring.odds import Advice, Odds
 from scoring.options import number, one_of
@@ -14,20 +17,27 @@ from scoring.words import percent
 GENTLE_LOSS = 25
 MAX_POINTS = 1_000_000
 
-TARGET = number("target", "Points to win", 50, 25, 100)
-AGAIN = one_of("again", "After a double", off="the next player rolls", on="roll again, except after 3s")
-THREE = one_of("three", "Double 3", reset="back to 0", gentle=f"lose {GENTLE_LOSS} points")
-EXACT = one_of("exact", "Passing the target", off="wins", on="does not count: land on it exactly")
-DOUBLE = number("double", "Points for double 1, 2, 4 or 5", 5, 10, least=0, most=MAX_POINTS)
-SIX = number("six", "Points for double 6", 25, 20, 50, least=0, most=MAX_POINTS)
+TARGET = number("target", msg("Points to win"), 50, 25, 100)
+AGAIN = one_of(
+    "again", msg("After a double"), off=msg("the next player rolls"), on=msg("roll again, except after 3s")
+)
+THREE = one_of(
+    "three", msg("Double 3"), reset=msg("back to 0"), gentle=msg("lose {points} points", points=GENTLE_LOSS)
+)
+EXACT = one_of(
+    "exact", msg("Passing the target"), off=msg("wins"), on=msg("does not count: land on it exactly")
+)
+DOUBLE = number("double", msg("Points for double 1, 2, 4 or 5"), 5, 10, least=0, most=MAX_POINTS)
+SIX = number("six", msg("Points for double 6"), 25, 20, 50, least=0, most=MAX_POINTS)
 
 
 class Fifty(Rules):
     name = "fifty"
-    title = "Fifty"
-    summary = "Roll two dice. Doubles score 5, double 6 scores 25, and double 3 sends you back to 0."
+    title = msg("Fifty")
+    summary = msg("Roll two dice. Doubles score 5, double 6 scores 25, and double 3 sends you back to 0.")
     dice = 2
     options = (TARGET, AGAIN, THREE, EXACT, DOUBLE, SIX)
+    short_game = MappingProxyType({"target": "25", "exact": "off"})
 
     def set_up(self) -> None:
         self.target = self.goal = self.value(TARGET)
@@ -37,11 +47,19 @@ class Fifty(Rules):
         self.double = self.value(DOUBLE)
         self.six = self.value(SIX)
         if not (self.double or self.six):
-            raise BadSetup("No one could win: no roll scores. Give double or six some points.")
+            raise BadSetup(
+                msg("No one could win: no roll scores. Give double or six some points.", code="unwinnable")
+            )
         if self.exact and not self._can_land_on_target():
             raise BadSetup(
-                f"No one could win: scores of {self.double} and {self.six} never make exactly {self.goal}. "
-                "Change the target or the points, or let a score pass the target."
+                msg(
+                    "No one could win: scores of {double} and {six} never make exactly {target}. "
+                    "Change the target or the points, or let a score pass the target.",
+                    code="unwinnable",
+                    double=self.double,
+                    six=self.six,
+                    target=self.goal,
+                )
             )
 
     def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:
@@ -64,13 +82,12 @@ class Fifty(Rules):
 
     def advice(self, state: State) -> Advice:
         worth = self._roll_worth(state.score)
-        value = f"is worth {worth:.1f} points" if worth >= 0 else f"loses {-worth:.1f} points"
-        text = f"This roll {value} on average."
+        said = [worth_of_roll(worth, another=False)]
         if winning := sum(self._after_double(state.score, face) >= self.goal for face in FACES):
-            text += f" {percent(winning / 36)} chance to win with it."
+            said.append(msg("{chance} chance to win with it.", chance=percent(winning / 36)))
         if at_stake := state.score - self._after_double(state.score, 3):
-            text += f" {percent(1 / 36)} chance to lose {at_stake}."
-        return Advice(text, worth)
+            said.append(msg("{chance} chance to lose {points}.", chance=percent(1 / 36), points=at_stake))
+        return Advice(joined(said), worth)
 
     def odds(self, players: int) -> Odds:
         return race.report(self.board(), self.again, players)
