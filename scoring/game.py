@@ -98,7 +98,7 @@ class Game:
         return self._at(change, undone=rest)
 
     def rematch(self, rng: random.Random | None = None) -> "Game":
-        """The same rules and head starts for those who have not left, with who starts chosen in the same way."""
+        """The same rules and head starts for those who have not left. Who starts is chosen afresh."""
         game = new_game(self.rules.name, still_here(self.present), self.rules.chosen, self.first, rng)
         return game.with_head_starts(
             {name: n for name, n in self.head_starts.items() if name in game.players}

@@ -79,7 +79,7 @@ def _check_stop(game: Game, move: Stop | Pass) -> None:
 
 def _check_keep(game: Game, move: Keep) -> None:
     table = game.table
-    if not table.may_keep:
+    if not (table.may_keep and (move.values or table.kept)):
         raise _not_now(game, move)
     if len(move.values) >= len(table.showing) or not Counter(move.values) <= Counter(table.showing):
         showing = " ".join(map(str, table.showing))

@@ -97,7 +97,8 @@ def hand_over(game: Game, number: int | None = None) -> Mend:
     if step.before.rolls == 0:
         raise IllegalMove(
             msg(
-                "That was the first roll of {name}'s turn, so it can't be the next player's. Undo it instead.",
+                "That was the first roll of {name}'s turn, so it can't be the next player's. "
+                "Undo it instead.",
                 code="first_roll",
                 name=game.name_at(step.seat),
             )

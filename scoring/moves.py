@@ -51,15 +51,15 @@ class Pass:
 
 @dataclass(frozen=True)
 class Keep:
-    """Hold these of the dice that show, and roll only the others."""
+    """Hold these of the dice that show, and roll only the others. With none, it lets go of all."""
 
     values: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "values", Roll(self.values).values)
+        object.__setattr__(self, "values", Roll(self.values).values if self.values else ())
 
     def __str__(self) -> str:
-        return f"keep {Roll(self.values)}"
+        return " ".join(["keep", *map(str, self.values)])
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def read_move(text: str) -> Move:
     name, _, more = rest.partition("\t")
     match verb:
         case "keep":
-            return Keep(parse_roll(rest).values)
+            return Keep(parse_roll(rest).values if rest else ())
         case "join":
             return Join(name)
         case "leave":

@@ -1,4 +1,7 @@
-"""Finds the games: every Rules subclass in `scoring/rulebooks` or the user's folder. A faulty file costs no other."""
+"""Finds the games: every Rules subclass in `scoring/rulebooks` or the user's folder.
+
+A faulty file costs no other.
+"""
 
 import os
 import pkgutil

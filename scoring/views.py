@@ -68,7 +68,7 @@ def step_json(game: Game, step: Step) -> Json:
     values = list(roll.values) if roll else []
     return {
         "number": step.number,
-        "player": game.name_at(_subject(step)),
+        "player": game.name_at(subject_of(step)),
         "round": 0 if step.roll_off else step.before.round,
         "move": verb_of(step.move),
         "text": " ".join(str(step.move).split()),
@@ -78,7 +78,7 @@ def step_json(game: Game, step: Step) -> Json:
         "effect": step.effect.kind or None,
         "words": step.effect.words,
         "turn_ended": step.turn_ended,
-        "score": step.after.scores[_subject(step)],
+        "score": step.after.scores[subject_of(step)],
         "picture": roll.picture if roll else None,
     }
 
@@ -134,7 +134,7 @@ def _sheets_json(game: Game) -> Json:
     }
 
 
-def _subject(step: Step) -> int:
+def subject_of(step: Step) -> int:
     """The seat of the player whom a move is about."""
     move = step.move
     if not isinstance(move, PlayerMove):

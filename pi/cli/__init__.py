@@ -27,12 +27,11 @@ COMMANDS = {
     "rolls": "Report the throws in a clip or on a camera, with no game.",
     "record": "Save frames and button presses, to replay later.",
     "odds": "Work out a game's exact odds.",
-    "fairness": "Test whether the dice seen so far are fair.",
+    "fairness": "Test whether dice are fair, from stored games or a camera.",
     "bench": "Time the reader and the tracker on this machine.",
 }
 # On the tracker's small pictures, OpenCV's worker threads spend more CPU on waiting than they save.
 WATCHING = {"demo", "play", "serve", "rolls", "record"}
-PLAYING = {"demo", "play", "serve", "odds"}
 
 EXAMPLES = """\b
 Examples:
@@ -76,9 +75,6 @@ def dicecam(ctx: click.Context) -> None:
     """A camera over a dice tray that reads the pips and keeps the score."""
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
-    elif ctx.invoked_subcommand in PLAYING:
-        for problem in rulebook_problems():
-            click.echo(f"dicecam: {problem}", err=True)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

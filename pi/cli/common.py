@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pi.paths import default_data_folder
+from scoring.registry import rulebook_problems, use_rulebooks_in
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -42,6 +45,13 @@ rule_option = click.option(
     callback=_parse_rules,
     help="A house rule, such as target=100. Repeat it for more.",
 )
+
+
+def find_rulebooks(data: Path | None) -> None:
+    """Add the user's own games, and tell of any slip in them. With no --data they are in the usual folder."""
+    use_rulebooks_in(data or default_data_folder())
+    for problem in rulebook_problems():
+        note(f"dicecam: {problem}")
 
 
 def print_json(line: Mapping[str, object]) -> None:

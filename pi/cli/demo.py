@@ -9,7 +9,7 @@ import scoring
 from hardware.panel import Panel
 from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
-from pi.cli.common import json_option, note
+from pi.cli.common import find_rulebooks, json_option, note
 from pi.loop.loop import Loop
 from pi.outputs.lines import Lines
 from pi.settings import Settings
@@ -39,6 +39,7 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
     """
     if not web and (port is not None or no_open):
         raise click.UsageError("--port and --no-open are for the scoreboard: add --web")
+    find_rulebooks(None)
     short_game = scoring.new_game(game, PLAYERS, SHORT_GAMES.get(game))
 
     from pi.virtual import VirtualTable

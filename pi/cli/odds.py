@@ -1,12 +1,13 @@
 """`dicecam odds`: a game's exact odds under any house rules."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import click
 from rich.table import Table
 
 from pi.cli.chart import print_chart
-from pi.cli.common import console, json_option, print_json, rule_option
+from pi.cli.common import console, data_option, find_rulebooks, json_option, print_json, rule_option
 from scoring import MAX_PLAYERS, Odds, Rules, parse_players, rules_for
 from scoring.odds import Bar, Figure
 from scoring.typed import plain
@@ -39,12 +40,14 @@ def _count_players(_ctx: click.Context, _param: click.Parameter, text: str) -> i
     "--players", default="2", show_default=True, metavar="N", callback=_count_players, help="How many play."
 )
 @rule_option
+@data_option
 @json_option
-def command(game: str, players: int, rules: dict[str, str], as_json: bool) -> None:
-    """Work out the exact odds of GAME: drop-dead or fifty.
+def command(game: str, players: int, rules: dict[str, str], data: Path | None, as_json: bool) -> None:
+    """Work out the exact odds of GAME: drop-dead, fifty, pig, farkle or yatzy.
 
-    For Drop Dead they are the odds of one turn; for Fifty, of how long a game lasts.
+    They are the odds of one turn or, for Fifty, of how long a game lasts.
     """
+    find_rulebooks(data)
     ruled = rules_for(game, rules)
     odds = ruled.odds(players)
     if as_json:

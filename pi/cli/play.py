@@ -1,5 +1,6 @@
 """`dicecam play`: one game in this terminal, from a camera, a film or typed rolls."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +12,7 @@ from hardware.errors import CameraError
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES, data_option, json_option, note, rule_option
+from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note, rule_option
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
@@ -35,12 +36,32 @@ Examples:
 """
 
 
+def _parse_head_starts(
+    _ctx: click.Context, _param: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, int]:
+    points = {}
+    for text in texts:
+        name, _, number = text.rpartition("=")
+        if not (name and re.fullmatch("[0-9]{1,13}", plain(number))):
+            raise click.BadParameter(f"{text!r} is not NAME=POINTS, like Ben=100")
+        points[name] = int(plain(number))
+    return points
+
+
 @click.command(epilog=EXAMPLES)
 @click.argument("game", required=False)
 @click.option("--players", metavar="NAMES", help="Names in the order of play, with commas between.")
 @click.option("--source", metavar="SOURCE", help=f"{SOURCES}; or keys, to type the rolls.")
 @rule_option
 @click.option("--first", metavar="HOW", help="Who starts: listed (the default), random or roll-off.")
+@click.option(
+    "--head-start",
+    "head_starts",
+    multiple=True,
+    metavar="NAME=POINTS",
+    callback=_parse_head_starts,
+    help="Points that a player starts with.",
+)
 @click.option("--resume", is_flag=True, help="Go on with the last game in the data folder.")
 @data_option
 @json_option
@@ -50,16 +71,19 @@ def command(
     source: str | None,
     rules: dict[str, str],
     first: str | None,
+    head_starts: dict[str, int],
     resume: bool,
     data: Path | None,
     as_json: bool,
 ) -> None:
-    """Play GAME: drop-dead or fifty.
+    """Play GAME: drop-dead, fifty, pig, farkle, yatzy, free, or one of your own.
 
     Space is the Stop button and Enter is Continue. You can also type a roll (3 4 6), stop, continue, undo,
-    redo, or next (that was the next player's roll).
+    redo, next (that was the next player's roll), skip, join NAME, leave NAME, finish, rename NAME to NAME,
+    head-start NAME POINTS, and in Yatzy keep 3 3 4 and score BOX.
     """
-    if resume and (game or players is not None or rules or first):
+    find_rulebooks(data)
+    if resume and (game or players is not None or rules or first or head_starts):
         raise click.UsageError(
             "--resume takes the game, players and rules from the stored game: leave them out"
         )
@@ -73,7 +97,9 @@ def command(
     if resume and data and not data.exists():
         raise DicecamError(f"There is no folder {data}, so no game to resume. Check --data, or start a game.")
     settings = load_settings(data)
-    new_game = _new_game(game, players, rules, first, settings) if game else None
+    new_game = (
+        _new_game(game, players, rules, first, settings).with_head_starts(head_starts) if game else None
+    )
     _play(new_game, settings.source if source is None else source, settings, data, as_json)
 
 

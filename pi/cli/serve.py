@@ -16,7 +16,7 @@ from hardware.frames import FrameSource
 from hardware.sources import PI_CAMERA, WEBCAM, is_live, open_source
 from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
-from pi.cli.common import SOURCES, data_option, json_option, note
+from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note
 from pi.loop.loop import Loop
 from pi.outputs.lines import Detached, Lines
 from pi.paths import data_folder
@@ -56,6 +56,7 @@ def command(
     if local and host:
         raise click.UsageError("--local needs no pairing, so it is for this computer alone: leave out --host")
     data = data_folder(data, live=source is None or is_live(source))
+    find_rulebooks(data)
     settings = load_settings(data)
     if local:
         settings = _for_this_computer(settings)

@@ -11,7 +11,7 @@ from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import History, StorageError
 from pi.storage.database import set_aside_files
-from scoring.registry import rulebook_problems
+from scoring.registry import rulebook_problems, use_rulebooks_in
 from scoring.words import listed
 
 TOO_LITTLE_MB, LITTLE_MB = 20, 500
@@ -20,6 +20,7 @@ MAKE_ROOM = "Delete recordings and other large files from the Pi."
 
 def settings_or_defaults(folder: Path | None) -> Settings:
     """A mistake in the settings is one finding, and must not keep the other checks from running."""
+    use_rulebooks_in(folder)
     try:
         return load_settings(folder)
     except SettingsError:

@@ -4,15 +4,18 @@ from pi.loop.snapshot import Asking
 from scoring import Game, Roll, Step, words
 from scoring.correction import Correction, fork
 from scoring.message import code_of, joined, msg, plural
+from scoring.moves import Act, Finish, HeadStart, Join, Keep, Leave, Pass, Rename, Skip, Stop
 from scoring.views import house_rules
 
 # The questions whose reason itself gives the values, and says that Continue scores them.
 _OFFER_CONTINUE = {"knocked", "left_over", "wrong_dice", "snatched", "not_seen_rolling"}
-_HELD_KINDS = {"unconfirmed", "restored"}
+_HELD_KINDS = {"unconfirmed", "restored", "which_kept"}
 
 
 def start(game: Game, resumed: bool) -> str:
     title, count = game.rules.title, len(game.players)
+    if not game.players:
+        return sentence(title)
     if resumed:
         return joined([msg("Going on with {game}.", game=title), standings(game)])
     who = words.listed(game.players) if count <= 4 else plural("{n} player", "{n} players", count)
@@ -27,16 +30,22 @@ def start(game: Game, resumed: bool) -> str:
     return joined([said, *map(sentence, house_rules(game))])
 
 
-def standings(game: Game) -> str:
+def standings(game: Game, most: int = 4) -> str:
     """The leaders' scores; a list of 32 would outlast the next roll."""
-    leaders = sorted(game.scores.items(), key=lambda entry: -entry[1])[:4]
-    return sentence(joined(map(joined, leaders), ", "))
+    leaders = sorted(((name, game.scores[name]) for name in game.present), key=lambda entry: -entry[1])[:most]
+    return sentence(joined(map(joined, leaders), ", ")) if leaders else ""
 
 
 def roll(game: Game, step: Step, move: Roll) -> str:
+    if not game.players:
+        return step.effect.words or sentence(words.listed(move.values))
     name = game.players[step.seat]
     if step.roll_off:
         return _by(name, move.values[0])
+    if step.effect.words:
+        return joined(
+            [joined([name, step.effect.words], ": "), stop_to_win(game) if not step.turn_ended else ""]
+        )
     if not game.rules.has_stop:
         return joined([_by(name, _faces(move.values)), _outcome(step)])
     said = [_by(name, step.effect.points or msg("nothing"))]
@@ -46,11 +55,18 @@ def roll(game: Game, step: Step, move: Roll) -> str:
     if step.before.turn_total and step.effect.points:
         said.append(msg("That makes {total}.", total=step.after.turn_total))
     said.append(plural("{n} die left.", "{n} dice left.", step.after.dice))
-    return joined([*said, msg("Stop to win!") if game.stop_wins else ""])
+    return joined([*said, stop_to_win(game)])
+
+
+def stop_to_win(game: Game) -> str:
+    """Where Stop is one of several ways to end the turn, the player is left to choose."""
+    return msg("Stop to win!") if game.stop_wins and not game.offers else ""
 
 
 def bank(game: Game, step: Step) -> str:
     name, score = game.players[step.seat], step.after.scores[step.seat]
+    if step.effect.words:
+        return joined([step.effect.words, msg("{name} has {score}.", name=name, score=score)])
     if step.effect.kind == "bust":
         return msg("{name} loses the turn, and stays on {score}.", name=name, score=score)
     points = step.banked or msg("nothing")
@@ -66,6 +82,8 @@ def next_up(game: Game) -> str:
         return win(game)
     if game.rolling_off:
         return msg("{name}, roll one die to see who starts.", name=name)
+    if game.prompt or not name:
+        return joined([name or "", game.prompt], ": ")
     if game.state.rolls and game.rules.has_stop:
         return msg(
             "{name} has {total} this turn, and {dice} to roll.", name=name, total=game.turn_total, dice=dice
@@ -119,10 +137,28 @@ def _by(name: str, what: object) -> str:
 
 
 def _move_named(game: Game, step: Step) -> str:
-    name = game.players[step.seat]
-    if isinstance(step.move, Roll):
-        return msg("{name}'s roll of {values}", name=name, values=words.listed(step.move.values))
-    return msg("{name}'s stop", name=name)
+    name = game.name_at(step.seat)
+    match step.move:
+        case Roll(values) if name is None:
+            return msg("the roll of {values}", values=words.listed(values))
+        case Roll(values):
+            return msg("{name}'s roll of {values}", name=name, values=words.listed(values))
+        case Stop() | Pass():
+            return msg("{name}'s stop", name=name)
+        case Keep() | Act():
+            return msg("{name}'s choice", name=name)
+        case Skip():
+            return msg("skipping {name}", name=name)
+        case Finish():
+            return msg("finishing the game")
+        case Join(name=who):
+            return msg("{name} joining", name=who)
+        case Leave(name=who):
+            return msg("{name} leaving", name=who)
+        case Rename(name=who):
+            return msg("{name}'s new name", name=who)
+        case HeadStart(name=who):
+            return msg("{name}'s head start", name=who)
 
 
 def _faces(values: tuple[int, ...]) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import scoring
+
 
 @dataclass(frozen=True)
 class Command:
@@ -17,6 +19,7 @@ class NewGame(Command):
     players: tuple[str, ...]
     rules: Mapping[str, str] = field(default_factory=dict)
     first: str = "listed"
+    head_starts: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Stop(Command):
 
 @dataclass(frozen=True)
 class Continue(Command):
-    """Go on: accept a doubtful roll, arm the next one in confirm mode, or after a win start a rematch."""
+    """Go on: accept a doubtful roll, arm the next one, step to the next offer, or start a rematch."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,13 @@ class TypedRoll(Command):
     """A roll entered by hand. It answers any question, and the dice in the tray are not scored again."""
 
     values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Play(Command):
+    """Any move but a roll or Stop: Skip, Finish, Join, Leave, Rename, HeadStart, Keep, or a rulebook's Act."""
+
+    move: scoring.Move
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,17 @@ from collections.abc import Callable, Mapping
 
 from pi.errors import RefusedError, StaleError
 from pi.loop import calls, commands
-from pi.loop.events import Event
+from pi.loop.events import Event, notice
 from pi.loop.gestures import Gesture
-from pi.loop.menu import Menu
+from pi.loop.menu import MOST_PLAYERS, Menu
 from pi.loop.referee import Referee
 from pi.loop.snapshot import MenuChoice
-from scoring import Game
+from scoring.message import joined, msg
 
 DOUBLE_PRESS_S = 1.5  # no one throws, reads the dice and decides to stop in less
 MENU_DOUBLE_PRESS_S = 0.5
 MENU_PATIENCE_S = 20.0
+_CLOSE_THE_MENU = ("start", "roll", "turn", "win", "join", "leave", "rename", "question")
 
 
 class Controls:
@@ -28,6 +29,7 @@ class Controls:
         self._announce = announce
         self._house_rules = house_rules
         self._menu: Menu | None = None
+        self._names = referee.game.present  # kept through a game that has no players
         self._menu_touched_s = self._menu_picked_s = -math.inf
         self._stopped_s = self._won_s = -math.inf
 
@@ -40,11 +42,16 @@ class Controls:
         if self._menu:
             self._act_in_menu(self._menu, gesture, now_s)
         elif gesture is Gesture.MENU:
-            self._menu = Menu(self._referee.game, self._house_rules)
-            self._offer(self._menu, now_s, f"{_menu_title(self._referee.game)} Stop steps, Continue picks. ")
+            game = self._referee.game
+            self._menu = Menu(game, game.present or self._names, self._house_rules)
+            lead = self._menu.title or calls.standings(game)
+            self._offer(self._menu, now_s, joined([lead, msg("Stop steps, Continue picks.")]))
+        elif gesture is Gesture.STANDINGS:
+            game = self._referee.game
+            self._announce(notice(joined([calls.standings(game, MOST_PLAYERS), calls.next_up(game)])))
         elif gesture is Gesture.UNDO:
             self.obey(commands.Undo(), now_s)
-        elif gesture is Gesture.STOP and not self._just_stopped(now_s):
+        elif gesture is Gesture.STOP and (self._stop_steps() or not self._just_stopped(now_s)):
             self.obey(commands.Stop(), now_s)
         elif gesture is Gesture.CONTINUE and now_s - self._won_s >= DOUBLE_PRESS_S:
             self.obey(commands.Continue(), now_s)
@@ -61,54 +68,57 @@ class Controls:
                 raise
         elif self._just_stopped(now_s) and self._referee.stop_would_act:
             # It would drop the roll that the first waits for, or end the turn of the next player.
-            raise StaleError("Stop was pressed a moment ago, and counts once.")
+            raise StaleError(msg("Stop was pressed a moment ago, and counts once.", code="double_press"))
         else:
             self._referee.obey(command)
             self._stopped_s = now_s
 
     def notice(self, event: Event, now_s: float) -> None:
         """Follow the game, whatever moved it."""
+        self._names = self._referee.game.present or self._names
         if event.kind == "stop":
             self._stopped_s = now_s
         elif event.kind == "win":
             self._won_s = now_s
         elif event.kind in ("undo", "start"):
             self._stopped_s = self._won_s = -math.inf
-        if self._menu and event.kind in ("start", "roll", "stop", "undo", "redo", "mend", "question"):
+        if self._menu and event.kind in _CLOSE_THE_MENU:
             self._close_menu()  # play has gone on without it
 
     def tick(self, now_s: float) -> None:
         if self._menu and now_s - self._menu_touched_s >= MENU_PATIENCE_S:
             self._leave_menu()
 
+    def _stop_steps(self) -> bool:
+        asking = self._referee.question
+        return bool(asking and asking.keeps)
+
     def _just_stopped(self, now_s: float) -> bool:
         return now_s - self._stopped_s < DOUBLE_PRESS_S
 
     def _act_in_menu(self, menu: Menu, gesture: Gesture, now_s: float) -> None:
-        if gesture is Gesture.UNDO:
+        if gesture in (Gesture.UNDO, Gesture.STANDINGS):
             self._leave_menu()
         elif gesture is Gesture.STOP:
             menu.step()
             self._offer(menu, now_s)
         elif now_s - self._menu_picked_s >= MENU_DOUBLE_PRESS_S:  # Continue, however long it was held
             self._menu_picked_s = now_s
-            if new_game := menu.pick():
+            if command := menu.pick():
                 self._close_menu()
-                self._referee.obey(new_game)
+                self._referee.obey(command)
             else:
-                self._offer(menu, now_s, "How many? ")
+                self._offer(menu, now_s, menu.title)
 
     def _offer(self, menu: Menu, now_s: float, lead: str = "") -> None:
         self._menu_touched_s = now_s
-        self._announce(Event("menu", {"choice": menu.choice.label}, f"{lead}{menu.choice.label}."))
+        self._announce(
+            Event("menu", {"choice": menu.choice.label}, joined([lead, calls.sentence(menu.choice.label)]))
+        )
 
     def _leave_menu(self) -> None:
-        self._close_menu(f"Back to the game. {calls.next_up(self._referee.game)}")
+        self._close_menu(joined([msg("Back to the game."), calls.next_up(self._referee.game)]))
 
     def _close_menu(self, call: str = "") -> None:
         self._menu = None
         self._announce(Event("menu", {"choice": None}, call))
-
-
-def _menu_title(game: Game) -> str:
-    return "New game? This one is not finished." if game.length and not game.over else "New game."

@@ -10,6 +10,15 @@ Kind = Literal[
     "start",  # game, players, resumed
     "roll",  # player, values, frame
     "stop",  # player, banked
+    "skip",  # player, banked
+    "finish",  # player, banked
+    "join",  # player
+    "leave",  # player
+    "rename",  # player, was
+    "head-start",  # player, points
+    "keep",  # player, values
+    "move",  # player, move, points: one of the rulebook's own
+    "offer",  # move, label, points: what Stop would now do
     "turn",  # player: who rolls next, at a new turn and after undo, redo or mend
     "win",  # winners
     "continue",  # player

@@ -17,6 +17,7 @@ class Gesture(Enum):
     STOP = auto()
     CONTINUE = auto()
     UNDO = auto()  # both, held
+    STANDINGS = auto()  # both, tapped
     MENU = auto()  # Continue, held
     PAIR = auto()  # Stop, held while a phone asks
     NOT_PAIRED = auto()  # such a hold, let go too soon or too late
@@ -79,8 +80,11 @@ class Gestures:
             return []  # it was already down at start-up
         held_s = self._held_s("stop", edge.time_s)
         meant_to_pair = held_s >= TAP_S and edge.time_s - held_s - self._request_seen_s < LATE_S
+        both_tapped = self._both_s is not None and edge.time_s - self._both_s < TAP_S
         del self._down_s[edge.button]
         self._both_s = None
+        if both_tapped:
+            return [Gesture.STANDINGS]
         if edge.button in self._spent:
             return []
         if edge.button == "continue":

@@ -28,13 +28,16 @@ from pi.settings import Settings
 from pi.storage import Store
 from pi.watchdog import Watchdog
 from scoring import Game
+from scoring.message import msg
 
 T = TypeVar("T")
 TICK_S = 0.1  # with no frames, long holds and the watchdog are looked at this often
 RETRY_SAVING_S = 10.0
-NOT_PAIRED = (
-    "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank."
+NOT_PAIRED = msg(
+    "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank.",
+    code="not_paired",
 )
+WORKS_AGAIN = {"camera": msg("The camera works again."), "storage": msg("The storage works again.")}
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +97,7 @@ class Loop:
                 return
             try:
                 if self._closed:
-                    raise RefusedError("dicecam is shutting down.")
+                    raise RefusedError(msg("dicecam is shutting down.", code="closing"))
                 future.set_result(work())
             except Exception as error:
                 future.set_exception(error)
@@ -232,7 +235,7 @@ class Loop:
                 elif gesture is not Gesture.PAIR:
                     self._controls.act(gesture, self._now_s())
                 elif self.pairing and self.pairing.approve():
-                    self._announce(Event("paired", {}, "The phone is paired."))
+                    self._announce(Event("paired", {}, msg("The phone is paired.")))
             except RefusedError as error:
                 self._announce(refusal(str(error)))
 
@@ -258,7 +261,7 @@ class Loop:
             return
         others = {other: why for other, why in self._faults.items() if other != part}
         self._faults = {**others, part: reason} if reason else others
-        call = reason or f"The {part} works again."
+        call = reason or WORKS_AGAIN.get(part, f"The {part} works again.")
         self._announce(Event("fault", {"part": part, "reason": reason}, call))
         if part == "camera" and reason:
             self._referee.lose_sight(for_good=False)
@@ -281,6 +284,7 @@ class Loop:
             self._faults,
             keeper.can_undo or referee.stop_waiting,
             countdown,
+            referee.offer,
         )
         for output in self._outputs:
             try:

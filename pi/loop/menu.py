@@ -1,54 +1,116 @@
-"""Choosing a new game with two buttons and no screen."""
+"""The menu for two buttons and no screen: who plays, and the next game."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 import scoring
-from pi.loop.commands import NewGame
+from pi.loop.commands import Command, NewGame, Play
 from pi.loop.snapshot import MenuChoice
-from scoring import Game, words
-from scoring.players import still_here
+from scoring import Game, Rules
+from scoring.message import msg, plural
+from scoring.players import name_key, still_here
 
 MOST_PLAYERS = 8
 
 
-class Menu:
-    """First the game, then the number of players. Each starts on what is being played."""
+class Entry(NamedTuple):
+    label: str
+    picked: "Callable[[], Command | Page] | Command"
 
-    def __init__(self, current: Game, house_rules: Mapping[str, Mapping[str, str]]) -> None:
+
+class Page(NamedTuple):
+    title: str
+    entries: list[Entry]
+    place: int = 0  # of the entry on offer
+
+
+class Menu:
+    """A game in play first offers its people. A new game asks which, for how many, and how long."""
+
+    def __init__(
+        self, current: Game, names: tuple[str, ...], house_rules: Mapping[str, Mapping[str, str]]
+    ) -> None:
+        """`names` are those who played last."""
         self._current = current
-        self._names = still_here(current.players)
+        self._names = still_here(names)
         self._house_rules = house_rules
-        self._games = list(scoring.games().values())
-        self._game = [rules.name for rules in self._games].index(current.rules.name)
-        self._players: int | None = None
+        in_play = current.players and current.length and current.played and not current.over
+        self._page = self._people() if in_play else self._games(msg("New game."))
+
+    @property
+    def title(self) -> str:
+        return self._page.title
 
     @property
     def choice(self) -> MenuChoice:
-        if self._players is None:
-            return MenuChoice(self._games[self._game].title, self._game + 1)
-        return MenuChoice(words.count(self._players, "player"), self._players)
+        return MenuChoice(self._page.entries[self._page.place].label, self._page.place + 1)
 
     def step(self) -> None:
-        if self._players is None:
-            self._game = (self._game + 1) % len(self._games)
-        else:
-            self._players = self._players + 1 if self._players < MOST_PLAYERS else 1
+        page = self._page
+        self._page = page._replace(place=page.place + 1 if page.place + 1 < len(page.entries) else 0)
 
-    def pick(self) -> NewGame | None:
-        """Take the choice shown, and return the game once both are made."""
-        if self._players is None:
-            self._players = len(self._names)
-            return None
-        name = self._games[self._game].name
-        same_game = name == self._current.rules.name
-        rules = self._current.rules.chosen if same_game else self._house_rules.get(name, {})
-        return NewGame(name, _names(self._names, self._players), rules, self._current.first)
+    def pick(self) -> Command | None:
+        """Take the choice shown, and return the command once nothing is left to ask."""
+        picked = self._page.entries[self._page.place].picked
+        outcome = picked if isinstance(picked, Command) else picked()
+        if isinstance(outcome, Command):
+            return outcome
+        self._page = outcome
+        return None
+
+    def _people(self) -> Page:
+        game = self._current
+        name = game.players[game.state.seat]
+        entries = [
+            Entry(msg("Skip {name}", name=name), Play(scoring.Skip())),
+            Entry(msg("New game"), partial(self._games, msg("Which game?"))),
+            Entry(msg("Add a player"), Play(scoring.Join(next(_spare_names(game.players))))),
+            Entry(msg("Finish the game"), Play(scoring.Finish())),
+        ]
+        if len(game.present) > 1:
+            entries.append(Entry(msg("{name} leaves", name=name), Play(scoring.Leave(name))))
+        gone = [name for name in game.players if name not in game.present]
+        entries += [Entry(msg("{name} comes back", name=name), Play(scoring.Join(name))) for name in gone]
+        return Page("", entries)
+
+    def _games(self, title: str) -> Page:
+        games = scoring.games()
+        entries = [Entry(rules.title, partial(self._players, rules)) for rules in games.values()]
+        return Page(title, entries, list(games).index(self._current.rules.name))
+
+    def _players(self, rules: type[Rules]) -> Page | Command:
+        if not rules.has_players:
+            return self._length(rules, 0)
+        entries = [
+            Entry(plural("{n} player", "{n} players", players), partial(self._length, rules, players))
+            for players in range(1, max(MOST_PLAYERS, len(self._names)) + 1)
+        ]
+        return Page(msg("How many?"), entries, len(self._names) - 1)
+
+    def _length(self, rules: type[Rules], players: int) -> Page | Command:
+        current, short = self._current, rules.short_game
+        chosen = usual = self._house_rules.get(rules.name, {})
+        if rules.name == current.rules.name:
+            chosen = current.rules.chosen
+        was_short = bool(short) and short.items() <= chosen.items()
+        if was_short:
+            chosen = {name: value for name, value in chosen.items() if name not in short} | {
+                name: value for name, value in usual.items() if name in short
+            }
+        names = self._names[:players]
+        spare = _spare_names(names)
+        names += tuple(next(spare) for _ in range(players - len(names)))
+        full = NewGame(rules.name, names, chosen, current.first)
+        if not short:
+            return full
+        quick = NewGame(rules.name, names, {**chosen, **short}, current.first)
+        return Page(
+            msg("How long?"), [Entry(msg("Full game"), full), Entry(msg("Short game"), quick)], was_short
+        )
 
 
-def _names(known: tuple[str, ...], wanted: int) -> tuple[str, ...]:
-    """Keep the names that are at the table, and number any newcomers."""
-    names = list(known[:wanted])
-    taken = {name.casefold() for name in names}
-    spare = (f"Player {n}" for n in count(len(names) + 1) if f"player {n}" not in taken)
-    return (*names, *(next(spare) for _ in range(wanted - len(names))))
+def _spare_names(known: tuple[str, ...]) -> Iterator[str]:
+    taken = set(map(name_key, known))
+    return (f"Player {n}" for n in count(len(known) + 1) if f"player {n}" not in taken)

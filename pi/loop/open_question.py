@@ -4,12 +4,15 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
+from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
 from pi.storage import Store
 from scoring import Game, Roll, Stop, words
 from scoring.correction import Unscored
+from scoring.legality import dice_due
 from scoring.mending import turn_ender
+from scoring.message import joined, msg
 from vision.reading import Die, Image
 from vision.tracking import Question, QuestionKind, Throw
 
@@ -33,25 +36,40 @@ class OpenQuestion(ABC):
 
     def is_next_players(self, game: Game) -> bool:
         """Whether these are just what the next player would throw after a forgotten Stop."""
-        return len(self.values) == game.dice_after_stop and len(self.values) > game.dice
+        count = len(self.values)
+        return count == game.dice_after_stop and count > game.dice and not could_be_roll(game, count)
 
     def why_not_next_players(self, game: Game) -> str | None:
         """What speaks against it, even when someone says so."""
         if game.state.rolls == 0:
-            return f"That throw is the first of {game.player}'s turn, so it can't be the next player's."
+            return msg(
+                "That throw is the first of {name}'s turn, so it can't be the next player's.",
+                code="first_roll",
+                name=game.player,
+            )
         ended, count = game.apply(turn_ender(game)), len(self.values)
         if ended.over:
-            return f"The game ends with {game.player}'s turn, so no one rolls next. Press Stop."
+            return msg(
+                "The game ends with {name}'s turn, so no one rolls next. Press Stop.",
+                code="last_turn",
+                name=game.player,
+            )
         # One die may be hidden or have left the tray.
         if count == ended.dice or count > game.dice or game.dice != count == ended.dice - 1:
             return None
-        return f"That throw has {words.dice(count)}, but {ended.player} starts with {ended.dice}."
+        return msg(
+            "That throw has {had}, but {name} starts with {due}.",
+            code="wrong_count",
+            had=words.dice(count),
+            name=ended.player,
+            due=ended.dice,
+        )
 
     def asking(self, game: Game) -> Asking:
         asking = self._asking(game)
         if self.is_next_players(game):
-            hint = f"If it is {game.apply(Stop()).player}'s roll, press Stop."
-            asking = replace(asking, reason=f"{asking.reason} {hint}")
+            hint = msg("If it is {name}'s roll, press Stop.", name=game.apply(Stop()).player)
+            asking = replace(asking, reason=joined([asking.reason, hint]))
         return replace(asking, next_players=self.values if not self.why_not_next_players(game) else ())
 
 
@@ -133,14 +151,46 @@ class HeldThrow(OpenQuestion):
         return super().is_next_players(game)
 
     def _asking(self, game: Game) -> Asking:
-        roll, fits = self.throw.roll, len(self.values) == game.dice
-        if not fits:
-            reason = f"The throw {roll} is not scored: {game.player} has {words.dice(game.dice)} to roll."
+        roll, fits = str(self.throw.roll), could_be_roll(game, len(self.values))
+        if not (fits or game.counts):
+            reason = msg(
+                "The throw {roll} is not scored: {name} has no roll left.",
+                code="no_roll_left",
+                roll=roll,
+                name=game.player,
+            )
+        elif not fits:
+            reason = msg(
+                "The throw {roll} is not scored: {name} has {due} to roll.",
+                code="wrong_count",
+                roll=roll,
+                name=game.player,
+                due=dice_due(game),
+            )
         elif self.throw.sure:
-            reason = f"Press Continue to score {roll}."
+            reason = msg("Press Continue to score {roll}.", code="unconfirmed", roll=roll)
         else:
-            reason = f"That throw was read as {roll}. If that is right, press Continue."
+            reason = msg(
+                "That throw was read as {roll}. If that is right, press Continue.", code="restored", roll=roll
+            )
         return Asking("unconfirmed" if self.unconfirmed else "restored", reason, fits, self.dice, self.image)
+
+
+@dataclass(frozen=True)
+class WhichKept(HeldThrow):
+    """The throw is plain, but not which dice were held for it."""
+
+    keeps: tuple[tuple[int, ...], ...] = ()
+
+    def stepped(self) -> "WhichKept":
+        return replace(self, keeps=(*self.keeps[1:], self.keeps[0]))
+
+    def _asking(self, game: Game) -> Asking:
+        asked = msg(
+            "Did you keep {dice}? Press Continue if so.", code="which_kept", dice=words.listed(self.keeps[0])
+        )
+        other = msg("If not, press Stop.") if self.keeps[1:] else msg("If not, throw again.")
+        return Asking("which_kept", joined([asked, other]), True, self.dice, self.image, keeps=self.keeps)
 
 
 def _only_count_is_wrong(question: Question) -> bool:

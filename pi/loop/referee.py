@@ -6,19 +6,21 @@ from dataclasses import replace
 import scoring
 from hardware.frames import Frame
 from pi.errors import RefusedError, StaleError
-from pi.loop import calls, commands
+from pi.loop import calls, commands, holding
 from pi.loop.events import Event, notice, refusal
-from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion
+from pi.loop.move_events import offer_event
+from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion, WhichKept
 from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
 from scoring import Game
 from scoring.correction import CorrectionKind, Unscored
+from scoring.message import code_of, joined, msg
 from vision import tracking
 from vision.tracking import Question, QuestionKind, Throw
 
-STOP_WAITS = "Stop waits until that roll is settled. To stop without it, press Stop again."
-DROPPED = "The throw in question is not scored. Undo brings it back."
+STOP_WAITS = msg("Stop waits until that roll is settled. To stop without it, press Stop again.")
+DROPPED = msg("The throw in question is not scored. Undo brings it back.")
 
 
 class Referee:
@@ -36,6 +38,7 @@ class Referee:
         self.confirm = confirm
         self._asked: OpenQuestion | None = None
         self._armed_in: Game | None = None  # the game as it stood when Continue was pressed
+        self._offered: tuple[Game, int] | None = None  # the game, and the place among its offers
         self._frame: int | None = None
         self._watching = False  # frames are coming, so dice that tumble will be seen to rest
 
@@ -52,8 +55,13 @@ class Referee:
         return self.confirm and self.game.state.rolls > 0 and self._armed_in is not self.game
 
     @property
+    def offer(self) -> scoring.Offer | None:
+        """The one that Continue has stepped to since the last move."""
+        return self.game.offers[self._offered[1]] if self._offered and self._offered[0] is self.game else None
+
+    @property
     def stop_would_act(self) -> bool:
-        return self.game.can_stop or self._tray.settling
+        return (self.game.can_stop or self._tray.settling) and not isinstance(self._asked, WhichKept)
 
     def open(self, resumed: bool) -> None:
         self._keeper.open(resumed)
@@ -75,7 +83,7 @@ class Referee:
     def obey(self, command: commands.Command) -> None:
         """Carry out a command, or raise RefusedError and change nothing."""
         if command.revision not in (None, self._keeper.revision):
-            raise StaleError("The game has just moved on. Look again, and try once more.")
+            raise StaleError(msg("The game has just moved on. Look again, and try once more.", code="stale"))
         try:
             self._obey(command)
         except scoring.ScoringError as error:
@@ -89,6 +97,8 @@ class Referee:
                 self._continue()
             case commands.TypedRoll(values=values):
                 self._typed(scoring.Roll(values))
+            case commands.Play(move=move):
+                self._play(move)
             case commands.NextPlayersRoll():
                 self._hand_over(command)
             case commands.Mend():
@@ -98,7 +108,8 @@ class Referee:
             case commands.Redo():
                 self._redo()
             case commands.NewGame(game=name, players=players, rules=rules, first=first):
-                self._keeper.start(scoring.new_game(name, players, rules, first), self._unscored())
+                game = scoring.new_game(name, players, rules, first).with_head_starts(command.head_starts)
+                self._keeper.start(game, self._unscored())
                 self._arrive()
             case commands.Rematch():
                 self._keeper.start(self.game.rematch(), self._unscored())
@@ -125,19 +136,50 @@ class Referee:
         elif self.game.over:
             self._tray.dismiss()
             if isinstance(event, Throw):
-                self._announce(refusal("The game is over. Press Continue for a rematch."))
+                self._announce(
+                    refusal(msg("The game is over. Press Continue for a rematch.", code="game_over"))
+                )
         elif isinstance(event, Question):
             self._ask(asked.followed_by(event) if isinstance(asked, TrayQuestion) else TrayQuestion(event))
         elif self.needs_continue:
             self._ask(HeldThrow.until_confirmed(event, self._tray))
         else:
             try:
-                self._score(self._roll_of(event))
+                self._score_throw(self._roll_of(event), event)
             except scoring.ScoringError as error:  # a fault in someone's rulebook must not end the loop
                 self._announce(refusal(str(error)))
 
     def _roll_of(self, throw: Throw) -> scoring.Roll:
         return scoring.Roll(throw.values, self._tray.scored(throw))
+
+    def _score_throw(self, roll: scoring.Roll, seen: Throw | None) -> None:
+        """Score dice that lie in the tray, with the Keep that they imply, or ask about them."""
+        game, count = self.game, len(roll.values)
+        if not holding.could_be_roll(game, count):
+            self._ask(self._held(roll, seen))
+        elif not game.table.may_keep:
+            self._score(roll)
+        else:
+            stayed = [die.value for die in seen.stayed] if seen else []
+            lifted = [[die.value for die in group] for group in seen.lifted] if seen else []
+            keep = holding.keep_seen(game, count, stayed, lifted)
+            # After a throw whose keepers no one named, the dice in the tray are not those that the game has.
+            if keep is None or (keep and isinstance(self._asked, WhichKept)):
+                held, keeps = self._held(roll, seen), tuple(holding.every_keep(game, count, stayed))
+                self._ask(WhichKept(held.throw, held.dice, held.image, keeps=keeps))
+            else:
+                self._keep_and_score(keep, roll)
+
+    def _held(self, roll: scoring.Roll, seen: Throw | None) -> HeldThrow:
+        throw = Unscored(roll, sure=True)
+        return (
+            HeldThrow(throw, seen.dice, seen.image) if seen else HeldThrow.restored(throw, self._keeper.store)
+        )
+
+    def _keep_and_score(self, keep: tuple[int, ...], roll: scoring.Roll) -> None:
+        if sorted(keep) != sorted(self.game.table.kept):
+            self._keeper.play(scoring.Keep(keep))
+        self._score(roll)
 
     def _score(self, roll: scoring.Roll) -> None:
         self._keeper.roll(roll, self._frame)
@@ -147,19 +189,51 @@ class Referee:
         self._expect()
 
     def _typed(self, roll: scoring.Roll) -> None:
-        self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
+        # In answer to a question, it may be of dice whose keepers are yet to be named.
+        implies_keep = (
+            self._asked and self.game.table.may_keep and holding.could_be_roll(self.game, len(roll.values))
+        )
+        if not implies_keep:
+            self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
         if self._asked:
             roll = replace(roll, picture=self._asked.answered(self._tray, roll.values))
         self._tray.dismiss()
-        self._score(roll)
+        self._score_throw(roll, None)
         self._follow_with_stop()
+
+    def _play(self, move: scoring.Move) -> None:
+        before, asked = self.game, self._asked
+        after = before.apply(move)
+        if after.state.turn != before.state.turn or after.seat != before.seat:
+            if self._is_next_players_throw() and not after.over:
+                self._hand_question_on(move)
+            else:
+                self._keeper.play(move)
+                self._drop_question(before)
+            return
+        self._keeper.play(move)
+        if self._armed_in is before:
+            self._armed_in = self.game
+        if (
+            isinstance(asked, WhichKept)
+            and isinstance(move, scoring.Keep)
+            and after.allows_count(len(asked.values))
+        ):
+            self._score(asked.throw.roll)
+            self._follow_with_stop()
+        else:
+            self._ask_again()
 
     def _ask(self, question: OpenQuestion) -> None:
         self._asked = question
         self._keeper.revision += 1  # a command that was sent before this showed is not about it
         asking = question.asking(self.game)
         self._announce(
-            Event("question", {"reason": asking.reason, "frame": self._frame}, calls.question(asking))
+            Event(
+                "question",
+                {"reason": asking.reason, "code": code_of(asking.reason), "frame": self._frame},
+                calls.question(asking),
+            )
         )
 
     def _restore(self, throw: Unscored | None) -> None:
@@ -187,7 +261,9 @@ class Referee:
 
     def _ask_to_stop(self) -> None:
         could_follow = self.game.rules.has_stop and not (self.game.over or self.game.rolling_off)
-        if not (could_follow and self._watching):
+        if isinstance(self._asked, WhichKept):
+            self._ask(self._asked.stepped())
+        elif not (could_follow and self._watching):
             self._stop()
         elif self._tray.settling:
             self._set_stop_waiting(True)
@@ -219,19 +295,25 @@ class Referee:
             self._stop()
 
     def _stop(self) -> None:
-        if self._is_next_players_throw():
+        if self.offer:
+            self._play(self.offer.move)
+        elif self._is_next_players_throw():
             self._hand_question_on()
         else:
             before = self.game
             self._keeper.stop()
             self._drop_question(before)
 
-    def _hand_question_on(self) -> None:
+    def _hand_question_on(self, ending: scoring.Move | None = None) -> None:
+        """End the turn, with a forgotten Stop unless the `ending` is given."""
         before, asked, throw = self.game, self._asked, self._unscored()
         assert asked and throw
-        self._keeper.stop(forgotten=True)
+        if ending:
+            self._keeper.play(ending)
+        else:
+            self._keeper.stop(forgotten=True)
         self.stop_waiting = False
-        if throw.sure and len(throw.roll.values) == self.game.dice:
+        if throw.sure and self.game.allows_count(len(throw.roll.values)):
             self._tray.dismiss()
             self._score(throw.roll)
         else:
@@ -242,7 +324,9 @@ class Referee:
         """The game has changed under a question. With another count due, the tracker may give the throw."""
         asked = self._asked
         self._expect()
-        if asked and self._asked is asked:
+        if isinstance(asked, WhichKept) and self._asked is asked:
+            self._score_throw(asked.throw.roll, None)  # a mend may have changed the dice to choose from
+        elif asked and self._asked is asked:
             self._ask(asked)
 
     def _continue(self) -> None:
@@ -250,22 +334,39 @@ class Referee:
         if self.game.over:
             self._obey(commands.Rematch())
         elif asked and asked.asking(self.game).acceptable:
-            self._score(self._accept(asked))
+            self._accept(asked)
             self._follow_with_stop()
-        elif not (asked or self.needs_continue) and (throw := self._tray.accept()):
-            self._score(self._roll_of(throw))  # new dice, of which nothing was said
+        elif self.game.offers and (asked is None or self._is_next_players_throw()):
+            self._step_offer()
+        # Dice of which nothing was said may be new, unless they were only pushed aside to be held.
+        elif not (asked or self.needs_continue or self.game.table.showing) and (throw := self._tray.accept()):
+            self._score_throw(self._roll_of(throw), throw)
         else:
             if asked:
                 self._drop_question(self.game)
             self._armed_in = self.game
             self._announce(Event("continue", {"player": self.game.player}, calls.next_up(self.game)))
 
-    def _accept(self, asked: OpenQuestion) -> scoring.Roll:
-        if isinstance(asked, HeldThrow):
-            return asked.throw.roll
-        if (throw := self._tray.accept()) is None:
-            raise RefusedError("The dice are moving. Wait until they lie still, or throw them again.")
-        return self._roll_of(throw)
+    def _step_offer(self) -> None:
+        offers = self.game.offers
+        place = (offers.index(self.offer) + 1) % len(offers) if self.offer else 0
+        self._offered, self._armed_in = (self.game, place), self.game
+        self._keeper.revision += 1  # a Stop that was sent before this showed meant another offer
+        self._announce(offer_event(offers[place]))
+
+    def _accept(self, asked: OpenQuestion) -> None:
+        if isinstance(asked, WhichKept):
+            self._keep_and_score(asked.keeps[0], asked.throw.roll)
+        elif isinstance(asked, HeldThrow):
+            self._score_throw(asked.throw.roll, asked.unconfirmed)
+        elif throw := self._tray.accept():
+            self._score_throw(self._roll_of(throw), throw)
+        else:
+            raise RefusedError(
+                msg(
+                    "The dice are moving. Wait until they lie still, or throw them again.", code="dice_moving"
+                )
+            )
 
     def _hand_over(self, command: commands.NextPlayersRoll) -> None:
         if command.move is None and self._asked:
@@ -300,7 +401,7 @@ class Referee:
     def _undo(self) -> None:
         if self.stop_waiting:
             self._set_stop_waiting(False)
-            self._announce(notice(f"Not stopping. {calls.next_up(self.game)}"))
+            self._announce(notice(joined([msg("Not stopping."), calls.next_up(self.game)])))
             return
         before, game_id, throw = self.game, self._keeper.store.game_id, self._unscored()
         self._keeper.undo(throw)
@@ -331,12 +432,6 @@ class Referee:
         self._expect()
 
     def _expect(self) -> None:
-        self._hear(self._tray.expect(self.game.dice or None, _dead_faces(self.game)))
-
-
-def _dead_faces(game: Game) -> tuple[int, ...]:
-    """The faces of this turn's last roll that are not to be thrown again."""
-    step = game.last
-    if step is None or step.turn_ended or not isinstance(step.move, scoring.Roll):
-        return ()
-    return tuple(value for value, dead in zip(step.move.values, step.effect.dead, strict=False) if dead)
+        counts = holding.counts_to_watch(self.game)
+        due = None if counts is None else frozenset(counts) if len(counts) > 1 else max(counts)
+        self._hear(self._tray.expect(due, holding.dead_faces(self.game)))

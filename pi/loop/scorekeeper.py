@@ -7,11 +7,13 @@ import scoring
 from pi.errors import RefusedError
 from pi.loop import calls
 from pi.loop.events import Event, notice
+from pi.loop.move_events import move_event
 from pi.storage import StorageError, Store
 from scoring import Game
 from scoring.changes import changes
 from scoring.correction import Correction, CorrectionKind, Unscored
 from scoring.mending import turn_ender
+from scoring.message import joined, msg, plural
 
 
 class Scorekeeper:
@@ -47,8 +49,15 @@ class Scorekeeper:
 
     def roll(self, roll: scoring.Roll, frame: int | None) -> None:
         step = self._make(roll)
-        details = {"player": self.game.players[step.seat], "values": list(roll.values), "frame": frame}
+        details = {"player": self.game.name_at(step.seat), "values": list(roll.values), "frame": frame}
         self._announce(Event("roll", details, calls.roll(self.game, step, roll)))
+        if self.game.players and (step.turn_ended or step.roll_off):
+            self._announce_next()
+
+    def play(self, move: scoring.Move) -> None:
+        """Make a move that is neither a roll nor a Stop."""
+        step = self._make(move)
+        self._announce(move_event(self.game, step))
         if step.turn_ended or step.roll_off:
             self._announce_next()
 
@@ -64,30 +73,40 @@ class Scorekeeper:
         # A new game's own Undo comes first: it may have a dropped throw to bring back.
         if (game.played or not game.can_undo) and (earlier := self.store.take_back()):
             if game.played or not earlier.over:
-                self._revise(earlier, "undo", f"Back to {earlier.rules.title}. {calls.standings(earlier)}")
+                self._revise(
+                    earlier,
+                    "undo",
+                    joined([msg("Back to {game}.", game=earlier.rules.title), calls.standings(earlier)]),
+                )
                 return
-            game, lead = earlier, "Back to the last game. "
+            game, lead = earlier, msg("Back to the last game.")
         elif in_question and game.can_undo:
             self._set_aside(in_question)
             game = self.game
-            lead = "The throw in question is not scored. Redo brings it back. "
+            lead = msg("The throw in question is not scored. Redo brings it back.")
         undone = game.undo()
         assert game.to_undo
         what = calls.change_named(game, game.to_undo)
-        self._revise(undone, "undo", f"{lead}Undone: {what}. {changes(game, undone)}")
+        self._revise(undone, "undo", joined([lead, msg("Undone: {what}.", what=what), changes(game, undone)]))
 
     def redo(self) -> None:
         game = self.game.redo()
         assert game.to_undo
         what = calls.change_named(game, game.to_undo)
-        self._revise(game, "redo", f"Put back: {what}. {changes(self.game, game)}")
+        self._revise(game, "redo", joined([msg("Put back: {what}.", what=what), changes(self.game, game)]))
 
     def mend(self, mend: scoring.Mend, drop_impossible: bool) -> None:
         if mend.warnings() and not drop_impossible:
-            lost = "later moves" if mend.impossible else "a win"
-            raise RefusedError(f"That would lose {lost}. {' '.join(mend.warnings())}")
-        dropped = f" {scoring.words.count(len(mend.impossible), 'move')} dropped." if mend.impossible else ""
-        self._revise(mend.game, "mend", f"Corrected. {mend.changes()}{dropped}")
+            lost = (
+                msg("That would lose later moves.", code="loses_moves")
+                if mend.impossible
+                else msg("That would lose a win.", code="loses_win")
+            )
+            raise RefusedError(joined([lost, *mend.warnings()]))
+        dropped = (
+            plural("{n} move dropped.", "{n} moves dropped.", len(mend.impossible)) if mend.impossible else ""
+        )
+        self._revise(mend.game, "mend", joined([msg("Corrected."), mend.changes(), dropped]))
 
     def as_one(self, before: Game, kind: CorrectionKind, throw: Unscored | None) -> None:
         """Let one Undo take back all that has happened since `before`, and ask about `throw` again."""
@@ -107,7 +126,7 @@ class Scorekeeper:
 
     def _revise(self, game: Game, kind: Literal["undo", "redo", "mend"], call: str) -> None:
         self._adopt(game)
-        self._announce(Event(kind, {}, call.rstrip()))
+        self._announce(Event(kind, {}, call))
         self._announce_next()
 
     def close(self) -> None:
@@ -117,7 +136,7 @@ class Scorekeeper:
             "winners": list(game.winners),
             "player": game.player,
             "turn_total": None if game.over else game.turn_total,
-            "dice": None if game.over else game.dice,
+            "dice": None if game.over or game.counts is None else game.dice,
         }
         self._announce(Event("end", details))
 
@@ -129,8 +148,8 @@ class Scorekeeper:
     def _enter(self, game: Game, resumed: bool) -> None:
         left, self.game = self.game, game
         self.revision += 1
-        if left.length and not left.over:
-            self._announce(notice("The unfinished game is kept. Undo goes back to it."))
+        if left.length and left.played and left.players and not left.over:
+            self._announce(notice(msg("The unfinished game is kept. Undo goes back to it.")))
         self._announce_start(resumed)
 
     def _make(self, move: scoring.Move) -> scoring.Step:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from pi.loop.events import Event
 
 if TYPE_CHECKING:
+    from scoring.display import Offer
     from scoring.game import Game
     from vision.reading import Die, Image, Reading
 
@@ -23,11 +24,12 @@ class Asking:
     dice: tuple[Die, ...] = ()
     image: Image | None = field(default=None, compare=False, repr=False)
     next_players: tuple[int, ...] = ()  # the throw, if NextPlayersRoll can give it to the next player
+    keeps: tuple[tuple[int, ...], ...] = ()  # what may have been held; Continue takes the first
 
 
 @dataclass(frozen=True)
 class MenuChoice:
-    """Where the buttons' new-game menu stands."""
+    """Where the buttons' menu stands."""
 
     label: str  # "Fifty", "3 players"
     number: int  # shown on the LEDs
@@ -45,6 +47,7 @@ class Snapshot:
     faults: Mapping[str, str] = field(default_factory=dict)  # part ("camera", "storage", ...) to reason
     can_undo: bool = False  # also true at the start of a rematch, where Undo takes back the win
     pairing_countdown: int | None = None  # whole seconds for which Stop must still be held
+    offer: Offer | None = None  # the one that Continue has stepped to, and Stop would take
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ def as_text(event: Event) -> str:
     if event.kind == "refused":
         return f"Refused: {event.call}"
     if event.kind == "end":
-        return "Scores: " + ", ".join(f"{name} {score}" for name, score in event.details["scores"].items())
+        scores = ", ".join(f"{name} {score}" for name, score in event.details["scores"].items())
+        return scores and f"Scores: {scores}"
     return event.call
 
 

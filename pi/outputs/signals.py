@@ -30,6 +30,9 @@ FANFARE = Pattern(
 SOUNDS: dict[Kind, Pattern] = {
     "roll": TICK,
     "continue": CHIRP,
+    "offer": TICK,
+    "join": CHIRP,
+    "leave": CHIRP,
     "paired": CHIRP.then(CHIRP),
     "undo": Pattern(((1, 0.35), (0, 0.08), (1, 0.06), (0, 0.05))),
     "question": Pattern(((1, 0.06), (0, 0.08), (1, 0.35), (0, 0.05))),

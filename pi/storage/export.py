@@ -12,6 +12,7 @@ from pi.storage import records
 from pi.storage.connections import DISK_ERRORS, is_damage
 from pi.storage.errors import UnplayableError
 from pi.storage.records import Record
+from scoring import Act, Keep
 from scoring.views import scorecard_json, step_json
 
 VERSION = 1
@@ -69,7 +70,9 @@ def _rows(record: Record) -> Iterator[dict[str, object]]:
         move = step_json(game, step)
         # In brackets, or a spreadsheet would take "3 4 6" for a date.
         dice = f"[{step.move}]" if move["values"] else ""
-        yield {**setup, **move, "dice": dice, "won": int(step.seat in game.state.winners)}
+        if isinstance(step.move, Keep | Act):
+            move["move"] = move["text"]
+        yield {**setup, **move, "dice": dice, "won": int(move["player"] in game.winners)}
 
 
 def _csv(rows: Iterable[dict[str, object]]) -> str:

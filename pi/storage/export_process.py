@@ -14,6 +14,7 @@ from typing import Literal
 
 from pi.storage.errors import StorageError
 from pi.storage.history import History
+from scoring.registry import use_rulebooks_in
 
 Format = Literal["csv", "json"]
 _CHUNK_BYTES = 64 * 1024
@@ -41,6 +42,7 @@ async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, Non
 def _main(folder: str, form: str) -> None:
     if hasattr(os, "nice"):  # Windows has none
         os.nice(10)
+    use_rulebooks_in(Path(folder))
     history = History.open(Path(folder))
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:

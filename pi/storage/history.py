@@ -46,7 +46,7 @@ _PLAYERS = f"""{_ORDERED}
 _ROLLS = f"""{_ORDERED}
     SELECT move, count(*)
     FROM (SELECT id, length FROM ordered WHERE length > 0 ORDER BY position DESC LIMIT ?)
-    JOIN moves ON game_id = id AND number <= length
+    JOIN moves ON game_id = id AND number <= length AND move GLOB '[1-6]*'
     GROUP BY move
 """
 _UIDS = f"{_ORDERED} SELECT uid FROM ordered WHERE length > 0 ORDER BY position"
@@ -135,7 +135,7 @@ class History:
 
 def _summary(db: Connection, game_id: int, uid: str, name: str, rules: str, started_at: str) -> Json:
     rows = db.execute("SELECT name, score, won FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))
-    seats = [{"name": player, "score": score, "won": bool(won)} for player, score, won in rows]
+    seats = [{"name": player, "score": score, "won": bool(won)} for player, score, won in rows if player]
     return {
         "id": uid,
         "game": name,

@@ -11,6 +11,7 @@ from pi.storage.database import DISK_ERRORS, Database, explained
 from pi.storage.errors import DamagedError, StorageError, UnplayableError
 from pi.storage.records import Record
 from scoring import Game
+from scoring.message import joined, msg
 from scoring.players import name_key
 
 RETRY_EVERY_S = 2.0
@@ -55,17 +56,18 @@ class Journal:
 
     def start(self, game: Game) -> None:
         """Begin a new game. One that never had a move is replaced."""
-        new = {name_key(name): colour for name, colour in self.colours(game.players).items()}
-        self._colours = new | self._colours
+        self._meet(game.players)
         self._switch_to(Record(game), reversible=not game.played)
 
     def unfinished(self, game_id: str) -> Record:
         """A game that could be taken up, or StorageError."""
         if game_id == self.game_id:
-            raise StorageError("That is the game being played. Go on with it.")
+            raise StorageError(msg("That is the game being played. Go on with it.", code="game_in_hand"))
         record = self._find(game_id)
         if record.game.over:
-            raise StorageError("That game is over. Start a new one, or pick one that is unfinished.")
+            raise StorageError(
+                msg("That game is over. Start a new one, or pick one that is unfinished.", code="game_over")
+            )
         return record
 
     def take_up(self, record: Record) -> None:
@@ -76,6 +78,11 @@ class Journal:
         """Store the game in hand after a move, undo, redo or mend."""
         if game.played:
             self._left_uid = None
+        if self.game and self.game.players != game.players:
+            # A new name keeps the colour of its seat.
+            by_seat = zip(map(name_key, game.players), self.colours(self.game.players).values(), strict=False)
+            self._colours = dict(by_seat) | self._colours
+            self._meet(game.players)
         if self._current is None:
             self.start(game)
         elif game.played and not self._current.game.played:
@@ -123,6 +130,11 @@ class Journal:
             self._flush()
         self._database.close()
 
+    def _meet(self, names: tuple[str, ...]) -> None:
+        self._colours = {
+            name_key(name): colour for name, colour in self.colours(names).items()
+        } | self._colours
+
     def _switch_to(self, record: Record, reversible: bool) -> None:
         if self._current and self._current.game.played:
             self._left_uid = self._current.uid
@@ -149,7 +161,9 @@ class Journal:
             except UnplayableError as error:
                 if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                     raise DamagedError(str(error)) from error
-                self.notices += (f"{error} It stays in the database, and a new game is needed.",)
+                self.notices += (
+                    joined([str(error), msg("It stays in the database, and a new game is needed.")]),
+                )
         self._stored = self.game
 
     def _find(self, uid: str) -> Record:
@@ -170,7 +184,7 @@ class Journal:
                 self._write()
         except (*DISK_ERRORS, StorageError) as error:
             self._stored = None  # a commit that reported failure may still have landed
-            self.warning = f"The game is not being saved: {explain(error)}."
+            self.warning = msg("The game is not being saved: {why}.", code="not_saving", why=explain(error))
         else:
             self._unsaved.clear()
             self._stored, self.warning = self.game, None
@@ -194,6 +208,10 @@ class Journal:
                     db.execute("INSERT OR REPLACE INTO in_hand VALUES (1, ?, ?)", in_hand)
 
     def _write_record(self, db: sqlite3.Connection, record: Record) -> None:
-        if records.find(db, record.uid) is None:
+        if (
+            records.find(db, record.uid) is None
+            or self._stored is None
+            or self._stored.players != record.game.players
+        ):
             players.remember(db, self.colours(record.game.players))
         records.write(db, record, self._stored if record is self._current else None)

@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from pi.storage import naming
 from scoring.players import is_stand_in, name_key, stand_in
 
 # Light, for the scoreboard's dark page, which gives each of them an animal.
@@ -58,19 +59,28 @@ def erase(db: sqlite3.Connection, key: str, game_in_hand: str) -> list[str] | No
 
     Games with no one else in them go. In the rest a stand-in takes the seat, so the others keep their wins.
     """
-    seats = db.execute(
-        "SELECT id, uid, seat FROM games JOIN seats ON id = game_id WHERE player = ?", (key,)
-    ).fetchall()
+    seated = {game_id for (game_id,) in db.execute("SELECT game_id FROM seats WHERE player = ?", (key,))}
     known = db.execute("DELETE FROM players WHERE key = ?", (key,)).rowcount
-    for game_id, uid, seat in seats:
+    uids = []
+    for game_id in seated | naming.games_with_player_moves(db):
+        names = naming.names_in(db, game_id)
+        if key not in map(player_key, names):
+            continue
+        (uid,) = db.execute("SELECT uid FROM games WHERE id = ?", (game_id,)).fetchone()
+        uids.append(uid)
         others = db.execute(
-            "SELECT name, player FROM seats WHERE game_id = ? AND seat != ?", (game_id, seat)
+            "SELECT player FROM seats WHERE game_id = ? AND player IS NOT ?", (game_id, key)
         ).fetchall()
-        if (uid == game_in_hand and others) or any(player for _, player in others):
-            db.execute(
-                "UPDATE seats SET name = ?, player = NULL WHERE game_id = ? AND seat = ?",
-                (stand_in(name for name, _ in others), game_id, seat),
-            )
+        if (uid == game_in_hand and others) or any(player for (player,) in others):
+            replace_name(db, game_id, key, stand_in(names))
         else:
             db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-    return [uid for _, uid, _ in seats] if seats or known else None
+    return uids if uids or known else None
+
+
+def replace_name(db: sqlite3.Connection, game_id: int, key: str, name: str) -> None:
+    """In one game, give `name` to the player whose name has this key."""
+    naming.rename(db, game_id, lambda old: name if name_key(old) == key else old)
+    db.execute(
+        "UPDATE seats SET player = ? WHERE game_id = ? AND name = ?", (player_key(name), game_id, name)
+    )

@@ -11,11 +11,14 @@ from datetime import UTC, datetime
 from pi.storage import corrections
 from pi.storage.errors import NotFoundError, UnplayableError
 from pi.storage.players import player_key
-from scoring import Game, Move, Pass, Roll, ScoringError, Step, Stop, new_game, parse_roll
+from scoring import Game, Move, Roll, ScoringError, Step, new_game
 from scoring.correction import fork
+from scoring.message import msg
+from scoring.moves import read_move
+from scoring.seating import lineup_before
 from scoring.words import quoted
 
-_WORDS: dict[str, Move] = {str(move): move for move in (Stop(), Pass())}
+_NO_PLAYER = ""  # the one seat of a game without players
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,13 @@ def find(db: sqlite3.Connection, uid: str) -> int | None:
 
 def require(db: sqlite3.Connection, uid: str) -> int:
     if (game_id := find(db, uid)) is None:
-        raise NotFoundError(f"There is no stored game {quoted(uid)}. Pick one from the list of past games.")
+        raise NotFoundError(
+            msg(
+                "There is no stored game {id}. Pick one from the list of past games.",
+                code="no_such_game",
+                id=quoted(uid),
+            )
+        )
     return game_id
 
 
@@ -50,11 +59,15 @@ def read(db: sqlite3.Connection, game_id: int) -> Record:
         datetime.fromisoformat(started_at)
         if not (_is_uid(uid) and starter in range(len(players)) and length in range(len(moves) + 1)):
             raise ValueError("Its rows do not fit together.")
-        game = replace(new_game(name, players, json.loads(rules), first), starter=starter)
-        for text, picture in moves:
-            game = game.apply(_parse_move(text, picture))
+        parsed = [_parse_move(text, picture) for text, picture in moves]
+        lineup = lineup_before(tuple(players), parsed[:length])
+        game = replace(new_game(name, lineup, json.loads(rules), first), starter=starter)
+        for move in parsed:
+            game = game.apply(move)
     except (ScoringError, ValueError, TypeError, AttributeError) as error:
-        raise UnplayableError(f"A stored game can't be replayed. {error}") from error
+        raise UnplayableError(
+            msg("A stored game can't be replayed. {why}", code="unplayable", why=str(error))
+        ) from error
     while game.length > length:
         game = game.undo()
     with suppress(ScoringError, ValueError):  # spoilt corrections cost their Undo, and never the game
@@ -86,11 +99,12 @@ def write(
     )
     corrections.write(db, game_id, game, stored)
     state = game.state
-    for seat, (name, tally) in enumerate(zip(game.players, game.tallies, strict=True)):
+    db.execute("DELETE FROM seats WHERE game_id = ? AND seat >= ?", (game_id, len(state.scores)))
+    for seat, (name, tally) in enumerate(zip(game.players or (_NO_PLAYER,), game.tallies, strict=True)):
         summary = (state.scores[seat], seat in state.winners, tally.turns, tally.best_turn, tally.luck)
         db.execute(
             "INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (game_id, seat, name, player_key(name), *summary),
+            (game_id, seat, name, player_key(name) or None, *summary),
         )
 
 
@@ -115,7 +129,8 @@ def _tip(game: Game) -> Step | None:
 
 
 def _parse_move(text: str, picture: str | None) -> Move:
-    return _WORDS.get(text) or Roll(parse_roll(text).values, picture and str(picture))
+    move = read_move(text)
+    return replace(move, picture=str(picture)) if picture and isinstance(move, Roll) else move
 
 
 def _picture(step: Step) -> str | None:

@@ -4,25 +4,27 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pi.storage import players, records, salvage
+from pi.storage import naming, players, records, salvage
 from pi.storage.backup import MAX_BACKUP_BYTES
 from pi.storage.connections import DISK_ERRORS, is_damage, open_reader
 from pi.storage.database import Database
 from pi.storage.errors import BadBackupError, NewerVersionError, UnplayableError
 from pi.storage.records import Record
 from scoring import BadSetup, Game, IllegalMove, words
-from scoring.players import check_name, is_stand_in
+from scoring.message import joined, msg, plural
+from scoring.moves import PlayerMove, verb_of
+from scoring.players import check_name, is_stand_in, name_key
+from scoring.views import subject_of
 
 _GAMES_NAMED = 10  # of each kind, in a report
-_CURE = "Choose a file that dicecam's backup made."
-UNREADABLE = (
-    "can't be replayed. The file is damaged, or holds a kind of game that was added elsewhere: add it here "
-    "too, and restore again."
+UNREADABLE = msg(
+    "The file is damaged, or holds a kind of game that was added elsewhere: add it here too, "
+    "and restore again."
 )
 
 
@@ -35,15 +37,44 @@ class Report:
 
     def notes(self) -> list[str]:
         """What the user must be told, beyond how many games were restored."""
-        notes = _first_few(self.updated, "The backup had later moves of {} too.")
-        notes += _first_few(self.differing, "The backup differs in {} too.")
+        notes = self.updated[:_GAMES_NAMED]
+        if (more := len(self.updated) - _GAMES_NAMED) > 0:
+            notes.append(
+                plural(
+                    "The backup had later moves of {n} more game too.",
+                    "The backup had later moves of {n} more games too.",
+                    more,
+                )
+            )
+        notes += self.differing[:_GAMES_NAMED]
+        if (more := len(self.differing) - _GAMES_NAMED) > 0:
+            notes.append(
+                plural(
+                    "The backup differs in {n} more game too.",
+                    "The backup differs in {n} more games too.",
+                    more,
+                )
+            )
         if self.differing:
             notes.append(
-                "A game that differs is kept as it is here. To have the backup's instead, delete the game "
-                "here and restore again."
+                msg(
+                    "A game that differs is kept as it is here. To have the backup's instead, delete the game "
+                    "here and restore again."
+                )
             )
         if self.unreadable:
-            notes.append(f"{words.count(self.unreadable, 'game')} in the backup {UNREADABLE}")
+            notes.append(
+                joined(
+                    [
+                        plural(
+                            "{n} game in the backup can't be replayed.",
+                            "{n} games in the backup can't be replayed.",
+                            self.unreadable,
+                        ),
+                        UNREADABLE,
+                    ]
+                )
+            )
         return notes
 
 
@@ -72,10 +103,10 @@ def merge(
 def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
     """The backup or, if that is damaged, what is left of it and how many games are lost."""
     if not path.is_file() or path.stat().st_size == 0:
-        raise BadBackupError(f"The backup is missing or empty. {_CURE}")
+        raise _bad_backup(msg("The backup is missing or empty."))
     if path.stat().st_size > MAX_BACKUP_BYTES:
-        raise BadBackupError(f"The backup is larger than {MAX_BACKUP_BYTES // 2**20} MB. {_CURE}")
-    refusal = BadBackupError(f"That file is damaged, or is no dicecam backup. {_CURE}")
+        raise _bad_backup(msg("The backup is larger than {size} MB.", size=MAX_BACKUP_BYTES // 2**20))
+    refusal = _bad_backup(msg("That file is damaged, or is no dicecam backup."))
     with ExitStack() as stack:
         try:
             source = stack.enter_context(closing(open_reader(path)))
@@ -84,7 +115,9 @@ def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
                 raise refusal
             is_sound, lost = salvage.is_sound(source), 0
         except NewerVersionError as error:
-            raise NewerVersionError("The backup is from a newer dicecam. Upgrade dicecam first.") from error
+            raise NewerVersionError(
+                msg("The backup is from a newer dicecam. Upgrade dicecam first.", code="newer_version")
+            ) from error
         except DISK_ERRORS as error:
             if not is_damage(error):
                 raise
@@ -114,42 +147,65 @@ def _merge_game(db: sqlite3.Connection, theirs: Record, in_hand: bool, report: R
     if game_id is not None:
         with suppress(UnplayableError):
             ours = records.read(db, game_id)
+    names: dict[str, str] = {}
     if ours is None:
         merged = theirs
         db.execute("DELETE FROM games WHERE id = ?", (game_id,))  # it is spoilt, if it is here at all
     else:
         merged = _fuller(ours, theirs, in_hand, report)
+        if not in_hand and _same_setup(ours.game, theirs.game):
+            names = _deleted_names(merged.game, (theirs if merged is ours else ours).game)
     if merged is not ours:
         # Below every id in use: those above zero give the order in which games were played here.
         lowest = db.execute("SELECT min(id) FROM games").fetchone()[0] or 0
         records.write(db, merged, new_id=min(lowest, 0) - 1)
-        players.meet(db, merged.game.players)
+    if merged is not ours or names:
+        game_id = records.require(db, theirs.uid)
+        for stand_in, name in names.items():
+            if name_key(name) not in map(name_key, naming.names_in(db, game_id)):
+                players.replace_name(db, game_id, name_key(stand_in), name)
+        players.meet(db, [names.get(name, name) for name in merged.game.players])
         report.restored += 1
 
 
 def _fuller(ours: Record, theirs: Record, in_hand: bool, report: Report) -> Record:
-    """Of two copies of a game, the one to keep, with any name that was deleted from just one of them."""
+    """Of two copies of a game, the one to keep."""
     here, there = ours.game, theirs.game
-    seats = list(zip(here.players, there.players, strict=False))
-    same_setup = _setup(here) == _setup(there) and all(
-        one == other or is_stand_in(one) or is_stand_in(other) for one, other in seats
-    )
+    same_setup = _same_setup(here, there)
     kept = ours
     if same_setup and _goes_on_from(there, here) and not in_hand:
         kept = theirs
         report.updated.append(
-            f"{_named(theirs)} had later moves in the backup. "
-            f"It was {_result(here)}. Now it is {_result(there)}."
+            msg(
+                "{game} had later moves in the backup. It was {here}. Now it is {there}.",
+                game=_named(theirs),
+                here=_result(here),
+                there=_result(there),
+            )
         )
     elif not (same_setup and (_moves(here) == _moves(there) or _goes_on_from(here, there))):
-        playing = " It is the game being played: start another, and restore again." if in_hand else ""
-        report.differing.append(
-            f"{_named(ours)} differs. Here: {_result(here)}. In the backup: {_result(there)}.{playing}"
+        differs = msg(
+            "{game} differs. Here: {here}. In the backup: {there}.",
+            game=_named(ours),
+            here=_result(here),
+            there=_result(there),
         )
-    if in_hand or not same_setup:
-        return kept
-    names = tuple(other if is_stand_in(one) and not is_stand_in(other) else one for one, other in seats)
-    return kept if names == kept.game.players else replace(kept, game=replace(kept.game, players=names))
+        playing = msg("It is the game being played: start another, and restore again.") if in_hand else ""
+        report.differing.append(joined([differs, playing]))
+    return kept
+
+
+def _same_setup(here: Game, there: Game) -> bool:
+    seats = zip(here.lineup, there.lineup, strict=False)
+    return _setup(here) == _setup(there) and all(
+        one == other or is_stand_in(one) or is_stand_in(other) for one, other in seats
+    )
+
+
+def _deleted_names(kept: Game, other: Game) -> dict[str, str]:
+    """For each stand-in of `kept`, the name that the other copy still has."""
+    seats = (*zip(kept.lineup, other.lineup, strict=True), *zip(kept.players, other.players, strict=False))
+    return {one: name for one, name in reversed(seats) if is_stand_in(one) and not is_stand_in(name)}
 
 
 def _goes_on_from(later: Game, earlier: Game) -> bool:
@@ -166,24 +222,33 @@ def _reaches(game: Game, goal: Game, step: Callable[[Game], Game]) -> bool:
 
 
 def _setup(game: Game) -> tuple[object, ...]:
-    return game.rules.name, game.rules.chosen, game.first, game.starter, len(game.players)
+    return game.rules.name, game.rules.chosen, game.first, game.starter, len(game.lineup)
 
 
 def _moves(game: Game) -> list[str]:
-    return [str(step.move) for step in game.steps()]
+    """Without names, since a player may have been deleted from one copy."""
+    return [
+        f"{verb_of(step.move)} {subject_of(step)}" if isinstance(step.move, PlayerMove) else str(step.move)
+        for step in game.steps()
+    ]
 
 
 def _named(record: Record) -> str:
     day = datetime.fromisoformat(record.started_at).astimezone()
-    return f"{record.game.rules.title} of {day.day} {day:%B %Y, %H:%M},"
+    return msg("{game} of {day},", game=record.game.rules.title, day=f"{day:%Y-%m-%d %H:%M}")
 
 
 def _result(game: Game) -> str:
+    if not game.players:
+        return plural("{n} roll", "{n} rolls", game.length)
     scores = words.listed(f"{name} {score}" for name, score in game.scores.items())
-    won = f", won by {words.listed(game.winners)}" if game.over else ""
-    return f"{scores} after {words.count(game.length, 'move')}{won}"
+    result = plural("{scores} after {n} move", "{scores} after {n} moves", game.length, scores=scores)
+    return (
+        msg("{result}, won by {names}", result=result, names=words.listed(game.winners))
+        if game.over
+        else result
+    )
 
 
-def _first_few(sentences: list[str], rest: str) -> list[str]:
-    more = len(sentences) - _GAMES_NAMED
-    return sentences[:_GAMES_NAMED] + ([rest.format(words.count(more, "more game"))] if more > 0 else [])
+def _bad_backup(why: str) -> BadBackupError:
+    return BadBackupError(joined([why, msg("Choose a file that dicecam's backup made.", code="bad_backup")]))

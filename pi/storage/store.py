@@ -12,8 +12,9 @@ from pi.storage.folder import check_folder
 from pi.storage.history import History
 from pi.storage.journal import Journal
 from pi.storage.pictures import Pictures
-from scoring import Game
-from scoring.players import check_name, name_key
+from scoring import Game, new_game
+from scoring.message import joined, msg
+from scoring.players import check_name, name_key, still_here
 from scoring.words import count, quoted
 
 
@@ -52,16 +53,18 @@ class Store(Journal):
 
     def amend(self, game_id: str, game: Game) -> None:
         """Store a mended past game."""
-        self._refuse_game_in_hand(game_id, "Mend it on the scoreboard")
+        self._refuse_game_in_hand(game_id, msg("Mend it on the scoreboard."))
         with explained("The mend was not saved"), self._database.write() as db:
             old = records.read(db, records.require(db, game_id))
-            if old.game.players != game.players:
-                raise StorageError("That game has changed since it was opened. Open it again.")
+            if old.game.lineup != game.lineup or not _names(game) <= _names(old.game):
+                raise StorageError(
+                    msg("That game has changed since it was opened. Open it again.", code="stale")
+                )
             records.write(db, replace(old, game=game))
         self.pictures.keep(records.corrected_pictures(old.game, game))
 
     def delete_game(self, game_id: str) -> None:
-        self._refuse_game_in_hand(game_id, "Start another game first")
+        self._refuse_game_in_hand(game_id, msg("Start another game first."))
         with explained("The game was not deleted"), self._database.write() as db:
             db.execute("DELETE FROM games WHERE id = ?", (records.require(db, game_id),))
             self.pictures.delete_games([game_id])
@@ -71,10 +74,18 @@ class Store(Journal):
         key = name_key(name)
         self._flush()
         if self.warning:
-            raise StorageError(f"No one can be deleted just now. {self.warning}")
+            raise StorageError(
+                joined([msg("No one can be deleted just now.", code="not_saving"), self.warning])
+            )
         with explained(f"{quoted(name)} was not deleted"), self._database.write() as db:
             if (uids := players.erase(db, key, self.game_id)) is None:
-                raise NotFoundError(f"No player is called {quoted(name)}. Pick one from the list of players.")
+                raise NotFoundError(
+                    msg(
+                        "No player is called {name}. Pick one from the list of players.",
+                        code="no_such_player",
+                        name=quoted(name),
+                    )
+                )
             self.pictures.delete_games(uids)
             game_id = records.find(db, self.game_id) if self.game_id in uids else None
             current = None if game_id is None else records.read(db, game_id)
@@ -85,7 +96,7 @@ class Store(Journal):
                 self.start(current.game.rematch())  # it had not begun, so it needs no stand-in
         elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
             game, self._current = self.game, None
-            self.start(replace(game, players=()).rematch())
+            self.start(new_game(game.rules.name, still_here(()), game.rules.chosen, game.first))
         with explained(f"{quoted(name)} is deleted, but traces may be left on the disk"):
             self._database.scrub()
 
@@ -104,7 +115,9 @@ class Store(Journal):
         report = self.merge(path)
         if report.unreadable:
             restored = count(report.restored, "game")
-            raise StorageError(f"Restored {restored}, but {report.unreadable} more {restoring.UNREADABLE}")
+            raise StorageError(
+                f"Restored {restored}, but {report.unreadable} more can't be replayed. {restoring.UNREADABLE}"
+            )
         return report.restored
 
     def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.Report:
@@ -150,4 +163,10 @@ class Store(Journal):
 
     def _refuse_game_in_hand(self, game_id: str, cure: str) -> None:
         if game_id == self.game_id:
-            raise StorageError(f"That is the game being played. {cure}.")
+            raise StorageError(joined([msg("That is the game being played.", code="game_in_hand"), cure]))
+
+
+def _names(game: Game) -> set[str]:
+    """Every name in the game, also before its latest mend."""
+    lines = [game.last, game.correction.before if game.correction else None]
+    return {*game.lineup, *(name for last in lines if last for name in last.players)}

@@ -1,8 +1,10 @@
 """The live scoreboard in a terminal."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.live import Live
 from rich.panel import Panel as Box
@@ -56,6 +58,7 @@ class TerminalBoard:
         parts: list[RenderableType] = [
             _scores(game, most_rows=max(2, console.height - ROWS_BESIDE_SCORES)),
             Text(),
+            *_sheet(snapshot),
             _dice(snapshot, plain),
             self._call,
             _headline(snapshot, self._ended),
@@ -133,15 +136,38 @@ def _aside(game: Game, seat: int) -> str:
         return f"has {rolled}"
     if seat == game.seat and game.turn_total:
         return f"+{game.turn_total}"
+    if seat in game.state.left:
+        return "left"
     return "" if game.state.hands[seat] else "out"
+
+
+def _sheet(snapshot: Snapshot) -> list[RenderableType]:
+    """The sheet of the player whose turn it is, with what each open box would score in brackets."""
+    game = snapshot.game
+    would = {offer.move.what: f"({offer.points})" for offer in game.offers}
+    chosen = snapshot.offer.move.what if snapshot.offer else None
+    cells = [
+        Text(
+            f"{box.label:15} {would.get(box.key, '-') if box.points is None else box.points:>4}",
+            "reverse" if box.key == chosen else "dim" if box.points is None else "bold",
+        )
+        for box in game.sheet(game.state.winners[0] if game.over else game.state.seat)
+    ]
+    return [Columns(cells, padding=(0, 3), column_first=True)] if cells else []
 
 
 def _dice(snapshot: Snapshot, plain: bool) -> Text:
     if snapshot.question and snapshot.question.dice:
         dice = snapshot.question.dice
         return draw_dice([die.value for die in dice], ["?" if die.doubt else "" for die in dice], plain)
+    if (table := snapshot.game.table).showing:
+        kept, marks = Counter(table.kept), []
+        for value in table.showing:
+            marks.append(("kept" if table.may_keep else "best") if kept[value] > 0 else "")
+            kept[value] -= 1
+        return draw_dice(table.showing, marks, plain)
     step: Step | None = snapshot.game.last
-    if step and not isinstance(step.move, Roll):
+    while step and not isinstance(step.move, Roll):
         step = step.previous  # after a stop, the dice still lie there
     if step is None or not isinstance(step.move, Roll):
         return Text("\n" * (HEIGHT - 1))
@@ -152,7 +178,7 @@ def _dice(snapshot: Snapshot, plain: bool) -> Text:
 def _headline(snapshot: Snapshot, ended: bool) -> Text:
     game = snapshot.game
     if snapshot.menu:
-        return Text(f"New game: {snapshot.menu.label}? Stop steps, Continue picks.", "bold cyan")
+        return Text(f"Menu: {snapshot.menu.label}? Stop steps, Continue picks.", "bold cyan")
     if snapshot.question:
         return Text(calls.question(snapshot.question), "bold yellow")
     if game.over:
@@ -160,6 +186,13 @@ def _headline(snapshot: Snapshot, ended: bool) -> Text:
         return Text(won if ended else f"{won} Continue starts a rematch.", "bold yellow")
     if snapshot.stop_waiting:
         return Text(f"{game.player} stops after this roll.", "bold cyan")
+    if snapshot.offer:
+        return Text(
+            f"{snapshot.offer.label} for {snapshot.offer.points}? Stop takes it, Continue steps on.",
+            "bold cyan",
+        )
+    if game.prompt or not game.players:
+        return Text(calls.next_up(game), "bold cyan")
     arm = "press Continue and " if snapshot.needs_continue else ""
     line = f"{game.player}: {arm}roll {words.dice(game.dice)}"
     if game.rolling_off:
@@ -173,5 +206,8 @@ def _keys(game: Game) -> Text:
     if game.over:
         return Text(" Enter: rematch    or type: undo, quit", "dim")
     stop = "Space: Stop    " if game.rules.has_stop else ""
-    example = " ".join("34616"[: game.dice])
-    return Text(f" {stop}Enter: Continue    or type: {example}, undo, redo, quit", "dim")
+    examples = [" ".join(("34616" * 2)[: 2 if game.counts is None else game.dice])]
+    if game.offers:
+        examples = [f"keep {game.table.showing[-1]}" if game.table.may_keep else "", str(game.offers[0].move)]
+    example = ", ".join(filter(None, examples))
+    return Text(f" {stop}Enter: Continue    or type: {example}, undo, quit", "dim")

@@ -2,16 +2,19 @@
 
 import codecs
 import io
+import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import BinaryIO
 
+import scoring
 from pi.errors import RefusedError
 from pi.loop import commands
 from pi.loop.loop import Loop
 from scoring import ScoringError, parse_roll, words
 from scoring.errors import RulebookError
-from scoring.typed import plain
+from scoring.message import Message
+from scoring.typed import plain, with_plain_commas, without_marks
 
 LONGEST_LINE = 200
 WORDS: dict[str, commands.Command] = {
@@ -20,32 +23,73 @@ WORDS: dict[str, commands.Command] = {
     "undo": commands.Undo(),
     "redo": commands.Redo(),
     "next": commands.NextPlayersRoll(),
+    "skip": commands.Play(scoring.Skip()),
+    "finish": commands.Play(scoring.Finish()),
+}
+USAGES = {
+    "join": "join Cleo",
+    "leave": "leave Ben",
+    "rename": "rename Ann to Annie",
+    "head-start": "head-start Ben 100",
+    "keep": "keep 3 3 4",
 }
 
 
-def parse_line(line: str) -> commands.Command | None:
-    """None for an empty line. Raises RefusedError for a typing mistake."""
+def parse_line(line: str, verbs: Collection[str] = ()) -> commands.Command | None:
+    """None for an empty line. `verbs` begin the rulebook's own moves. Raises RefusedError for a typing mistake."""
     text = line.strip()
     if not plain(text):
         return None
     if command := WORDS.get(plain(text)):
         return command
     if len(text) > LONGEST_LINE:
-        raise RefusedError(f"That line is over {LONGEST_LINE} characters. Type one move on each line.")
-    if not any(character.isdigit() for character in text):
-        hint = words.suggestion(plain(text), WORDS)
-        cure = "Type a roll such as 3 4 6, or stop, continue, undo or redo."
-        raise RefusedError(f"{words.quoted(text)} is not a move.{hint} {cure}")
+        reason = f"That line is over {LONGEST_LINE} characters. Type one move on each line."
+        raise _mistyped(reason)
     try:
-        return commands.TypedRoll(parse_roll(text).values)
+        if move := _worded_move(text, verbs):
+            return commands.Play(move)
+        if any(character.isdigit() for character in text):
+            return commands.TypedRoll(parse_roll(text).values)
     except ScoringError as error:
         raise RefusedError(str(error)) from error
+    hint = words.suggestion(plain(text).split()[0], [*WORDS, *USAGES, *verbs])
+    known = words.listed(
+        ["stop", *verbs, "continue", "undo", "redo", "skip", "join", "leave", "finish"], "or"
+    )
+    raise _mistyped(f"{words.quoted(text)} is not a move.{hint} Type a roll such as 3 4 6, or {known}.")
+
+
+def _worded_move(text: str, verbs: Collection[str]) -> scoring.Move | None:
+    found = re.fullmatch(r"(head[ -]?start|[^\W\d_]+)\s*(.*)", without_marks(text).strip(), re.I | re.S)
+    if found is None:
+        return None
+    verb, rest = re.sub("^head[ -]?start$", "head-start", plain(found[1])), found[2]
+    if verb in verbs:
+        return scoring.Act(verb, rest)
+    if verb not in USAGES:
+        return None
+    if verb == "keep" and rest:
+        return scoring.Keep(parse_roll(rest).values)
+    if verb in ("join", "leave") and rest:
+        return scoring.Join(rest) if verb == "join" else scoring.Leave(rest)
+    if verb == "rename" and (
+        names := re.fullmatch(r"(.+?)\s*(?:,|\sto\s)\s*(.+)", with_plain_commas(rest), re.I)
+        or re.fullmatch(r"(\S+)\s+(\S+)", rest)
+    ):
+        return scoring.Rename(*names.groups())
+    if verb == "head-start" and (given := re.fullmatch(r"(.+?)[\s=]+(\d{1,13})", rest)):
+        return scoring.HeadStart(given[1], int(given[2]))
+    raise _mistyped(f"{words.quoted(text)} is not complete. Type it like this: {USAGES[verb]}")
+
+
+def _mistyped(reason: str) -> RefusedError:
+    return RefusedError(Message("{text}", "", {"text": reason}, "not_a_move"))  # the terminal speaks English
 
 
 def enter_line(loop: Loop, line: str) -> None:
     """Make the move, and return when it is made. A mistake is announced, and the game goes on."""
     try:
-        if command := parse_line(line):
+        if command := parse_line(line, loop.snapshot.game.rules.move_verbs):
             loop.submit(command).result()
     except RefusedError as error:
         if isinstance(error.__cause__, RulebookError):  # no mistake of the typist's

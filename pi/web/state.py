@@ -7,7 +7,7 @@ from typing import Any
 from pi.animals import animals_of
 from pi.loop.snapshot import Asking, Snapshot
 from scoring import Game, Mend, Roll
-from scoring.mending import hand_over, hand_overs, turn_ender
+from scoring.mending import ended_before, hand_over, hand_overs, turn_ender
 from scoring.message import code_of
 from scoring.views import game_json, house_rules, step_json
 
@@ -25,7 +25,7 @@ def public_state(snapshot: Snapshot) -> Json:
         "winners": list(game.winners),
         "player": game.player,
         "turn_total": None if game.over else game.turn_total,
-        "dice": None if game.over else game.dice,
+        "dice": None if game.over or game.counts is None else game.dice,
         "question": snapshot.question.reason if snapshot.question else None,
         "question_code": code_of(snapshot.question.reason) if snapshot.question else None,
         "faults": dict(snapshot.faults),
@@ -44,7 +44,11 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         "pairing_countdown": snapshot.pairing_countdown,
         "house_rules": house_rules(game),
         "animals": animals_of(colours),
-        "out": [name for name, dice in zip(game.players, game.state.hands, strict=True) if not dice],
+        "out": [
+            name
+            for name, dice in zip(game.players, game.state.hands, strict=False)
+            if not dice or name not in game.present
+        ],
         "roll": _latest_roll(game),
         "question": _question(snapshot.question) if snapshot.question else None,
         "stop_waiting": snapshot.stop_waiting,
@@ -63,7 +67,7 @@ def _hand_overs(snapshot: Snapshot) -> list[Json]:
         return [_hand_over(None, values, game.player, ended.player, Mend(game, ended))]
     for step in hand_overs(game):
         assert isinstance(step.move, Roll)
-        ended = game.cut_to(step.number - 1).apply(turn_ender(game))
+        ended = ended_before(game, step)
         owner, proposal = game.players[step.seat], hand_over(game, step.number)
         offers.append(_hand_over(step.number, step.move.values, owner, ended.player, proposal))
     return offers

@@ -60,7 +60,7 @@ class DropDead(Rules):
     )
     dice = DICE
     options = (TARGET, DEAD, ROLLS, RESET, SCORING, BUST, ROUNDS, HAND)
-    short_game = MappingProxyType({"target": "100"})
+    short_game = MappingProxyType({"target": "100", "rounds": "none"})
     has_stop = True
     dice_die = True
 

@@ -196,4 +196,6 @@ def test_every_choice_in_the_menu_starts_a_game():
     for game in menu:
         for option in game["options"]:
             for choice in option["choices"]:
-                assert new_game(game["name"], ["Ann"], {option["name"]: choice["value"]}).player == "Ann"
+                started = new_game(game["name"], ["Ann"], {option["name"]: choice["value"]})
+                assert started.player == ("Ann" if game["has_players"] else None)
+        assert not new_game(game["name"], ["Ann"], game["short_game"]).over
