@@ -12,7 +12,6 @@ from calibration.errors import CalibrationError
 from hardware.errors import HardwareError
 from pi.errors import DicecamError, WrongCallError
 from scoring.errors import RulebookError, ScoringError
-from scoring.registry import rulebook_problems
 from vision.errors import VisionError
 
 # The summaries stand here so that --help imports no command, and with it no OpenCV.

@@ -63,7 +63,7 @@ class TypedRoll(Command):
 
 @dataclass(frozen=True)
 class Play(Command):
-    """Any move but a roll or Stop: Skip, Finish, Join, Leave, Rename, HeadStart, Keep, or a rulebook's Act."""
+    """Any move but a roll or Stop: Skip, Finish, Join, Leave, Rename, HeadStart, Keep or Act."""
 
     move: scoring.Move
 

@@ -36,7 +36,7 @@ def every_keep(game: Game, thrown: int, stayed: Sequence[int] = ()) -> list[Dice
 
 
 def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[Sequence[int]]) -> Dice | None:
-    """What was held, if that is plain from the dice that `stayed` and the order in which the rest were `lifted`."""
+    """What was held, if the dice that `stayed` and the order in which the rest were `lifted` tell it."""
     table = game.table
     size, showing = len(table.showing) - thrown, Counter(table.showing)
     if size == 0:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pi.storage.errors import DamagedError
 from pi.storage.folder import share_with_group
 from pi.storage.schema import check_version, is_current, migrate
+from scoring.message import msg
 
 BUSY_TIMEOUT_S = 1.0
 DISK_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError)
@@ -20,8 +21,8 @@ _READ_ONLY = "the disk or folder is read-only. Make it writable"
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "the disk is read-only or full, or the folder is not yours. Check it",
-    sqlite3.SQLITE_IOERR: "the disk is full or failing. Free some space, or check the card",
+    sqlite3.SQLITE_CANTOPEN: msg("the disk is read-only or full, or the folder is not yours. Check it"),
+    sqlite3.SQLITE_IOERR: msg("the disk is full or failing. Free some space, or check the card"),
     sqlite3.SQLITE_BUSY: "another program has locked the database. Close that program",
 }
 _OS_CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: _READ_ONLY, errno.EACCES: _READ_ONLY}
@@ -89,7 +90,7 @@ def is_damage(error: BaseException) -> bool:
 def explain(error: BaseException) -> str:
     """The cause and the cure, to follow a colon."""
     if is_damage(error):
-        return "the file of games is damaged. Restart dicecam, which recovers the games that it can"
+        return msg("the file of games is damaged. Restart dicecam, which recovers the games that it can")
     if isinstance(error, OSError):
         return _OS_CAUSES.get(error.errno or 0, f"{error.strerror or error}. Check the disk")
     return _SQLITE_CAUSES.get(_code(error) or 0, str(error).rstrip("."))

@@ -13,6 +13,7 @@ from pi.storage.connections import DISK_ERRORS as DISK_ERRORS
 from pi.storage.connections import beside, explain, is_damage, open_memory, open_reader, open_writer
 from pi.storage.errors import DamagedError, StorageError
 from pi.storage.folder import FolderLock, share_with_group
+from scoring.message import joined, msg
 
 FILE_NAME = "games.db"
 SET_ASIDE = "games.damaged-{}.db"
@@ -49,7 +50,9 @@ class Database:
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on disk when the block ends."""
         if self._repairing:  # a move must not wait for that: the journal catches up afterwards
-            raise StorageError("The stored games are being repaired. That takes a moment.")
+            raise StorageError(
+                msg("The stored games are being repaired. That takes a moment.", code="repairing")
+            )
         with self._mutex:
             try:
                 with self._connection() as db:
@@ -94,11 +97,9 @@ class Database:
                 sound.replace(self.path)
             finally:
                 self._repairing = False
-        cure = " A backup may hold the rest." if found.lost or not found.saved else ""
-        report = (
-            f"The stored games were damaged. {found.describe()}{cure} "
-            f"The old file is set aside as {aside.name}."
-        )
+        cure = msg("A backup may hold the rest.") if found.lost or not found.saved else ""
+        kept = msg("The old file is set aside as {file}.", file=aside.name)
+        report = joined([msg("The stored games were damaged."), found.describe(), cure, kept])
         keep_report(aside, report)
         return report
 
@@ -169,4 +170,4 @@ def explained(failure: str) -> Iterator[None]:
         yield
     except DISK_ERRORS as error:
         kind = DamagedError if is_damage(error) else StorageError
-        raise kind(f"{failure}: {explain(error)}.") from error
+        raise kind(msg("{failure}: {why}.", code="storage", failure=failure, why=explain(error))) from error

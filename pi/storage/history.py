@@ -13,6 +13,7 @@ from pi.storage.database import Database, explained
 from pi.storage.records import Record
 from scoring import Game, games
 from scoring.fairness import Fairness
+from scoring.message import msg
 from scoring.moves import FACES
 
 Json = dict[str, Any]
@@ -67,7 +68,7 @@ class History:
 
     def is_sound(self) -> bool:
         """Reads every page."""
-        with explained("The stored games can't be read"):
+        with explained(msg("The stored games can't be read")):
             return self._database.is_sound()
 
     def games(self, limit: int = 50, before: str | None = None) -> list[Json]:
@@ -115,7 +116,7 @@ class History:
         return export.as_json(self._records())
 
     def backup(self, path: Path) -> None:
-        with explained("The backup was not written"), self._database.read() as db:
+        with explained(msg("The backup was not written")), self._database.read() as db:
             backup.write(db, path)
 
     def _records(self) -> Iterator[Record | export.Unplayable]:
@@ -129,7 +130,7 @@ class History:
 
     @contextmanager
     def _read(self) -> Iterator[Connection]:
-        with explained("The stored games can't be read"), self._database.read() as db:
+        with explained(msg("The stored games can't be read")), self._database.read() as db:
             yield db
 
 

@@ -169,7 +169,7 @@ class Journal:
     def _find(self, uid: str) -> Record:
         if record := self._unsaved.get(uid):
             return record
-        with explained("That game can't be read"), self._database.read() as db:
+        with explained(msg("That game can't be read")), self._database.read() as db:
             return records.read(db, records.require(db, uid))
 
     def _flush(self) -> None:

@@ -58,8 +58,8 @@ class Report:
         if self.differing:
             notes.append(
                 msg(
-                    "A game that differs is kept as it is here. To have the backup's instead, delete the game "
-                    "here and restore again."
+                    "A game that differs is kept as it is here. To have the backup's instead, delete the "
+                    "game here and restore again."
                 )
             )
         if self.unreadable:

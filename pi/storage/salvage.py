@@ -12,7 +12,7 @@ from pi.storage import players, records
 from pi.storage.connections import DISK_ERRORS, beside, is_damage
 from pi.storage.errors import DamagedError, UnplayableError
 from pi.storage.schema import APPLICATION_ID, MIGRATIONS, check_version, migrate
-from scoring import words
+from scoring.message import joined, msg, plural
 
 Row = tuple[Any, ...]
 
@@ -47,9 +47,16 @@ class Salvage:
 
     def describe(self) -> str:
         if not self.saved:
-            return "No game could be read."
-        saved = f"Recovered {words.count(self.saved, 'game')}"
-        return f"{saved}, but {self.lost} could not be read." if self.lost else f"{saved}."
+            return msg("No game could be read.")
+        saved = plural("Recovered {n} game", "Recovered {n} games", self.saved)
+        if not self.lost:
+            return joined([saved, "."], "")
+        return plural(
+            "{saved}, but {n} could not be read.",
+            "{saved}, but {n} could not be read.",
+            self.lost,
+            saved=saved,
+        )
 
 
 def is_sound(db: sqlite3.Connection) -> bool:

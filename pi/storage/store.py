@@ -54,7 +54,7 @@ class Store(Journal):
     def amend(self, game_id: str, game: Game) -> None:
         """Store a mended past game."""
         self._refuse_game_in_hand(game_id, msg("Mend it on the scoreboard."))
-        with explained("The mend was not saved"), self._database.write() as db:
+        with explained(msg("The mend was not saved")), self._database.write() as db:
             old = records.read(db, records.require(db, game_id))
             if old.game.lineup != game.lineup or not _names(game) <= _names(old.game):
                 raise StorageError(
@@ -65,7 +65,7 @@ class Store(Journal):
 
     def delete_game(self, game_id: str) -> None:
         self._refuse_game_in_hand(game_id, msg("Start another game first."))
-        with explained("The game was not deleted"), self._database.write() as db:
+        with explained(msg("The game was not deleted")), self._database.write() as db:
             db.execute("DELETE FROM games WHERE id = ?", (records.require(db, game_id),))
             self.pictures.delete_games([game_id])
 
@@ -77,7 +77,7 @@ class Store(Journal):
             raise StorageError(
                 joined([msg("No one can be deleted just now.", code="not_saving"), self.warning])
             )
-        with explained(f"{quoted(name)} was not deleted"), self._database.write() as db:
+        with explained(msg("{name} was not deleted", name=quoted(name))), self._database.write() as db:
             if (uids := players.erase(db, key, self.game_id)) is None:
                 raise NotFoundError(
                     msg(
@@ -97,7 +97,7 @@ class Store(Journal):
         elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
             game, self._current = self.game, None
             self.start(new_game(game.rules.name, still_here(()), game.rules.chosen, game.first))
-        with explained(f"{quoted(name)} is deleted, but traces may be left on the disk"):
+        with explained(msg("{name} is deleted, but traces may be left on the disk", name=quoted(name))):
             self._database.scrub()
 
     def set_colour(self, name: str, colour: str) -> None:
@@ -105,7 +105,7 @@ class Store(Journal):
         name = check_name(name)
         if not players.is_colour(colour):
             raise StorageError(f"{quoted(str(colour))} is not a colour. Write it like {players.PALETTE[0]}.")
-        with explained("The colour was not saved"), self._database.write() as db:
+        with explained(msg("The colour was not saved")), self._database.write() as db:
             players.remember(db, {name: colour})
             db.execute("UPDATE players SET colour = ? WHERE key = ?", (colour.lower(), name_key(name)))
         self._colours = self._colours | {name_key(name): colour.lower()}
@@ -123,17 +123,17 @@ class Store(Journal):
     def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.Report:
         """Merge a backup in, and say what became of its games."""
         try:
-            with explained("The backup was not restored"):
+            with explained(msg("The backup was not restored")):
                 return restoring.merge(
                     path, self._database, lambda: self.game_id, cancelled or threading.Event()
                 )
         finally:
-            with explained("The players can't be read"), self._database.read() as db:
+            with explained(msg("The players can't be read")), self._database.read() as db:
                 self._colours = self._colours | players.read_colours(db)
 
     def repair_if_damaged(self) -> str | None:
         """Read the whole database, from any thread. After a repair, call `save_again` from the game's."""
-        with explained("The stored games can't be checked"):
+        with explained(msg("The stored games can't be checked")):
             if self._database.is_sound():
                 return None
             report = self._database.repair()
@@ -155,7 +155,12 @@ class Store(Journal):
                 restored = self.merge(aside, cancelled).restored
             except BadBackupError:
                 restored = 0
-            report = f"Recovered {count(restored, 'game')} from {aside.name}, which was set aside as damaged."
+            report = plural(
+                "Recovered {n} game from {file}, which was set aside as damaged.",
+                "Recovered {n} games from {file}, which was set aside as damaged.",
+                restored,
+                file=aside.name,
+            )
             if restored:
                 self.notices += (report,)
             if not cancelled.is_set():

@@ -14,7 +14,7 @@ PIPS = {
 }
 WIDTH = 9
 HEIGHT = 6
-STYLES = {"": "bold", "dead": "red", "?": "bold yellow"}
+STYLES = {"": "bold", "dead": "red", "?": "bold yellow", "kept": "bold green", "best": "bold green"}
 
 
 def draw_dice(values: Sequence[int], marks: Sequence[str], plain: bool = False) -> Text:

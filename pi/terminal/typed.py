@@ -36,7 +36,7 @@ USAGES = {
 
 
 def parse_line(line: str, verbs: Collection[str] = ()) -> commands.Command | None:
-    """None for an empty line. `verbs` begin the rulebook's own moves. Raises RefusedError for a typing mistake."""
+    """None for an empty line. `verbs` begin the rulebook's own moves. A slip raises RefusedError."""
     text = line.strip()
     if not plain(text):
         return None

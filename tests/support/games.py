@@ -4,7 +4,23 @@ import random
 
 from hypothesis import strategies as st
 
-from scoring import BadSetup, Roll, Stop, new_game, parse_roll, rules_for
+from scoring import (
+    Act,
+    BadSetup,
+    Finish,
+    HeadStart,
+    Join,
+    Keep,
+    Leave,
+    Rename,
+    Roll,
+    Skip,
+    Stop,
+    new_game,
+    parse_roll,
+    rules_for,
+)
+from scoring.moves import read_move
 
 WORKED_EXAMPLE = "35421 346 214 53 2"
 
@@ -21,6 +37,33 @@ def play(game, typed):
         else:
             game = game.apply(Stop() if word == "stop" else parse_roll(word))
     return game
+
+
+def game_of(name, lines="", rules="", players=("Ann", "Ben"), first="listed"):
+    """With moves as they are stored, and semicolons between."""
+    game = new_game(name, players, house_rules(rules), first)
+    for line in filter(None, map(str.strip, lines.split(";"))):
+        game = getattr(game, line)() if line in ("undo", "redo") else game.apply(read_move(line))
+    return game
+
+
+def any_move(game, rng):
+    """A move of any kind, which the game may refuse."""
+    name, other = rng.choices(["Ann", "Ben", "Cy", "Di"], k=2)
+    showing, counts = game.table.showing, game.counts or (2,)
+    moves = {
+        Roll(rng.choices(range(1, 7), k=rng.choice(counts))): 40,
+        Stop(): 10,
+        Keep(rng.sample(showing, rng.randrange(len(showing) or 1))): 10,
+        rng.choice([offer.move for offer in game.offers] or [Act("score", "ones")]): 8,
+        Join(name): 4,
+        Leave(name): 3,
+        Skip(): 3,
+        Rename(name, other): 2,
+        HeadStart(name, 5): 1,
+        Finish(): 0.3,
+    }
+    return rng.choices(list(moves), list(moves.values()))[0]
 
 
 def drop_dead(typed="", rules="", players=("Ann", "Ben"), first="listed"):
@@ -63,6 +106,7 @@ _CHOICES = {
         "scoring": ["clean"],
         "bust": ["lose"],
         "rounds": ["1", "3"],
+        "dice": ["1", "4", "7"],
     },
     "fifty": {
         "target": ["5", "30", "100"],

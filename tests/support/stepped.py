@@ -14,6 +14,7 @@ from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.settings import Settings
 from pi.storage import Store
+from pi.terminal.typed import parse_line
 from pi.web.state import page_state
 from scoring import new_game
 from tests.support.evening import Log
@@ -22,6 +23,10 @@ from vision.tracking import Cleared, Question, QuestionKind, Throw
 
 BLANK = np.zeros((8, 8, 3), np.uint8)
 PATIENCE_S = 60
+
+
+def _dice(values):
+    return tuple(Die(int(value), 0, 100, 40, 1.0) for value in values)
 
 
 class ScriptedTray(Tray):
@@ -33,7 +38,8 @@ class ScriptedTray(Tray):
         self._dice, self._due, self._news = (), None, False
         self._throws, self._time_s = count(1), 0
 
-    def land(self, values, leaning):
+    def land(self, values, leaning, stayed="", lifted=()):
+        self._stayed, self._lifted = _dice(stayed), tuple(map(_dice, lifted))
         doubts = [Doubt.UNCLEAR if leaning else None] + [None] * len(values)
         self._dice = tuple(Die(value, 50 * at, 0, 40, 1.0, doubts[at]) for at, value in enumerate(values))
         self._time_s, self._news, self.settling = next(self._throws), True, False
@@ -47,7 +53,7 @@ class ScriptedTray(Tray):
         return self._judge() if changed else None
 
     def accept(self):
-        return self._take(accepted=True) if len(self._dice) == self._due and not self.settling else None
+        return self._take(accepted=True) if self._dice and not self._extra() and not self.settling else None
 
     def dismiss(self):
         self._dice = ()
@@ -61,15 +67,22 @@ class ScriptedTray(Tray):
     def _judge(self):
         if not self._dice or self.settling:
             return None
-        extra = len(self._dice) - (self._due or len(self._dice))
+        extra = self._extra()
         if not (extra or self._dice[0].doubt):
             return self._take(accepted=False)
         kind = QuestionKind.TOO_MANY if extra > 0 else QuestionKind.TOO_FEW if extra else QuestionKind.UNCLEAR
         return Question(kind, f"{kind.value}.", self._dice, BLANK, None, self._time_s, acceptable=not extra)
 
+    def _extra(self):
+        count = len(self._dice)
+        allowed = [self._due] if isinstance(self._due, int) else self._due or [count]
+        return min((count - due for due in allowed), key=abs)
+
     def _take(self, accepted):
         dice, self._dice = self._dice, ()
-        return Throw(dice, BLANK, None, self._time_s, accepted)
+        throw = Throw(dice, BLANK, None, self._time_s, accepted)
+        vars(throw).update(stayed=self._stayed, lifted=self._lifted)
+        return throw
 
 
 class SteppedTable(FrameSource):
@@ -99,9 +112,9 @@ class SteppedTable(FrameSource):
         self._wanted.put(Frame(0, self._now_s, BLANK, presses=presses))
         self._done.get(timeout=PATIENCE_S)
 
-    def throw(self, values, leaning=False):
+    def throw(self, values, leaning=False, stayed="", lifted=()):
         """With no values, the dice are taken out."""
-        self.tray.land([int(value) for value in values], leaning)
+        self.tray.land([int(value) for value in values], leaning, stayed, lifted)
         self.wait()
 
     def send(self, command, after_s=2.0):
@@ -115,6 +128,10 @@ class SteppedTable(FrameSource):
     def type(self, moves):
         for move in moves.split():
             assert self.send(Stop() if move == "stop" else TypedRoll(tuple(map(int, move)))) is None
+
+    def enter(self, *lines):
+        """As typed at the keys. Return why the last was refused, or None."""
+        return [self.send(parse_line(line, self.game.rules.move_verbs)) for line in lines][-1]
 
     def press(self, *buttons, hold_s=0.1, after_s=2.0):
         down_s = self._now_s + after_s
