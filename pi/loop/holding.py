@@ -54,8 +54,9 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
     # Dice that are held out of the tray since an earlier roll were lifted before any other.
     outside = tuple(((showing - Counter(_last_roll(game)[1])) & (showing - accounted)).elements())
     keep = _first_lifted(stayed, [outside, *groups], size)
-    # Or those were thrown again, and others lifted out in their place.
-    return keep if _first_lifted(stayed, groups, size) in (None, keep) else None
+    # Or those were thrown again, and some of the tray's dice lifted out in their place.
+    swapped = _first_lifted(stayed, groups, size) if size + len(outside) < len(table.showing) else None
+    return keep if swapped in (None, keep) else None
 
 
 def _first_lifted(stayed: Sequence[int], groups: Sequence[Dice], size: int) -> Dice | None:

@@ -13,7 +13,7 @@ from pi.storage.history import History
 from pi.storage.journal import Journal
 from pi.storage.pictures import Pictures
 from scoring import Game, new_game
-from scoring.message import joined, msg
+from scoring.message import joined, msg, plural
 from scoring.players import check_name, name_key, still_here
 from scoring.words import count, quoted
 

@@ -1,4 +1,4 @@
-"""Follows docs/adding-a-game.md to the letter, in a copy of the source."""
+"""Follows docs/adding-a-game.md to the letter."""
 
 import json
 import os
@@ -20,14 +20,18 @@ def shell(tmp_path_factory):
 
 
 def shell_in(checkout, right="", slip=""):
-    """Runs a command line in a checkout that has the guide's file added, perhaps with a slip in it."""
-    shutil.copytree(ROOT / "scoring", checkout / "scoring")
-    path, source = re.search(r"Save this as `(.+?)`:\s+```python\n(.*?)```", GUIDE, re.DOTALL).groups()
-    (checkout / path).write_text(source.replace(right, slip, 1))
+    """Runs a command line beside a data folder that has the guide's files, perhaps with a slip in one."""
+    for path, source in re.findall(r"Save this as `(.+?)`:\s+```python\n(.*?)```", GUIDE, re.DOTALL):
+        (checkout / path).parent.mkdir(parents=True, exist_ok=True)
+        (checkout / path).write_text(source.replace(right, slip, 1) if "pig" in path else source)
 
     def run(command):
         script = f'dicecam() {{ "$PYTHON" -m pi "$@"; }}; {command}'
-        environment = os.environ | {"PYTHON": sys.executable, "PYTHONPATH": f"{checkout}{os.pathsep}{ROOT}"}
+        environment = os.environ | {
+            "DICECAM_DATA": "data",
+            "PYTHON": sys.executable,
+            "PYTHONPATH": f"{checkout}{os.pathsep}{ROOT}",
+        }
         return subprocess.run(
             script, shell=True, cwd=checkout, env=environment, capture_output=True, text=True
         )
@@ -35,8 +39,10 @@ def shell_in(checkout, right="", slip=""):
     return run
 
 
-def test_the_guides_command_prints_what_the_guide_says(shell):
-    command, output = re.search(r"```console\n\$ (.+)\n(.+)\n", GUIDE).groups()
+@pytest.mark.parametrize(
+    ("command", "output"), re.findall(r"```console\n\$ (.+)\n(.+)\n", GUIDE), ids=["pig", "threes"]
+)
+def test_the_guides_command_prints_what_the_guide_says(shell, command, output):
     assert json.loads(shell(command).stdout) == json.loads(output)
 
 
@@ -45,6 +51,14 @@ def test_the_new_game_is_stored_resumed_and_undone_with_no_further_code(shell):
     resumed = shell("echo undo | dicecam play --resume --source keys --data data --json")
     end = json.loads(resumed.stdout.splitlines()[-1])
     assert (end["player"], end["turn_total"], end["dice"]) == ("Ann", 9, 1)
+
+
+def test_a_pig_that_was_added_to_the_source_takes_the_shipped_ones_place_in_silence(tmp_path):
+    shell = shell_in(tmp_path, "value == 1", "value == 2")
+    shutil.copytree(ROOT / "scoring", tmp_path / "scoring")
+    (tmp_path / "data/rulebooks/pig.py").rename(tmp_path / "scoring/rulebooks/pig.py")
+    played = shell("printf '1\nstop\n' | dicecam play pig --players Ann --source keys")
+    assert (played.stdout.splitlines()[-1], played.stderr) == ("Scores: Ann 1", "")
 
 
 def test_a_game_without_odds_says_so(shell):

@@ -1,13 +1,19 @@
 """Pig, Farkle, Yatzy and Free roll: their rules, odds and advice."""
 
+import json
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
+from pi.errors import RefusedError
+from pi.loop import commands
+from pi.terminal.typed import parse_line
 from scoring import Act, IllegalMove, Keep, Roll, Stop, hand_over, mend, rules_for
 from scoring.analysis import farkle, pig
 from scoring.analysis.rolls import every_roll
@@ -189,3 +195,27 @@ def test_drop_dead_starts_with_any_number_of_dice(dice):
     assert (game.scores["Ann"], game.dice) == (6 * dice, dice)
     outlook = game.rules.turn.outlook(dice)
     assert (outlook.mean, outlook.zero) == (7 * dice, Fraction(1, 3**dice))
+
+
+def test_the_reference_games_come_out_right():
+    path = Path(__file__).parents[3] / "shared" / "more-games.json"
+    if not path.exists():
+        pytest.skip("../shared is not here")
+    for case in json.loads(path.read_text()):
+        _, name, _, players, _, _, *rules = case["command"].split()
+        game = game_of(name, rules=" ".join(rules[1::2]), players=players.split(","))
+        for line in case["typed"]:
+            with suppress(RefusedError, IllegalMove):
+                game = typed(game, line)
+        assert {key: game_json(game)[key] for key in case["expect"]} == case["expect"], case["name"]
+
+
+def typed(game, line):
+    match parse_line(line, game.rules.move_verbs):
+        case commands.TypedRoll(values=values):
+            return game.apply(Roll(values))
+        case commands.Play(move=move):
+            return game.apply(move)
+        case commands.Stop():
+            return game.apply(Stop())
+    return getattr(game, line)()
