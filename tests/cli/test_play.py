@@ -112,7 +112,7 @@ def test_a_closed_pipe_ends_the_game_quietly():
         ("play --resume --source keys --data games", 1, "no game to resume"),
         ("play --resume --source keys", 2, "--data"),
         ("play fifty --resume --data games", 2, "leave them out"),
-        ("play", 2, "drop-dead or fifty"),
+        ("play", 2, "drop-dead, fifty, pig"),
         ("play chess --source keys", 2, "chess"),
         ("play fifty --source keys --rule colour=red", 2, "colour"),
         ("play fifty --source keys --rule again=maybe", 2, "maybe"),

@@ -27,7 +27,7 @@ def test_odds_for_people_have_exact_fractions_and_a_chart(capsys):
 @pytest.mark.parametrize(
     ("command", "status", "reason"),
     [
-        ("odds chess", 2, "drop-dead or fifty"),
+        ("odds chess", 2, "drop-dead, fifty, pig"),
         ("odds fifty --players 0", 2, "1 to 32"),
         ("odds fifty --players many", 2, "1 to 32"),
         ("odds fifty --rule dead=1", 2, "no rule 'dead'"),

@@ -59,7 +59,7 @@ def test_an_older_or_equal_copy_changes_nothing(tmp_path, there):
 def test_copies_that_went_different_ways_are_named_and_ours_is_kept(tmp_path, here, there):
     game, restored, notes = merged(tmp_path, here, there)
     assert (as_seen(game), restored) == (as_seen(here), 0)
-    assert "March 2026" in notes and "differs. Here: Ann" in notes
+    assert "2026-03-" in notes and "differs. Here: Ann" in notes
 
 
 def test_a_mend_counts_as_a_later_move(tmp_path):
