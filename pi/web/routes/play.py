@@ -113,10 +113,12 @@ async def menu(request: web.Request) -> web.Response:
     except StorageError:
         known = []  # a bad disk must not stop a new game
     players = [{"name": row["name"], "animal": animal_of(row["colour"])} for row in known]
+    catalogue = catalogue_json()
     return translated(
         request,
         {
-            **catalogue_json(),
+            **catalogue,
+            "games": [game for game in catalogue["games"] if game["has_players"]],  # all that the page draws
             "players": players,
             "animals": ANIMALS,
             "animal_names": ANIMAL_NAMES,
