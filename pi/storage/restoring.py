@@ -235,7 +235,7 @@ def _moves(game: Game) -> list[str]:
 
 def _named(record: Record) -> str:
     day = datetime.fromisoformat(record.started_at).astimezone()
-    return msg("{game} of {day},", game=record.game.rules.title, day=f"{day:%Y-%m-%d %H:%M}")
+    return msg("{game} of {day},", game=record.game.rules.title, day=day.strftime("%Y-%m-%d %H:%M"))
 
 
 def _result(game: Game) -> str:
