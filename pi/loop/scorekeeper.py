@@ -34,6 +34,7 @@ class Scorekeeper:
         self._announce_start(resumed)
 
     def start(self, game: Game, in_question: Unscored | None = None) -> None:
+        _describable(game)
         self._set_aside(in_question)
         self.store.start(game)
         self._enter(game, resumed=False)
@@ -153,7 +154,7 @@ class Scorekeeper:
         self._announce_start(resumed)
 
     def _make(self, move: scoring.Move) -> scoring.Step:
-        self._adopt(self.game.apply(move))
+        self._adopt(_describable(self.game.apply(move)))
         assert self.game.last
         return self.game.last
 
@@ -173,3 +174,9 @@ class Scorekeeper:
             self._announce(Event("win", {"winners": list(game.winners)}, calls.win(game)))
         else:
             self._announce(Event("turn", {"player": game.player}, calls.next_up(game)))
+
+
+def _describable(game: Game) -> Game:
+    """Raise RulebookError now, or a game that its rulebook can't describe would be stored, and resumed."""
+    _ = game.counts, game.table, game.offers, game.prompt, game.can_stop, game.sheet(game.state.seat)
+    return game

@@ -1,7 +1,12 @@
 """Games with held dice at the tray: what it infers, what it asks, and the two buttons."""
 
-import pytest
+import re
 
+import pytest
+from rich.console import Console
+
+from hardware.panel import Panel
+from pi.terminal.board import TerminalBoard
 from tests.support.stepped import SteppedTable
 
 
@@ -138,3 +143,18 @@ def test_free_roll_calls_any_throw_and_the_menu_remembers_who_played(sit):
     for button in ("stop", "continue", "continue", "continue"):
         table.press(button)
     assert (table.game.rules.name, table.game.players) == ("drop-dead", ("Ann", "Ben"))
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "shown"),
+    [
+        ("yatzy", ("33344", "keep 4", "continue"), r"Full house +\(17\).*kept.*Full house for 17"),
+        ("farkle", ("152344", "leave Ben"), r"Ben.*left.*best.*Roll 4 or 5 dice, or stop and bank 150"),
+        ("free", ("346",), "Throw the dice"),
+    ],
+)
+def test_the_terminal_shows_what_the_rulebook_describes(sit, name, lines, shown):
+    table, console = sit(name), Console(width=80, height=30, record=True)
+    table.enter(*lines)
+    console.print(TerminalBoard(table.snapshot, Panel(), lambda: ""))
+    assert re.search(shown, console.export_text(), re.DOTALL)

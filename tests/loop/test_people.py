@@ -3,6 +3,8 @@
 import csv
 import json
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -141,3 +143,11 @@ def test_any_evening_of_any_game_is_stored_mended_and_exported(tmp_path, name):
         store.history.backup(tmp_path / "backup")
     with Store.open(None) as other:
         assert other.restore(tmp_path / "backup") == len(other.history.games()) > 0
+
+
+def test_the_sample_of_format_2_has_every_kind_of_move(tmp_path):
+    sample = Path(__file__).parents[1] / "storage" / "samples" / "version-2"
+    with Store.open(shutil.copytree(sample, tmp_path / "data")) as store:
+        game = store.history.game("5a3b1e000002")
+    assert (game.lineup, game.scores) == (("Ann", "Ben"), {"Annie": 17, "Ben": 20, "Cy": 50})
+    assert game.redo().winners == ("Ben",)

@@ -61,6 +61,14 @@ def test_a_pig_that_was_added_to_the_source_takes_the_shipped_ones_place_in_sile
     assert (played.stdout.splitlines()[-1], played.stderr) == ("Scores: Ann 1", "")
 
 
+def test_a_move_that_the_rulebook_fails_to_describe_is_not_stored(tmp_path):
+    shell = shell_in(tmp_path)
+    file = tmp_path / "data/rulebooks/threes.py"
+    file.write_text(file.read_text().replace('"Double", 2 *', '"Double", two *'))
+    assert "threes.py failed" in shell("echo 123 | dicecam play threes --source keys --data data").stderr
+    assert shell("dicecam play --resume --source keys --data data < /dev/null").returncode == 0
+
+
 def test_a_game_without_odds_says_so(shell):
     refused = shell("dicecam odds pig")
     assert (refused.returncode, "does not work out its odds" in refused.stderr) == (2, True)
