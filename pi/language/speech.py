@@ -24,6 +24,8 @@ def spoken(
         else brief(event, events, game)
         for event in events
     ]
+    renamed = {event.details["was"]: event.details["player"] for event in events if event.kind == "rename"}
+    colours = {**{was: colours[name] for was, name in renamed.items() if name in colours}, **colours}
     return language.translate(joined(calls), spoken_names(colours, settings.say, language))
 
 

@@ -2,31 +2,33 @@
 
 from collections.abc import Sequence
 
-from pi.loop.calls import sentence
+from pi.loop.calls import sentence, stop_to_win
 from pi.loop.events import Event
 from scoring import Game, Roll, Step, words
 from scoring.message import joined, msg
 
+_TURN_ENDERS = ("roll", "stop", "move", "skip")
+
 
 def brief(event: Event, events: Sequence[Event], game: Game) -> str:
     """The words for one of `events`, which together have led to `game`. They may be none."""
+    if not game.players:
+        return event.call
     if event.kind == "roll" and (step := _last_roll(game)):
         return _roll(game, step, event.call)
-    if event.kind == "stop" and (name := event.details["player"]) in game.scores:
-        return _has(name, game.scores[name])
-    if (
-        event.kind == "turn"
-        and _is_plain_turn(game)
-        and any(each.kind in ("roll", "stop") for each in events)
-    ):
+    if event.kind == "stop" and not (game.last and game.last.effect.words):
+        return _has(event.details["player"], game.scores[event.details["player"]])
+    if event.kind == "turn" and _is_plain_turn(game) and any(each.kind in _TURN_ENDERS for each in events):
         return sentence(game.player)
-    return "" if event.kind == "continue" and game.state.rolls else event.call
+    return event.call
 
 
 def _roll(game: Game, step: Step, full: str) -> str:
     name, score = game.players[step.seat], step.after.scores[step.seat]
     if step.roll_off:
         return full
+    if step.effect.words:  # the rulebook's own
+        return joined([step.effect.words, "" if step.turn_ended else stop_to_win(game)])
     if step.effect.kind == "bust":
         return msg("Bust!")
     if step.effect.kind == "crash":
@@ -38,9 +40,7 @@ def _roll(game: Game, step: Step, full: str) -> str:
     if step.banked:
         return joined([_has(name, score), msg("Roll again.")])
     total = step.after.turn_total
-    if game.stop_wins:
-        return joined([sentence(total), msg("Stop to win!")])
-    return sentence(total if step.effect.points else words.dice(step.after.dice))
+    return joined([sentence(total if step.effect.points else words.dice(step.after.dice)), stop_to_win(game)])
 
 
 def _has(name: str, score: int) -> str:

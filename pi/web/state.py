@@ -23,6 +23,7 @@ def public_state(snapshot: Snapshot) -> Json:
         "players": list(game.players),
         "scores": game.scores,
         "winners": list(game.winners),
+        "left": [name for name in game.players if name not in game.present],
         "player": game.player,
         "turn_total": None if game.over else game.turn_total,
         "dice": None if game.over or game.counts is None else game.dice,

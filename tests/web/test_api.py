@@ -23,6 +23,7 @@ def test_state_has_the_fields_of_the_end_event(table):
         "players": ["Ann", "Ben"],
         "scores": {"Ann": 29, "Ben": 0},
         "winners": [],
+        "left": [],
         "player": "Ben",
         "turn_total": 0,
         "dice": 5,
@@ -137,3 +138,22 @@ def test_the_example_reacts_to_rolls(table):
             assert list(islice(process.stdout, 2)) == ["Ben rolled a six!\n", "Hooray for Ben!\n"]
         finally:
             process.kill()
+
+
+def test_people_come_and_go_and_refusals_have_codes(table):
+    token = table.pair()
+
+    def move(what, **details):
+        return table.call("POST", "/api/moves", {"move": what, **details}, token).json
+
+    game = {"game": "fifty", "players": ["Ann", "Ben"], "head_starts": {"Ben": 10}}
+    assert table.call("POST", "/api/games", game, token).json["scores"] == {"Ann": 0, "Ben": 10}
+    assert move("join", name="Cy")["players"] == ["Ann", "Ben", "Cy"]
+    assert move("join", name="cy")["code"] == "already_playing"
+    assert move("skip")["player"] == "Ben"
+    assert move("leave", name="Ben")["left"] == ["Ben"]
+    assert move("leave")["error"] == '"name" is missing: give text.'
+    assert move("rename", name="Cy", to="Di")["player"] == "Di"
+    assert move("head-start", name="Di", points=5)["scores"]["Di"] == 5
+    assert move("finish")["winners"] == ["Di"]
+    assert move("skip")["code"] == "game_over"

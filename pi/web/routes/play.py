@@ -1,10 +1,12 @@
 """The game in hand: watching it, making moves, and starting another."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 
 from aiohttp import web
 
+import scoring
 from hardware.panel import BUTTONS
 from pi.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
 from pi.loop import commands
@@ -26,6 +28,14 @@ _MOVES = {
     "next-players-roll": commands.NextPlayersRoll,
     "rematch": commands.Rematch,
 }
+_PLAYED: dict[str, Callable[[Body], scoring.Move]] = {
+    "skip": lambda _: scoring.Skip(),
+    "finish": lambda _: scoring.Finish(),
+    "join": lambda body: scoring.Join(body.need("name", str)),
+    "leave": lambda body: scoring.Leave(body.need("name", str)),
+    "rename": lambda body: scoring.Rename(body.need("name", str), body.need("to", str)),
+    "head-start": lambda body: scoring.HeadStart(body.need("name", str), body.need("points", int)),
+}
 
 routes = web.RouteTableDef()
 
@@ -45,7 +55,9 @@ async def events(request: web.Request) -> web.StreamResponse:
 
 @routes.post("/api/moves")
 async def make_move(request: web.Request) -> web.Response:
-    body = await read_body(request, ("move", "values", "revision", "number", "agreed"))
+    body = await read_body(
+        request, ("move", "values", "revision", "number", "agreed", "name", "to", "points")
+    )
     return await obey(request, _command(body))
 
 
@@ -68,8 +80,10 @@ def _command(body: Body) -> commands.Command:
     name, revision = body.need("move", str), body.get("revision", int)
     if name == "roll":
         return commands.TypedRoll(body.several("values", int), revision=revision)
+    if name in _PLAYED:
+        return commands.Play(_PLAYED[name](body), revision=revision)
     if name not in _MOVES:
-        raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join(_MOVES)}.")
+        raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join([*_MOVES, *_PLAYED])}.")
     if name == "next-players-roll":
         return commands.NextPlayersRoll(
             body.get("number", int), bool(body.get("agreed", bool)), revision=revision
@@ -79,12 +93,16 @@ def _command(body: Body) -> commands.Command:
 
 @routes.post("/api/games")
 async def start_game(request: web.Request) -> web.Response:
-    body = await read_body(request, ("game", "players", "rules", "first", "revision"))
+    body = await read_body(request, ("game", "players", "rules", "first", "head_starts", "revision"))
+    head_starts = body.get("head_starts", dict) or {}
+    if any(type(points) is not int for points in head_starts.values()):
+        raise bad_request('Each of "head_starts" must be a whole number.')
     command = commands.NewGame(
         body.need("game", str),
         body.several("players", str),
         {name: str(value) for name, value in (body.get("rules", dict) or {}).items()},
         body.get("first", str) or "listed",
+        head_starts,
         revision=body.get("revision", int),
     )
     return await obey(request, command)

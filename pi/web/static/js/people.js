@@ -84,7 +84,7 @@ async function playerSheet(name) {
       { class: "stack", onsubmit: save },
       field(msg("Name"), called),
       field(msg("Say it as"), spelling, msg("Spell it as it sounds. Without this, a name that the voice can't read is called by its animal.")),
-      store.state.player && field(msg("Head start"), points, msg("Points to add now, and again in each rematch.")),
+      store.state.player && field(msg("Head start"), points, msg("Points to add now. Those given before play are given again in a rematch.")),
       h("button", { class: "primary" }, msg("Save")),
     ),
   );

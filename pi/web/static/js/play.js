@@ -20,7 +20,7 @@ export const invitation = () =>
   );
 
 export function playPage(main, signal, forTv) {
-  const parts = [stage(forTv), race(), forTv ? null : controls()];
+  const parts = [stage(forTv), race(forTv), forTv ? null : controls()];
   const [roll, lanes, buttons] = parts.map((part) => part?.element);
   const extra = h("div", { class: "extra" });
   const near = h("div", { class: "near" }, roll, buttons);

@@ -1,7 +1,9 @@
 // Each player's animal, running towards the flag.
 
 import { die } from "./dice.js";
-import { animal, h, icon, isLong, named, picture, unseen, update } from "./dom.js";
+import { animal, button, h, icon, isLong, named, picture, unseen, update } from "./dom.js";
+import { peopleSheet } from "./people.js";
+import { store } from "./store.js";
 import { msg } from "./words.js";
 
 export function goal({ target, rounds }) {
@@ -29,7 +31,7 @@ function lane(name, kind) {
     const facts = {
       playing,
       won: state.winners.includes(name),
-      left: state.left?.includes(name),
+      left: state.left.includes(name),
       out: state.out.includes(name),
       rolled: Object.entries(state.roll_off ?? {}).find(([who]) => who === name)?.[1],
     };
@@ -52,15 +54,17 @@ function lane(name, kind) {
   return { element, show };
 }
 
-export function race() {
+export function race(forTv) {
   const heading = h("div", { class: "goal" });
   const list = h("ol", { class: "lanes" });
   let lanes = [];
 
   function show(state) {
-    update(heading, [goal(state), state.house_rules], () => [
+    const changeable = !forTv && store.paired && state.has_players;
+    update(heading, [goal(state), state.house_rules, changeable], () => [
       h("h2", {}, goal(state)),
-      h("p", {}, state.house_rules.join(" · ")),
+      changeable && button(msg("Players"), peopleSheet, { symbol: "pencil" }),
+      state.house_rules.length > 0 && h("p", {}, state.house_rules.join(" · ")),
     ]);
     // The lanes are kept, so that the animals run to their new places.
     update(list, [state.players, state.animals], () => {

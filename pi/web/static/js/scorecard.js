@@ -56,7 +56,7 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
 
 function summary(game) {
   const rows = game.players.map((name) => [
-    [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))]],
+    [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))], game.left.includes(name) && h("small", { class: "soft" }, " ", msg("has left"))],
     h("strong", {}, game.scores[name]),
     game.tallies[name].best_turn,
     signed(game.tallies[name].luck),
