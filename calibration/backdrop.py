@@ -6,23 +6,12 @@ import cv2
 import numpy as np
 
 from calibration.area import Area
-from calibration.colour import differ, median_colour
+from vision.pictures import shrink, size_of
 from vision.reading import Die, Image, Point
 
 KEPT_PX = 20  # to a die width: enough to tell a screw from a die
 MAX_SIDE_PX = 720
 _IN_SHADOW, _ON_DIE = 1, 2
-_SAME = 0.3  # the share of its detail that a fixed thing may differ by; a die on bare floor differs by all
-
-
-def shrink(image: Image, size: tuple[int, int]) -> Image:
-    """Like INTER_AREA, at a cost that does not grow with the picture."""
-    twice = cv2.resize(image, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
-    return np.asarray(cv2.resize(twice, size, interpolation=cv2.INTER_AREA))
-
-
-def size_of(image: Image) -> tuple[int, int]:
-    return image.shape[1], image.shape[0]
 
 
 def empty_tray(pictures: Sequence[tuple[Image, Sequence[Die]]], die_px: float) -> Image:
@@ -63,50 +52,6 @@ def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
     this, that = (shrink(each, coarse).astype(np.float32) + 4 for each in (picture, other))
     gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # dice and fingers are too small to count
     return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
-
-
-def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = ()) -> bool:
-    """Whether what looks like a die was there in the empty tray too: a screw, a label, print.
-
-    The `others` are dice that may hide part of it.
-    """
-    zoom = backdrop.shape[1] / image.shape[1]
-    side = max(round(die.size * zoom), 6)
-    slack = side // 2  # for a knocked tray
-    wide, inner = side + 2 * slack, np.s_[slack:-slack, slack:-slack]
-    known = cv2.getRectSubPix(
-        backdrop, (wide, wide), ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
-    )
-    # Nearly every die lies where the floor is far plainer than its face, and that is quickly told.
-    middle = cv2.getRectSubPix(image, (max(round(die.size), 2),) * 2, (die.x, die.y))
-    if not others and cv2.meanStdDev(known)[1].max() < 0.25 * cv2.meanStdDev(middle)[1].max():
-        return False
-    seen = cv2.getRectSubPix(image, (round(wide / zoom),) * 2, (die.x, die.y))
-    seen = cv2.resize(seen, (wide, wide), interpolation=cv2.INTER_AREA)
-    visible = np.ones((side, side), np.uint8)
-    for other in others:
-        at = round((other.x - die.x) * zoom + side / 2), round((other.y - die.y) * zoom + side / 2)
-        cv2.circle(visible, at, round(0.8 * other.size * zoom), (0,), -1)
-    if visible.mean() < 0.25:
-        return False
-    # A difference and not a correlation, which would match a die with its own faint trace.
-    detail, mask = _detail(seen, side)[inner], None if visible.all() else visible
-    misfit, _, (x, y), _ = cv2.minMaxLoc(
-        cv2.matchTemplate(_detail(known, side), detail, cv2.TM_SQDIFF, mask=mask)
-    )
-    if misfit >= _SAME * (detail[visible > 0] ** 2).sum():
-        return False
-    patches = seen[inner], known[y : y + side, x : x + side]
-    now, then = (median_colour(patch[visible > 0]) for patch in patches)
-    return not differ(now, then, 1.7)  # a one that lies on a hole has the hole's pattern, but not its colour
-
-
-def _detail(patch: Image, die_px: int) -> Image:
-    """What is of a pip's size, the same in light or in a die's shadow."""
-    logs = np.log(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32) + 12)
-    return np.asarray(
-        cv2.GaussianBlur(logs, (0, 0), die_px / 22) - cv2.GaussianBlur(logs, (0, 0), die_px / 8)
-    )
 
 
 def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> list[Point]:

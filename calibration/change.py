@@ -6,9 +6,9 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from calibration.backdrop import shrink, size_of
-from calibration.colour import Colour, body_colour, differ, median_colour
 from calibration.setup import Setup
+from vision.colour import Colour, body_colour, differ, median_colour
+from vision.pictures import shrink, size_of
 from vision.reading import Die, Image
 
 THUMB_PX = 4  # to a die width

@@ -8,7 +8,7 @@ from calibration.change import Change, RigCheck
 from calibration.file import Calibration
 from calibration.setup import Setup
 from scoring.message import msg
-from vision.reading import DiceReader, Die, Image, Reading
+from vision.reading import Box, DiceReader, Die, Image, Reading
 
 AREA_DROPPED = msg("The playing area that you drew no longer fits the tray, so I have found it by myself.")
 
@@ -19,8 +19,8 @@ class AreaReader:
     def __init__(self, reader: DiceReader, area: Area) -> None:
         self._reader, self._area = reader, area
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
-        reading = self._reader.read(image, size)
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
+        reading = self._reader.read(image, size, boxes)
         return replace(reading, dice=self._inside(reading.dice), maybes=self._inside(reading.maybes))
 
     def _inside(self, dice: Sequence[Die]) -> tuple[Die, ...]:

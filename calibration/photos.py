@@ -1,17 +1,18 @@
 """Reads photos with a stored calibration, wherever a photo shows the rig that it was made on."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from calibration import file
-from calibration.backdrop import size_of
 from calibration.drawn import AreaReader
 from calibration.errors import CalibrationError
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.setup import Setup
 from calibration.taught import with_lessons
+from vision.pictures import size_of
 from vision.reader import Reader
-from vision.reading import Image, Reading
+from vision.reading import Box, Image, Reading
 
 
 class CheckedReader:
@@ -20,8 +21,8 @@ class CheckedReader:
     def __init__(self, reader: Reader, setup: Setup, lessons: Lessons | None = None) -> None:
         self._plain, self._fitted = reader, RigReader(reader, setup, lessons)
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
-        return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size)
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
+        return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size, boxes)
 
 
 class PhotoReader:
@@ -37,6 +38,6 @@ class PhotoReader:
         fitted = CheckedReader(reader, stored.setup, stored.lessons) if stored.setup else reader
         self._stored, self._reader = stored, with_lessons(fitted, stored.lessons)
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         area = self._stored.drawn_for(size_of(image))
-        return (AreaReader(self._reader, area) if area else self._reader).read(image, size)
+        return (AreaReader(self._reader, area) if area else self._reader).read(image, size, boxes)

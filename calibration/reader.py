@@ -1,21 +1,22 @@
 """The shipped reader, fitted to one rig: it looks only at the playing area, and from straight above."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from calibration.backdrop import is_fixture, size_of
 from calibration.change import RigCheck, other_dice
 from calibration.faces import cut_face
 from calibration.lessons import Lessons
 from calibration.setup import Setup
 from vision.finder import Spot
+from vision.fixtures import is_fixture
+from vision.pictures import size_of
 from vision.pyramid import Pyramid
 from vision.reader import Reader
-from vision.reading import Die, Doubt, Image, Reading
+from vision.reading import Box, Die, Doubt, Image, Reading
 from vision.verdict import decide
 
 BORDER = 1.0  # die widths round the area, so that a die on its edge is seen whole
@@ -39,33 +40,34 @@ class RigReader:
         self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
         self._far_corner = np.minimum(outline.max(axis=0) + border, setup.frame).astype(int)
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         if size_of(image) != self._setup.frame:
-            return self._reader.read(image, size)
+            return self._reader.read(image, size, boxes)
         if size is None:
             # The search over sizes is what costs. Skip it, unless there may be dice of another size.
             reading = self._read_twice(image, self._setup.die_px)
             found = reading.dice + reading.maybes
             if self.check.explained(image, found) and not other_dice(self._setup, image, found):
                 return reading
-        return self._read_twice(image, size)
+        return self._read_twice(image, size, boxes)
 
-    def _read_twice(self, image: Image, size: float | None) -> Reading:
+    def _read_twice(self, image: Image, size: float | None, boxes: Sequence[Box] | None = None) -> Reading:
         """As the camera sees it, and if that leaves a doubt which tilt may cause, straightened."""
-        reading = self._read_plain(image, size)
+        reading = self._read_plain(image, size, boxes)
         if reading.sure or not is_askew(self._setup) or reading.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
             return reading
         straight = self._read_straightened(image)
-        return straight if straight.sure and _confirms(straight, reading) else reading
+        return _with_slants(straight, reading) if straight.sure and _confirms(straight, reading) else reading
 
-    def _read_plain(self, image: Image, size: float | None) -> Reading:
+    def _read_plain(self, image: Image, size: float | None, boxes: Sequence[Box] | None) -> Reading:
         (left, top), (right, bottom) = self._corner.tolist(), self._far_corner.tolist()
 
         def placed(die: Die) -> Die:
             pips = tuple((x + left, y + top) for x, y in die.pips)
             return replace(die, x=die.x + left, y=die.y + top, pips=pips)
 
-        return self._read_part(image, image[top:bottom, left:right], size, placed)
+        shifted = boxes and [(a - left, b - top, c - left, d - top) for a, b, c, d in boxes]
+        return self._read_part(image, image[top:bottom, left:right], size, placed, shifted)
 
     def _read_straightened(self, image: Image) -> Reading:
         origin, sources = self._straightening
@@ -75,13 +77,18 @@ class RigReader:
             points = view.unflatten(origin + np.array([(die.x, die.y), *die.pips]) / STRAIGHT_DIE_PX)
             (x, y), *pips = points.tolist()
             size = die.size / STRAIGHT_DIE_PX * float(view.die_px(points[:1])[0])
-            return replace(die, x=x, y=y, size=size, pips=tuple(map(tuple, pips)))
+            return replace(die, x=x, y=y, size=size, pips=tuple(map(tuple, pips)), slant=None)
 
         straight = cv2.remap(image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return self._read_part(image, straight, STRAIGHT_DIE_PX, placed)
 
     def _read_part(
-        self, image: Image, part: Image, size: float | None, placed: Callable[[Die], Die]
+        self,
+        image: Image,
+        part: Image,
+        size: float | None,
+        placed: Callable[[Die], Die],
+        boxes: Sequence[Box] | None = None,
     ) -> Reading:
         """Read `part`, whose dice are `placed` in `image`, less what is beside the tray or fixed to it."""
         setup, pyramid = self._setup, Pyramid(part)
@@ -91,7 +98,7 @@ class RigReader:
             return setup.area.holds(die.x, die.y, die.size / 4) and not is_fixture(die, image, setup.backdrop)
 
         # Sifting before the face reader saves most of its work, since it looks longest at what is no die.
-        spots = list(filter(worth_a_look, self._reader.find(pyramid, size)))
+        spots = list(filter(worth_a_look, self._reader.find(pyramid, size, boxes)))
         reading = decide(self._reader.examine(pyramid, spots), part)
         dice, maybes = list(map(placed, reading.dice)), list(map(placed, reading.maybes))
 
@@ -133,12 +140,19 @@ class RigReader:
         return origin, (cv2.extractChannel(fine, 0), cv2.extractChannel(fine, 1))
 
 
+def _twin(die: Die, among: Sequence[Die]) -> Die | None:
+    return next((other for other in among if np.hypot(other.x - die.x, other.y - die.y) < die.size / 2), None)
+
+
 def _confirms(second: Reading, first: Reading) -> bool:
     """A second look may settle a doubt, but never lose a die or change its value."""
+    kept = all((twin := _twin(die, second.dice)) and twin.value == die.value for die in first.dice)
+    return kept and all(_twin(maybe, second.dice) for maybe in first.maybes)
 
-    def twin(die: Die) -> Die | None:
-        near = (other for other in second.dice if np.hypot(other.x - die.x, other.y - die.y) < die.size / 2)
-        return next(near, None)
 
-    twins = [(die, twin(die)) for die in first.dice]
-    return all(other and other.value == die.value for die, other in twins) and all(map(twin, first.maybes))
+def _with_slants(straight: Reading, plain: Reading) -> Reading:
+    """A slant is as the camera sees it, so that of a straightened picture means nothing to anyone else."""
+    twins = ((die, _twin(die, plain.dice + plain.maybes)) for die in straight.dice)
+    return replace(
+        straight, dice=tuple(replace(die, slant=twin.slant if twin else None) for die, twin in twins)
+    )

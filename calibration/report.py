@@ -6,12 +6,13 @@ from math import dist
 import cv2
 import numpy as np
 
-from calibration.backdrop import find_glare, find_marks, size_of
+from calibration.backdrop import find_glare, find_marks
 from calibration.camera import CameraSettings
 from calibration.reader import is_askew
 from calibration.setup import Setup
 from calibration.survey import THROWS_WANTED
 from scoring.message import joined, msg
+from vision.pictures import size_of
 from vision.reading import Image, Point
 
 GOOD_DIE_PX = 28

@@ -7,8 +7,8 @@ import numpy as np
 
 from calibration.area import Area
 from calibration.camera import CameraSettings
-from calibration.colour import Colour
 from calibration.view import View
+from vision.colour import Colour
 from vision.reading import Image, Point
 
 

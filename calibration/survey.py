@@ -8,13 +8,15 @@ import cv2
 import numpy as np
 
 from calibration.area import find_area
-from calibration.backdrop import empty_tray, is_fixture, size_of
+from calibration.backdrop import empty_tray
 from calibration.camera import CameraSettings, settings_to_lock
-from calibration.colour import body_colour
 from calibration.errors import CalibrationError
 from calibration.setup import Setup
 from calibration.view import measure_view
 from scoring.message import msg
+from vision.colour import body_colour
+from vision.fixtures import is_fixture
+from vision.pictures import size_of
 from vision.reading import Die, Doubt, Image, Reading
 
 THROWS_WANTED, DICE_WANTED = 4, 12

@@ -1,10 +1,11 @@
 """A reader that also knows the faces that a user has taught."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from calibration.faces import cut_face
 from calibration.lessons import Lessons
-from vision.reading import DiceReader, Die, Doubt, Image, Reading
+from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
 
 # Knowing the face does not make such a die a fair roll.
 _STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)
@@ -15,8 +16,8 @@ class TaughtReader:
     def __init__(self, reader: DiceReader, lessons: Lessons) -> None:
         self._reader, self._lessons = reader, lessons
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
-        reading = self._reader.read(image, size)
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
+        reading = self._reader.read(image, size, boxes)
         dice = [self._recognised(image, die) or die for die in reading.dice]
         maybes = []
         for maybe in reading.maybes:

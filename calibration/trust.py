@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from calibration.backdrop import size_of
 from calibration.change import Change, RigCheck, other_dice
 from calibration.setup import Setup
+from vision.pictures import size_of
 from vision.reading import Die, Doubt, Image
 
 CHECK_EVERY_S, RECHECK_S = 0.4, 0.15

@@ -8,7 +8,7 @@ import cv2
 
 from vision.network import Network, peaks, sigmoid
 from vision.pyramid import Pyramid
-from vision.reading import Image
+from vision.reading import Box, Image
 from vision.speckles import speckled
 
 STRIDE_PX = 8
@@ -53,6 +53,12 @@ class Finder:
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
             spots += self._spots(image[top:bottom, left:right], left, top, zoom)
         return [replace(spot, heat=spot.heat + ONE_SCALE_HEAT) for spot in spots]
+
+    def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Spot]:
+        """Likely dice of about this size, in one part of the picture."""
+        left, top, right, bottom = (max(round(edge), 0) for edge in box)
+        spots = self.find_sized(Pyramid(pyramid.image[top:bottom, left:right]), size)
+        return [replace(spot, x=spot.x + left, y=spot.y + top) for spot in spots]
 
     def _spots(self, piece: Image, left: int, top: int, zoom: float) -> list[Spot]:
         logits, right, down, growth = self._network(

@@ -7,6 +7,7 @@ from vision.reading import Image
 
 class Pyramid:
     def __init__(self, image: Image) -> None:
+        self.image = image
         self._levels = [image]
         self.shape = image.shape[:2]
 

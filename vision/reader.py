@@ -1,5 +1,6 @@
 """Reads the dice in a picture: finder, face reader, pip check and verdict, in that order."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from vision.candidates import Candidate, examine
@@ -7,7 +8,7 @@ from vision.faces import FaceReader
 from vision.finder import Finder, Spot, strongest
 from vision.network import WEIGHTS
 from vision.pyramid import Pyramid
-from vision.reading import Image, Reading
+from vision.reading import Box, Image, Reading
 from vision.verdict import decide
 
 MOST_SPOTS = 120
@@ -20,13 +21,18 @@ class Reader:
         self._finder = Finder(weights / "finder.onnx")
         self._faces = FaceReader(weights / "faces.onnx")
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
-        """Read a BGR picture. Knowing the dice's `size` in pixels saves the search over scales."""
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
+        """See DiceReader."""
         pyramid = Pyramid(image)
-        return decide(self.examine(pyramid, self.find(pyramid, size)), image)
+        return decide(self.examine(pyramid, self.find(pyramid, size, boxes)), image)
 
-    def find(self, pyramid: Pyramid, size: float | None) -> list[Spot]:
-        spots = self._finder.find_sized(pyramid, size) if size else self._finder.search(pyramid)
+    def find(self, pyramid: Pyramid, size: float | None, boxes: Sequence[Box] | None = None) -> list[Spot]:
+        if not size:
+            spots = self._finder.search(pyramid)
+        elif boxes is None:
+            spots = self._finder.find_sized(pyramid, size)
+        else:
+            spots = [spot for box in boxes for spot in self._finder.find_in(pyramid, size, box)]
         return strongest(spots, MOST_SPOTS)
 
     def examine(self, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:

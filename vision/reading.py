@@ -1,5 +1,6 @@
 """What a reader reports about one picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Protocol
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Doubt(Enum):
@@ -65,6 +67,9 @@ class Reading:
 class DiceReader(Protocol):
     """The shipped reader, or one that a calibration has fitted to a rig."""
 
-    def read(self, image: Image, size: float | None = None) -> Reading:
-        """Read a BGR picture. Knowing the dice's `size` in pixels saves the search over scales."""
+    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
+        """Read a BGR picture.
+
+        Knowing the dice's `size` in pixels saves the search over scales, and then only `boxes` need be read.
+        """
         ...

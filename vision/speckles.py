@@ -4,14 +4,13 @@ import cv2
 import numpy as np
 
 from vision.pyramid import Pyramid
+from vision.reading import Box
 
 DIE_PX = 12  # at this size a pip is about as wide as the 3x3 filters
 CELL_PX = 4
 # Determinants of the Hessian. A pip 15 levels from its face gives about 2,000.
 FAINTEST, PLAINEST = 60, 600
 MOST_BOXES, MOST_SHARE = 12, 0.6  # beyond either, one pass over the whole frame is quicker
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 def speckled(pyramid: Pyramid, size: float) -> list[Box]:

@@ -69,6 +69,8 @@ def _events(camera: FrameSource, tray: Tray, stopped: threading.Event) -> Iterat
         if stopped.is_set():
             return
         index = frame.index
+        if camera.live:
+            tray.watch(frame, wake=lambda: None)  # what it finds is collected with the next frame
         if event := tray.see(frame):
             yield event, index
         for notice in tray.take_notices():

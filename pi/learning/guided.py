@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 
 import cv2
 
-from calibration.backdrop import shrink
 from calibration.errors import CalibrationError
 from calibration.survey import Sample, Survey
 from calibration.teaching import Teaching, read_shown
 from hardware.frames import Frame
 from pi.learning.sampler import Sampler
+from vision.pictures import shrink
 from vision.reading import DiceReader, Image
 from vision.tracking import Event
 from vision.tracking.tracker import Tracker

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from calibration.area import Area, drawn_area
-from calibration.backdrop import size_of
 from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
 from calibration.drawn import AREA_DROPPED, AreaReader, with_setup
@@ -24,6 +23,7 @@ from calibration.trust import Trust
 from hardware.frames import CameraState, Frame, FrameSource
 from pi.learning.sampler import Sampler, camera_lock
 from pi.learning.shelf import Shelf
+from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reading import DiceReader, Die, Image, Point
 from vision.tracking import Event, Throw
@@ -255,8 +255,7 @@ class Learning:
             tracker.refit(reader, drawn.outline if drawn else None)
         else:
             outline = None if setup.area.shape == "open" else setup.area.outline
-            # Not the dice's size: an empty tray can't confirm it, and a wrong one blinds the tracker.
-            tracker.refit(reader, outline, noise=setup.noise)
+            tracker.refit(reader, outline, setup.die_px)
 
     def _rig_reader(self) -> DiceReader:
         if setup := self._setup:

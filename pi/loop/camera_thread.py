@@ -1,4 +1,4 @@
-"""Waits for a live camera in a thread of its own, so that buttons and phones never wait for a frame."""
+"""Takes every frame of a live camera in a thread of its own, so that watching never waits for the loop."""
 
 import threading
 from collections.abc import Callable
@@ -6,12 +6,12 @@ from collections.abc import Callable
 from hardware.frames import Frame, FrameSource
 from pi.loop.tray import Tray
 
-# Enough to ride out one reading. Past that the camera drops frames, and the loop never falls behind.
-FRAMES_AHEAD = 3
 CLOSING_PATIENCE_S = 10.0  # a camera driver can hang for good
 
 
 class CameraThread:
+    """The tray watches each frame here. The loop is offered the newest, once it has taken the last."""
+
     def __init__(
         self,
         source: FrameSource,
@@ -23,7 +23,8 @@ class CameraThread:
         self._tray = tray
         self._on_frame = on_frame
         self._on_end = on_end
-        self._room = threading.Semaphore(FRAMES_AHEAD)
+        self._room = threading.Semaphore()
+        self._newest: Frame | None = None
         self._closing = False
         self._thread = threading.Thread(target=self._read, name="camera", daemon=True)
         self._thread.start()
@@ -33,18 +34,21 @@ class CameraThread:
 
     def close(self) -> None:
         self._closing = True
-        self._room.release()
         self._source.interrupt()
         self._thread.join(CLOSING_PATIENCE_S)
+
+    def _offer(self) -> None:
+        if self._newest and not self._closing and self._room.acquire(blocking=False):
+            self._on_frame(self._newest)
 
     def _read(self) -> None:
         try:
             with self._source:
                 for frame in self._source.frames():
-                    self._room.acquire()
                     if self._closing:
                         return
-                    self._on_frame(frame)
+                    self._newest = frame
+                    self._tray.watch(frame, self._offer)
         except Exception as error:
             self._on_end(error)
         else:

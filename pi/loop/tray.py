@@ -33,7 +33,8 @@ class Tray:
         return True
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
-        """Take a live frame, in the camera's thread. `wake` asks the loop to call `see` at once."""
+        """Take a live frame, in the camera's thread. `wake` has the loop call `see`, when there is news."""
+        wake()
 
     def see(self, frame: Frame) -> Event | None:
         return None

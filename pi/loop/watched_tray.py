@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from hardware.frames import Frame
 from pi.loop import pictures
+from pi.loop.reading_thread import ReadingThread
 from pi.loop.snapshot import Sight
 from pi.loop.tray import Tray
 from pi.storage import Store
 from scoring import Roll
-from vision.reading import DiceReader, Image
+from vision.reading import DiceReader
 from vision.tracking import Cleared, Event, Question, Throw
 from vision.tracking.tracker import Tracker
 
@@ -26,7 +27,7 @@ class WatchedTray(Tray):
     def __init__(
         self,
         reader: DiceReader,
-        accept_placed: bool = False,
+        accept_placed: bool = True,
         learning: Learning | None = None,
         picture_store: Store | None = None,
         lent_out: Callable[[], bool] = lambda: False,
@@ -38,7 +39,8 @@ class WatchedTray(Tray):
         self._picture_store = picture_store
         self._lent_out = lent_out
         self._paused = False
-        self._image: Image | None = None
+        self._frame: Frame | None = None
+        self._reading: ReadingThread | None = None  # only a live camera needs one
 
     @property
     def moving(self) -> bool:
@@ -50,16 +52,25 @@ class WatchedTray(Tray):
 
     @property
     def sight(self) -> Sight | None:
-        image, read = self._image, self._tracker.sight
-        return None if image is None else Sight(image, read[1] if read else None)
+        frame, read = self._frame, self._tracker.sight
+        return None if frame is None else Sight(frame.image, read[1] if read else None)
 
     def wants(self, time_s: float) -> bool:
         return self._tracker.wants(time_s)
 
+    def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
+        self._reading = self._reading or ReadingThread(self._tracker.read)
+        if seen := self._tracker.observe(frame.image, frame.time_s, frame.grey):
+            self._reading.submit(seen, wake)
+
     def see(self, frame: Frame) -> Event | None:
-        self._image = frame.image
-        self._learn(lambda learning: learning.see(frame, self._tracker))
-        event = self._heard(self._tracker.see(frame.image, frame.time_s, frame.grey))
+        if frame is not self._frame:
+            self._frame = frame
+            self._learn(lambda learning: learning.see(frame, self._tracker))
+        live = self._reading is not None
+        event = self._heard(
+            self._judge() if live else self._tracker.see(frame.image, frame.time_s, frame.grey)
+        )
         was_paused = self._paused
         self._paused = self._lent_out() or bool(self._learning and self._learning.pauses_game)
         if not (self._paused or was_paused):
@@ -70,11 +81,10 @@ class WatchedTray(Tray):
         return None
 
     def finish(self) -> Event | None:
-        return None if self._paused else self._heard(self._tracker.finish())
+        return None if self._paused else self._heard(self._judge(wait=True) or self._tracker.finish())
 
     def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
-        assert count is None or isinstance(count, int)
-        return self._heard(self._tracker.expect(count))
+        return self._heard(self._tracker.expect(count, stay))
 
     def accept(self) -> Throw | None:
         throw = self._tracker.accept()
@@ -105,6 +115,13 @@ class WatchedTray(Tray):
         if stored and len(stored[1]) == len(values):
             image, dice = stored
             self._learn(lambda learning: learning.corrected(image, dice, values, in_order=True))
+
+    def _judge(self, wait: bool = False) -> Event | None:
+        """Catch up with the reading thread, as far as its next event."""
+        while self._reading and (scene := self._reading.take(wait)):
+            if event := self._tracker.judge(scene):
+                return event
+        return None
 
     def _heard(self, event: Event | None) -> Event | None:
         if event:

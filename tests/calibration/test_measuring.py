@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from calibration.area import drawn_area
-from calibration.backdrop import is_fixture
 from calibration.camera import CameraSettings, settings_to_lock
 from calibration.errors import CalibrationError
 from calibration.report import report_on
 from calibration.survey import Sample, Survey, measure, sensor_noise
 from calibration.view import measure_view
 from tests.support.rigs import laid, measured, samples
+from vision.fixtures import is_fixture
 from vision.reading import Die, Reading
 from vision.simulator import Pose, Rig, Table, Tray, random_rig, random_style
 

@@ -17,9 +17,9 @@ class Altered:
     def __init__(self, alter=lambda reading, count: reading):
         self.alter, self.sizes = alter, []
 
-    def read(self, image, size=None):
+    def read(self, image, size=None, boxes=None):
         self.sizes.append(size)
-        return self.alter(reader().read(image, size), len(self.sizes))
+        return self.alter(reader().read(image, size, boxes), len(self.sizes))
 
 
 def each_die(change):

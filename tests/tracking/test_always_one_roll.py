@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.watching import Altered, Watched, reader, said
 from vision.simulator import habits, mishaps
-from vision.tracking.tracker import State, Tracker
+from vision.tracking.tracker import Tracker
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_film_that_ends_just_after_the_rest():
 def test_a_film_that_ends_in_mid_throw_scores_nothing():
     watched = Watched(None)
     habits.throw(watched.table, [3, 4], spin_s=2)
-    assert watched.film(-1.0) == [] and watched.tracker.state is State.TUMBLING
+    assert watched.film(-1.0) == [] and watched.tracker.settling
     assert watched.tracker.finish() is None and not watched.tracker.settling
 
 
@@ -166,11 +166,11 @@ def test_the_cameras_own_small_picture_is_enough_to_wake_it():
     assert [said(event) for frame in frames if (event := watched.tracker.see(*frame))] == [[5, 6]]
 
 
-def test_a_still_tray_is_never_read_and_a_turn_needs_few_reads():
+def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
     counting = Altered()
     watched = Watched(3, tracker=Tracker(counting))
-    assert watched.film(5.0) == [] and counting.sizes == []
+    assert watched.film(5.0) == [] and counting.sizes == [None]
     for _ in range(3):
         watched.roll([3, 4, 6])
         habits.pick_up(watched.table)
-    assert len(counting.sizes) <= 12 and counting.sizes.count(None) <= 1
+    assert len(counting.sizes) <= 20 and counting.sizes.count(None) == 1

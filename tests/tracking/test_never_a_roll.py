@@ -68,7 +68,7 @@ def test_an_old_die_that_tips_over_by_itself_is_not_the_one_die_due():
     watched = Watched(1)
     [die] = watched.roll([4])
     habits.tip_over(watched.table, die)
-    assert watched.film(1.0) == ["knocked"]
+    assert watched.film(1.0) == []
 
 
 def test_a_throw_outside_the_playing_area():

@@ -1,4 +1,4 @@
-"""The watch knows where the tray is in the picture, whatever moves the camera or the tray."""
+"""The tracker knows where the tray is in the picture, whatever moves the camera or the tray."""
 
 import math
 
@@ -6,21 +6,19 @@ import numpy as np
 import pytest
 
 from vision.simulator import Rig, Table, Tray, habits, mishaps
-from vision.tracking.watch import Watch
+from vision.tracking.segmentation import Segmenter
 
-MIDDLE = (96.0, 72.0)
+MIDDLE = (320.0, 240.0)
 
 
-def watched(table):
-    (image, time_s), *frames = table.frames()
-    watch = Watch(image, time_s)
+def middle_after(table):
+    """Where the first frame's middle has got to."""
+    first, *frames = table.frames()
+    segmenter, place = Segmenter(*first), np.array([*MIDDLE, 1])
     for frame in frames:
-        watch.take(*frame)
-    return watch
-
-
-def middle_now(watch):
-    return watch.now.place(MIDDLE, watch.first)
+        if (seen := segmenter.observe(*frame)) and seen.warp is not None:
+            place = seen.warp @ place
+    return place[:2]
 
 
 @pytest.mark.parametrize("shape", ["square", "round"])
@@ -30,9 +28,9 @@ def test_a_knocked_tray_is_followed_though_the_table_stays(shape):
     table.wait(1.0)
     mishaps.knock(table, 0.5)
     table.wait(0.6)
-    watch, lens = watched(table), table.stage.lens
+    lens = table.stage.lens
     shift_px = lens.project(table.stage.tray_shift.at(table.now_s)) - lens.project(np.zeros(3))
-    assert math.dist(middle_now(watch), MIDDLE + shift_px / watch.scale) < 0.5
+    assert math.dist(middle_after(table), MIDDLE + shift_px) < 1.7
 
 
 def test_a_hand_does_not_drag_a_hand_held_camera_along_a_bare_table():
@@ -44,6 +42,6 @@ def test_a_hand_does_not_drag_a_hand_held_camera_along_a_bare_table():
         table.wait(0.5)
         habits.pass_hand(table, 2.0) if with_hand else table.wait(2.0)
         table.wait(0.3)
-        poses.append(middle_now(watched(table)))
-    assert math.dist(poses[0], MIDDLE) > 1.5
-    assert math.dist(*poses) < 0.5
+        poses.append(middle_after(table))
+    assert math.dist(poses[0], MIDDLE) > 5
+    assert math.dist(*poses) < 1.7

@@ -166,8 +166,9 @@ def test_a_table_that_plays_with_a_cup_may_still_nudge_a_die():
     assert watched.film(1.0) == []
 
 
-def test_a_throw_that_the_stalled_camera_never_saw():
-    watched = Watched(2)
+@pytest.mark.parametrize(("accept_placed", "outcome"), [(True, [3, 4]), (False, "placed")])
+def test_a_throw_that_the_stalled_camera_never_saw(accept_placed, outcome):
+    watched = Watched(2, tracker=Tracker(reader(), accept_placed))
     mishaps.stall(watched.table, 1.5)
     habits.throw(watched.table, [3, 4])
-    assert watched.film(1.5) == ["placed"]
+    assert watched.film(1.5) == [outcome]

@@ -15,6 +15,8 @@ class Throw:
     reading: Reading = field(repr=False)  # all the dice in `image`, thrown or not
     time_s: float
     accepted: bool = False  # a person said yes to a question, so the values may be guesses
+    stayed: tuple[Die, ...] = ()  # earlier dice that still lie in view
+    lifted: tuple[tuple[Die, ...], ...] = ()  # those taken out since the last throw, reach by reach
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -26,7 +28,7 @@ class QuestionKind(Enum):
     TOO_FEW = "too_few"
     UNCLEAR = "unclear"  # leaning, stacked or half hidden, or frames that disagree
     KNOCKED = "knocked"  # an old die changed, and it isn't plain which
-    PLACED = "placed"  # set down by hand, or left by a cup
+    PLACED = "placed"  # not seen to roll, where that matters
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Question:
     time_s: float
     acceptable: bool  # the count is right, so Continue may score `dice`
     by_hand: bool = False  # some of the dice were not seen to roll
+    code: str = ""  # a stable name for the reason
+    counts: tuple[int, ...] = ()  # how many dice were allowed
 
     @property
     def values(self) -> tuple[int, ...]:

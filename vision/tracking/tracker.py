@@ -1,69 +1,77 @@
-"""The state machine that turns frames into throws and questions. docs/tracking.md has its diagram."""
+"""Joins the stages, and turns their decisions into events. docs/tracking.md explains the whole."""
 
 import math
-from collections.abc import Sequence
-from enum import Enum, auto
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
+import cv2
+import numpy as np
+
+from vision.floor import KnownFloor
+from vision.pictures import size_of
 from vision.reading import DiceReader, Image, Point, Reading
-from vision.tracking import patience
-from vision.tracking.events import Cleared, Event, Question, QuestionKind, Throw
-from vision.tracking.eyes import Eyes
-from vision.tracking.lookout import Lookout
-from vision.tracking.scene import CALM_S
-from vision.tracking.verdict import LATE_DIE_S, LOST, UNREAD, Verdict, judge
-
-
-class State(Enum):
-    WAITING = auto()  # no new dice; hands, light and knocks come and go
-    TUMBLING = auto()  # something the size of a die is moving free
-    CHECKING = auto()  # new dice are at rest: read them again, or wait for the rest of them
-    ASKING = auto()  # a question is open
+from vision.tracking import tuning
+from vision.tracking.association import Tracks
+from vision.tracking.decision import Cause, Decision, Turn, decide, heirs, snatched
+from vision.tracking.detection import Detector
+from vision.tracking.events import Cleared, Event, Question, Throw
+from vision.tracking.observation import Observation, Region
+from vision.tracking.questions import ask
+from vision.tracking.segmentation import Segmenter, is_black
+from vision.tracking.tracks import Presence, Scene, Track
 
 
 class Tracker:
-    """Watches one tray. Not thread-safe: the loop that owns the game calls it.
+    """Watches one tray.
 
-    `area` is a polygon and `die_size` a width, both in frame pixels; `noise` is in grey levels.
+    `see` is `observe`, `read` and `judge` in a row. With a live camera each of the three may have its own
+    thread, and everything else belongs to the thread that judges.
+
+    `area` is a polygon and `die_size` a width, both in frame pixels. `noise` has no effect.
     """
 
     def __init__(
         self,
         reader: DiceReader,
-        accept_placed: bool = False,
+        accept_placed: bool = True,
         area: Sequence[Point] | None = None,
         die_size: float | None = None,
         noise: float | None = None,
     ) -> None:
         self.accept_placed = accept_placed
-        self.state = State.WAITING
         self.question: Question | None = None
-        self._eyes = Eyes(reader, die_size)
-        self._area, self._noise = area, noise
-        self._expected: int | None = None
-        self._lookout: Lookout | None = None
-        self._verdict: Verdict | None = None
-        self._judged: object = None  # what the verdict was reached from
-        self._evidence: tuple[Image, Reading] | None = None  # the picture that the verdict rests on
-        self._asked: Verdict | None = None
-        self._tumbling_since_s = math.inf
+        self._segmenter: Segmenter | None = None
+        self._detector = Detector(reader)
+        self._tracks, self._scene = Tracks(self._detector, -math.inf), Scene(-math.inf)
+        self._turn, self._decision, self._floor = Turn(), Decision(), KnownFloor()
+        self._asked: Decision | None = None  # what the question is about, while those dice lie there
+        self._last_roll: dict[int, int] = {}  # faces by track
+        self._offer: set[int] = set()  # handled dice that Continue would score
+        self._lifted: list[tuple[Track, ...]] = []
+        self._before: Image | None = None  # the tray before the dice in hand came
+        self._active_s = self._spoke_s = self._looked_s = -math.inf
+        self.refit(reader, area, die_size)
 
     @property
     def moving(self) -> bool:
-        return self._lookout is not None and self._lookout.watch.quiet_s < CALM_S
+        return self._segmenter is not None and self._segmenter.seen.moving
 
     @property
     def settling(self) -> bool:
         """Dice are on their way to being a roll or a question, so Stop should wait for them."""
-        return self.state in (State.TUMBLING, State.CHECKING)
+        waiting = not self._decision.ready and any(t.id not in self._turn.asked for t in self._decision.dice)
+        return waiting or self._scene.flying_since_s < math.inf or self._active_s > self._scene.time_s
 
     @property
     def sight(self) -> tuple[Image, Reading] | None:
-        """The last frame that was read."""
-        return self._lookout.sight if self._lookout else None
+        """The last frame that a die was read in, and the dice that are still in view."""
+        scene = self._scene
+        return None if scene.image is None else (scene.image, scene.reading(Presence.RESTING))
 
     @property
     def die_size(self) -> float | None:
-        return self._eyes.die_size
+        return self._detector.die_px
 
     def refit(
         self,
@@ -73,166 +81,215 @@ class Tracker:
         noise: float | None = None,
     ) -> None:
         """Swap a calibration in or out, keeping what is known of the dice in the tray."""
-        self._eyes.reader, self._eyes.die_size = reader, die_size or self._eyes.die_size
-        self._eyes.proven |= die_size is not None
-        self._eyes.floor.forget()  # another reader may correct the view
-        self._area, self._noise = area, noise
-        if self._lookout:
-            self._lookout.watch.fit(area, noise)
+        self._detector.reader, self._detector.die_px = reader, die_size or self._detector.die_px
+        self._detector.area = cv2.convexHull(np.array(area, np.float32)) if area else None
 
-    def expect(self, count: int | None) -> Event | None:
-        """Say how many dice the next roll has; None takes whatever comes to rest together."""
-        if count == self._expected:
+    def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
+        """Say how many dice the next roll may have; None takes whatever comes to rest together.
+
+        `stay` are the faces of the last roll that are not to be thrown again.
+        """
+        counts = None if count is None else frozenset([count] if isinstance(count, int) else count)
+        staying, due = Counter(stay), set(self._last_roll)
+        for number, face in self._last_roll.items():
+            if staying[face]:
+                staying[face] -= 1
+                due.remove(number)
+        before, self._turn = self._turn.counts, replace(self._turn, counts=counts, due=frozenset(due))
+        if counts == before:
             return None
-        self._expected = count
-        if self._lookout is None or self._verdict is None:
-            return None
-        for piece in self._verdict.pieces:
-            piece.disputed &= len(self._verdict.pieces) != count
-        if self._asked:  # forget its dice, so that they are judged afresh against the new count
-            self._asked = Verdict(())
-        return self._step(self._lookout, hurry=self.question is not None)
+        self._asked, self._offer = self._asked and Decision(), set()
+        return self._act(hurry=self.question is not None)
 
     def wants(self, time_s: float) -> bool:
         """False if `see` would skip a frame of this time, so that making it can be saved."""
-        lookout = self._lookout
-        return lookout is None or time_s - lookout.watch.now.time_s >= patience.step_s(lookout, self.settling)
+        return (
+            self._segmenter is None or time_s < self._segmenter.seen.time_s or self._segmenter.wants(time_s)
+        )
 
     def see(self, image: Image, time_s: float, grey: Image | None = None) -> Event | None:
         """Take the next frame: BGR, never written to again, with a small `grey` copy if that is free."""
-        lookout = self._lookout
-        if lookout is None or image.shape != lookout.watch.frame_shape or time_s < lookout.watch.now.time_s:
-            return self._restart(image, time_s)
-        if not self.wants(time_s):
-            return None
-        verdict = None if self.question and self.moving else self._verdict
-        lookout.uncounted = self._expected is None
-        lookout.take(
-            image, time_s, grey, verdict is not None and patience.reread_due(verdict, lookout, time_s)
-        )
-        return self._step(lookout)
+        seen = self.observe(image, time_s, grey)
+        return self.judge(self.read(seen)) if seen else None
+
+    def observe(self, image: Image, time_s: float, grey: Image | None = None) -> Observation | None:
+        segmenter, detector = self._segmenter, self._detector
+        if (
+            segmenter is None
+            or image.shape != segmenter.recent[-1][1].shape
+            or time_s < segmenter.seen.time_s
+        ):
+            # Another size of frame, or another clock, is another camera.
+            self._segmenter = None if is_black(image) else Segmenter(image, time_s)
+            return self._segmenter.seen if self._segmenter else None
+        segmenter.die_px, segmenter.area = detector.die_px if detector.proven else None, detector.area
+        seen = segmenter.observe(image, time_s, grey) if segmenter.wants(time_s) else None
+        if seen and (seen.flying or seen.regions):
+            self._active_s = time_s
+        return seen
+
+    def read(self, seen: Observation) -> Scene:
+        if seen.time_s == seen.began_s:
+            self._tracks, self._detector.proven = Tracks(self._detector, seen.began_s), False
+        return self._tracks.update(seen)
+
+    def judge(self, scene: Scene) -> Event | None:
+        self._scene = scene
+        if scene.time_s == scene.began_s:  # whatever lies there is old
+            had_question, self._turn = self.question is not None, Turn(self._turn.counts)
+            self._floor, self._last_roll = KnownFloor(), {}
+            self._active_s = self._looked_s = -math.inf
+            self._close((), scene.time_s)
+            return Cleared() if had_question else None
+        if scene.flying_since_s - scene.began_s < tuning.CALM_S and self._spoke_s == scene.began_s:
+            self._turn = replace(
+                self._turn, old_until_s=-math.inf
+            )  # the film starts in the middle of a throw
+        return self._act()
 
     def finish(self) -> Event | None:
-        """The film has ended: score or ask now, since no more frames will come."""
-        lookout = self._lookout
-        if lookout is None:
-            return None
-        lookout.look_last()
-        cut_short = lookout.strays.rolling or (lookout.scene.tumbling and lookout.watch.quiet_s == 0)
-        event = None if cut_short else self._step(lookout, hurry=True)
-        self.state = self._idle_state()
+        """The film has ended: score or ask as if its last frame had stayed, unless dice were in flight."""
+        event, segmenter = None, self._segmenter
+        if segmenter and not segmenter.seen.flying:
+            time_s, image = segmenter.recent[-1]
+            if seen := segmenter.observe(image, time_s + 2 * tuning.REPEAT_S):
+                self._scene = self.read(seen)
+                event = self._act(hurry=True)
+        self._scene, self._decision = replace(self._scene, flying_since_s=math.inf), Decision()
         return event
 
     def accept(self) -> Throw | None:
-        """Answer the open question with yes. It scores only a right count, and not once dice tumble again."""
+        """Score the dice in question, or new dice of which nothing was said. Only a right count, at rest."""
         question = self.question
-        if not (question and question.acceptable and self._lookout) or self.settling:
+        if self.settling or (question and not question.acceptable):
             return None
-        now_s = self._lookout.watch.now.time_s
-        self._close(now_s)
-        return Throw(question.dice, question.image, question.reading, now_s, accepted=True)
+        if question:
+            return replace(self._score(self._decision.dice, True), dice=question.dice, image=question.image)
+        offered = [t for t in self._scene.tracks if t.id in self._offer and t.presence is Presence.RESTING]
+        return self._score(offered, True) if offered and len(offered) == len(self._offer) else None
 
     def dismiss(self) -> None:
         """Never score the dice that lie in the tray now. A throw that is still tumbling does count."""
-        if self._lookout:
-            self._close(min(self._lookout.watch.now.time_s, self._tumbling_since_s - CALM_S))
+        now_s = self._segmenter.seen.time_s if self._segmenter else -math.inf
+        until_s = min(now_s, self._scene.flying_since_s - tuning.CALM_S)
+        dice = self._decision.dice + self._decision.struck
+        self._close([track for track in dice if track.rest_s <= until_s and not track.die.doubt], until_s)
 
-    def _restart(self, image: Image, time_s: float) -> Event | None:
-        """Another size of frame, or another clock, is another camera: whatever lies there is old."""
-        if self._lookout and image.shape != self._lookout.watch.frame_shape:
-            self._eyes.die_size, self._eyes.proven = None, False
-            self._eyes.floor.forget()
-        had_question = self.question is not None
-        self._lookout = Lookout(self._eyes, image, time_s)
-        self._lookout.watch.fit(self._area, self._noise)
-        self._close(-math.inf)
-        return Cleared() if had_question else None
-
-    def _step(self, lookout: Lookout, hurry: bool = False) -> Event | None:
-        """Move to the state that the ledger calls for, and say what came of it."""
-        now_s = lookout.watch.now.time_s
-        if not hurry and patience.still_tumbling(lookout, self._expected):
-            self.state, self._tumbling_since_s = State.TUMBLING, min(self._tumbling_since_s, now_s)
+    def _act(self, hurry: bool = False) -> Event | None:
+        scene, before = self._scene, self._decision
+        if self._turn.accept_placed != self.accept_placed:
+            self._turn = replace(self._turn, accept_placed=self.accept_placed)
+        decision = self._decision = decide(scene, self._turn, self._on_floor)
+        if scene.calm:
+            self._take_stock(decision)
+        if taken := snatched(before, decision, scene, self._turn):
+            return self._ask(taken, lasting=True)
+        if not decision.dice:
+            self._before = scene.calm_image
+            return self._nothing_new()
+        if not hurry and self._look_everywhere(decision):
             return None
-        self._tumbling_since_s = math.inf
-        before, verdict = self._verdict, self._judge(lookout)
-        if before and before.was_snatched:
-            return self._ask(before.snatched(), now_s, lasting=True)
-        lost, lookout.strays.lost = lookout.strays.lost, False
-        if verdict is None and lost:
-            self._evidence = lookout.image, Reading()
-            return self._ask(LOST, now_s, lasting=True)
-        if verdict is None:
-            return self._nothing_new(now_s)
-        if self._already_asked(verdict):
-            self.state = State.ASKING
+        if not (decision.ready or hurry):
             return None
-        if not (verdict.in_sight and (hurry or patience.ripe(verdict, lookout, self._expected))):
-            no_throw = verdict.by_hand or now_s - verdict.rest_s > 2 * LATE_DIE_S
-            self.state = self._idle_state() if no_throw else State.CHECKING
+        if decision.cause is None:
+            return self._score(decision.dice)
+        ids, asked = {track.id for track in decision.dice}, self._asked
+        if asked and ids == {track.id for track in asked.dice}:  # the same question is not put twice
+            repeat = decision.cause is asked.cause or scene.hand
+        else:  # nor a new one each time a hand takes one of its dice
+            recounted = asked is not None and not asked.dice
+            repeat = (
+                ids <= self._turn.asked
+                and not recounted
+                and (scene.hand or decision.cause is not Cause.LEFT_OVER)
+            )
+        return None if repeat else self._ask(decision, lasting=False)
+
+    def _look_everywhere(self, decision: Decision) -> bool:
+        """A die of the floor's colour may not show as a change, so read the whole frame if dice are few."""
+        scene, rest_s = self._scene, max(track.rest_s for track in decision.dice)
+        short = len(decision.dice) < max(self._turn.counts or [math.inf])
+        stopped = not (scene.unsettled or scene.rereading) and (decision.ready or not scene.hand)
+        if short and stopped and rest_s > self._looked_s + tuning.CALM_S and scene.image is not None:
+            self._tracks.requests.append(Region((0, 0, *size_of(scene.image)), rest_s, before=self._before))
+            self._looked_s = rest_s
+        return bool(self._tracks.requests)
+
+    def _take_stock(self, decision: Decision) -> None:
+        """Handled dice take the part of those that they were. Others that have gone were lifted out."""
+        turn, moved = self._turn, set[int]()
+        for batch in decision.handled:
+            were, dice = heirs(batch, self._scene, turn, self._on_floor), [t for t in batch if t.counted]
+            ids = {source.id: track.id for source, track in were.items()}
+            self._last_roll = {ids.get(number, number): face for number, face in self._last_roll.items()}
+            turn = replace(
+                turn, due=frozenset(ids.get(n, n) for n in turn.due), old=turn.old | {t.id for t in batch}
+            )
+            alike = (
+                s.distance(t) < tuning.NEAR or t.id not in turn.due
+                for s, t in were.items()
+                if s.die.value == t.die.value
+            )
+            if turn.allows(len(dice)) and sum(alike) < len(dice) and any(map(self._on_floor, dice)):
+                self._offer = {track.id for track in dice}
+            moved |= set(ids)
+        gone = [
+            t
+            for t in self._scene.tracks
+            if turn.old_until_s < t.gone_s < math.inf and t.id not in turn.accounted
+        ]
+        if lifted := tuple(t for t in gone if t.id not in moved and t.counted and turn.is_old(t)):
+            self._lifted.append(lifted)
+        self._turn = replace(turn, accounted=turn.accounted | {track.id for track in gone}) if gone else turn
+
+    def _nothing_new(self) -> Event | None:
+        scene = self._scene
+        if self._asked is not None:
+            self.question = self._asked = None
+            return Cleared()
+        flew_s = max(scene.flew_s, scene.unread_s)
+        if not (scene.calm and self._spoke_s < flew_s < scene.time_s - tuning.FLIGHT_S):
             return None
-        return self._ask(verdict, now_s) if verdict.kind else self._score(verdict, now_s)
-
-    def _judge(self, lookout: Lookout) -> Verdict | None:
-        """The verdict changes only with a new look or a new rule."""
-        case = lookout.scene.looked, self._expected, self.accept_placed
-        if case == self._judged:
-            return self._verdict
-        if self._verdict and any(piece.lifted and piece.certain for piece in self._verdict.pieces):
-            for piece in self._verdict.pieces:  # only a doubtful die may be thrown again by itself
-                piece.disputed = True
-        lookout.ledger.find_knocked(self._expected)
-        verdict = judge(lookout.ledger.pieces, self._expected, self.accept_placed)
-        if lookout.strays.unread or (lookout.strays.missing and verdict and self._expected is None):
-            verdict = verdict.beside_unread(self._expected) if verdict else UNREAD
-        if self._evidence is None or (verdict and verdict.in_sight):
-            self._evidence = lookout.sight
-        self._judged, self._verdict = case, verdict
-        return verdict
-
-    def _already_asked(self, verdict: Verdict) -> bool:
-        """The same question is not put twice, nor a new one each time a hand takes one of its dice."""
-        asked = self._asked
-        if asked is None or not verdict.within(asked):
-            return False
-        if asked.within(verdict):
-            return verdict.kind is asked.kind or any(piece.hidden for piece in verdict.pieces)
-        fits_now = asked.kind is QuestionKind.TOO_MANY and verdict.acceptable
-        return any(piece.lifted for piece in asked.pieces) and not fits_now
-
-    def _nothing_new(self, now_s: float) -> Cleared | None:
-        if self._asked is None:
-            self.state = self._idle_state()
+        self._spoke_s = scene.time_s
+        due_lie = any(t.id in self._turn.due and t.presence is Presence.RESTING for t in scene.tracks)
+        if due_lie or any(
+            track.rest_s > flew_s - tuning.TOGETHER_S > scene.began_s for track in scene.tracks
+        ):
             return None
-        self._close(now_s)  # dice that were set down, and are left over, are no part of a later roll
-        return Cleared()
+        unread = scene.unread_s > flew_s - tuning.TOGETHER_S
+        return self._ask(Decision(cause=Cause.UNREAD if unread else Cause.LOST), lasting=True)
 
-    def _idle_state(self) -> State:
-        return State.ASKING if self.question else State.WAITING
-
-    def _score(self, verdict: Verdict, now_s: float) -> Throw:
-        assert self._evidence is not None
-        throw = Throw(tuple(piece.best for piece in verdict.pieces), *self._evidence, now_s)
-        self._eyes.learn(throw.dice)
-        self._close(now_s)
-        return throw
-
-    def _ask(self, verdict: Verdict, now_s: float, lasting: bool = False) -> Question:
+    def _ask(self, decision: Decision, lasting: bool) -> Question:
         """A `lasting` question is about dice that have gone, so only an answer or a throw ends it."""
-        assert self._lookout and self._evidence and verdict.kind
-        self._lookout.strays.note_asked()
-        for piece in verdict.pieces:
-            piece.asked = True
-            piece.disputed |= verdict.kind is QuestionKind.TOO_MANY
-        dice = tuple(piece.best for piece in verdict.pieces)
-        self.question = Question(
-            verdict.kind, verdict.reason, dice, *self._evidence, now_s, verdict.acceptable, verdict.by_hand
-        )
-        self.state, self._asked = State.ASKING, None if lasting else verdict
+        self.question = ask(decision, self._scene, self._turn)
+        self._turn = replace(self._turn, asked=self._turn.asked | {track.id for track in decision.dice})
+        lying = not lasting and all(track.presence is Presence.RESTING for track in decision.dice)
+        self._asked, self._spoke_s = decision if lying else None, self._scene.time_s
         return self.question
 
-    def _close(self, time_s: float) -> None:
-        assert self._lookout is not None
-        self._lookout.close(time_s)
-        self.question = self._verdict = self._asked = None
-        self.state, self._tumbling_since_s = State.WAITING, math.inf
+    def _score(self, tracks: Sequence[Track], accepted: bool = False) -> Throw:
+        scene, ids, dice = self._scene, {track.id for track in tracks}, tuple(track.die for track in tracks)
+        assert scene.image is not None
+        others = (t for t in scene.tracks if t.id not in ids and t.counted and t.rest_s > scene.began_s)
+        stayed = tuple(track.die for track in others if track.presence is not Presence.GONE)
+        lifted = tuple(tuple(track.die for track in group) for group in self._lifted)
+        self._floor.add(dice)
+        self._tracks.ground.learn([die for die in dice if not die.doubt])
+        self._close(tracks, scene.time_s)
+        return Throw(
+            dice, scene.image, scene.reading(Presence.COVERED), scene.time_s, accepted, stayed, lifted
+        )
+
+    def _close(self, roll: Sequence[Track], until_s: float) -> None:
+        """All that had come to rest by `until_s` is old. The next throw should come from `roll`, if any."""
+        self._last_roll = {track.id: track.die.value for track in roll} or self._last_roll
+        due, until_s = (
+            frozenset(track.id for track in roll) or self._turn.due,
+            max(until_s, self._turn.old_until_s),
+        )
+        self._turn = Turn(self._turn.counts, due, old_until_s=until_s)
+        self.question = self._asked = None
+        self._decision, self._offer, self._lifted, self._spoke_s = Decision(), set(), [], until_s
+
+    def _on_floor(self, track: Track) -> bool:
+        return self._detector.area is not None or self._floor.holds(track.die, self._scene.calm_image)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from vision.ground_plane import GroundPlane
 from vision.reading import Die
-from vision.tracking.floor import Floor
 
 PLACES = [(100, 100), (500, 120), (320, 240), (140, 400), (520, 380), (300, 90)]
 
@@ -14,7 +14,7 @@ def die(x, y, lean=(0, 0)):
 
 
 def floor_of(dice):
-    floor = Floor()
+    floor = GroundPlane()
     floor.learn(dice)
     return floor
 
@@ -45,8 +45,8 @@ def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leani
 
 
 def test_the_first_throw_is_judged_by_its_own_dice():
-    assert leans(Floor(), die(600, 240, lean=(-0.5, 0)), [die(*place) for place in PLACES[:4]])
-    assert not leans(Floor(), die(600, 240))
+    assert leans(GroundPlane(), die(600, 240, lean=(-0.5, 0)), [die(*place) for place in PLACES[:4]])
+    assert not leans(GroundPlane(), die(600, 240))
 
 
 def test_a_moved_camera_is_not_a_tray_of_leaning_dice(floor):

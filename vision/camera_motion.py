@@ -1,17 +1,18 @@
-"""Measure where the camera points: it may be held in a hand, or its table knocked.
+"""Measures how the camera moves. It may be held in a hand, or its table knocked.
 
-Each glance is fitted to one picture of the table without a hand, so errors don't add up and a hand can't
-drag the fit along. Every cell of the picture has a say, since a bare table has grain but no corners.
+Each thumbnail is fitted to one keyframe without a hand, so errors don't add up and a hand can't drag the fit
+along. It is Lucas-Kanade alignment with robust weights for each cell: bare felt has grain but no corners.
 """
 
-from functools import cached_property
+import math
 
 import cv2
 import numpy as np
 
 from vision.reading import Image
-from vision.tracking.glance import Glance
 
+PROBE_EVERY_S = 0.8  # measuring costs three frames' watching, so a fixed rig seldom does
+SHAKY_S = 1.5  # once the camera has moved, it is measured on every frame for so long
 CELLS = 12, 9
 STILL_PX = 0.2
 GRAIN = 0.08  # in square tones: a misfit that even a still picture has
@@ -20,39 +21,48 @@ FEWEST_CELLS = 6
 STIFFNESS = np.diag([0.02, 0.02, 0.5, 2.0])  # against a shift, turn or zoom for which there is no evidence
 
 
-class Landmarks:
-    """The detail of one glance, to find the camera's place by."""
+class Stabiliser:
+    """Poses and warps are 3x3, in thumbnail pixels."""
 
-    def __init__(self, glance: Glance) -> None:
-        self.glance = glance
+    def __init__(self, tone: Image, time_s: float) -> None:
+        self._moved_s = self._probed_s = -math.inf
+        self._began_s = time_s
+        self.shaky = False
+        self.set_keyframe(tone, time_s)
 
-    @cached_property
-    def _levels(self) -> list["_Level"]:
-        return [
-            _Level(detail, step_px)
-            for step_px, detail in zip((2, 4), _details(self.glance.tone), strict=True)
-        ]
+    def set_keyframe(self, tone: Image, time_s: float) -> None:
+        self._keyframe, self.keyframe_s, self._pose = tone, time_s, np.eye(3)
+        self._levels: list[_Level] = []
 
-    def pose_of(self, now: Glance, shaky: bool) -> Image | None:
-        """The pose of `now`, or None if the one that it has is no worse.
+    def step(self, tone: Image, time_s: float, jolted: bool) -> Image | None:
+        """The warp from the last thumbnail to this one, if the camera is found to have moved."""
+        shaky = self.shaky = time_s - self._moved_s < SHAKY_S
+        starting = time_s - self._began_s < PROBE_EVERY_S
+        if not (shaky or jolted or starting or time_s - self._probed_s > PROBE_EVERY_S):
+            return None
+        self._probed_s = time_s
+        if (pose := self._pose_of(tone, shaky)) is None:
+            return None
+        before, self._pose, self._moved_s, self.shaky = self._pose, pose, time_s, True
+        return np.asarray(pose @ np.linalg.inv(before))
 
-        Once the camera is known to be `shaky`, less proof is needed.
-        """
-        details, start = _details(now.tone), now.pose @ np.linalg.inv(self.glance.pose)
-        fine = self._levels[0]
+    def _pose_of(self, tone: Image, shaky: bool) -> Image | None:
+        """None if the last pose is no worse. Once the camera is `shaky`, less proof is needed."""
+        self._levels = self._levels or list(map(_Level, _details(self._keyframe), (2, 4)))
+        details, start, fine = _details(tone), self._pose, self._levels[0]
         plain = fine.misfit(details[0], start)[0]
         astray = plain > 3 * fine.least
         if not shaky and not _spread((plain > 1.5 * fine.least).reshape(CELLS[::-1])):
             return None
         warp = self._fit(details, start, np.ones_like(plain))
-        moved = _distance(start, warp, now.tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
+        moved = _distance(start, warp, tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
         if moved and _fits_all_over(plain, fine.misfit(details[0], warp)[0], shaky):
-            return np.asarray(warp @ self.glance.pose)
+            return warp
         # A knocked tray slides over a table that stays. It is the tray that matters.
         if astray.sum() < 2 * FEWEST_CELLS:
             return None
         warp = self._fit(details, start, astray)
-        return warp @ self.glance.pose if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
+        return warp if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
 
     def _fit(self, details: list[Image], warp: Image, cells: Image) -> Image:
         for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
@@ -61,7 +71,7 @@ class Landmarks:
 
 
 class _Level:
-    """The landmarks at one size. A warp leads from their pixels to those of a later glance, at full size."""
+    """The keyframe at one size. A warp leads from its pixels to those of a later thumbnail, at full size."""
 
     def __init__(self, detail: Image, step_px: int) -> None:
         self._detail, self._step_px = detail, step_px
@@ -109,7 +119,11 @@ class _Level:
 def _details(tone: Image) -> list[Image]:
     """The picture without its wide changes of light, at half and at quarter size."""
     half = cv2.pyrDown(tone.astype(np.float32))
-    return [size - cv2.blur(size, (7, 7)) for size in (half, cv2.pyrDown(half))]
+    details = [size - cv2.blur(size, (7, 7)) for size in (half, cv2.pyrDown(half))]
+    for detail in details:  # bands of flicker would pass for a camera that tilts
+        for axis in (0, 1):
+            detail -= cv2.reduce(detail, axis, cv2.REDUCE_AVG)
+    return details
 
 
 def _cells(picture: Image) -> Image:
@@ -138,7 +152,7 @@ def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
     if shaky:
         return bool(np.log(plain / steadied).sum() > 0)
     better = (steadied < 0.75 * plain).reshape(CELLS[::-1])
-    # Landmarks that took in a resting hand move with it, but the dice stay exactly where they were.
+    # A keyframe that took in a resting hand moves with it, but the dice stay exactly where they were.
     stayed = (4 * plain < steadied).sum() > 1
     return not stayed and _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
 

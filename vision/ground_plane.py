@@ -1,9 +1,9 @@
 """Remember how flat dice look across the tray, so that even a lone die can be seen to lean."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Sequence
 
+import cv2
 import numpy as np
 
 from vision.leaning import Prop, prop
@@ -16,19 +16,23 @@ USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 # The tilt that is worth a question, in standard deviations. The reader errs most beside other dice.
 AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 4.5}
 ELSEWHERE = {Prop.UNSEEN: 6.0, Prop.DIE: 4.5, Prop.TOUCHING: 11.0, Prop.NONE: 6.5}
+# In die widths. Two dice that lie flat are further apart than the first, even in a steep view.
+STACKED, CROWDED = 0.72, 0.9
+SURROUNDINGS_PX = 8  # to a die width
+WALL_CONTRAST = 0.23  # in log brightness
 
 
-class Floor:
+class GroundPlane:
     """Flat dice all have the camera's slant, plus one that grows outwards with the width of the lens."""
 
     def __init__(self) -> None:
-        self._flat: deque[Die] = deque(maxlen=MOST_DICE)
+        self._flat: tuple[Die, ...] = ()  # replaced whole, so that another thread may read it
 
     def learn(self, dice: Sequence[Die]) -> None:
-        self._flat.extend(die for die in dice if die.slant)
+        self._flat = (*self._flat, *(die for die in dice if die.slant))[-MOST_DICE:]
 
     def forget(self) -> None:
-        self._flat.clear()
+        self._flat = ()
 
     def check_camera(self, dice: Sequence[Die], shape: tuple[int, ...]) -> None:
         """If most of these dice seem to lean, it is the camera that has moved."""
@@ -80,3 +84,30 @@ def _tilt(die: Die, flat: Sequence[Die], shape: tuple[int, ...]) -> tuple[Image,
     # Where flat dice are themselves hard to judge, only a steeper tilt means anything.
     scatter = max(SCATTER, 0.85 * float(np.median(misfits))) if len(flat) >= 4 else SCATTER
     return tilts[0], scatter, math.sqrt(scatter**2 + np.trace(terms[0] @ doubt @ terms[0].T) / 2)
+
+
+def is_stacked(die: Die, others: Sequence[Die]) -> bool:
+    """The upper die's side may pass for a plain top. The lower one's then lies beyond it, doubtful."""
+    close = {
+        one: gap for one in others if (gap := math.hypot(one.x - die.x, one.y - die.y) / die.size) < CROWDED
+    }
+    doubted = any(one.doubt for one in close)
+    return any(not one.doubt and (gap < STACKED or doubted) for one, gap in close.items())
+
+
+def surroundings(die: Die, image: Image) -> Image:
+    """A small picture of the die's place, three widths across."""
+    crop = cv2.getRectSubPix(image, (max(round(3 * die.size), 1),) * 2, (die.x, die.y))
+    return cv2.resize(crop, (3 * SURROUNDINGS_PX,) * 2, interpolation=cv2.INTER_AREA)
+
+
+def wall_behind(before: Image | None, way: Image) -> bool:
+    """Whether a die's `surroundings` from before it came have an edge within its width, in this direction."""
+    if before is None:
+        return True
+    along = way * SURROUNDINGS_PX / 8
+    across = along[::-1] * (1, -1)
+    axes = np.column_stack([along, across, (len(before) - 1) / 2 - 4 * (along + across)])
+    strip = cv2.warpAffine(before, axes, (13, 9), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    profile = np.log(np.median(strip, axis=0) + 20)
+    return bool(np.abs(profile - profile[0]).max() >= WALL_CONTRAST)

@@ -1,0 +1,134 @@
+"""Finds the tray's floor, from a picture of the tray and the places where dice have come to rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.pictures import size_of
+from vision.reading import Die, Image, Point
+
+WORK_PX = 8  # to a die width
+MANY_DICE = 12  # so many have not all kept to one part of the tray by chance
+# In die widths beyond the floor. A die put down beside the tray is a wall and half a die away.
+MARGIN = 0.5
+AMONG = 1.0  # die widths from where dice have lain; no wall and die fit in less
+MOST_RESTS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    outline: Image  # (n, 2), convex, in frame pixels
+    margin: float  # in die widths: how far beyond it a thrown die may still be seen
+
+
+def find_floor(
+    backdrop: Image, frame: tuple[int, int], rests: Sequence[Point], die_px: float
+) -> Floor | None:
+    """`backdrop` is a copy of the `frame` at any size. None for a bare table, or an unclear edge."""
+    zoom = min(WORK_PX / die_px, 320 / max(frame))
+    size = max(round(frame[0] * zoom), 8), max(round(frame[1] * zoom), 8)
+    colours = np.log(cv2.resize(backdrop, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 12)
+    seeds = np.clip(np.array(rests) * zoom, 0, np.array(size) - 1).astype(np.int32)
+    colours = np.asarray(cv2.GaussianBlur(colours, (0, 0), 0.6))
+    played = np.zeros(colours.shape[:2], np.uint8)
+    cv2.fillConvexPoly(played, cv2.convexHull(seeds), (1,))
+    played = np.asarray(cv2.dilate(played, _disc(WORK_PX // 2)))
+    smooth = _smooth(colours, played)
+    floor, tray = _hull(_floor(colours, smooth, played, seeds)), _hull(_walled_in(smooth, played))
+    by_colour, by_wall = (cv2.contourArea(hull) < 0.9 * played.size for hull in (floor, tray))
+    few, margin = len(rests) < MANY_DICE, 3 / len(rests)
+    if by_colour and by_wall and few:  # they may all have kept to one colour of a patterned floor
+        hull, margin = cv2.convexHull(np.vstack([floor, tray]))[:, 0], margin + MARGIN / 2
+    elif by_colour:
+        hull, margin = floor, margin + MARGIN
+    elif by_wall and not few:
+        hull = tray
+    else:
+        return None
+    return Floor((hull + 0.5) / zoom, margin)
+
+
+def _smooth(colours: Image, played: Image) -> Image:
+    """Where there is no edge, going by the floor's own texture."""
+    slopes = [cv2.Sobel(colours, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (0, 1)]
+    steepness = np.hypot(*slopes).max(axis=2)
+    return np.asarray(steepness < max(0.012, 2 * float(np.median(steepness[played > 0]))))
+
+
+def _floor(colours: Image, smooth: Image, played: Image, seeds: Image) -> Image:
+    """All that is joined to where the dice lay by the floor's own colours, or by the lack of an edge."""
+    coloured = _floor_coloured(colours, colours[played > 0]).astype(np.uint8)
+    # Closing steps over a crease or a printed line.
+    ground = np.asarray(smooth | cv2.morphologyEx(coloured, cv2.MORPH_CLOSE, _disc(3)), np.uint8)
+    # A gap narrower than half a die is a flaw in the wall's picture, and no way out.
+    _, regions = cv2.connectedComponents(cv2.morphologyEx(ground, cv2.MORPH_OPEN, _disc(2)), connectivity=4)
+    shares = np.bincount(regions[played > 0]) / played.sum()
+    reached = {*np.flatnonzero(shares > 0.1), *regions[seeds[:, 1], seeds[:, 0]]} - {0}
+    return np.asarray(np.isin(regions, list(reached)) | (played > 0))
+
+
+def _walled_in(smooth: Image, played: Image) -> Image:
+    """For a tray of the table's colour: the outermost closed wall round the dice, or else everything."""
+    table = np.pad(np.asarray(smooth, np.uint8), 1, constant_values=1)
+    _, regions = cv2.connectedComponents(table, connectivity=4)
+    enclosed = np.asarray(regions[1:-1, 1:-1] != regions[0, 0], np.uint8)
+    _, islands = cv2.connectedComponents(cv2.morphologyEx(enclosed, cv2.MORPH_OPEN, _disc(WORK_PX)))
+    island = islands == np.bincount(islands[played > 0]).argmax()
+    closed = islands[island].any() and island[played > 0].mean() > 0.99
+    return np.asarray(island if closed else np.ones_like(island))
+
+
+def _hull(region: Image) -> Image:
+    return np.asarray(cv2.convexHull(cv2.findNonZero(region.astype(np.uint8)))[:, 0])
+
+
+def _floor_coloured(colours: Image, samples: Image) -> Image:
+    """Pixels that are one of the samples' main colours, in light or in shade."""
+    found = np.zeros(colours.shape[:2], bool)
+    left = samples[:: len(samples) // 200 + 1]
+    enough = 0.15 * len(left)
+    while len(left) >= enough:
+        agree = _same_colour(left[:, None], left[None])
+        commonest = agree[agree.sum(axis=1).argmax()]
+        if commonest.sum() < enough:
+            break
+        found |= _same_colour(colours, np.median(left[commonest], axis=0))
+        left = left[~commonest]
+    return found
+
+
+def _same_colour(colours: Image, other: Image) -> Image:
+    """In logs, shade lowers all three channels alike."""
+    difference = colours - other
+    shade = difference.mean(axis=-1)
+    tinge = np.abs(difference - shade[..., None]).max(axis=-1)
+    return np.asarray((tinge < 0.05 + 0.1 * np.abs(shade)) & (shade > -0.75) & (shade < 0.5))
+
+
+def _disc(radius: int) -> Image:
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1)))
+
+
+class KnownFloor:
+    """Where throws have come to rest so far, for telling a die in the tray from one beside it."""
+
+    def __init__(self) -> None:
+        self._rests: list[Point] = []
+        self._floor: list[Floor | None] = []  # found when first needed after each throw
+
+    def add(self, dice: Sequence[Die]) -> None:
+        self._rests, self._floor = [*self._rests, *((die.x, die.y) for die in dice)][-MOST_RESTS:], []
+
+    def holds(self, die: Die, image: Image | None) -> bool:
+        """True in any doubt. `image` shows the tray with no hand in it."""
+        if image is None or not self._rests or _within(np.array(self._rests), die, AMONG):
+            return True
+        self._floor = self._floor or [find_floor(image, size_of(image), self._rests, die.size)]
+        return self._floor[0] is None or _within(self._floor[0].outline, die, self._floor[0].margin)
+
+
+def _within(points: Image, die: Die, widths: float) -> bool:
+    hull = cv2.convexHull(points.astype(np.float32))
+    return cv2.pointPolygonTest(hull, (die.x, die.y), True) > -widths * die.size

@@ -1,0 +1,111 @@
+"""Detect: run the reader on the regions that have settled, at the size that the dice have shown."""
+
+import inspect
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+
+from vision.boxes import merged, widened
+from vision.reading import DiceReader, Die, Doubt, Image
+from vision.tracking import tuning
+from vision.tracking.observation import Observation, Region
+
+Found = dict[Die, bool]  # each with whether the reader counts it, or only suspects it
+
+
+@dataclass(eq=False)
+class Job:
+    """A region to read."""
+
+    region: Region
+    due_s: float
+    attempt: int = 0
+    flew: bool = False  # something flew there, so a die of any size is worth looking for
+
+    def is_blocked(self, seen: Observation) -> bool:
+        return self.region not in seen.regions and seen.shows(seen.hidden, self.region.box)
+
+
+class Detector:
+    def __init__(self, reader: DiceReader) -> None:
+        self.reader = reader
+        self.area: Image | None = None
+        self.die_px: float | None = None
+        self.proven = False  # dice of this size have been seen to arrive
+        self._searched_s = -math.inf
+
+    def detect(self, image: Image, jobs: Sequence[Job], seen: Observation) -> Found:
+        regions, attempt = [job.region for job in jobs], max(job.attempt for job in jobs)
+        size = self.die_px and self.die_px * tuning.REREAD_SIZES[attempt % len(tuning.REREAD_SIZES)]
+        if seen.time_s == seen.began_s:  # this also warms the reader up
+            return self._search(image, regions)
+        found = self._read(image, regions, size) if size else {}
+        widths = [region.width for region in regions if region.width]
+        if widths and not _sure(found) and (not self.proven or (not found and any(job.flew for job in jobs))):
+            for guess in (share * statistics.median(widths) for share in tuning.SIZE_GUESSES):
+                other = (
+                    self._read(image, regions, guess)
+                    if guess > tuning.LEAST_DIE_PX and not agree(guess, size)
+                    else {}
+                )
+                if _sure(other):
+                    return self._measured(image, regions, other, guess)
+            if (
+                attempt
+                and not (found or seen.moving)
+                and seen.time_s - self._searched_s > tuning.SEARCH_EVERY_S
+            ):
+                self._searched_s = seen.time_s
+                found = self._search(image, regions)
+                self.die_px = (
+                    statistics.median(_sure(found) or [die.size for die in found] or [0]) or self.die_px
+                )
+                return found
+        return self._measured(image, regions, found, size)
+
+    def _search(self, image: Image, regions: Sequence[Region]) -> Found:
+        """Dice of any size, except that a tray with five dice in it can look like one large die."""
+        found = self._read(image, regions, None)
+        found = {die: counted for die, counted in found.items() if die.size < min(image.shape[:2]) / 2.8}
+        self.die_px = self.die_px or statistics.median(_sure(found) or [0]) or None
+        return found
+
+    def _measured(self, image: Image, regions: Sequence[Region], found: Found, tried: float | None) -> Found:
+        """Take the size of the plain dice, and read again if it is far from the one tried."""
+        if not _sure(found):
+            return found
+        size = statistics.median(_sure(found))
+        self.die_px = (3 * self.die_px + size) / 4 if self.die_px and agree(size, self.die_px) else size
+        self.proven |= any(region.width for region in regions)
+        return found if agree(size, tried) else self._read(image, regions, size)
+
+    def _read(self, image: Image, regions: Sequence[Region], size: float | None) -> Found:
+        if (
+            size and "boxes" in inspect.signature(self.reader.read).parameters
+        ):  # a user's own reader may lack it
+            boxes = merged([widened(region.box, tuning.REGION_MARGIN * size) for region in regions])
+            reading = self.reader.read(image, size, boxes)
+        else:
+            reading = self.reader.read(image, size)
+        found = {}
+        for die in reading.dice + reading.maybes:
+            in_area = self.area is None or cv2.pointPolygonTest(self.area, (die.x, die.y), False) >= 0
+            if in_area and any(region.holds(die) for region in regions):
+                counted, own = (
+                    die in reading.dice,
+                    None if die.odd_slant else die.doubt,
+                )  # the ground plane judges slant
+                doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
+                found[replace(die, doubt=doubt)] = counted
+        return found
+
+
+def agree(size: float, other: float | None) -> bool:
+    return other is not None and 1 / tuning.SIZE_RATIO < size / other < tuning.SIZE_RATIO
+
+
+def _sure(found: Found) -> list[float]:
+    return [die.size for die in found if not die.doubt]

@@ -1,0 +1,146 @@
+"""What is known of each die, and of the tray as a whole, at one moment."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from vision.reading import Die, Doubt, Image, Reading
+from vision.tracking import tuning
+
+TEMPLATE_PX = 20
+BLUR = {Doubt.BLURRED, Doubt.UNCLEAR, Doubt.MAYBE_DIE}
+QUICK_READS = len(tuning.REREAD_SIZES)
+
+
+class Presence(Enum):
+    RESTING = auto()
+    COVERED = auto()  # something is in the way, so it may or may not be there
+    GONE = auto()  # its place has been seen without it
+
+
+@dataclass(eq=False)
+class Track:
+    """One die in one place. A die that moves is a track that goes and another that comes."""
+
+    id: int
+    die: Die  # the best of its readings, in the newest frame's pixels
+    rest_s: float  # when it came to rest; the time of the first frame if it has always been there
+    seen_s: float  # when it was last seen resting
+    presence: Presence = Presence.RESTING
+    gone_s: float = math.inf
+    counted: bool = True  # False if the reader only suspects a die
+    confirmed: bool = True  # False while it is still being read
+    touched: bool = False  # a hand is at its place, or was when it went
+    free: bool = False  # it has been seen with no hand near
+    # How it came:
+    bare_s: float = -math.inf  # when its place was last seen empty
+    tumbled: bool = False
+    sources: frozenset[int] = frozenset()  # missing dice that may have come here with no sight of a clear way
+    # The evidence:
+    face: Image | None = field(default=None, repr=False)
+    surroundings: Image | None = field(default=None, repr=False)  # from before it came
+    reads: tuple[Die, ...] = ()
+    tries: int = 0
+
+    def distance(self, other: "Track | Die") -> float:
+        """In die widths."""
+        die = other.die if isinstance(other, Track) else other
+        return math.hypot(self.die.x - die.x, self.die.y - die.y) / max(self.die.size, die.size)
+
+    def match(self, image: Image, die: Die | None = None, margin_px: int = 3) -> float:
+        assert self.face is not None
+        return match(self.face, image, die or self.die, margin_px)
+
+    def cost(self, die: Die, image: Image) -> float:
+        """Below 1, a reading is of this die: in its place, with its face, at its angle."""
+        apart, same = self.distance(die) / tuning.SAME_PLACE, die.value == self.die.value
+        unlike = (1 - self.match(image, die, 5)) / (1 - tuning.SAME_FACE_MATCH)
+        if self.presence is Presence.GONE:  # it must be back exactly as it lay
+            return max(3 * apart, unlike, not same)
+        if same and apart < 1 / 3:
+            return apart
+        if (
+            die.doubt or self.die.doubt or not self.confirmed
+        ):  # then neither value nor centre is to be trusted
+            return max(apart / 1.5, unlike / 2)
+        return max(apart, unlike / 2 if same else 10 * unlike)
+
+    def see(self, time_s: float, touched: bool) -> None:
+        self.presence, self.seen_s, self.gone_s = Presence.RESTING, time_s, math.inf
+        self.touched, self.free = touched, self.free or not touched
+
+    def lose(self, time_s: float) -> None:
+        self.presence, self.gone_s, self.confirmed = Presence.GONE, time_s, True
+
+    def add_reading(self, die: Die, counted: bool, image: Image) -> None:
+        """Vote among the last few readings. Those of a face that has since changed are dropped."""
+        if self.reads and not die.doubt and self.match(image, die) < tuning.SAME_FACE_MATCH:
+            self.reads, self.tries = (), 0
+        self.counted = counted or (self.counted and bool(self.reads))
+        reads = self.reads = (*self.reads[1 - QUICK_READS :], die)
+        sure, doubts = (
+            [one for one in reads if not one.doubt],
+            Counter(one.doubt for one in reads if one.doubt),
+        )
+        values = Counter(one.value for one in sure or reads)
+        best = max(sure or reads, key=lambda one: (values[one.value], one.confidence))
+        doubt = Doubt.UNCLEAR if sure and len(values) > 1 else None
+        # One sure read outvotes blurred ones. A fault of the die itself takes two.
+        blurred = set(doubts) <= BLUR and all(one.value == best.value for one in reads)
+        if doubts and (len(sure) < 2 - blurred or doubts[Doubt.LEANING] >= len(sure)):
+            doubt = doubts.most_common(1)[0][0]
+        place = die if best.doubt or not die.doubt else self.die
+        slants = [one.slant for one in reads if one.slant]
+        self.die = replace(
+            best,
+            x=place.x,
+            y=place.y,
+            doubt=doubt,
+            slant=tuple(np.mean(slants, 0).tolist()) if slants else None,
+        )
+        self.face, self.tries = template(image, die) if place is die else self.face, self.tries + 1
+        agreed = not doubt and (len(reads) > 1 or best.confidence >= tuning.BEYOND_DOUBT)
+        self.confirmed = agreed or self.tries >= QUICK_READS
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    time_s: float
+    tracks: tuple[Track, ...] = ()  # copies, so that another thread may keep them
+    began_s: float = -math.inf
+    hand: bool = False  # over the playing area
+    hand_still_s: float = math.inf
+    unsettled: bool = False  # something that may be a die has yet to stop
+    rereading: bool = False
+    flying_since_s: float = math.inf  # finite while dice are in flight
+    flew_s: float = -math.inf  # when a flight was last seen with no hand about
+    unread_s: float = -math.inf  # when something last landed from a flight, and was read as no die
+    image: Image | None = field(default=None, repr=False)  # the last frame that a die was read in
+    calm_image: Image | None = field(default=None, repr=False)
+
+    @property
+    def calm(self) -> bool:
+        return not (self.hand or self.unsettled or self.rereading) and self.hand_still_s > 2 * tuning.CALM_S
+
+    def reading(self, at_worst: Presence) -> Reading:
+        tracks = [track for track in self.tracks if track.presence.value <= at_worst.value]
+        return Reading(
+            tuple(t.die for t in tracks if t.counted), tuple(t.die for t in tracks if not t.counted)
+        )
+
+
+def template(image: Image, die: Die, margin_px: int = 0) -> Image:
+    """A small grey picture of the die's face, always of one size, with `margin_px` more on each side."""
+    side = TEMPLATE_PX + 2 * margin_px
+    reach = max(round(1.1 * die.size * side / TEMPLATE_PX), 2)
+    crop = cv2.cvtColor(cv2.getRectSubPix(image, (reach, reach), (die.x, die.y)), cv2.COLOR_BGR2GRAY)
+    return cv2.GaussianBlur(cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA), (3, 3), 0.7)
+
+
+def match(face: Image, image: Image, die: Die, margin_px: int) -> float:
+    """How well a template fits `image` where `die` is: near 1 for the same face at the same angle."""
+    return cv2.minMaxLoc(cv2.matchTemplate(template(image, die, margin_px), face, cv2.TM_CCOEFF_NORMED))[1]
