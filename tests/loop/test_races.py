@@ -101,7 +101,7 @@ def test_undo_calls_off_a_waiting_stop_and_nothing_else():
 
 
 def test_continue_accepts_dice_that_were_set_down():
-    evening = Evening("fifty")
+    evening = Evening("fifty", accept_placed=False)
     habits.set_down(evening.table, [6, 6])
     evening.wait(2.5)
     evening.press("continue")
@@ -112,7 +112,7 @@ def test_continue_accepts_dice_that_were_set_down():
 
 
 def test_typed_values_answer_a_question_and_keep_its_picture():
-    evening = Evening("fifty")
+    evening = Evening("fifty", accept_placed=False)
     habits.set_down(evening.table, [6, 3])
     evening.wait(2.5)
     evening.submit(TypedRoll((6, 6)))

@@ -67,8 +67,9 @@ class Evening(FrameSource):
         self.store = store or Store.open(None)
         self.store.start(new_game(game, players, rules, first))
         self.camera = camera
-        tray = WatchedTray(reader or shared_reader(), picture_store=self.store) if camera else Tray()
-        self.loop = Loop(self.store, self.store.game, tray, Settings(**options))
+        settings, reader = Settings(**options), reader or shared_reader()
+        tray = WatchedTray(reader, settings.accept_placed, picture_store=self.store) if camera else Tray()
+        self.loop = Loop(self.store, self.store.game, tray, settings)
         self.log = Log()
         self.loop.add_output(self.log)
         self.futures = []

@@ -208,7 +208,9 @@ class Tracker:
     def _look_everywhere(self, decision: Decision) -> bool:
         """A die of the floor's colour may not show as a change, so read the whole frame if dice are few."""
         scene, rest_s = self._scene, max(track.rest_s for track in decision.dice)
-        short = len(decision.dice) < max(self._turn.counts or [math.inf])
+        short = (
+            len(decision.dice) < max(self._turn.counts or [math.inf]) and decision.cause is not Cause.DOUBT
+        )
         stopped = not (scene.unsettled or scene.rereading) and (decision.ready or not scene.hand)
         if short and stopped and rest_s > self._looked_s + tuning.CALM_S and scene.image is not None:
             self._tracks.requests.append(Region((0, 0, *size_of(scene.image)), rest_s, before=self._before))
