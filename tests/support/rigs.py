@@ -43,5 +43,5 @@ class Says:
     def __init__(self, reading):
         self.reading = reading
 
-    def read(self, image, size=None):
+    def read(self, image, size=None, boxes=None):
         return self.reading
