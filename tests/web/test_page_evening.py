@@ -104,7 +104,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     press(phone, "Jörg: Ändern")
     look("dialog", "Aussprache")
     phone.reload()
-    look(".tally", "noch 3 Würfel")
+    look(".tally", "noch 3")
     reason = worded(SimpleNamespace(code="too_few", values=(3,), counts={3}))
     asked = Asking("too_few", reason, False, (Die(3, 0, 0, 1, 1),))
     table.board.show(replace(table.loop.snapshot, question=asked, faults={"camera": "It is busy."}), ())

@@ -74,7 +74,7 @@ function houseRules() {
   const changed = () => fields.filter((field) => field.value() !== field.option.default);
 
   function summarise() {
-    fill(unusual, changed().map((field) => `${field.option.label}: ${field.meaning()}`).join(" · "));
+    fill(unusual, changed().map((field) => msg("{rule}: {meaning}", { rule: field.option.label, meaning: field.meaning() })).join(" · "));
     reset.hidden = !changed().length;
   }
   function offer(options, chosen) {
