@@ -32,6 +32,12 @@ def settings_to_lock(seen: Sequence[CameraSettings], mains_hz: int) -> CameraSet
     )
 
 
+def is_flicker_free(held: CameraSettings, mains_hz: int) -> bool:
+    """Whether the exposure is whole flickers of the lamp, or is left to the camera."""
+    flickers = (held.exposure_us or 0) * 2 * mains_hz / 1e6
+    return abs(flickers - round(flickers)) < 0.01
+
+
 def _flicker_free(light: float, mains_hz: int) -> tuple[int | None, float | None]:
     """Whole flickers of the lamp, and the gain that makes `light` (exposure times gain) of them."""
     period_us = 1e6 / (2 * mains_hz)

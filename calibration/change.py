@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.setup import Setup
+from scoring.message import msg
 from vision.colour import Colour, body_colour, differ, median_colour
 from vision.pictures import shrink, size_of
 from vision.reading import Die, Image
@@ -17,11 +18,11 @@ _EDGE = 0.05  # a step in log brightness that is surely an edge, in any light
 
 
 class Change(Enum):
-    RESOLUTION = "The camera's picture has changed size"
-    MOVED = "The tray or the camera has moved"
-    HIDDEN = "The tray's look has changed"  # perhaps only an arm that lies across its wall
-    LIGHT = "The light or the tray's colour has changed"
-    DICE = "The dice have changed"
+    RESOLUTION = msg("The camera's picture has changed size")
+    MOVED = msg("The tray or the camera has moved")
+    HIDDEN = msg("The tray's look has changed")  # perhaps only an arm that lies across its wall
+    LIGHT = msg("The light or the tray's colour has changed")
+    DICE = msg("The dice have changed")
 
 
 class RigCheck:

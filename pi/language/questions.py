@@ -1,10 +1,10 @@
 """The tracker's questions in words that can be translated, chosen by their codes."""
 
 from collections.abc import Collection, Sequence
-from typing import Protocol
 
 from scoring import words
 from scoring.message import Message, joined, msg, plural
+from vision.tracking import Question
 
 _PLAIN = {
     "unread": msg("Something landed that I can't read as a die: throw it again, or type the values."),
@@ -28,20 +28,9 @@ _OFFERS = {
 }
 
 
-class Question(Protocol):
-    @property
-    def code(self) -> str: ...
-    @property
-    def reason(self) -> str: ...
-    @property
-    def values(self) -> Sequence[int]: ...
-    @property
-    def counts(self) -> Collection[int] | None: ...
-
-
 def worded(question: Question) -> Message:
     """The question with its code. One that has no words here keeps the tracker's English."""
-    text = _words(question.code, question.values, question.counts or ()) or question.reason
+    text = _words(question.code, question.values, question.counts) or question.reason
     return Message("{text}", "", {"text": text}, question.code)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.area import Area, drawn_area
+from calibration.camera import is_flicker_free, settings_to_lock
 from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
 from calibration.drawn import AREA_DROPPED, AreaReader, with_setup
@@ -23,6 +24,7 @@ from calibration.trust import Trust
 from hardware.frames import CameraState, Frame, FrameSource
 from pi.learning.sampler import Sampler, camera_lock
 from pi.learning.shelf import Shelf
+from scoring.message import joined, msg
 from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reading import DiceReader, Die, Image, Point
@@ -75,7 +77,7 @@ class Learning:
         if self.pauses_game and frame.time_s - self._attended_s > IDLE_S:
             self.cancel_teaching()
             self.cancel_recalibrating()
-            self._notify("Setting up was left unfinished, and has been cancelled. The game goes on.")
+            self._notify(msg("Setting up was left unfinished, and has been cancelled. The game goes on."))
         self._take_measures()
         self._check(frame)
         self._hold_camera()
@@ -101,6 +103,9 @@ class Learning:
     ) -> None:
         lessons = self._shelf.calibration.lessons
         self._keep_lessons(learn_correction(lessons, image, dice, values, in_order=in_order))
+
+    def set_mains(self, mains_hz: int) -> None:
+        self._mains_hz = mains_hz
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -142,7 +147,7 @@ class Learning:
         """Correct the playing area, or with None go back to the one found."""
         frame, setup = self._sampler.frame, self._setup
         if frame is None:
-            raise CalibrationError("There is no picture yet to draw an area on: check the camera.")
+            raise CalibrationError(msg("There is no picture yet to draw an area on: check the camera."))
         size = size_of(frame.image)
         area = None if corners is None else drawn_area(corners, size, setup.die_px if setup else None)
         if area and setup is None:
@@ -240,7 +245,10 @@ class Learning:
         trust = self._trust
         if trust and not (trust.trusted or trust.stale or self._asked_again):
             return  # an arm may be in the way: wait and see
-        lock = camera_lock(None if self._asked_again else self._setup)
+        setup = None if self._asked_again else self._setup
+        if setup and not is_flicker_free(setup.camera, self._mains_hz):  # it was learned for the other mains
+            setup = replace(setup, camera=settings_to_lock([setup.camera], self._mains_hz))
+        lock = camera_lock(setup)
         if self._source and lock != self._lock:
             self._source.lock(lock)
         self._lock = lock
@@ -270,7 +278,7 @@ class Learning:
         try:
             setup = measuring.result()
         except CalibrationError as error:
-            failure = f"Calibration failed. {error}"
+            failure = joined([msg("Calibration failed."), str(error)])
             if failure != self._failure:  # it tries again by itself every few throws
                 self._notify(failure)
             self._failure = failure
@@ -279,7 +287,7 @@ class Learning:
         if samples:  # with none, the old setup has come to fit again meanwhile
             self._adopt(setup, [sample.image for sample in samples])
         if asked:
-            self._notify("The tray is learned. The game goes on.")
+            self._notify(msg("The tray is learned. The game goes on."))
 
     def _adopt(self, setup: Setup, images: Sequence[Image] = ()) -> None:
         self._shelf.refresh()
@@ -298,7 +306,7 @@ class Learning:
 
     def _lesson(self) -> Teaching:
         if self._teaching is None:
-            raise CalibrationError("No lesson is going on: start teaching first.")
+            raise CalibrationError(msg("No lesson is going on: start teaching first."))
         return self._teaching
 
     def _report_on(self, setup: Setup | None) -> Report | None:
@@ -310,7 +318,7 @@ class Learning:
 
     def _message(self) -> str:
         if self._asked_again:
-            return (
+            return msg(
                 "Throw the dice a few times, into different parts of the tray. These throws are not scored."
             )
         if self._failure:
@@ -318,12 +326,17 @@ class Learning:
         if stale := self._stale:
             return self._stale_words(stale)
         if self._surveying:
-            return "Just play: the tray is learned from the next few throws."
-        return "The tray is learned." if self._setup else "Reading without a calibration."
+            return msg("Just play: the tray is learned from the next few throws.")
+        return msg("The tray is learned.") if self._setup else msg("Reading without a calibration.")
 
     def _stale_words(self, change: Change) -> str:
-        cure = "learning the tray again" if self._surveying else "not using it: run 'dicecam calibrate'"
-        return f"{change.value} since the calibration, so I am {cure}."
+        if self._surveying:
+            return msg(
+                "{change} since the calibration, so I am learning the tray again.", change=change.value
+            )
+        return msg(
+            "{change} since the calibration, so I am not using it: calibrate again.", change=change.value
+        )
 
     def _notify(self, words: str) -> None:
         self._notices.append(words)

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
+from pi.language.questions import worded
 from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Asking
 from pi.loop.tray import Tray
@@ -108,7 +109,7 @@ class TrayQuestion(OpenQuestion):
 
     def _asking(self, game: Game) -> Asking:
         about = self.about
-        return Asking(about.kind.value, about.reason, about.acceptable, about.dice, about.image)
+        return Asking(about.kind.value, worded(about), about.acceptable, about.dice, about.image)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pi.loop import pictures
 from pi.loop.reading_thread import ReadingThread
 from pi.loop.snapshot import Sight
 from pi.loop.tray import Tray
+from pi.settings import Settings
 from pi.storage import Store
 from scoring import Roll
 from vision.reading import DiceReader
@@ -93,6 +94,10 @@ class WatchedTray(Tray):
 
     def dismiss(self) -> None:
         self._tracker.dismiss()
+
+    def configure(self, settings: Settings) -> None:
+        self._tracker.accept_placed = settings.accept_placed
+        self._learn(lambda learning: learning.set_mains(settings.mains_hz))
 
     def take_notices(self) -> list[str]:
         return self._learning.take_notices() if self._learning else []

@@ -87,7 +87,9 @@ def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
     wait_until(lambda: not play.wait(0.1) and play.stage == "calibrated")
     assert file.load(tmp_path).setup.area.shape == "rectangular"
     assert play.camera.locks[-1] == CameraState(10_000, 2.8, (1.8, 1.5), 3.0)
+    play.learning.set_mains(60)
     assert play.throw([3, 4, 4]) == [[3, 4, 4]]
+    assert play.camera.locks[-1] == CameraState(8333, 3.36, (1.8, 1.5), 3.0)  # as bright, in one flicker
     mishaps.expose(play.table, 0.45)
     play.wait(7)
     assert (play.stage, play.camera.locks[-1]) == ("learning", CameraState())
@@ -123,7 +125,7 @@ def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data)
 def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data, other):
     stamp, play = file.stamp(data), Play(data, Table(replace(RIG, **other), STYLES["red"]))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
-    assert "run 'dicecam calibrate'" in play.learning.take_notices()[0]
+    assert "calibrate again" in play.learning.take_notices()[0]
     assert (play.stage, file.stamp(data)) == ("uncalibrated", stamp)
 
 

@@ -21,6 +21,7 @@ from pi.outputs.voice import Voice
 from pi.settings import Settings
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
+from vision.tracking.decision import Cause
 
 GAME = scoring.new_game("fifty", ["奶奶", "Zoë"])
 OWLS = dict.fromkeys(GAME.players, COLOUR_OF["owl"])
@@ -77,8 +78,7 @@ def test_the_voice_is_one_of_the_language(chosen, voice):
     assert Settings(**chosen).espeak_voice == voice
 
 
-CODES = ["too_many", "too_few", "too_few_gone", "knocked", "left_over", "wrong_dice", "snatched"]
-CODES += ["not_seen_rolling", "unread", "lost", *(doubt.name.lower() for doubt in Doubt)]
+CODES = [cause.name.lower() for cause in (*Cause, *Doubt) if cause is not Cause.DOUBT]
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -43,7 +43,13 @@ def test_axe_finds_nothing_on_any_page(table, visit):
 def test_axe_finds_nothing_in_any_dialog(table, visit):
     table.play("35421")
     page, stranger = visit(table), visit(table, paired=False)
-    for where, opener in [(page, "New game"), (page, "by hand"), (page, "Mend"), (stranger, "Pair to play")]:
+    for where, opener in [
+        (page, "New game"),
+        (page, "by hand"),
+        (page, "Mend"),
+        (page, "Players"),
+        (stranger, "Pair to play"),
+    ]:
         where.get_by_role("button", name=opener).first.click()
         expect(where.get_by_role("dialog")).to_be_visible()
         where.evaluate("document.querySelector('details')?.toggleAttribute('open')")

@@ -1,12 +1,17 @@
 """Changing the everyday settings from a page, and shutting down."""
 
+from itertools import repeat
+
 import pytest
 
+from hardware.frames import Frame, FrameSource
+from hardware.reopening import ReopeningCamera
 from pi import power
 from pi.errors import RefusedError
 from pi.settings import DEFAULT_FILE, Settings, load_settings
 from pi.settings_file import save_settings
 from tests.support.waiting import wait_until
+from vision.simulator import Rig, Table, habits
 
 CHANGES = {
     "language": "de",
@@ -70,6 +75,33 @@ def test_a_file_with_a_mistake_is_left_alone_and_the_change_still_counts(table):
     assert "could not be saved" in answer.json["warning"]
     assert not table.loop.settings.now.speech
     assert (table.data / "settings.toml").read_text() == "[sound\n"
+
+
+def test_strictness_changes_at_once_and_the_question_has_its_code(camera_table):
+    camera_table.start("fifty")
+    camera_table.call("POST", "/ui/settings", {"accept_placed": False}, camera_table.pair())
+    tray = Table(Rig(fps=15), seed=2)
+    tray.wait(1.0)
+    habits.set_down(tray, [6, 4])
+    tray.wait(4.0)
+    camera_table.camera.film(tray.frames())
+    wait_until(lambda: camera_table.state()["question_code"] == "not_seen_rolling")
+
+
+def test_for_new_options_the_camera_is_opened_again_with_no_fault():
+    opened, faults = [], []
+
+    class Camera(FrameSource):
+        def frames(self):
+            opened.append(self)
+            return repeat(Frame(0, 0.0, None))
+
+    camera = ReopeningCamera(Camera, faults.append)
+    frames = camera.frames()
+    next(frames)
+    camera.reopen()
+    assert [next(frames).index for _ in range(3)] == [1, 2, 3]
+    assert (len(opened), faults) == (2, [])
 
 
 def test_a_spelling_is_kept_and_goes_when_its_player_is_deleted(table):
