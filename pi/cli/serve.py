@@ -135,8 +135,8 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         open_browser(f"{url}#setup")
     else:
         ended = threading.Event()
-    stack.callback(ended.set)
-    announce_address(url, settings.host, loop.say, ended)
+        stack.callback(ended.set)
+        announce_address(url, settings.host, loop.say, ended)
     loop.watchdog = watchdog
     watchdog.ready()
     stack.callback(watchdog.stopping)
