@@ -160,8 +160,8 @@ class Referee:
         elif not game.table.may_keep:
             self._score(roll)
         else:
-            stayed = [die.value for die in getattr(seen, "stayed", ())] if seen else []
-            lifted = [[die.value for die in group] for group in getattr(seen, "lifted", ())] if seen else []
+            stayed = [die.value for die in seen.stayed] if seen else []
+            lifted = [[die.value for die in group] for group in seen.lifted] if seen else []
             keep = holding.keep_seen(game, count, stayed, lifted)
             # After a throw whose keepers no one named, the dice in the tray are not those that the game has.
             if keep is None or (keep and isinstance(self._asked, WhichKept)):

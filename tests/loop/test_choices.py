@@ -7,7 +7,9 @@ from rich.console import Console
 
 from hardware.panel import Panel
 from pi.terminal.board import TerminalBoard
+from tests.support.evening import Evening
 from tests.support.stepped import SteppedTable
+from vision.simulator import habits
 
 
 @pytest.fixture
@@ -158,3 +160,40 @@ def test_the_terminal_shows_what_the_rulebook_describes(sit, name, lines, shown)
     table.enter(*lines)
     console.print(TerminalBoard(table.snapshot, Panel(), lambda: ""))
     assert re.search(shown, console.export_text(), re.DOTALL)
+
+
+HOLDS = {"left lying": lambda table, dice: None, "pushed aside": habits.slide, "lifted out": habits.pick_up}
+
+
+def hold_and_throw(evening, hold, keep, values):
+    table = evening.table
+    kept = [die for die in table.dice if table.pose(die).value in keep]
+    others = [die for die in table.dice if die not in kept]
+    HOLDS[hold](table, kept)
+    evening.wait(0.8)
+    habits.pick_up(table, others)
+    evening.wait(0.3)
+    habits.throw(table, values)
+    evening.wait(1.2)
+
+
+@pytest.mark.parametrize("hold", HOLDS)
+def test_the_camera_follows_a_turn_of_yatzy(hold):
+    evening = Evening("yatzy")
+    evening.throw([3, 3, 4, 1, 6])
+    hold_and_throw(evening, hold, {3}, [5, 2, 1])
+    hold_and_throw(evening, hold, {3, 5}, [5, 3])
+    evening.press("stop")
+    assert evening.play().of("question") == []
+    assert evening.game.steps()[-1].effect.words == "Full house: 19."
+
+
+@pytest.mark.parametrize("hold", HOLDS)
+def test_the_camera_follows_a_turn_of_farkle(hold):
+    evening = Evening("farkle")
+    evening.throw([1, 5, 2, 3, 4, 4])
+    hold_and_throw(evening, hold, {1}, [2, 2, 2, 4, 6])
+    hold_and_throw(evening, hold, {1, 2}, [5, 3])
+    evening.press("stop")
+    assert evening.play().of("question") == []
+    assert evening.game.scores["Ann"] == 350

@@ -80,9 +80,7 @@ class ScriptedTray(Tray):
 
     def _take(self, accepted):
         dice, self._dice = self._dice, ()
-        throw = Throw(dice, BLANK, None, self._time_s, accepted)
-        vars(throw).update(stayed=self._stayed, lifted=self._lifted)
-        return throw
+        return Throw(dice, BLANK, None, self._time_s, accepted, self._stayed, self._lifted)
 
 
 class SteppedTable(FrameSource):
