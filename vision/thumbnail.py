@@ -15,16 +15,16 @@ from vision.reading import Image
 PIXELS = 192 * 144  # a die is then 4 to 12 pixels wide in most rigs
 TONES = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 SQUARE = np.ones((3, 3), np.uint8)
-MOTION_TONES = 9  # the faintest change from one frame to the next that is not noise
-EDGE_TONES = 13  # the faintest outline of a thing
-SHADE_TONES = 13  # a hand on wood may differ from it by no more, and so may a shadow
+MOTION_TONES = 8  # the faintest change from one frame to the next that is not noise
+EDGE_TONES = 11  # the faintest outline of a thing
+SHADE_TONES = 11  # a hand on wood may differ from it by no more, and so may a shadow
 SOLID_TONES = 65  # deeper than any shadow
-HUE_STEP = 8  # in 255ths of a pixel's light; skin on white paper differs by about 20
+HUE_STEP = 7  # in 255ths of a pixel's light; skin on white paper differs by about 20
 EDGE_SLACK, SHAKY_SLACK = (
     0.3,
     0.4,
 )  # the share of an edge's contrast that refocusing, or a hand-held camera, changes
-NOISES, MOST_NOISE = 4, 7  # slack for each tone of usual change beyond the first; more than that is no noise
+NOISES, MOST_NOISE = 5, 5  # slack for each tone of usual change; more change than this is no noise
 SPREADS = 3.0  # times the change that a third of the picture stays under; rolling bands reach twice that
 
 
@@ -46,7 +46,7 @@ class Thumbnail:
 
     @cached_property
     def edges(self) -> Image:
-        return gradient(self.tone)
+        return reduce(cv2.max, (cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, SQUARE) for plane in self.planes))
 
     @cached_property
     def planes(self) -> tuple[Image, Image, Image]:
@@ -86,10 +86,7 @@ def difference(
         cv2.absdiff(mine, cv2.addWeighted(theirs, 1, theirs, 0, shift) if shift else theirs)
         for mine, theirs, shift in zip(one.planes, other.planes, shifts.tolist(), strict=True)
     )
-    if shaky:  # an edge between two hues may be out of place too
-        edges = cv2.max(cv2.max(one.edges, other.edges), cv2.max(*map(gradient, other.planes[1:])))
-    else:
-        edges = cv2.min(one.edges, other.edges)
+    edges = (cv2.max if shaky else cv2.min)(one.edges, other.edges)
     slack = cv2.convertScaleAbs(edges, alpha=SHAKY_SLACK if shaky else EDGE_SLACK)
     slack = slack if noise is None else cv2.add(slack, noise)
     depth = cv2.subtract(depth, slack)
@@ -104,7 +101,7 @@ def difference(
 
 
 class NoiseMap:
-    """Each pixel's noise, high in dark corners: a running median of its change from frame to frame."""
+    """Noise beyond the picture's own, as in a dark corner: a running median of each pixel's change."""
 
     def __init__(self, first: Thumbnail) -> None:
         self._median = np.zeros_like(first.tone)  # in sixteenths
@@ -112,20 +109,17 @@ class NoiseMap:
 
     def learn(self, now: Thumbnail, before: Thumbnail) -> None:
         step = reduce(cv2.max, map(cv2.absdiff, now.planes, before.planes))
-        higher = cv2.compare(cv2.convertScaleAbs(step, alpha=16), self._median, cv2.CMP_GT)
+        everywhere = SPREADS * float(np.sort(step[4::9, 4::9], axis=None)[now.sample.shape[1] // 3])
+        higher = cv2.compare(cv2.addWeighted(step, 16, step, 0, -16 * everywhere), self._median, cv2.CMP_GT)
         self._median = cv2.threshold(
             cv2.addWeighted(self._median, 1, higher, 2 / 255, -1), 16 * MOST_NOISE, 0, cv2.THRESH_TRUNC
         )[1]
-        self.slack = cv2.addWeighted(self._median, NOISES / 16, higher, 0, -NOISES)
+        self.slack = cv2.addWeighted(self._median, NOISES / 16, higher, 0, 0)
 
 
 def motion(now: Thumbnail, before: Thumbnail, shaky: bool = False, noise: Image | None = None) -> Image:
     things, shade = difference(now, before, shaky, noise, MOTION_TONES)
     return despeckled(things | shade)
-
-
-def gradient(plane: Image) -> Image:
-    return cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, SQUARE)
 
 
 def above(picture: Image, level: float) -> Image:

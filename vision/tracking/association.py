@@ -29,12 +29,15 @@ class Tracks:
         self._jobs: list[Job] = []
         self._done: deque[Region] = deque(maxlen=16)
         self._image: Image | None = None
-        self._unread_s = self._flying_s = -math.inf
+        self._first: Image | None = None
+        self._unread_s = self._flying_s = self._active_s = -math.inf
         self.requests: deque[Region] = deque()  # any thread may add one
 
     def update(self, seen: Observation) -> Scene:
         images, now_s, last = seen.images, seen.time_s, self.scene
         self._history.add(seen)
+        self._first = images[0] if images and now_s == seen.began_s else self._first
+        self._active_s = now_s if seen.moving else self._active_s
         self._tracks = [track for track in self._tracks if now_s - track.gone_s < tuning.FORGET_S]
         self._jobs = [job for job in self._jobs if now_s - job.due_s < tuning.SPIN_S]
         self._jobs += [Job(region, now_s) for region in seen.regions]
@@ -62,6 +65,7 @@ class Tracks:
             else math.inf,
             now_s if flew else last.flew_s,
             self._unread_s,
+            self._active_s,
             self._image,
             seen.calm_image,
         )
@@ -133,9 +137,11 @@ class Tracks:
         costs = {}
         for track in (t for t in self._tracks if t not in taken and t.distance(die) < 1):
             # One that seemed gone may have been out of focus, or under something that lay still.
-            in_hand = track.touched and region.rest_s - track.gone_s > tuning.TOGETHER_S
-            if not (in_hand or self._history.flight(around(die, 0), die.size, region.rest_s, track.gone_s)):
-                costs[track] = track.cost(die, image)
+            cost, away_s = track.cost(die, image), region.rest_s - track.gone_s
+            in_hand = track.touched and away_s > (tuning.LATE_DIE_S if cost < 0.5 else tuning.TOGETHER_S)
+            flew = self._history.flight(around(die, 0), die.size, region.rest_s, track.gone_s)
+            if track.rest_s == self.scene.began_s or not (in_hand or flew):
+                costs[track] = cost
         return min((track for track in costs if costs[track] < 1), key=costs.__getitem__, default=None)
 
     def _begin(self, die: Die, image: Image, region: Region, seen: Observation, beside: list[Track]) -> Track:
@@ -146,7 +152,10 @@ class Tracks:
         self._tracks.append(track)
         replaces = any(t.rest_s > seen.began_s and t.distance(die) < tuning.ONE_PLACE for t in missing)
         hiding = [t.die for t in beside if t.rest_s > seen.began_s and 0.5 < t.distance(die) < tuning.NEAR]
-        if seen.time_s == seen.began_s or (not replaces and is_fixture(die, image, before, hiding)):
+        if seen.time_s == seen.began_s or (
+            not replaces
+            and any(is_fixture(die, image, old, hiding) for old in (before, self._first) if old is not None)
+        ):
             return track
         rest_s = track.rest_s = region.rest_s
         track.tumbled = self._history.flight(around(die, 0), die.size, rest_s)

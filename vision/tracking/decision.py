@@ -106,7 +106,7 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
     """How dice that came to rest together got there."""
     batch = [track for track in batch if track.counted] or batch
     sources, fits = _sources(batch, scene, turn), turn.allows(len(batch))
-    picked_up = _picked_up(scene, turn, min(track.rest_s for track in batch))
+    picked = picked_up(scene, turn, min(track.rest_s for track in batch))
     due = [track for track in sources if track.id in turn.due or track.id in turn.asked]
     spare = _spare(scene, turn) >= len(batch)
     turned = (_faces(batch) - _faces(sources)).total()
@@ -125,16 +125,16 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
         return Origin.HANDLED
     if tumbled(batch):
         if len(sources) >= len(batch) and not in_hand:  # knocked by the hand that came for them
-            if picked_up is False or not fits:
+            if picked is False or not fits:
                 return Origin.HANDLED
             if turned == 1 and len(batch) > 1 and due:
                 return Origin.TIE
-        return Origin.TIE if picked_up is False and spare else Origin.THROWN
-    if picked_up is False:  # tidying, unless no die that was here can account for them
+        return Origin.TIE if picked is False and spare else Origin.THROWN
+    if picked is False:  # tidying, unless no die that was here can account for them
         return Origin.TIE if fits and not sources and not spare else Origin.HANDLED
     if len(sources) - len(due) >= len(batch):  # dead dice set down with any face up
         return Origin.UNKNOWN if hidden else Origin.HANDLED
-    if picked_up is None and spare:
+    if picked is None and spare:
         return Origin.UNKNOWN
     if not any(on_floor(track) for track in batch):
         return Origin.HANDLED
@@ -177,7 +177,7 @@ def heirs(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], boo
     return were
 
 
-def _picked_up(scene: Scene, turn: Turn, by_s: float) -> bool | None:
+def picked_up(scene: Scene, turn: Turn, by_s: float) -> bool | None:
     """Whether enough of the due dice had left by then. None while a hand hides the answer."""
     due = [track for track in scene.tracks if track.id in turn.due]
     may_stay = max(len(turn.due) - min(turn.counts), 0) if turn.counts else len(turn.due)

@@ -138,12 +138,15 @@ class Segmenter:
             return
         # A hand of the table's colour shows only in pieces. A die has bare floor all round it.
         hand_near = seen.hand_still_s < (tuning.HELD_WAIT_S if hands else tuning.CALM_S)
+        bounds = (
+            None
+            if self.area is None
+            else (*self.area.min(axis=(0, 1)).tolist(), *self.area.max(axis=(0, 1)).tolist())
+        )
         changed, hidden, hand, settled = (np.zeros_like(things) for _ in range(4))
         for blob, rest_s in rests.items():
             box = blob.box(seen.scale)
-            in_area = self.area is None or overlap(
-                box, (*self.area.min(axis=(0, 1)), *self.area.max(axis=(0, 1)))
-            )
+            in_area = bounds is None or overlap(box, bounds)
             seen.moving |= in_area and now_s - rest_s < tuning.CALM_S
             changed[blob.window] |= blob.mask
             if blob not in hands and hand_near and blob.thickness < tuning.LEAST_THICKNESS * width:

@@ -13,7 +13,7 @@ from vision.pictures import size_of
 from vision.reading import DiceReader, Image, Point, Reading
 from vision.tracking import tuning
 from vision.tracking.association import Tracks
-from vision.tracking.decision import Cause, Decision, Turn, decide, heirs, snatched
+from vision.tracking.decision import Cause, Decision, Turn, decide, heirs, picked_up, snatched
 from vision.tracking.detection import Detector
 from vision.tracking.events import Cleared, Event, Question, Throw
 from vision.tracking.observation import Observation, Region
@@ -173,7 +173,7 @@ class Tracker:
         now_s = self._segmenter.seen.time_s if self._segmenter else -math.inf
         until_s = min(now_s, self._scene.flying_since_s - tuning.CALM_S)
         dice = self._decision.dice + self._decision.struck
-        self._close([track for track in dice if track.rest_s <= until_s and not track.die.doubt], until_s)
+        self._close([track for track in dice if track.rest_s <= until_s], until_s)
 
     def _act(self, hurry: bool = False) -> Event | None:
         scene, before = self._scene, self._decision
@@ -184,11 +184,10 @@ class Tracker:
             self._take_stock(decision)
         if taken := snatched(before, decision, scene, self._turn):
             return self._ask(taken, lasting=True)
-        if not decision.dice:
-            self._before = scene.calm_image
-            return self._nothing_new()
         if not hurry and self._look_everywhere(decision):
             return None
+        if not decision.dice:
+            return self._nothing_new()
         if not (decision.ready or hurry):
             return None
         if decision.cause is None:
@@ -206,16 +205,24 @@ class Tracker:
         return None if repeat else self._ask(decision, lasting=False)
 
     def _look_everywhere(self, decision: Decision) -> bool:
-        """A die of the floor's colour may not show as a change, so read the whole frame if dice are few."""
-        scene, rest_s = self._scene, max(track.rest_s for track in decision.dice)
-        short = (
-            len(decision.dice) < max(self._turn.counts or [math.inf]) and decision.cause is not Cause.DOUBT
-        )
+        """Dice of the floor's colour may not show as a change, so read the whole frame if too few have come."""
+        scene, turn = self._scene, self._turn
+        rest_s = max((track.rest_s for track in decision.dice), default=scene.active_s - tuning.CALM_S)
+        short = len(decision.dice) < max(turn.counts or [math.inf]) and decision.cause is not Cause.DOUBT
         stopped = not (scene.unsettled or scene.rereading) and (decision.ready or not scene.hand)
-        if short and stopped and rest_s > self._looked_s + tuning.CALM_S and scene.image is not None:
-            self._tracks.requests.append(Region((0, 0, *size_of(scene.image)), rest_s, before=self._before))
-            self._looked_s = rest_s
-        return bool(self._tracks.requests)
+        if not decision.dice:
+            stopped &= scene.active_s < scene.time_s and picked_up(scene, turn, scene.time_s) is not False
+        if scene.calm_image is None or self._tracks.requests:
+            return bool(self._tracks.requests)
+        if short and stopped and rest_s > max(self._looked_s, turn.old_until_s) + tuning.CALM_S:
+            self._tracks.requests.append(
+                Region((0, 0, *size_of(scene.calm_image)), rest_s, before=self._before)
+            )
+            self._looked_s = max(rest_s, scene.active_s - tuning.CALM_S)
+            return True
+        if not decision.dice and scene.time_s - scene.active_s > tuning.CALM_S:
+            self._before = scene.calm_image
+        return False
 
     def _take_stock(self, decision: Decision) -> None:
         """Handled dice take the part of those that they were. Others that have gone were lifted out."""
@@ -284,6 +291,7 @@ class Tracker:
 
     def _close(self, roll: Sequence[Track], until_s: float) -> None:
         """All that had come to rest by `until_s` is old. The next throw should come from `roll`, if any."""
+        roll = [track for track in roll if not track.die.doubt]  # the others may be no dice
         self._last_roll = {track.id: track.die.value for track in roll} or self._last_roll
         due, until_s = (
             frozenset(track.id for track in roll) or self._turn.due,

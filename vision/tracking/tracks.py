@@ -119,6 +119,7 @@ class Scene:
     flying_since_s: float = math.inf  # finite while dice are in flight
     flew_s: float = -math.inf  # when a flight was last seen with no hand about
     unread_s: float = -math.inf  # when something last landed from a flight, and was read as no die
+    active_s: float = -math.inf  # when anything last moved in the playing area
     image: Image | None = field(default=None, repr=False)  # the last frame that a die was read in
     calm_image: Image | None = field(default=None, repr=False)
 
