@@ -3,22 +3,26 @@
 import random
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from hardware.frames import Frame, FrameSource
 from hardware.panel import ButtonName, Edge, Panel
 from pi.errors import DicecamError
+from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import Lights, lights_for
 from scoring import Game, Step
-from vision.simulator import Table, habits
+from vision.simulator import SimDie, Table, habits
 
 LOOK_S = 1.3  # at the dice, before they are picked up
 CELEBRATE_S = 10.0
 GLANCE_S = 0.1
 LONGEST_THROW_S = 5.0
 MOST_UNREAD_THROWS = 20
-STOP_CHANCE = 0.3  # with one die left, so that a demo shows the button too
+STOP_CHANCE = 0.3  # with one die left and no advice, so that a demo shows the button too
+FREE_THROWS = 8  # in a game that nobody wins
+MOST_FREE_DICE = 5
 
 
 class VirtualTable(FrameSource):
@@ -37,6 +41,7 @@ class VirtualTable(FrameSource):
         self._throw_wanted = threading.Event()
         self._presses: tuple[Edge, ...] = ()
         self._thrown: list[int] = []
+        self._kept: list[int] = []
         self._unread = 0
         self._last_step: Step | None = None
         self._hands_off = threading.Event()  # no throw or press of its own is under way
@@ -75,11 +80,10 @@ class VirtualTable(FrameSource):
     def _script(self) -> Iterator[None]:
         """Yields whenever the next action depends on what the loop has made of the last."""
         yield from self._pause(0.6)
-        while self._endless or not self._snapshot().game.over:
+        while self._endless or not _finished(self._snapshot().game):
             if self._throw_wanted.is_set():
                 self._throw_wanted.clear()
-                yield from self._pick_up()
-                yield from self._throw()
+                yield from self._throw(self._pick_up())
             elif self.autoplay:
                 self._hands_off.clear()
                 yield from self._play()
@@ -95,25 +99,39 @@ class VirtualTable(FrameSource):
             yield from self._pause(CELEBRATE_S, while_playing=True)
             if self.autoplay and self._snapshot().game.over:
                 self._tap("continue")
+        elif question and question.keeps:
+            self._tap("continue" if sorted(question.keeps[0]) == self._kept else "stop")
         elif question and question.acceptable and sorted(die.value for die in question.dice) == self._thrown:
             self._tap("continue")
         elif not question and self._wants_to_stop(game):
             self._tap("stop")
         else:
             self._count_unread(game.last)
-            yield from self._pick_up()
-            if self.autoplay:
-                yield from self._throw()
+            yield from self._throw(self._pick_up(), while_playing=True)
         yield from self._pause(LOOK_S)
 
-    def _pick_up(self) -> Iterator[None]:
-        habits.pick_up(self._table)
-        self._table.wait(0.25)
-        yield
+    def _pick_up(self) -> int:
+        """Push any keepers aside and take up the rest. Returns how many dice to throw."""
+        game, table = self._snapshot().game, self._table
+        self._kept = sorted(_keep(game))
+        wanted, kept = Counter(self._kept), list[SimDie]()
+        for die in table.dice:
+            if wanted[table.value(die)]:
+                wanted[table.value(die)] -= 1
+                kept.append(die)
+        if game.table.may_keep:
+            habits.slide(table, kept)
+        habits.pick_up(table, [die for die in table.dice if not (game.table.may_keep and die in kept)])
+        table.wait(0.25)
+        if game.counts is None:
+            return self._rng.randint(1, MOST_FREE_DICE)
+        unkept = len(game.table.showing) - len(self._kept)
+        return unkept if unkept and could_be_roll(game, unkept) else max(game.counts, default=0)
 
-    def _throw(self) -> Iterator[None]:
-        if due := self._snapshot().game.dice:
-            self._thrown = sorted(habits.throw(self._table, due).values)
+    def _throw(self, count: int, while_playing: bool = False) -> Iterator[None]:
+        yield
+        if count and (self.autoplay or not while_playing):
+            self._thrown = sorted(habits.throw(self._table, count).values)
             self._table.wait(0.5)
             yield
 
@@ -131,8 +149,13 @@ class VirtualTable(FrameSource):
     def _wants_to_stop(self, game: Game) -> bool:
         if not game.can_stop:
             return False
-        if game.stop_wins:
+        advice = game.advice()
+        if game.table.may_keep:
+            return advice is not None and len(advice.keep) == len(game.table.showing)
+        if game.stop_wins or not game.counts:
             return True
+        if advice and advice.best and not game.rules.dice_die:
+            return advice.best == "stop"
         return game.dice == 1 and self._rng.random() < STOP_CHANCE
 
     def _count_unread(self, last_step: Step | None) -> None:
@@ -140,3 +163,17 @@ class VirtualTable(FrameSource):
         self._last_step = last_step
         if self._unread >= MOST_UNREAD_THROWS and not self._endless:
             raise DicecamError(f"None of {self._unread} simulated throws was read. Run 'dicecam doctor'.")
+
+
+def _finished(game: Game) -> bool:
+    return game.over or (not game.players and game.length >= FREE_THROWS)
+
+
+def _keep(game: Game) -> tuple[int, ...]:
+    """What someone has chosen on a phone, or else what the game advises, if that leaves a die to throw."""
+    table = game.table
+    if not table.showing or (table.may_keep and table.kept):
+        return table.kept
+    advice = game.advice()
+    keep = advice.keep if advice else table.kept
+    return () if table.may_keep and len(keep) == len(table.showing) else keep

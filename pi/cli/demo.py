@@ -16,7 +16,7 @@ from pi.settings import Settings
 from pi.storage import Store
 
 PLAYERS = ("Ann", "Ben")
-SHORT_GAMES = {"drop-dead": {"target": "60"}, "fifty": {"target": "10"}}
+SHORTER_GAMES = {"drop-dead": {"target": "60"}, "fifty": {"target": "10"}}
 EXAMPLES = """\b
 Examples:
   dicecam demo
@@ -33,14 +33,17 @@ Examples:
 @click.option("--no-open", is_flag=True, help="With --web: only print the address.")
 @json_option
 def command(game: str, seed: int | None, web: bool, port: int | None, no_open: bool, as_json: bool) -> None:
-    """Play a short GAME (drop-dead or fifty) to its winner, with no hardware.
+    """Play a short GAME to its winner, with no hardware.
+
+    GAME is drop-dead, fifty, pig, farkle, yatzy or free.
 
     A simulator films the throws, and the real reader reads them. Nothing is stored.
     """
     if not web and (port is not None or no_open):
         raise click.UsageError("--port and --no-open are for the scoreboard: add --web")
     find_rulebooks(None)
-    short_game = scoring.new_game(game, PLAYERS, SHORT_GAMES.get(game))
+    rules = scoring.rules_for(game)
+    short_game = scoring.new_game(rules.name, PLAYERS, SHORTER_GAMES.get(rules.name, rules.short_game))
 
     from pi.virtual import VirtualTable
 

@@ -176,12 +176,24 @@ def test_a_terminal_gets_the_live_board_and_is_left_as_it_was():
         os.close(theirs)
 
 
-@pytest.mark.parametrize("game", ["drop-dead", "fifty"])
+@pytest.mark.parametrize("game", ["drop-dead", "fifty", "farkle"])
 def test_the_demo_plays_to_a_winner(game, capsys):
     lines = lines_of(capsys, "demo", game, "--seed", 1)
     assert lines[-1]["event"] == "end"
     assert lines[-1]["winners"]
     assert all(isinstance(roll["frame"], int) for roll in of("roll", lines))
+
+
+def test_the_demo_holds_dice_and_fills_a_box(capsys, monkeypatch):
+    monkeypatch.setattr("pi.virtual._finished", lambda game: game.round > 1)  # all 15 take a minute
+    lines = lines_of(capsys, "demo", "yatzy", "--seed", 1)
+    assert of("keep", lines)
+    assert [stop["player"] for stop in of("stop", lines)] == ["Ann", "Ben"]
+
+
+def test_the_demo_of_free_roll_ends_with_no_winner(capsys):
+    lines = lines_of(capsys, "demo", "free", "--seed", 1)
+    assert (len(of("roll", lines)), of("win", lines)) == (8, [])
 
 
 def test_a_recording_replays_to_the_same_events_with_its_presses(tmp_path, capsys):
