@@ -18,8 +18,10 @@ from vision.soak.table import AT_REST, Lie, PhysicsTable
 
 ATTEMPTS = 300
 CUP_RADIUS = 2.3
-# Where up to five dice sit in a hand or cup, clear of each other however they are turned.
-_HANDFUL = np.array([(0.8, -0.46, 0), (-0.8, -0.46, 0), (0, 0.92, 0), (0, -0.92, 1.35), (0.8, 0.46, 1.35)])
+# Where up to six dice sit in a hand or cup, clear of each other however they are turned.
+_HANDFUL = np.array(
+    [(0.8, -0.46, 0), (-0.8, -0.46, 0), (0, 0.92, 0), (0, -0.92, 1.35), (0.8, 0.46, 1.35), (-0.8, 0.46, 1.35)]
+)
 
 
 class Way(Enum):
