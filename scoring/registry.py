@@ -48,7 +48,12 @@ def use_rulebooks_in(data: Path | None) -> None:
 
 
 def games() -> Mapping[str, type[Rules]]:
-    """Every game by its name, the shipped ones first."""
+    """Every game by its name, in alphabetical order."""
+    return dict(sorted(_search().games.items()))
+
+
+def games_for_menus() -> Mapping[str, type[Rules]]:
+    """The shipped games in their own order, and then the user's."""
     return _search().games
 
 
@@ -72,7 +77,7 @@ def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
     if _key(name) in _search().left_out:
         raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended.")
     lacks = msg("There is no game {name}.", code="no_such_game", name=quoted(name))
-    offer = msg("Choose {games}.", games=listed(games(), "or"))
+    offer = msg("Choose {games}.", games=listed(games_for_menus(), "or"))
     raise BadSetup(joined([joined([lacks, suggestion(plain(name), games())], ""), offer]))
 
 
@@ -106,7 +111,7 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
-def _is_shipped(rules: type[Rules]) -> bool:
+def is_shipped(rules: type[Rules]) -> bool:
     return rules.__module__ in {f"{_FOLDER}.{stem}" for stem in _SHIPPED}
 
 
@@ -134,7 +139,7 @@ def _load(file: str, importer: Callable[[], ModuleType], found: _Found) -> None:
                 found.games.pop(str(rules.name), None)
             continue
         doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
-        if (other := found.games.get(rules.name)) and not _is_shipped(other):
+        if (other := found.games.get(rules.name)) and not is_shipped(other):
             doubts.append(f"it has the name of {other.__name__}, and takes its place")
         if doubts:
             found.problems.append(f"Check the rulebook {Path(file).name}: {listed(doubts)}.")

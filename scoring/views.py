@@ -9,7 +9,7 @@ from scoring.game import FIRST_CHOICES, Game
 from scoring.mending import can_hand_over
 from scoring.moves import HeadStart, PlayerMove, Rename, Roll, verb_of
 from scoring.options import Option
-from scoring.registry import games
+from scoring.registry import games_for_menus
 from scoring.step import Step
 
 Json = dict[str, Any]
@@ -27,7 +27,7 @@ def catalogue_json() -> Json:
                 "has_players": rules.has_players,
                 "short_game": dict(rules.short_game),
             }
-            for rules in games().values()
+            for rules in games_for_menus().values()
         ],
         "first": [asdict(choice) for choice in FIRST_CHOICES],
     }

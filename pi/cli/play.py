@@ -22,7 +22,7 @@ from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
 from pi.terminal.keyboard import Keyboard, at_keyboard, has_single_keys
 from pi.terminal.typed import follow_standard_input
-from scoring.registry import game_name
+from scoring.registry import game_name, games_for_menus
 from scoring.typed import plain
 from scoring.words import listed, quoted
 
@@ -89,7 +89,7 @@ def command(
         )
     if not (resume or game):
         raise click.UsageError(
-            f"Name a game ({scoring.words.listed(scoring.games(), 'or')}), or give --resume"
+            f"Name a game ({scoring.words.listed(games_for_menus(), 'or')}), or give --resume"
         )
     data = data_folder(data, live=source is None or is_live(source))
     if resume and data is None:

@@ -44,8 +44,8 @@ class Controls:
         elif gesture is Gesture.MENU:
             game = self._referee.game
             self._menu = Menu(game, game.present or self._names, self._house_rules)
-            lead = self._menu.title or calls.standings(game)
-            self._offer(self._menu, now_s, joined([lead, msg("Stop steps, Continue picks.")]))
+            how = [msg("Stop steps, Continue picks."), msg("Tap both for more.")]
+            self._offer(self._menu, now_s, joined([self._menu.title, *how]))
         elif gesture is Gesture.STANDINGS:
             game = self._referee.game
             self._announce(notice(joined([calls.standings(game, MOST_PLAYERS), calls.next_up(game)])))
@@ -97,7 +97,9 @@ class Controls:
         return now_s - self._stopped_s < DOUBLE_PRESS_S
 
     def _act_in_menu(self, menu: Menu, gesture: Gesture, now_s: float) -> None:
-        if gesture in (Gesture.UNDO, Gesture.STANDINGS):
+        if gesture is Gesture.STANDINGS and menu.more():
+            self._offer(menu, now_s, menu.title)
+        elif gesture in (Gesture.UNDO, Gesture.STANDINGS):
             self._leave_menu()
         elif gesture is Gesture.STOP:
             menu.step()

@@ -1,6 +1,7 @@
 """The menu for two buttons and no screen: who plays, and the next game."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -11,13 +12,16 @@ from pi.loop.snapshot import MenuChoice
 from scoring import Game, Rules
 from scoring.message import msg, plural
 from scoring.players import name_key, still_here
+from scoring.registry import games_for_menus, is_shipped
 
 MOST_PLAYERS = 8
+FIRST_GAMES = ("drop-dead", "fifty")
 
 
 class Entry(NamedTuple):
     label: str
     picked: "Callable[[], Command | Page] | Command"
+    more: "Callable[[], Page] | None" = None  # where a tap of both buttons leads from here
 
 
 class Page(NamedTuple):
@@ -27,7 +31,10 @@ class Page(NamedTuple):
 
 
 class Menu:
-    """A game in play first offers its people. A new game asks which, for how many, and how long."""
+    """First the game, then the number of players. Everything else is behind a tap of both buttons.
+
+    Recordings hold presses, not choices, so an entry added to these two pages would change their replay.
+    """
 
     def __init__(
         self, current: Game, names: tuple[str, ...], house_rules: Mapping[str, Mapping[str, str]]
@@ -36,8 +43,7 @@ class Menu:
         self._current = current
         self._names = still_here(names)
         self._house_rules = house_rules
-        in_play = current.players and current.length and current.played and not current.over
-        self._page = self._people() if in_play else self._games(msg("New game."))
+        self._page = self._games()
 
     @property
     def title(self) -> str:
@@ -60,12 +66,30 @@ class Menu:
         self._page = outcome
         return None
 
-    def _people(self) -> Page:
+    def more(self) -> bool:
+        """Turn to the further choices, if there are any."""
+        if more := self._page.entries[self._page.place].more:
+            self._page = more()
+        return more is not None
+
+    def _games(self) -> Page:
+        current = self._current.rules.name
+        games = _first_games() if current in _first_games() else games_for_menus()
+        entries = [Entry(rules.title, partial(self._players, rules), self._more) for rules in games.values()]
+        return Page(msg("New game."), entries, list(games).index(current))
+
+    def _more(self) -> Page:
+        others = [rules for name, rules in games_for_menus().items() if name not in _first_games()]
+        games = [Entry(rules.title, partial(self._players, rules)) for rules in others]
+        return Page(msg("More."), self._people() + games)
+
+    def _people(self) -> list[Entry]:
         game = self._current
+        if not (game.players and game.length and game.played) or game.over:
+            return []
         name = game.players[game.state.seat]
         entries = [
             Entry(msg("Skip {name}", name=name), Play(scoring.Skip())),
-            Entry(msg("New game"), partial(self._games, msg("Which game?"))),
             Entry(msg("Add a player"), Play(scoring.Join(next(_spare_names(game.players))))),
             Entry(msg("Finish the game"), Play(scoring.Finish())),
         ]
@@ -73,42 +97,46 @@ class Menu:
             entries.append(Entry(msg("{name} leaves", name=name), Play(scoring.Leave(name))))
         gone = [name for name in game.players if name not in game.present]
         entries += [Entry(msg("{name} comes back", name=name), Play(scoring.Join(name))) for name in gone]
-        return Page("", entries)
-
-    def _games(self, title: str) -> Page:
-        games = scoring.games()
-        entries = [Entry(rules.title, partial(self._players, rules)) for rules in games.values()]
-        return Page(title, entries, list(games).index(self._current.rules.name))
+        return entries
 
     def _players(self, rules: type[Rules]) -> Page | Command:
         if not rules.has_players:
-            return self._length(rules, 0)
+            return self._new_game(rules, 0)
+        games = [self._new_game(rules, n) for n in range(1, max(MOST_PLAYERS, len(self._names)) + 1)]
         entries = [
-            Entry(plural("{n} player", "{n} players", players), partial(self._length, rules, players))
-            for players in range(1, max(MOST_PLAYERS, len(self._names)) + 1)
+            Entry(
+                plural("{n} player", "{n} players", len(game.players)),
+                game,
+                partial(self._length, rules, game) if rules.short_game else None,
+            )
+            for game in games
         ]
-        return Page(msg("How many?"), entries, len(self._names) - 1)
+        return Page(msg("How many?"), entries, max(0, len(self._names) - 1))
 
-    def _length(self, rules: type[Rules], players: int) -> Page | Command:
-        current, short = self._current, rules.short_game
-        chosen = usual = self._house_rules.get(rules.name, {})
-        if rules.name == current.rules.name:
-            chosen = current.rules.chosen
-        was_short = bool(short) and short.items() <= chosen.items()
-        if was_short:
-            chosen = {name: value for name, value in chosen.items() if name not in short} | {
-                name: value for name, value in usual.items() if name in short
-            }
-        names = self._names[:players]
+    def _new_game(self, rules: type[Rules], players: int) -> NewGame:
+        current, names = self._current, self._names[:players]
+        same = rules.name == current.rules.name
+        chosen = current.rules.chosen if same else self._house_rules.get(rules.name, {})
         spare = _spare_names(names)
         names += tuple(next(spare) for _ in range(players - len(names)))
-        full = NewGame(rules.name, names, chosen, current.first)
-        if not short:
-            return full
-        quick = NewGame(rules.name, names, {**chosen, **short}, current.first)
-        return Page(
-            msg("How long?"), [Entry(msg("Full game"), full), Entry(msg("Short game"), quick)], was_short
-        )
+        return NewGame(rules.name, names, chosen, current.first)
+
+    def _length(self, rules: type[Rules], game: NewGame) -> Page:
+        short, usual = rules.short_game, self._house_rules.get(rules.name, {})
+        full = dict(game.rules)
+        if was_short := short.items() <= full.items():
+            full = {name: value for name, value in full.items() if name not in short}
+            full |= {name: value for name, value in usual.items() if name in short}
+        entries = [
+            Entry(msg("Full game"), replace(game, rules=full)),
+            Entry(msg("Short game"), replace(game, rules={**full, **short})),
+        ]
+        return Page(msg("How long?"), entries, was_short)
+
+
+def _first_games() -> dict[str, type[Rules]]:
+    games = scoring.games().items()
+    return {name: rules for name, rules in games if name in FIRST_GAMES or not is_shipped(rules)}
 
 
 def _spare_names(known: tuple[str, ...]) -> Iterator[str]:

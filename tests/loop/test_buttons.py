@@ -122,21 +122,11 @@ def test_after_the_rematchs_first_roll_undo_stays_in_the_rematch():
 def test_the_menu_picks_a_game_and_then_the_number_of_players():
     evening = after_a_roll()
     evening.press("continue", hold_s=5.2)
-    for button in ("stop", "continue", "stop", "continue", "stop", "continue"):
+    for button in ("stop", "continue", "stop", "continue"):
         evening.press(button, then_s=0.5)
-    evening.press("continue", then_s=0.5)
     log = evening.play()
     offered = [event.details["choice"] for event in log.of("menu")]
-    assert offered == [
-        "Skip Ann",
-        "New game",
-        "Drop Dead",
-        "Fifty",
-        "2 players",
-        "3 players",
-        "Full game",
-        None,
-    ]
+    assert offered == ["Drop Dead", "Fifty", "2 players", "3 players", None]
     assert log.moves == ["Ann 66666"]
     assert (evening.game.rules.name, evening.game.players) == ("fifty", ("Ann", "Ben", "Player 3"))
 
@@ -144,8 +134,7 @@ def test_the_menu_picks_a_game_and_then_the_number_of_players():
 def test_a_game_picked_by_accident_is_undone():
     evening = after_a_roll()
     evening.press("continue", hold_s=5.2)
-    evening.press("stop")
-    for _ in range(4):
+    for _ in range(2):
         evening.press("continue", then_s=0.6)
     evening.press("stop", "continue", hold_s=2.2)
     assert len(evening.play().of("start")) == 2

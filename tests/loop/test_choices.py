@@ -142,7 +142,7 @@ def test_free_roll_calls_any_throw_and_the_menu_remembers_who_played(sit):
     assert table.log.of("roll")[0].call == "3, 4 and 6: 13."
     assert table.page["players"] == []
     table.press("continue", hold_s=5.2)
-    for button in ("stop", "continue", "continue", "continue"):
+    for button in ("stop", "continue", "continue"):
         table.press(button)
     assert (table.game.rules.name, table.game.players) == ("drop-dead", ("Ann", "Ben"))
 

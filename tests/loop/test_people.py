@@ -67,6 +67,7 @@ def test_the_buttons_skip_a_player_and_tell_the_standings(table):
     table.press("stop", "continue")
     assert table.log.of("notice")[-1].call == "Ann 30, Ben 0. Ben's turn."
     table.press("continue", hold_s=5.2)
+    table.press("stop", "continue")
     table.press("continue")
     assert (table.game.player, table.log.of("skip")[0].call) == ("Ann", "Ben is skipped.")
 
@@ -74,9 +75,20 @@ def test_the_buttons_skip_a_player_and_tell_the_standings(table):
 def test_the_buttons_choose_a_short_game_and_then_a_full_one_again(table):
     for target in (100, 500):
         table.press("continue", hold_s=5.2)
-        for button in ("continue", "continue", "stop", "continue"):
-            table.press(button)
+        for buttons in ("continue", "stop continue", "stop", "continue"):
+            table.press(*buttons.split())
         assert (table.game.rules.target, table.game.players) == (target, ("Ann", "Ben"))
+
+
+@pytest.mark.parametrize(
+    ("presses", "name"),
+    [("stop stop", "drop-dead"), ("stop stop stop", "fifty"), ("stop+continue stop", "farkle")],
+)
+def test_the_first_page_of_the_menu_wraps_as_recordings_expect(table, presses, name):
+    table.press("continue", hold_s=5.2)
+    for buttons in (*presses.split(), "continue", "continue"):
+        table.press(*buttons.split("+"))
+    assert (table.game.rules.name, len(table.log.of("start"))) == (name, 2)
 
 
 def test_a_question_outlasts_a_join_and_a_skip_hands_on_the_next_players_throw(table):

@@ -192,7 +192,8 @@ def test_rules_are_read_in_any_case_and_described_in_plain_words():
 
 def test_every_choice_in_the_menu_starts_a_game():
     menu = catalogue_json()["games"]
-    assert [game["name"] for game in menu] == list(games())
+    assert [game["name"] for game in menu[:2]] == ["drop-dead", "fifty"]
+    assert sorted(game["name"] for game in menu) == list(games())
     for game in menu:
         for option in game["options"]:
             for choice in option["choices"]:
