@@ -41,6 +41,8 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
     size, showing = len(table.showing) - thrown, Counter(table.showing)
     if size == 0:
         return ()
+    if len(stayed) > size == (Counter(stayed) & showing).total():
+        return tuple(sorted((Counter(stayed) & showing).elements()))  # the rest are more than the game has
     if not Counter(stayed) <= showing:
         return None  # one was turned over, or is no die of this turn
     if len(stayed) == size:

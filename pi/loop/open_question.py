@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pi.language.questions import worded
@@ -92,7 +93,7 @@ class TrayQuestion(OpenQuestion):
         if (
             _only_count_is_wrong(whole)
             and 0 < len(about.dice) < len(whole.dice)
-            and all(_lies_in(whole, die) for die in about.dice)
+            and all(lies_among(whole.dice, die) for die in about.dice)
         ):
             return TrayQuestion(about, whole)
         return TrayQuestion(about)
@@ -199,8 +200,8 @@ def _only_count_is_wrong(question: Question) -> bool:
     return question.kind is QuestionKind.TOO_MANY and not doubted
 
 
-def _lies_in(whole: Question, die: Die) -> bool:
+def lies_among(dice: Sequence[Die], die: Die) -> bool:
     return any(
         die.value == other.value and math.dist((die.x, die.y), (other.x, other.y)) < die.size / 2
-        for other in whole.dice
+        for other in dice
     )

@@ -7,13 +7,14 @@ import scoring
 from pi.errors import RefusedError
 from pi.loop import calls, holding
 from pi.loop.events import Event, notice, refusal
-from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion, WhichKept
+from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion, WhichKept, lies_among
 from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.tray import Tray
 from scoring import Game
 from scoring.correction import CorrectionKind, Unscored
 from scoring.message import code_of, msg
 from vision import tracking
+from vision.reading import Die
 from vision.tracking import Question, Throw
 
 DROPPED = msg("The throw in question is not scored. Undo brings it back.")
@@ -32,6 +33,7 @@ class Throws:
         self._keeper = keeper
         self._tray = tray
         self._announce = announce
+        self._spares: tuple[Die, ...] = ()  # they lay in the tray while all the game's dice were thrown
 
     @property
     def game(self) -> Game:
@@ -71,12 +73,14 @@ class Throws:
     def score_throw(self, roll: scoring.Roll, seen: Throw | None) -> None:
         """Score dice that lie in the tray, with the Keep that they imply, or ask about them."""
         game, count = self.game, len(roll.values)
+        if seen and count == game.rules.dice:
+            self._spares = seen.stayed
         if not holding.could_be_roll(game, count):
             self.ask(self._held(roll, seen))
         elif not game.table.may_keep:
             self.score(roll)
         else:
-            stayed = [die.value for die in seen.stayed] if seen else []
+            stayed = [die.value for die in (seen.stayed if seen else ()) if not lies_among(self._spares, die)]
             lifted = [[die.value for die in group] for group in seen.lifted] if seen else []
             keep = holding.keep_seen(game, count, stayed, lifted)
             # After a throw whose keepers no one named, the dice in the tray are not those that the game has.

@@ -98,8 +98,8 @@ class _Player:
                 holder.clear()
                 dice = yield from self._throw(truth.rules.dice)
             else:
-                way = self._rng.choice(list(Hold))
-                holder.hold(keep, None if truth.table.may_keep else dice, way)
+                way = self._rng.choice([Hold.LYING, Hold.ASIDE, Hold.LIFTED])
+                way = holder.hold(keep, None if truth.table.may_keep else dice, way)
                 dice = yield from self._throw(len(showing) - len(keep), keep, way)
         holder.clear()
 

@@ -39,6 +39,7 @@ def showing(table):
     "seen",
     [
         {"stayed": "334"},
+        {"stayed": "3345"},
         {"lifted": ["334", "16"]},
         {"lifted": ["3", "34"]},
         {"stayed": "4", "lifted": ["33", "16"]},

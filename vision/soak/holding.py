@@ -22,6 +22,7 @@ class Hold(Enum):
     LYING = "left lying"
     ASIDE = "pushed aside"
     LIFTED = "lifted out first"
+    TAKEN_BACK = "taken back out of view"  # some lifted dice are thrown again, and no camera can tell which
 
 
 class Holder:
@@ -48,10 +49,11 @@ class Holder:
         table.now_s = max(table.now_s, landed.shown_s + rng.uniform(0.6, 1.0))
         return landed
 
-    def hold(self, keep: Sequence[int], among: Sequence[SimDie] | None, way: Hold) -> None:
+    def hold(self, keep: Sequence[int], among: Sequence[SimDie] | None, way: Hold) -> Hold:
         """Hold the faces `keep`, and pick up the rest: of the dice `among`, or of all this turn's."""
-        table, wanted = self.table, Counter(keep)
+        table, wanted, unseen = self.table, Counter(keep), False
         if among is None:
+            unseen = len(self._outside) > 1 and 0 < (self._outside & wanted).total() < self._outside.total()
             among, self._outside = table.dice, self._outside & wanted
             wanted -= self._outside
         kept = []
@@ -68,6 +70,7 @@ class Holder:
                     self._move_aside(hand, kept)
             table.wait(self._rng.uniform(0.2, 0.9))
         pick_up(table, [die for die in among if die not in kept])
+        return Hold.TAKEN_BACK if unseen else way
 
     def clear(self) -> None:
         self._outside.clear()
