@@ -22,7 +22,7 @@ T = TypeVar("T")
 HOOKS = (
     *("set_up", "roll", "end_turn", "luck", "advice", "odds"),
     *("allowed_counts", "legal_moves", "make_move", "on_stop", "advice_toward"),
-    *("dice_on_table", "score_sheet", "turn_prompt"),
+    *("dice_on_table", "score_sheet", "turn_prompt", "name_of_roll"),
 )
 
 
@@ -109,6 +109,10 @@ class Rules(ABC):
 
     def turn_prompt(self, state: State) -> str:
         """What the player can do now, where "roll so many dice" would not tell it."""
+        return ""
+
+    def name_of_roll(self, values: tuple[int, ...]) -> str:
+        """What the voice and the screens call these faces, if they have a name in this game."""
         return ""
 
     def luck(self, state: State, values: tuple[int, ...]) -> float:

@@ -120,11 +120,11 @@ def _setup_json(game: Game) -> Json:
         "winners": list(game.winners),
         "left": [game.players[seat] for seat in sorted(game.state.left)],
         "has_players": game.rules.has_players,
-        "sheets": _sheets_json(game),
+        "sheets": sheets_json(game),
     }
 
 
-def _sheets_json(game: Game) -> Json:
+def sheets_json(game: Game) -> Json:
     """Each player's sheet, if the game has them, with what each open box `would` score now."""
     would = {offer.move.what: offer.points for offer in game.offers}
     return {

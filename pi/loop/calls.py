@@ -47,7 +47,8 @@ def roll(game: Game, step: Step, move: Roll) -> str:
             [joined([name, step.effect.words], ": "), stop_to_win(game) if not step.turn_ended else ""]
         )
     if not game.rules.has_stop:
-        return joined([_by(name, _faces(move.values)), _outcome(step)])
+        faces = game.rules.name_of_roll(move.values) or words.listed(move.values)
+        return joined([_by(name, faces), _outcome(step)])
     said = [_by(name, step.effect.points or msg("nothing"))]
     if step.turn_ended:
         why = msg("No dice left.") if step.dead_dice == game.rules.dice else msg("That was the last roll.")
@@ -159,12 +160,6 @@ def _move_named(game: Game, step: Step) -> str:
             return msg("{name}'s new name", name=who)
         case HeadStart(name=who):
             return msg("{name}'s head start", name=who)
-
-
-def _faces(values: tuple[int, ...]) -> str:
-    if len(values) == 2 and values[0] == values[1]:
-        return msg("double {face}", face=values[0])
-    return words.listed(values)
 
 
 def _outcome(step: Step) -> str:

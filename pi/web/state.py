@@ -2,14 +2,16 @@
 
 import zlib
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from pi.animals import animals_of
+from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Asking, Snapshot
 from scoring import Game, Mend, Roll
 from scoring.mending import ended_before, hand_over, hand_overs, turn_ender
 from scoring.message import code_of
-from scoring.views import game_json, house_rules, step_json
+from scoring.views import game_json, house_rules, offer_json, sheets_json, step_json
 
 Json = dict[str, Any]
 
@@ -27,6 +29,10 @@ def public_state(snapshot: Snapshot) -> Json:
         "player": game.player,
         "turn_total": None if game.over else game.turn_total,
         "dice": None if game.over or game.counts is None else game.dice,
+        "counts": game.counts,
+        "table": asdict(game.table),
+        "offers": [offer_json(offer) for offer in game.offers],
+        "sheets": sheets_json(game),
         "question": snapshot.question.reason if snapshot.question else None,
         "question_code": code_of(snapshot.question.reason) if snapshot.question else None,
         "faults": dict(snapshot.faults),
@@ -51,7 +57,8 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
             if not dice or name not in game.present
         ],
         "roll": _latest_roll(game),
-        "question": _question(snapshot.question) if snapshot.question else None,
+        "question": _question(snapshot.question, game) if snapshot.question else None,
+        "offer": offer_json(snapshot.offer) if snapshot.offer else None,
         "stop_waiting": snapshot.stop_waiting,
         "needs_continue": snapshot.needs_continue,
         "menu": snapshot.menu.label if snapshot.menu else None,
@@ -92,23 +99,29 @@ def _latest_roll(game: Game) -> Json | None:
     last = step = game.last
     while step and not isinstance(step.move, Roll):
         step = step.previous
-    if not (last and step):
+    if not (last and step and isinstance(step.move, Roll)):
         return None
     return {
         **step_json(game, step),
+        "name": game.rules.name_of_roll(step.move.values),
+        "showing": game.rules.dice_on_table(step.after).showing if not step.roll_off else (),
+        "ending": last.effect.words if last is not step else "",
+        "collected": last.before.turn_total > 0,
         "turn_total": step.after.turn_total,
         "banked": last.banked if last.turn_ended or last.banked else None,
         "score": last.after.scores[last.seat],
     }
 
 
-def _question(asking: Asking) -> Json:
+def _question(asking: Asking, game: Game) -> Json:
     return {
         "id": f"{zlib.crc32(repr(asking).encode()):x}",  # tells a page when to fetch another picture
         "kind": asking.kind,
         "reason": asking.reason,
         "code": code_of(asking.reason),
         "acceptable": asking.acceptable,
+        "fits": could_be_roll(game, len(asking.dice)),
+        "keeps": sorted(asking.keeps),
         "has_picture": asking.image is not None,
         "dice": [
             {

@@ -75,6 +75,9 @@ class Fifty(Rules):
         kind = "overshoot" if points < self._points(face) else "again" if again else ""
         return state if again else self.end_turn(state), Effect(points, kind=kind)
 
+    def name_of_roll(self, values: tuple[int, ...]) -> str:
+        return msg("double {face}", face=values[0]) if len(values) == 2 and values[0] == values[1] else ""
+
     def luck(self, state: State, values: tuple[int, ...]) -> float:
         face, other = values
         points = self._after_double(state.score, face) - state.score if face == other else 0

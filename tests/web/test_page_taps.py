@@ -38,6 +38,17 @@ def asked(table):
     table.board.show(replace(table.loop.snapshot, question=Asking("unclear", "Glare.", True, dice)), ())
 
 
+def holding(table):
+    table.start("yatzy")
+    table.play("33416")
+
+
+def asked_what_was_held(table):
+    holding(table)
+    asking = Asking("which_kept", "Did you keep 3?", True, keeps=((3,), (4,)))
+    table.board.show(replace(table.loop.snapshot, question=asking), ())
+
+
 def past_game(table):
     about_to_win(table)
     past = table.loop.snapshot.game_id
@@ -67,6 +78,8 @@ SCREENS = [
     (mid_turn, "#play", ["A roll was the next player's…"]),
     (mid_turn, "#play", [MEND]),
     (won, "#play", [MEND, FACE]),
+    (holding, "#play", []),
+    (asked_what_was_held, "#play", []),
     (won, "#games", []),
     (past_game, None, []),
     (past_game, None, ["Delete this game"]),
@@ -133,7 +146,7 @@ def test_a_double_tap_on_any_control_has_one_effect(camera_table, visit, size):
         tapped |= set(double_tap_each_control(page, camera_table, screens))
         page.close()
     risky = {"Stop", "Rematch", "Undo", "Mend anyway", "Delete", "Remove it", "Give this roll to Ben", "Pair"}
-    assert risky <= tapped
+    assert risky | {"Hold this die: ", "We kept: ", "Fill Chance with ", "Mend a die"} <= tapped
 
 
 def test_drumming_on_the_winning_stop_leaves_the_win_and_a_later_tap_counts(table, visit):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from aiohttp import web
 
@@ -29,6 +30,7 @@ _MOVES = {
     "rematch": commands.Rematch,
 }
 _PLAYED: dict[str, Callable[[Body], scoring.Move]] = {
+    "keep": lambda body: scoring.Keep(body.several("values", int)),
     "skip": lambda _: scoring.Skip(),
     "finish": lambda _: scoring.Finish(),
     "join": lambda body: scoring.Join(body.need("name", str)),
@@ -56,7 +58,7 @@ async def events(request: web.Request) -> web.StreamResponse:
 @routes.post("/api/moves")
 async def make_move(request: web.Request) -> web.Response:
     body = await read_body(
-        request, ("move", "values", "revision", "number", "agreed", "name", "to", "points")
+        request, ("move", "values", "revision", "number", "agreed", "name", "to", "points", "what")
     )
     return await obey(request, _command(body))
 
@@ -83,7 +85,10 @@ def _command(body: Body) -> commands.Command:
     if name in _PLAYED:
         return commands.Play(_PLAYED[name](body), revision=revision)
     if name not in _MOVES:
-        raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join([*_MOVES, *_PLAYED])}.")
+        verbs = dict.fromkeys(verb for rules in scoring.games().values() for verb in rules.move_verbs)
+        if name in verbs:
+            return commands.Play(scoring.Act(name, body.get("what", str) or ""), revision=revision)
+        raise bad_request(f"{name[:40]!r} is no move. Use roll, {', '.join([*_MOVES, *_PLAYED, *verbs])}.")
     if name == "next-players-roll":
         return commands.NextPlayersRoll(
             body.get("number", int), bool(body.get("agreed", bool)), revision=revision
@@ -119,7 +124,9 @@ async def take_up(request: web.Request) -> web.Response:
 async def odds(request: web.Request) -> web.Response:
     """Apart from the stream, since unusual rules can take a moment and a roll must not wait for that."""
     context = request.app[CONTEXT]
-    advice = await context.in_archive(context.loop.snapshot.game.advice)
+    game, wanted = context.loop.snapshot.game, request.query.get("aim")
+    aim = next((offer.move for offer in game.offers if str(offer.move) == wanted), None)
+    advice = await context.in_archive(partial(game.advice, aim))
     return translated(request, {"advice": advice.as_json() if advice else None})
 
 
@@ -131,12 +138,10 @@ async def menu(request: web.Request) -> web.Response:
     except StorageError:
         known = []  # a bad disk must not stop a new game
     players = [{"name": row["name"], "animal": animal_of(row["colour"])} for row in known]
-    catalogue = catalogue_json()
     return translated(
         request,
         {
-            **catalogue,
-            "games": [game for game in catalogue["games"] if game["has_players"]],  # all that the page draws
+            **catalogue_json(),
             "players": players,
             "animals": ANIMALS,
             "animal_names": ANIMAL_NAMES,

@@ -42,8 +42,9 @@ export function controls() {
   let wasOver = null;
 
   function show(state) {
-    const { game_id, has_stop, can_stop, can_undo, can_redo, stop_waiting } = state;
-    const facts = { game_id, over: !state.player, has_stop, can_stop, can_undo, can_redo, stop_waiting };
+    const { game_id, has_stop, can_undo, can_redo, stop_waiting } = state;
+    const can_stop = state.can_stop || Boolean(state.offer);
+    const facts = { game_id, over: state.winners.length > 0, has_stop, can_stop, can_undo, can_redo, stop_waiting };
     const label = handOverLabel(state);
     if (wasOver === false && facts.over) pauseTaps();
     wasOver = facts.over;

@@ -12,11 +12,13 @@ export function rollByHand() {
   stopAutoplay();
   const { body, close, signal } = sheet(msg("Enter a roll"));
   const who = h("p", { role: "status" });
-  const entered = h("div", { class: "dice small" });
+  const entered = h("div", { class: "dice small many" });
   let values = [];
 
-  const redraw = () => fill(entered, Array.from({ length: store.state.dice }, (_, index) => die(values[index] ?? 0)));
-  const pick = (face) => values.length < store.state.dice && (values.push(face), redraw());
+  const most = () => (store.state.counts ? Math.max(0, ...store.state.counts) : Infinity);
+  const shown = () => (store.state.counts ? most() : values.length + 1);
+  const redraw = () => fill(entered, Array.from({ length: shown() }, (_, index) => die(values[index] ?? 0)));
+  const pick = (face) => values.length < most() && (values.push(face), redraw());
   const takeBack = () => (values.pop(), redraw());
   const score = action(async () => {
     await move("roll", { values });
@@ -24,12 +26,15 @@ export function rollByHand() {
   });
 
   watch(() => {
-    const { game_id, player, dice, last } = store.state;
-    if (!player) return close();
+    const { game_id, player, dice, counts, prompt, table, winners, last } = store.state;
+    if (winners.length) return close();
     update(who, [game_id, player, dice, last?.number], () => {
       values = []; // they were meant for the roll that has just been made some other way
       redraw();
-      return plural("{name} rolls {n} die. Tap each face.", "{name} rolls {n} dice. Tap each face.", dice, { name: named(player) });
+      if (counts?.length === 0) return prompt;
+      if (!player || counts?.length !== 1) return [player && [prompt, " "], msg("Tap the face of each die that was thrown.")];
+      const hint = table.may_keep && !table.kept.length && [" ", msg("To hold some, first tap them on the table.")];
+      return [plural("{name} rolls {n} die. Tap each face.", "{name} rolls {n} dice. Tap each face.", dice, { name: named(player) }), hint];
     });
   }, signal);
 

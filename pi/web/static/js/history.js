@@ -36,7 +36,7 @@ const gameLink = ({ id, title, started_at, over, players }) =>
   h(
     "a",
     { class: "card game", href: `#game/${id}`, "data-key": id },
-    h("h2", {}, title, h("small", {}, when(started_at), !over && [" · ", msg("not finished")])),
+    h("h2", {}, title, h("small", {}, when(started_at), !over && players.length > 0 && [" · ", msg("not finished")])),
     h("ul", {}, players.map(({ name, animal: kind, score, won }) =>
       h("li", {}, player(name, kind), won && [picture("crown", "crown"), unseen(msg("won with"))], h("strong", {}, score)),
     )),

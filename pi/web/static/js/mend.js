@@ -56,7 +56,7 @@ export function mendRoll(gameId, roll, tapped) {
     });
     fill(
       choice,
-      h("div", { class: "as-read" }, h("p", {}, msg("{name} rolled", { name: named(roll.player) })), h("div", { class: "dice small" }, dice)),
+      h("div", { class: "as-read" }, h("p", {}, roll.player && msg("{name} rolled", { name: named(roll.player) })), h("div", { class: "dice small" }, dice)),
       facePicker(msg("It really showed"), pick, values[index]),
     );
     if (places) update(view, index, () => photo(pictureUrl, places, places.slice(index, index + 1), msg("The picture of this roll")));

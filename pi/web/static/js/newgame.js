@@ -23,10 +23,15 @@ export async function newGame() {
   const { state } = store;
   const players = playerPicker(menu, state);
   const rules = houseRules();
+  const summary = h("p", { class: "soft game-summary" });
+  const first = select(menu.first, state.first);
+  const people = h("div", { class: "stack" }, players.element, h("label", { class: "field" }, msg("Who starts"), first));
   let game;
 
   function choose(picked) {
     game = picked;
+    fill(summary, game.summary);
+    people.hidden = !game.has_players;
     rules.offer(game.options, game.name === state.game ? state.rules : {});
   }
   choose(menu.games.find(({ name }) => name === state.game) ?? menu.games[0]);
@@ -36,28 +41,27 @@ export async function newGame() {
       "label",
       { class: "choice" },
       h("input", { type: "radio", name: "game", checked: each === game, onchange: () => choose(each) }),
-      h("span", {}, h("strong", {}, each.title), h("small", {}, each.summary)),
+      h("span", {}, h("strong", {}, each.title)),
     ),
   );
-  const first = select(menu.first, state.first);
   const start = action(async () => {
-    const seated = players.seated();
+    const seated = game.has_players ? players.seated() : new Map();
     if (!seated) return;
-    if (!seated.size) throw new Refusal(msg("No one is playing yet. Add a player."));
+    if (game.has_players && !seated.size) throw new Refusal(msg("No one is playing yet. Add a player."));
     // With nothing to ask about, the revision makes sure that no roll slips in unasked.
     const revision = store.state.in_play ? undefined : store.state.revision;
     if (!(await mayLeaveGame(msg("Start the new game")))) return;
     const asked = { game: game.name, players: [...seated.keys()], rules: rules.changed(), first: first.value, revision };
     await send("/api/games", asked).catch(rules.explain);
     close();
-    await send("/ui/animals", { animals: Object.fromEntries(seated) });
+    if (seated.size) await send("/ui/animals", { animals: Object.fromEntries(seated) });
   });
 
   fill(
     body,
     h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, msg("Game")), games),
-    players.element,
-    h("label", { class: "field" }, msg("Who starts"), first),
+    summary,
+    people,
     rules.element,
     h("div", { class: "stack sticky" }, rules.unusual, button(msg("Start"), start, { class: "big go", symbol: "go" })),
   );

@@ -4,6 +4,7 @@ import { stayAwake } from "./awake.js";
 import { controls } from "./controls.js";
 import { fill, h, update } from "./dom.js";
 import { race } from "./race.js";
+import { scoreSheet } from "./scoresheet.js";
 import { stage } from "./stage.js";
 import { store, watch } from "./store.js";
 import { virtualTable } from "./virtual.js";
@@ -20,11 +21,11 @@ export const invitation = () =>
   );
 
 export function playPage(main, signal, forTv) {
-  const parts = [stage(forTv), race(forTv), forTv ? null : controls()];
-  const [roll, lanes, buttons] = parts.map((part) => part?.element);
+  const parts = [stage(forTv), scoreSheet(forTv), race(forTv), forTv ? null : controls()];
+  const [roll, sheet, lanes, buttons] = parts.map((part) => part?.element);
   const extra = h("div", { class: "extra" });
   const near = h("div", { class: "near" }, roll, buttons);
-  const far = h("div", { class: "far" }, lanes);
+  const far = h("div", { class: "far" }, sheet, lanes);
   const board = h("div", { class: "board" }, near, far);
   const title = document.getElementById("title");
   stayAwake(signal);
@@ -35,10 +36,13 @@ export function playPage(main, signal, forTv) {
     if (!board.isConnected) fill(main, board);
     update(title, [state.title, state.round, state.rounds], () => [
       state.title,
-      h("small", {}, state.rounds ? msg("Round {round} of {rounds}", state) : msg("Round {round}", state)),
+      state.has_players && h("small", {}, state.rounds ? msg("Round {round} of {rounds}", state) : msg("Round {round}", state)),
     ]);
     const withTable = demo && !forTv;
-    const crowded = !withTable && state.players.length > ROOMY_LANES; // the lanes then need their whole column
+    const withSheet = Object.keys(state.sheets).length > 0;
+    const crowded = !withTable && (withSheet || !state.has_players || state.players.length > ROOMY_LANES); // the code then goes under the stage
+    board.classList.toggle("no-players", !state.has_players);
+    board.classList.toggle("with-sheet", withSheet);
     board.classList.toggle("with-table", withTable);
     board.classList.toggle("crowded", crowded);
     const column = crowded ? near : far;

@@ -11,10 +11,10 @@ import { msg } from "./words.js";
 const pictureOf = ({ id, dice, has_picture }, ringed) =>
   has_picture && store.paired && photo(`/ui/question.jpg?${id}`, dice, ringed, msg("The roll in question"));
 
-export function questionView({ question, dice: due }, tappable) {
+export function questionView({ question }, tappable) {
   const faces = question.dice.map((read, index) => {
     const face = [die(read.value, { doubtful: read.doubtful }), read.doubtful && h("b", { "aria-hidden": true }, "?")];
-    if (!tappable || question.dice.length !== due) return h("span", { class: "thrown" }, face);
+    if (!tappable || !question.fits) return h("span", { class: "thrown" }, face);
     const onclick = () => answerWithFace(question, index);
     return h("button", { type: "button", class: "thrown", onclick }, unseen(msg("Correct this die:")), face);
   });
@@ -24,9 +24,20 @@ export function questionView({ question, dice: due }, tappable) {
     h("p", { class: "reason" }, question.reason),
     pictureOf(question, question.dice.filter(({ doubtful }) => doubtful)),
     h("div", { class: "dice small" }, faces),
-    tappable && question.acceptable && button(msg("That's right, score it"), action(() => move("continue")), { class: "primary" }),
+    tappable && (question.keeps.length ? whichKept(question) : question.acceptable && scoreIt()),
   );
 }
+
+const scoreIt = () => button(msg("That's right, score it"), action(() => move("continue")), { class: "primary" });
+
+const whichKept = ({ keeps }) =>
+  h(
+    "div",
+    { class: "keeps" },
+    keeps.map((values) =>
+      h("button", { type: "button", onclick: action(() => move("keep", { values })) }, unseen(msg("We kept:")), values.map((value) => die(value))),
+    ),
+  );
 
 /** Asks about the tapped die and then about each other doubtful one, so that none is scored unseen. */
 function answerWithFace(question, tapped) {

@@ -6,7 +6,8 @@ import { peopleSheet } from "./people.js";
 import { store } from "./store.js";
 import { msg } from "./words.js";
 
-export function goal({ target, rounds }) {
+export function goal({ target, rounds, has_players }) {
+  if (!has_players) return msg("No players, and no score");
   if (rounds) return msg("Highest after round {rounds}", { rounds });
   return target ? msg("First to {target}", { target }) : msg("Highest score wins");
 }

@@ -10,6 +10,7 @@ import { mendRoll } from "./mend.js";
 import { mayLeaveGame } from "./newgame.js";
 import { pairedAction } from "./pairing.js";
 import { goal } from "./race.js";
+import { sheetTables } from "./scoresheet.js";
 import { get, remove, send } from "./server.js";
 import { store } from "./store.js";
 import { msg } from "./words.js";
@@ -41,6 +42,7 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
     const past = store.state?.game_id !== gameId;
     update(content, [game, past], () => [
       summary(game),
+      Object.keys(game.sheets).length > 0 && card(msg("Score sheet"), sheetTables(withNoOffers(game))),
       past && !game.winners.length && button(msg("Take up this game again"), takeUp, { class: "primary", symbol: "go" }),
       // It keeps its place when there is nothing to undo, so that a mend does not move the dice below it.
       past
@@ -54,7 +56,14 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
   fill(main, lookBack("games", content));
 }
 
+const withNoOffers = ({ sheets, animals }) => ({
+  animals,
+  sheets: Object.fromEntries(Object.entries(sheets).map(([name, boxes]) => [name, boxes.map((box) => ({ ...box, would: null }))])),
+});
+
 function summary(game) {
+  const title = [game.title, h("small", {}, [goal(game), ...game.house_rules].join(" · "))];
+  if (!game.has_players) return card(title, h("a", { class: "button", href: "#fairness" }, msg("Fair dice?")));
   const rows = game.players.map((name) => [
     [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))], game.left.includes(name) && h("small", { class: "soft" }, " ", msg("has left"))],
     h("strong", {}, game.scores[name]),
@@ -62,7 +71,7 @@ function summary(game) {
     signed(game.tallies[name].luck),
   ]);
   return card(
-    [game.title, h("small", {}, [goal(game), ...game.house_rules].join(" · "))],
+    title,
     scoreChart(game),
     table(msg("Scores"), [msg("Player"), msg("Score"), msg("Best turn"), msg("Luck")], rows),
     h("p", { class: "soft" }, LUCK),
@@ -81,19 +90,20 @@ function rolled(roll, mend) {
   return h("span", { class: "throw" }, dice);
 }
 
+const result = ({ player, points, ended, score, moves }) =>
+  player ? [signed(points), ended && [" → ", h("strong", {}, score)]] : h("strong", {}, moves[0].points);
+
 function turns(game, mend) {
   const row = (name, heading, moves, result) =>
     h(
       "li",
       {},
-      h("div", { class: "who" }, player(name, game.animals[name]), h("small", {}, heading), result),
-      h("div", { class: "throws" }, moves.filter(({ move }) => move === "roll").map((roll) => rolled(roll, mend))),
+      h("div", { class: "who" }, name && player(name, game.animals[name]), h("small", {}, heading), result),
+      h("div", { class: "throws" }, moves.map((each) => (each.move === "roll" ? rolled(each, mend) : each.words && h("span", { class: "soft" }, each.words)))),
     );
   const rows = [
     ...game.roll_off.map((roll) => row(roll.player, msg("to start"), [roll])),
-    ...game.turns.map((turn) =>
-      row(turn.player, msg("round {round}", turn), turn.moves, h("span", { class: "result" }, signed(turn.points), turn.ended && [" → ", h("strong", {}, turn.score)])),
-    ),
+    ...game.turns.map((turn) => row(turn.player, turn.player ? msg("round {round}", turn) : turn.round, turn.moves, h("span", { class: "result" }, result(turn)))),
   ];
   return card(
     [msg("Every turn"), h("small", {}, rows.length ? msg("Newest first. Tap a die that was misread.") : msg("No one has rolled yet."))],

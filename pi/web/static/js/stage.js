@@ -1,9 +1,10 @@
 // Whose turn it is, the dice just rolled, and what they came to.
 
 import { die } from "./dice.js";
-import { animal, fill, h, isLong, named, picture, unseen, update } from "./dom.js";
-import { mendRoll } from "./mend.js";
+import { animal, button, fill, h, isLong, named, picture, select, update } from "./dom.js";
 import { questionView } from "./question.js";
+import { rollView } from "./roll.js";
+import { takeOffer } from "./scoresheet.js";
 import { get } from "./server.js";
 import { chosen, store } from "./store.js";
 import { msg, plural } from "./words.js";
@@ -14,35 +15,46 @@ export function stage(forTv) {
   const turn = h("div", { class: "turn" });
   const middle = h("div", { class: "middle" });
   const tally = h("div", { class: "tally" });
+  const offers = h("div", { class: "offers" });
   const odds = h("p", { class: "odds" });
   const party = h("div", { class: "party", "aria-hidden": true });
-  const element = h("section", { class: "stage", "aria-label": msg("This turn") }, party, turn, middle, tally, odds);
+  const element = h("section", { class: "stage", "aria-label": msg("This turn") }, party, turn, middle, offers, tally, odds);
 
   function show(state) {
     const { player, winners, animals, dice, roll, question } = state;
     const tappable = !forTv && store.paired;
-    element.dataset.animal = animals[player ?? winners[0]];
-    update(turn, [player, winners, animals, prompt(state)], () => (player ? whoseTurn(state) : whoWon(state)));
-    update(middle, [state.game_id, roll ?? dice, question, tappable, animals], () => {
+    const onSheet = (state.sheets[player] ?? []).map(({ key }) => key);
+    const others = state.offers.filter(({ what }) => !what || !onSheet.includes(what));
+    element.dataset.animal = animals[player ?? winners[0]] ?? "cat";
+    update(turn, [player, winners, animals, state.title, prompt(state)], () => (winners.length ? whoWon(state) : whoseTurn(state)));
+    update(offers, [others, tappable], () =>
+      tappable && others.map((offer) => button(msg("{rule}: {meaning}", { rule: offer.label, meaning: offer.points }), takeOffer(offer))),
+    );
+    update(middle, [state.game_id, roll ?? dice, state.table, question, tappable, animals], () => {
       if (question) return questionView(state, tappable);
       return roll ? rollView(state, tappable) : h("div", { class: "dice" }, Array.from({ length: dice }, () => die(0)));
     });
-    update(tally, [player, state.turn_total, state.dead_dice, dice, state.has_stop, state.roll_off, !question], () =>
-      player && state.has_stop && !state.roll_off && !question && turnTally(state),
-    );
+    const collecting = player && state.has_stop && !onSheet.length && !state.roll_off && !question;
+    update(tally, [collecting, state.turn_total, state.dead_dice, dice], () => collecting && turnTally(state));
     update(party, [state.game_id, winners], () => winners.length > 0 && confetti(Object.values(animals)));
-    update(odds, [state.revision, chosen("odds")], () => chosen("odds") && advice());
+    update(odds, [state.revision, chosen("odds")], () => chosen("odds") && state.has_players && advice(state, forTv));
   }
   return { element, show };
 }
 
-function prompt({ dice, question, roll_off, stop_waiting, needs_continue, can_stop, stop_wins }) {
+/** Where Stop is one of several ways to end the turn, the player is left to choose. */
+const stopToWin = ({ stop_wins, offers, question }) => stop_wins && !offers.length && !question;
+
+function prompt(state) {
+  const { dice, question, roll_off, stop_waiting, needs_continue, can_stop, offer } = state;
   if (question && stop_waiting) return msg("Stop is waiting. First answer this.");
   if (question) return msg("Wait! This roll is not scored yet.");
   if (roll_off) return msg("Roll one die. The highest starts.");
   if (stop_waiting) return msg("Stopping after this roll…");
-  if (stop_wins) return msg("Stop to win!");
-  if (needs_continue) return msg("Press Continue to roll again, or Stop.");
+  if (offer) return msg("{label}, {points}? Stop takes it, and Continue shows the next.", offer);
+  if (stopToWin(state)) return msg("Stop to win!");
+  if (needs_continue && dice) return msg("Press Continue to roll again, or Stop.");
+  if (state.prompt) return state.prompt;
   return can_stop ? plural("Roll {n} die, or stop", "Roll {n} dice, or stop", dice) : plural("Roll {n} die", "Roll {n} dice", dice);
 }
 
@@ -51,8 +63,13 @@ const headline = (text, parts) =>
   h("h2", { class: isLong(text) && "long" }, parts.flat(Infinity).map((part) => (typeof part === "string" ? part && h("span", {}, part) : part)));
 
 const whoseTurn = (state) => [
-  animal(state.animals[state.player]),
-  h("div", {}, headline(state.player, msg("{name}'s turn", { name: named(state.player) })), h("p", { class: (state.stop_waiting || (state.stop_wins && !state.question)) && "urgent" }, prompt(state))),
+  state.player && animal(state.animals[state.player]),
+  h(
+    "div",
+    {},
+    state.player ? headline(state.player, msg("{name}'s turn", { name: named(state.player) })) : h("h2", {}, state.title),
+    h("p", { class: (state.stop_waiting || stopToWin(state)) && "urgent" }, prompt(state)),
+  ),
 ];
 
 function whoWon({ winners, animals, scores }) {
@@ -68,54 +85,6 @@ function whoWon({ winners, animals, scores }) {
   ];
 }
 
-function rollView(state, tappable) {
-  const { roll } = state;
-  const faces = roll.values.map((value, index) => {
-    const face = die(value, { dead: roll.dead[index] });
-    const attributes = { class: ["thrown", roll.dead[index] && "dropped"], "--order": index };
-    if (!tappable) return h("span", attributes, face);
-    const onclick = () => mendRoll(state.game_id, roll, index);
-    const asButton = { ...attributes, type: "button", "data-key": `die ${index}`, onclick };
-    return h("button", asButton, unseen(msg("Mend this die:")), face);
-  });
-  return h(
-    "div",
-    { class: ["roll", roll.effect], "data-animal": state.animals[roll.player] },
-    h("div", { class: "dice" }, faces),
-    h("p", { class: "sum" }, sum(roll, state.has_stop)),
-    h("p", { class: "outcome" }, animal(state.animals[roll.player]), h("span", {}, outcome(roll, state.has_stop))),
-  );
-}
-
-const equation = (terms, total) => [terms.join(" + "), " = ", h("strong", {}, total)];
-
-/** The roll's arithmetic, written out for children who are learning to add. */
-function sum({ values, dead, points, effect, round }, addsPips) {
-  if (round === 0) return h("strong", {}, values[0]);
-  if (effect === "crash") return h("strong", {}, msg("Crash!"));
-  if (effect === "bust") return h("strong", {}, msg("Bust!"));
-  if (effect === "overshoot") return msg("Too many!");
-  const live = values.filter((_, index) => !dead[index]);
-  if (!live.length) return values.length > 1 ? msg("All dead!") : msg("Dead!");
-  if (!points) return msg("No points");
-  const added = live.reduce((total, value) => total + value, 0) === points;
-  if (addsPips && added && live.length > 1) return equation(live, points);
-  const double = !addsPips && values.length === 2 && values[0] === values[1];
-  return [double && [msg("Double {face}!", { face: values[0] }), " "], h("strong", {}, `+${points}`)];
-}
-
-function outcome({ player, round, effect, points, turn_total, banked, score }, collects) {
-  const name = named(player);
-  if (round === 0) return msg("{name} rolled to start", { name });
-  if (effect === "crash") return msg("{name} is back at {score}", { name, score });
-  if (effect === "bust") return msg("{name} loses this turn's points", { name });
-  if (effect === "overshoot") return msg("{name} must land exactly, and stays on {score}", { name, score });
-  if (banked === null) return points && turn_total > points ? [name, ": ", equation([turn_total - points, points], turn_total)] : msg("{name} rolled", { name });
-  if (!banked) return msg("{name} stays on {score}", { name, score });
-  const gain = collects ? msg("{name} banks {banked}", { name, banked }) : msg("{name} scores {banked}", { name, banked });
-  return score === banked ? gain : [collects ? gain : name, ": ", equation([score - banked, banked], score)];
-}
-
 function turnTally({ turn_total, dice, dead_dice }) {
   const left = Array.from({ length: dice + dead_dice }, (_, index) => die(0, { dead: index >= dice }));
   return [
@@ -124,10 +93,25 @@ function turnTally({ turn_total, dice, dead_dice }) {
   ];
 }
 
-function advice() {
-  const line = h("span");
-  get("/ui/odds").then(({ advice }) => fill(line, advice?.text), () => fill(line));
-  return line;
+let aim = { turn: null, move: "" };
+
+/** The rulebook's advice: for the offer that the player aims at in this turn, or else its own choice. */
+function advice({ offers, table, game_id, player, round }, forTv) {
+  const line = h("span", { role: "status" });
+  const turn = `${game_id} ${player} ${round}`;
+  if (aim.turn !== turn) aim = { turn, move: "" };
+  let newest = 0;
+  async function load() {
+    const own = ++newest;
+    const answer = await get(`/ui/odds?aim=${encodeURIComponent(aim.move)}`).catch(() => ({}));
+    if (own === newest) fill(line, answer.advice?.text);
+  }
+  load();
+  if (forTv || !table.may_keep || offers.length < 2) return line;
+  const choice = select([{ value: "", label: msg("Aim for…") }, ...offers.map(({ move, label }) => ({ value: move, label }))], aim.move);
+  choice.setAttribute("aria-label", msg("Aim for…"));
+  choice.addEventListener("change", () => ((aim.move = choice.value), load()));
+  return [choice, line];
 }
 
 function confetti(animals) {
