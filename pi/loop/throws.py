@@ -84,7 +84,7 @@ class Throws:
             lifted = [[die.value for die in group] for group in seen.lifted] if seen else []
             keep = holding.keep_seen(game, count, stayed, lifted)
             # After a throw whose keepers no one named, the dice in the tray are not those that the game has.
-            if keep is None or (keep and isinstance(self.asked, WhichKept)):
+            if keep is None or (keep and seen and isinstance(self.asked, WhichKept)):
                 held, keeps = self._held(roll, seen), tuple(holding.every_keep(game, count, stayed))
                 self.ask(WhichKept(held.throw, held.dice, held.image, keeps=keeps))
             else:

@@ -12,12 +12,12 @@ from pi.loop import commands
 from pi.loop.loop import Loop
 from pi.soak.film import Film, Said, serving
 from pi.soak.marks import Mark
+from pi.soak.players import MOST_COMMANDS
 from scoring import Game, Keep, Roll, Stop
 from vision.simulator import SimDie
 from vision.soak.holding import Hold, Holder
 
 PATIENCE_S = 3.0  # with the scoreboard silent, before the player types the roll
-MOST_UNDOS = 8
 
 
 @dataclass(frozen=True)
@@ -135,12 +135,14 @@ class _Player:
     def _put_right(self) -> Iterator[None]:
         """Undo back to a move that was really made, and type those that followed it."""
         truth = self._truth
-        for _ in range(MOST_UNDOS):
+        for _ in range(MOST_COMMANDS):
             length = self.loop.snapshot.game.length
             if length <= truth.length and self._shows(truth.cut_to(length)):
                 break
             yield from self._send(commands.Undo())
-        while (length := self.loop.snapshot.game.length) < truth.length:
+        for _ in range(MOST_COMMANDS):
+            if (length := self.loop.snapshot.game.length) >= truth.length:
+                break
             move = truth.steps()[length].move
             yield from self._send(_command_for(move))
             if isinstance(move, Keep) and not self._shows(truth.cut_to(self.loop.snapshot.game.length)):

@@ -84,6 +84,12 @@ def test_a_keep_answers_the_question_or_spares_it(yatzy):
     assert showing(yatzy) == "11155"
 
 
+def test_a_keep_and_a_roll_by_hand_replace_a_throw_in_question(yatzy):
+    yatzy.throw("55")
+    yatzy.enter("keep 3 3", "222")
+    assert (showing(yatzy), yatzy.snapshot.question) == ("22233", None)
+
+
 def test_the_tray_overrules_a_keep_that_was_not_followed(yatzy):
     yatzy.enter("keep 3 3")
     yatzy.throw("12345")
