@@ -1,7 +1,9 @@
 """What can go wrong with a camera, a file of frames or the pins."""
 
+from dicecam.errors import DicecamError
 
-class HardwareError(Exception):
+
+class HardwareError(DicecamError):
     """A device or a source failed. The message names the cause and the cure."""
 
 

@@ -81,9 +81,22 @@ def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, spea
         voice = Voice(speaker, settings, loop.store.colours)
         loop.add_output(voice)
         loop.settings.follow(voice.configure)
+    if settings.mqtt.broker:
+        _publish_to_mqtt(stack, loop, settings)
     for notice in loop.store.notices:
         loop.say(notice)
     stack.enter_context(on_signals(loop.close))
+
+
+def _publish_to_mqtt(stack: ExitStack, loop: Loop, settings: Settings) -> None:
+    try:
+        from pi.outputs.mqtt import Mqtt
+    except ImportError:
+        log.warning("Going on without MQTT, which needs one more package: pip install 'paho-mqtt>=2.1'")
+        return
+    mqtt = Mqtt(settings.mqtt)
+    stack.callback(mqtt.close)
+    loop.add_output(mqtt)
 
 
 def open_scoreboard(

@@ -1,8 +1,8 @@
 """The errors that the application raises. Each message names the cause and the cure."""
 
-
-class DicecamError(Exception):
-    """An input or a device failed: exit status 1."""
+from dicecam.errors import (
+    DicecamError as DicecamError,  # by itself, an input or a device failed: exit status 1
+)
 
 
 class WrongCallError(DicecamError):

@@ -30,6 +30,20 @@ class SettingsError(DicecamError):
 
 
 @dataclass(frozen=True)
+class MqttOptions:
+    broker: str = ""  # HOST or HOST:PORT; with none, nothing is published
+    username: str = ""
+    password: str = field(default="", repr=False)
+    topic: str = "dicecam"
+    discovery: bool = True
+
+    @property
+    def address(self) -> tuple[str, int]:
+        host, _, port = self.broker.partition(":")
+        return host, int(port or 1883)
+
+
+@dataclass(frozen=True)
 class Settings:
     """Everything that the file can say, with its defaults."""
 
@@ -54,6 +68,8 @@ class Settings:
     volume: int = 100
     calls: str = "brief"
     say: Mapping[str, str] = field(default_factory=dict)  # names, and how to spell them for the voice
+    origins: tuple[str, ...] = ()  # other sites that may watch, spelt as browsers send them
+    mqtt: MqttOptions = field(default_factory=MqttOptions)
 
     def __post_init__(self) -> None:
         # The calibration and the camera's own anti-flicker must agree on the mains.
@@ -87,7 +103,7 @@ def parse_settings(text: str) -> Settings:
     """Turn the file's text into settings, or raise SettingsError with the fix."""
     document = _parse_toml(text)
     _check_version(document.pop("version", VERSION))
-    values: dict[str, dict[str, Any]] = {"": {}, "camera": {}, "pins": {}}
+    values: dict[str, dict[str, Any]] = {"": {}, "camera": {}, "pins": {}, "mqtt": {}}
     for section, table in document.items():
         if section not in KEYS or not isinstance(table, dict):
             raise SettingsError(_unknown_section(section, table))
@@ -96,7 +112,9 @@ def parse_settings(text: str) -> Settings:
             values[owner][name or key] = _key(section, key).parse(f"{key} in [{section}]", value)
     pins = Pins(**values["pins"])
     _check_pins_differ(pins)
-    return Settings(**values[""], camera=CameraOptions(**values["camera"]), pins=pins)
+    return Settings(
+        **values[""], camera=CameraOptions(**values["camera"]), pins=pins, mqtt=MqttOptions(**values["mqtt"])
+    )
 
 
 @dataclass(frozen=True)
@@ -107,10 +125,11 @@ class Key:
     fits: Callable[[Any], bool]
     target: str = ""  # "field" or "part.field"; with no field name, the key's own name
     convert: Callable[[Any], Any] = lambda value: value
+    secret: bool = False  # errors go to the log, and must not quote it
 
     def parse(self, where: str, value: object) -> object:
         if not self.fits(value):
-            shown = json.dumps(value, default=str, ensure_ascii=False)[:60]
+            shown = "that" if self.secret else json.dumps(value, default=str, ensure_ascii=False)[:60]
             raise SettingsError(f"{where} can't be {shown}. Give {self.wanted}.")
         return self.convert(value)
 
@@ -142,6 +161,17 @@ def _rule_text(value: object) -> str:
     return ",".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
 
 
+def _is_address(value: object, pattern: str) -> bool:
+    match = re.fullmatch(pattern, value, re.ASCII | re.IGNORECASE) if isinstance(value, str) else None
+    return match is not None and 0 < int(match["port"] or 1) <= 65_535
+
+
+def _as_browsers_send(origin: str) -> str:
+    origin = origin.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80")
+
+
+_HOST_AND_PORT = r"[\w-]{1,63}(?:\.[\w-]{1,63})*(?::(?P<port>\d{1,5}))?"
 _SWITCH = Key("true or false, without quotes", lambda v: isinstance(v, bool))
 _PIN = Key(
     'a GPIO (BCM) number from 2 to 27, not a position on the header, or "none"',
@@ -198,7 +228,27 @@ KEYS: Mapping[str, Mapping[str, Key]] = {
             lambda v: isinstance(v, dict) and all(isinstance(each, str) for each in v.values()),
         ),
     },
-    "scoreboard": {"host": _text('an address, such as "0.0.0.0"', r"[\w.:-]+"), "port": _integer(1, 65_535)},
+    "scoreboard": {
+        "host": _text('an address, such as "0.0.0.0"', r"[\w.:-]+"),
+        "port": _integer(1, 65_535),
+        "origins": Key(
+            'a list of sites with no path and no *, such as ["http://homeassistant.local:8123"]',
+            lambda v: _list_of(v, lambda each: _is_address(each, rf"https?://{_HOST_AND_PORT}/?")),
+            convert=lambda v: tuple(map(_as_browsers_send, v)),
+        ),
+    },
+    "mqtt": {
+        "broker": Key(
+            'a host, such as "homeassistant.local" or "192.168.1.5:1883"',
+            lambda v: v == "" or _is_address(v, rf"(?:mqtt://)?{_HOST_AND_PORT}"),
+            "mqtt.",
+            lambda v: v.lower().removeprefix("mqtt://"),
+        ),
+        "username": _text("a name in quotes", r"[^\x00]{0,1000}", "mqtt."),
+        "password": replace(_text("text in quotes", r"[^\x00]{0,1000}", "mqtt."), secret=True),
+        "topic": _text('letters, digits, - and /, such as "dicecam"', r"(?a)[\w-]+(/[\w-]+)*", "mqtt."),
+        "discovery": replace(_SWITCH, target="mqtt."),
+    },
     "pins": {
         "stop_button": _PIN,
         "continue_button": _PIN,

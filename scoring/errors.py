@@ -1,7 +1,9 @@
 """The errors that scoring raises. Each message names the cause and the cure."""
 
+from dicecam.errors import DicecamError
 
-class ScoringError(Exception):
+
+class ScoringError(DicecamError):
     """Something asked of a game can't be done."""
 
 

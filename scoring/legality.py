@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 def checked(game: Game, move: Move) -> Move:
     """Return the move as the rulebook spells it, or raise IllegalMove."""
+    if not isinstance(move, Move):
+        raise IllegalMove(f"{move!r:.40} is no move. Give one such as Roll((3, 4, 6)) or Stop().")
     if game.over and not isinstance(move, Rename):
         winners = words.listed(game.winners)
         raise IllegalMove(

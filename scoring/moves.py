@@ -1,7 +1,9 @@
 """The moves of a game, and rolls as people type them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from numbers import Integral
 
 from scoring.errors import BadRoll
 from scoring.message import msg
@@ -12,6 +14,11 @@ FACES = (1, 2, 3, 4, 5, 6)
 _SEPARATORS = re.compile(r"[\s,;+\-\u2010-\u2015\u2212\u30fb\u30fc]+")
 
 
+def _plain_number(value: object) -> object:
+    """NumPy's integers are faces too."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
 @dataclass(frozen=True)
 class Roll:
     """The dice just thrown. `picture` is a name that travels with the roll; the rules never look at it."""
@@ -20,7 +27,8 @@ class Roll:
     picture: str | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "values", tuple(self.values))
+        given = self.values if isinstance(self.values, Iterable) else (self.values,)
+        object.__setattr__(self, "values", tuple(map(_plain_number, given)))
         if not self.values:
             raise BadRoll(
                 msg("A roll needs at least one die. Give the value of each, such as 3 4 6.", code="bad_roll")

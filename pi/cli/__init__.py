@@ -8,11 +8,8 @@ from collections.abc import Sequence
 
 import click
 
-from calibration.errors import CalibrationError
-from hardware.errors import HardwareError
 from pi.errors import DicecamError, WrongCallError
 from scoring.errors import RulebookError, ScoringError
-from vision.errors import VisionError
 
 # The summaries stand here so that --help imports no command, and with it no OpenCV.
 COMMANDS = {
@@ -89,7 +86,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), FAILED)
     except (WrongCallError, ScoringError) as error:
         return _fail(str(error), WRONG_CALL)
-    except (DicecamError, CalibrationError, HardwareError, VisionError) as error:
+    except DicecamError as error:
         return _fail(str(error), FAILED)
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), FAILED)

@@ -112,7 +112,7 @@ install_program() {
     $dry_run || numpy=$("$PYTHON" -I -c 'import numpy; print(numpy.__version__)')
     run "$PYTHON" -m venv --system-site-packages "$release"
     run "$release/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir \
-        --no-warn-conflicts --only-binary :all: "numpy==$numpy" "$CLONE"
+        --no-warn-conflicts --only-binary :all: "numpy==$numpy" "${CLONE}[mqtt]"
     step "Loading its libraries and reading a simulated throw, to check it"
     run "$release/bin/python" -I -m pi.install.self_test "${pi_modules[@]}"
     if [[ -f $UNIT ]] && systemd_is_running; then run systemctl stop dicecam; fi

@@ -8,7 +8,7 @@ from scoring.message import code_of
 
 Kind = Literal[
     "start",  # game, players, resumed
-    "roll",  # player, values, frame
+    "roll",  # player, values, frame, points, dead, effect, turn_total
     "stop",  # player, banked
     "skip",  # player, banked
     "finish",  # player, banked
@@ -19,6 +19,7 @@ Kind = Literal[
     "keep",  # player, values
     "move",  # player, move, points: one of the rulebook's own
     "offer",  # move, label, points: what Stop would now do
+    "turn-end",  # player, points, score, cause: however the turn ended
     "turn",  # player: who rolls next, at a new turn and after undo, redo or mend
     "win",  # winners
     "continue",  # player

@@ -14,6 +14,8 @@ from scoring.changes import changes
 from scoring.correction import Correction, CorrectionKind, Unscored
 from scoring.mending import turn_ender
 from scoring.message import joined, msg, plural
+from scoring.moves import verb_of
+from scoring.views import step_json
 
 
 class Scorekeeper:
@@ -50,24 +52,29 @@ class Scorekeeper:
 
     def roll(self, roll: scoring.Roll, frame: int | None) -> None:
         step = self._make(roll)
-        details = {"player": self.game.name_at(step.seat), "values": list(roll.values), "frame": frame}
+        told = step_json(self.game, step)
+        details = {
+            **{key: told[key] for key in ("player", "values", "points", "dead", "effect")},
+            "turn_total": step.after.turn_total,
+            "frame": frame,
+        }
         self._announce(Event("roll", details, calls.roll(self.game, step, roll)))
         if self.game.players and (step.turn_ended or step.roll_off):
-            self._announce_next()
+            self._announce_turn_end(step)
 
     def play(self, move: scoring.Move) -> None:
         """Make a move that is neither a roll nor a Stop."""
         step = self._make(move)
         self._announce(move_event(self.game, step))
         if step.turn_ended or step.roll_off:
-            self._announce_next()
+            self._announce_turn_end(step)
 
     def stop(self, forgotten: bool = False) -> None:
         """A `forgotten` Stop ends the turn even in a game that has none."""
         step = self._make(turn_ender(self.game) if forgotten else scoring.Stop())
         details = {"player": self.game.players[step.seat], "banked": step.banked}
         self._announce(Event("stop", details, calls.bank(self.game, step)))
-        self._announce_next()
+        self._announce_turn_end(step)
 
     def undo(self, in_question: Unscored | None) -> None:
         game, lead = self.game, ""
@@ -166,6 +173,17 @@ class Scorekeeper:
     def _announce_start(self, resumed: bool) -> None:
         details = {"game": self.game.rules.name, "players": list(self.game.players), "resumed": resumed}
         self._announce(Event("start", details, calls.start(self.game, resumed)))
+        self._announce_next()
+
+    def _announce_turn_end(self, step: scoring.Step) -> None:
+        if not step.roll_off:
+            details = {
+                "player": self.game.players[step.seat],
+                "points": step.turn_points,
+                "score": step.after.scores[step.seat],
+                "cause": verb_of(step.move),
+            }
+            self._announce(Event("turn-end", details))
         self._announce_next()
 
     def _announce_next(self) -> None:

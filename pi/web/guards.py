@@ -7,7 +7,6 @@ from typing import TypeVar
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from calibration.errors import CalibrationError
 from pi.errors import DicecamError, RefusedError
 from pi.storage.errors import NotFoundError
 from pi.web.address import is_our_name
@@ -16,17 +15,20 @@ from pi.web.devices import Device
 from pi.web.languages import language_of
 from pi.web.pairing import TooManyError, WrongCodeError
 from pi.web.stream import message
-from scoring import BadSetup, ScoringError
+from scoring import BadSetup
 from scoring.message import Message, code_of, msg
 
 H = TypeVar("H", bound=Handler)
 COOKIE = "dicecam"
+TV_PATH = "/tv"  # the one page that may be framed: it has nothing to tap
 
+_FOR_NAMED_ORIGINS = ("/api/events", "/api/state")
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; "
+    "require-trusted-types-for 'script'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
+    "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -60,7 +62,8 @@ async def keep_strangers_out(request: web.Request, handler: Handler) -> web.Stre
     host = request.headers.get("Host", "")
     if not is_our_name(host, context.host):
         raise web.HTTPMisdirectedRequest(text="dicecam does not go by that name. Use its .local name or IP.")
-    if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}".lower():
+    own = request.headers.get("Origin", f"http://{host}").lower() == f"http://{host}".lower()
+    if not (own or _named_origin(request)):
         raise web.HTTPForbidden(text="Pages of other sites may not use dicecam. Open its own scoreboard.")
     if error := request.match_info.http_exception:
         raise error
@@ -91,7 +94,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
         return failure(error.status, _BY_STATUS.get(error.status, error.text), kept)
     except TooManyError as error:
         return failure(HTTPStatus.TOO_MANY_REQUESTS, error, {"Retry-After": str(error.wait_s)})
-    except (DicecamError, ScoringError, CalibrationError) as error:
+    except DicecamError as error:
         return failure(_status_of(error), error)
     except ConnectionError:
         return failure(HTTPStatus.BAD_REQUEST, msg("The connection broke. Try again.", code="connection"))
@@ -114,10 +117,21 @@ async def announce_changes(request: web.Request, handler: Handler) -> web.Stream
             request.app[CONTEXT].pages.send(message("written", {}))
 
 
-async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+    if origin := _named_origin(request):
+        response.headers["Access-Control-Allow-Origin"] = origin
+    if request.path == TV_PATH and (origins := request.app[CONTEXT].loop.settings.now.origins):
+        response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {' '.join(origins)}"
     response.headers["Server"] = "dicecam"
     response.headers.setdefault("Cache-Control", "no-store")
+
+
+def _named_origin(request: web.Request) -> str | None:
+    """The request's origin, if the settings name it and it asks only for what any viewer may read."""
+    origin = request.headers.get("Origin", "")
+    watches = request.method == "GET" and request.path in _FOR_NAMED_ORIGINS
+    return origin if watches and origin in request.app[CONTEXT].loop.settings.now.origins else None
 
 
 def _status_of(error: Exception) -> HTTPStatus:

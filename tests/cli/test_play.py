@@ -40,7 +40,7 @@ def lines_of(capsys, *arguments):
 
 def test_every_way_of_typing_gives_the_contracts_events():
     lines = typed("3 5 4 2 1\n\n3,4,6\r\n  CONTINUE \n2-1-4\nUndo\nredo\n53\nSTOP")
-    assert of("roll", lines)[1] == {"event": "roll", "player": "Ann", "values": [3, 4, 6], "frame": None}
+    assert of("roll", lines)[1].items() >= {"player": "Ann", "values": [3, 4, 6], "frame": None}.items()
     assert not of("refused", lines)
     assert lines[-1] == {
         "event": "end",

@@ -99,7 +99,7 @@ def test_a_mistake_is_named_with_its_fix(tmp_path, text, told):
 @pytest.mark.parametrize("value", ["-1", "1.5", "nan", "[[1]]", "[{}]", "1979-05-27", '""'])
 def test_no_setting_takes_nonsense(value):
     for section, keys in KEYS.items():
-        for key in keys:
+        for key in keys.keys() - ({"broker", "username", "password"} if value == '""' else set()):
             with pytest.raises(SettingsError, match=key):
                 parse_settings(f"[{section}]\n{key} = {value}")
 

@@ -65,7 +65,9 @@ def test_the_stream_starts_with_the_state_and_then_tells_each_roll(table):
         assert next(events) == {"event": "state", **table.state()}
         table.play("35421")
         roll, state = islice(events, 2)
-    assert roll == {"event": "roll", "player": "Ann", "values": [3, 5, 4, 2, 1], "frame": None}
+    assert (
+        roll.items() >= {"event": "roll", "player": "Ann", "values": [3, 5, 4, 2, 1], "frame": None}.items()
+    )
     assert (state["turn_total"], state["dice"]) == (8, 3)
 
 

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from pi.web.address import is_loopback
 from pi.web.context import CONTEXT
-from pi.web.guards import is_paired, open_to_all
+from pi.web.guards import TV_PATH, is_paired, open_to_all
 from pi.web.languages import language_of
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -28,6 +28,7 @@ routes = web.RouteTableDef()
 
 
 @routes.get("/")
+@routes.get(TV_PATH)
 @routes.get("/static/{name:.+}")
 @open_to_all
 async def static_file(request: web.Request) -> web.StreamResponse:

@@ -34,6 +34,9 @@ const PAGES = new Map([
 // These change nothing on the board, or too much to follow, and would be lost on those with no sound.
 const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend", "skip", "join", "leave", "finish", "rename", "head-start"]);
 
+// Other sites may frame this address, so it shows the TV view and leads nowhere else.
+const TV_ONLY = location.pathname === "/tv";
+
 const element = (id) => document.getElementById(id);
 let leaving = new AbortController();
 let tab = "play";
@@ -50,7 +53,7 @@ async function showPage() {
   place = (history.state?.seen && places.get(location.hash)) || { top: 0 };
   places.set(location.hash, place);
   history.replaceState({ seen: true }, "");
-  const [name, argument] = location.hash.slice(1).split("/");
+  const [name, argument] = TV_ONLY ? ["tv"] : location.hash.slice(1).split("/");
   const page = PAGES.get(name) ?? PAGES.get("play");
   tab = page.tab;
   document.body.dataset.page = tab;
@@ -111,6 +114,8 @@ watch(() => {
 });
 
 document.documentElement.lang = LANGUAGE;
+document.documentElement.classList.toggle("transparent", TV_ONLY && new URLSearchParams(location.search).has("transparent"));
+element("nav").hidden = TV_ONLY;
 element("nav").setAttribute("aria-label", msg("Pages"));
 element("notices").setAttribute("aria-label", msg("Notices"));
 guardTaps();

@@ -1,0 +1,49 @@
+"""Follows a source's throws with no game, for `dicecam rolls` and for Python programs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from hardware.frames import FrameSource
+from hardware.sources import is_live, open_source
+from pi.loop.tray import Tray
+from pi.paths import data_folder
+from pi.settings import load_settings
+from vision.tracking import Event
+
+MOST_DICE = 40
+
+
+def open_tray(stack: ExitStack, source: str, data: Path | None) -> tuple[FrameSource, Tray]:
+    from pi.learning import Learning
+    from pi.loop.watched_tray import WatchedTray
+    from vision.reader import Reader
+
+    data = data_folder(data, live=is_live(source))
+    settings = load_settings(data)
+    camera = stack.enter_context(open_source(source, settings.camera, data))
+    reader, learning = Reader(), None
+    if data:
+        learning = Learning(data, reader, source=camera, mains_hz=settings.mains_hz)
+        stack.callback(learning.close)
+    return camera, WatchedTray(reader, settings.accept_placed, learning)
+
+
+def tray_events(
+    camera: FrameSource, tray: Tray, tell: Callable[[str], None], stopped: Callable[[], bool] = lambda: False
+) -> Iterator[tuple[Event, int]]:
+    """Yield what the tracker says, with the number of the newest frame. Notices go to `tell`."""
+    index = 0
+    camera.skip_unless(tray.wants)
+    for frame in camera.frames():
+        if stopped():
+            return
+        index = frame.index
+        if camera.live:
+            tray.watch(frame, wake=lambda: None)  # what it finds is collected with the next frame
+        if event := tray.see(frame):
+            yield event, index
+        for notice in tray.take_notices():
+            tell(notice)
+    if event := tray.finish():
+        yield event, index
