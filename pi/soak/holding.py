@@ -17,7 +17,7 @@ from scoring import Game, Keep, Roll, Stop
 from vision.simulator import SimDie
 from vision.soak.holding import Hold, Holder
 
-PATIENCE_S = 3.0  # with the scoreboard silent, before the player types the roll
+PATIENCE_S = 6.0  # with the scoreboard silent, before the player types the roll
 
 
 @dataclass(frozen=True)
