@@ -126,7 +126,7 @@ class KnownFloor:
         if image is None or not self._rests or _within(np.array(self._rests), die, AMONG):
             return True
         self._floor = self._floor or [find_floor(image, size_of(image), self._rests, die.size)]
-        return self._floor[0] is None or _within(self._floor[0].outline, die, self._floor[0].margin)
+        return self._floor[0] is None or _within(self._floor[0].outline, die, MARGIN)
 
 
 def _within(points: Image, die: Die, widths: float) -> bool:

@@ -15,7 +15,7 @@ SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 # The tilt that is worth a question, in standard deviations. The reader errs most beside other dice.
 AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 4.5}
-ELSEWHERE = {Prop.UNSEEN: 6.0, Prop.DIE: 4.5, Prop.TOUCHING: 11.0, Prop.NONE: 6.5}
+ELSEWHERE = {Prop.UNSEEN: 5.3, Prop.DIE: 4.3, Prop.TOUCHING: 6.5, Prop.NONE: 6.0}
 # In die widths. Two dice that lie flat are further apart than the first, even in a steep view.
 STACKED, CROWDED = 0.72, 0.9
 SURROUNDINGS_PX = 8  # to a die width

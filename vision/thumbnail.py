@@ -96,7 +96,7 @@ def difference(
         half_step = cv2.addWeighted(one.tone, 0.5, other.tone, -0.5, 128)
         along, across = (cv2.absdiff(half_step, cv2.blur(half_step, size)) for size in ((15, 1), (1, 15)))
         outline = cv2.addWeighted(cv2.min(along, across), 2, slack, -1, 0)
-        things |= above(outline, outline_tones + min(spread, 10) / 2) | above(depth, SOLID_TONES + spread / 2)
+        things |= above(outline, outline_tones + spread / 2.5) | above(depth, SOLID_TONES + spread / 2)
     return things, above(depth, SHADE_TONES + spread)
 
 

@@ -3,11 +3,10 @@
 import itertools
 import math
 from collections import deque
-from copy import copy
 from dataclasses import replace
 from functools import partial
 
-from vision.boxes import around, spanning
+from vision.boxes import around, overlap, spanning
 from vision.fixtures import is_fixture
 from vision.ground_plane import GroundPlane, is_stacked, surroundings, wall_behind
 from vision.reading import Die, Doubt, Image
@@ -27,10 +26,10 @@ class Tracks:
         self._detector, self._history = detector, History()
         self._tracks: list[Track] = []
         self._jobs: list[Job] = []
-        self._done: deque[Region] = deque(maxlen=16)
+        self._done: list[Region] = []
         self._image: Image | None = None
         self._first: Image | None = None
-        self._unread_s = self._flying_s = self._active_s = -math.inf
+        self._unread_s = self._flying_s = self._active_s = self._probed_s = -math.inf
         self.requests: deque[Region] = deque()  # any thread may add one
 
     def update(self, seen: Observation) -> Scene:
@@ -42,19 +41,24 @@ class Tracks:
         self._jobs = [job for job in self._jobs if now_s - job.due_s < tuning.SPIN_S]
         self._jobs += [Job(region, now_s) for region in seen.regions]
         while self.requests:
-            self._jobs.append(Job(self.requests.popleft(), now_s, 1))
+            self._jobs.append(Job(self.requests.popleft(), now_s, 1, forced=True))
+        if min(now_s - last.flying_since_s - tuning.FLIGHT_S, now_s - self._probed_s - tuning.RESTLESS_S) > 0:
+            self._jobs += [Job(Region(box, now_s), now_s, forced=True) for box in seen.flying]
+            self._probed_s = now_s
         for track in self._tracks:
             self._follow(track, seen, images and images[0])
         if images and (due := [job for job in self._jobs if job.due_s <= now_s and not job.is_blocked(seen)]):
             self._jobs = [job for job in self._jobs if job not in due]
             self._read(due, seen, *images)
-        self._flying_s = now_s if seen.flying else self._flying_s
+        resting = [around(track.die, 0) for track in self._tracks if track.seen_s == now_s]
+        if any(not any(overlap(box, place) for place in resting) for box in seen.flying):
+            self._flying_s = now_s
         size, alone = self._detector.die_px or 0, seen.hand_still_s > tuning.CALM_S
         flew = alone and any(self._history.flight(box, size, now_s) for box in seen.flying[:1])
         soon = (job for job in self._jobs if job.attempt < QUICK_READS and not job.is_blocked(seen))
         self.scene = Scene(
             now_s,
-            tuple(map(copy, self._tracks)),
+            tuple(Track(**vars(track)) for track in self._tracks),
             seen.began_s,
             seen.hand_in_area,
             seen.hand_still_s,
@@ -89,20 +93,19 @@ class Tracks:
             track.see(seen.time_s, touched)
             return
         track.presence, track.touched = Presence.COVERED, track.touched or touched
-        if not (changed or image is None or any(job.region.holds(track.die) for job in self._jobs)):
+        in_view = not (changed or (touched and seen.hand_still_s < tuning.HELD_WAIT_S))
+        if in_view and not (image is None or any(job.region.holds(track.die) for job in self._jobs)):
             self._jobs.append(Job(Region(around(track.die, 0.5), track.seen_s), seen.time_s))
 
     def _read(self, jobs: list[Job], seen: Observation, image: Image, earlier: Image) -> None:
+        self._done = [done for done in self._done if seen.time_s - done.rest_s < tuning.LATE_DIE_S]
         size, now_s, read = self._detector.die_px, seen.time_s, list[Track]()
         found = self._detector.detect(image, jobs, seen)
         for die in sorted(found, key=lambda die: -die.confidence):
             job = max((job for job in jobs if job.region.holds(die)), key=lambda job: job.region.rest_s)
-            if (
-                die.doubt
-                and seen.shows(seen.hand, around(die, 0.3))
-                and seen.hand_still_s < tuning.HELD_WAIT_S
-            ):
-                continue  # a finger may be in the way
+            under_hand = seen.shows(seen.hand, around(die, 0.3)) and seen.hand_still_s < tuning.HELD_WAIT_S
+            if die.doubt and (under_hand or (job.forced and seen.shows(seen.hidden, around(die, 0.3)))):
+                continue  # a finger may be in the way, or it may be spinning on a corner
             if (
                 match(template(image, die), earlier, die, 1 if seen.warp is None else 4)
                 < tuning.AT_REST_MATCH
@@ -110,7 +113,11 @@ class Tracks:
                 # It spins, too smoothly for a thumbnail to show.
                 if job.attempt * tuning.REREADS_S[0] < tuning.SPIN_S:
                     self._jobs.append(
-                        Job(Region(around(die, 0.5), now_s), now_s + tuning.REREADS_S[0], job.attempt + 1)
+                        Job(
+                            Region(around(die, 0.5), now_s, before=job.region.before),
+                            now_s + tuning.REREADS_S[0],
+                            job.attempt + 1,
+                        )
                     )
                 continue
             track = self._associate(die, image, job.region, read) or self._begin(
@@ -123,14 +130,16 @@ class Tracks:
             regions = [job.region for job in jobs if job.region.holds(track.die)]
             if track not in read:
                 self._miss(track, regions, seen, image, read)
-            if regions and track.presence is Presence.RESTING:
+            if (
+                regions
+                and track.presence is Presence.RESTING
+                and not (track.confirmed and track.die.doubt is Doubt.LEANING)
+            ):
                 self._check_again(track, image, now_s)
         self._image = image if read else self._image
         self._look_for_more(jobs, seen)
         if self._detector.die_px and not agree(self._detector.die_px, size):  # earlier reads were blind
-            self._jobs += [
-                Job(done, now_s, 1) for done in self._done if now_s - done.rest_s < tuning.LATE_DIE_S
-            ]
+            self._jobs += [Job(done, now_s, 1) for done in self._done]
         self._done += (job.region for job in jobs if job.region.width and not job.attempt)
 
     def _associate(self, die: Die, image: Image, region: Region, taken: list[Track]) -> Track | None:
@@ -150,11 +159,12 @@ class Tracks:
         track = Track(next(_ids), die, seen.began_s, seen.time_s, surroundings=surroundings(die, before))
         missing = [other for other in self._tracks if other.presence is not Presence.RESTING]
         self._tracks.append(track)
-        replaces = any(t.rest_s > seen.began_s and t.distance(die) < tuning.ONE_PLACE for t in missing)
+        # What was there before is print, unless that was a die which has left, or print that this one hides.
+        under = [t.rest_s for t in missing if t.distance(die) < tuning.ONE_PLACE]
+        olds = [] if seen.began_s in under else [self._first] if under else [before, self._first]
         hiding = [t.die for t in beside if t.rest_s > seen.began_s and 0.5 < t.distance(die) < tuning.NEAR]
-        if seen.time_s == seen.began_s or (
-            not replaces
-            and any(is_fixture(die, image, old, hiding) for old in (before, self._first) if old is not None)
+        if seen.time_s == seen.began_s or any(
+            old is not None and is_fixture(die, image, old, hiding) for old in olds
         ):
             return track
         rest_s = track.rest_s = region.rest_s
@@ -179,7 +189,11 @@ class Tracks:
             regions or track.presence is Presence.COVERED
         ):
             track.lose(seen.time_s)
-        elif not regions or seen.shows(seen.hand, place) or seen.shows(seen.hidden, place):
+        elif (
+            all(region.beside_hand for region in regions)
+            or seen.shows(seen.hand, place)
+            or seen.shows(seen.hidden, place)
+        ):
             return
         elif track.match(image) < tuning.SAME_FACE_MATCH:
             track.lose(seen.time_s)
@@ -188,10 +202,8 @@ class Tracks:
             track.see(seen.time_s, track.touched)
             track.tries += 1
             if not track.confirmed and track.tries >= QUICK_READS:
-                track.die, track.confirmed = (
-                    replace(track.die, doubt=track.die.doubt or Doubt.MAYBE_DIE),
-                    True,
-                )
+                track.die = replace(track.die, doubt=track.die.doubt or Doubt.MAYBE_DIE)
+                track.confirmed, track.counted = True, track.counted and len(track.reads) > 1
 
     def _check_again(self, track: Track, image: Image, now_s: float) -> None:
         """Judge a die's slant by the others', and plan a second opinion on one that is not yet plain."""
@@ -205,11 +217,9 @@ class Tracks:
             self.ground.check_camera([track.die, *others], image.shape)
             wall = partial(wall_behind, track.surroundings)
             if is_stacked(track.die, others) or self.ground.leans(track.die, others, image.shape, wall):
-                track.die, track.confirmed = (
-                    replace(track.die, doubt=Doubt.LEANING),
-                    track.tries >= QUICK_READS,
-                )
-        wanted = not track.confirmed or (track.die.doubt and track.rest_s > self.scene.began_s)
+                track.lean()
+        may_clear = track.die.doubt not in (None, Doubt.LEANING) and track.rest_s > self.scene.began_s
+        wanted = may_clear or not track.confirmed
         if wanted and track.tries <= len(tuning.REREADS_S):
             self._jobs = [job for job in self._jobs if job.region.width or not job.region.holds(track.die)]
             region = Region(around(track.die, 0.3), track.rest_s)
@@ -225,6 +235,8 @@ class Tracks:
                     one.distance(other) < tuning.HEAP for one, other in itertools.combinations(here, 2)
                 )
                 if job.attempt < (2 if flew else int(heap or not (here or seen.moving))):
-                    self._jobs.append(Job(region, seen.time_s + tuning.REREADS_S[0], job.attempt + 1, flew))
+                    self._jobs.append(
+                        Job(region, seen.time_s + tuning.REREADS_S[0], job.attempt + 1, flew=flew)
+                    )
                 elif flew:
                     self._unread_s = region.rest_s

@@ -93,11 +93,9 @@ def decide(scene: Scene, turn: Turn, on_floor: Callable[[Track], bool] = lambda 
         cause = Cause.LEFT_OVER
     if theirs == {Origin.UNKNOWN} and not turn.allows(len(dice)) and cause is Cause.TOO_FEW:
         return Decision(handled=handled)
-    if Origin.UNKNOWN in theirs:  # wait for the hand to go, unless it has gone to sleep there
+    if Origin.UNKNOWN in theirs:
         cause = cause or Cause.NOT_SEEN_ROLLING
-    ready = _is_ready(dice, cause, scene, turn) and (
-        Origin.UNKNOWN not in theirs or scene.hand_still_s > tuning.LATE_DIE_S
-    )
+    ready = Origin.UNKNOWN not in theirs and _is_ready(dice, cause, scene, turn)
     dice.sort(key=lambda track: (track.die.x, track.die.y))
     return Decision(tuple(dice), cause, ready, tuple(struck), handled)
 
@@ -113,11 +111,12 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
     moved = min((track.distance(source) for track in batch for source in sources), default=math.inf)
     in_place = all(any(track.distance(source) < tuning.NEAR for source in sources) for track in batch)
     # Dice that fell on floor which was still bare after the due ones had gone were in the hand meanwhile.
-    in_hand = (
-        max(t.bare_s for t in batch)
-        > max((t.gone_s for t in due or sources), default=-math.inf) + tuning.IN_HAND_S
+    left_s = (
+        t.seen_s + tuning.FLIGHT_S if t.presence is Presence.COVERED else t.gone_s for t in due or sources
     )
-    hidden = any(track.presence is Presence.COVERED for track in sources)
+    in_hand = max(track.bare_s for track in batch) > max(left_s, default=-math.inf) + tuning.IN_HAND_S
+    waiting = scene.hand_still_s < tuning.HELD_WAIT_S  # for a hand to show what it covers
+    hidden = waiting and any(track.presence is Presence.COVERED for track in sources)
 
     if not turned and (in_place or not (in_hand and tumbled(batch))):  # nudged, slid, flicked or carried
         return Origin.UNKNOWN if hidden else Origin.HANDLED
@@ -134,17 +133,19 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
         return Origin.TIE if fits and not sources and not spare else Origin.HANDLED
     if len(sources) - len(due) >= len(batch):  # dead dice set down with any face up
         return Origin.UNKNOWN if hidden else Origin.HANDLED
-    if picked is None and spare:
+    if picked is None and spare and waiting:
         return Origin.UNKNOWN
     if not any(on_floor(track) for track in batch):
-        return Origin.HANDLED
+        return Origin.TIE if fits and turn.counts and not sources else Origin.HANDLED
     if len(sources) < len(batch):
         return Origin.THROWN
+    if not (fits and turn.counts):
+        return Origin.HANDLED
     far = moved > 2 * tuning.NEAR or len(batch) > 1
-    if turn.counts and not in_place and (in_hand or (far and 2 * turned > len(batch))):
+    if not in_place and (in_hand or (far and 2 * turned > len(batch))):
         return Origin.THROWN
     # Turned by fingers, or shaken and dropped where they lay.
-    return Origin.TIE if fits and turn.counts and (turned > 1 or not in_place) else Origin.HANDLED
+    return Origin.TIE if turned > 1 or not in_place else Origin.HANDLED
 
 
 def snatched(before: Decision, now: Decision, scene: Scene, turn: Turn) -> Decision | None:
@@ -195,14 +196,29 @@ def _spare(scene: Scene, turn: Turn) -> int:
 def _sources(dice: Sequence[Track], scene: Scene, turn: Turn) -> Dice:
     """The known dice that are missing, and that these may be."""
     ids = {source for track in dice for source in track.sources}
-    known = (t for t in scene.tracks if (turn.is_old(t) or t.id in turn.asked) and t.counted)
-    missing = [track for track in known if track.id in ids and track.presence is not Presence.RESTING]
-    # What has lain there from the start, while others were thrown, may be print that a die now hides.
-    return [
-        t
-        for t in missing
-        if t.rest_s > scene.began_s or not turn.due or all(t.distance(die) > tuning.NEAR for die in dice)
+    held = [
+        t for t in scene.tracks if not _let_go([t]) and any(t.distance(die) < tuning.NEAR for die in dice)
     ]
+    known = (
+        t for t in scene.tracks if t.id in turn.asked or ((turn.is_old(t) or t in held) and not t.die.doubt)
+    )
+    missing = [track for track in known if track.id in ids and track.presence is not Presence.RESTING]
+    new = [track for track in scene.tracks if track.presence is not Presence.GONE and not turn.is_old(track)]
+
+    def is_print(track: Track) -> bool:
+        """It has lain there from the start, and a die now hides it."""
+        hidden = [other for other in new if other.distance(track) < tuning.NEAR]
+        played = turn.old_until_s > scene.began_s or len(dice) > 1 or tumbled(hidden)
+        return (
+            track.rest_s == scene.began_s and played and any(t.die.value != track.die.value for t in hidden)
+        )
+
+    def is_under_hand(track: Track) -> bool:
+        """What lies still on a dead die has not taken it."""
+        covered = track.presence is Presence.COVERED and track.id not in turn.due
+        return covered and scene.hand_still_s > tuning.HELD_WAIT_S
+
+    return [track for track in missing if not (is_print(track) or is_under_hand(track))]
 
 
 def _choose(batches: list[Dice], scene: Scene, turn: Turn) -> Dice:
@@ -244,13 +260,17 @@ def _without_struck(dice: Dice, scene: Scene, turn: Turn) -> tuple[Dice, Dice, b
         may_be &= source.rest_s > scene.began_s and not source.die.doubt
         if twin and source.distance(twin) < tuning.STRUCK_REACH and (too_many or may_be):
             pushed = twin  # unless it was tipped over, and a thrown die shows its face by chance
-            guessed |= (
-                source.distance(twin) > 1.1
-                and near[0] is not twin
-                and tuning.STRUCK_REACH / 2 > source.distance(near[0]) > tuning.ONE_PLACE
-            )
+            tipped = (t for t in near if abs(source.distance(t) - tuning.TIPPED) < tuning.SAME_PLACE)
+            beside = any(t.die.value not in (source.die.value, 7 - source.die.value) for t in tipped)
+            guessed |= beside and source.distance(twin) > tuning.TIPPED + tuning.SAME_PLACE
         elif near and (
-            too_many or (may_be and not source.touched and source.distance(near[0]) < tuning.STRUCK_REACH)
+            too_many
+            or (
+                may_be
+                and not turn.counts
+                and not source.touched
+                and source.distance(near[0]) < tuning.STRUCK_REACH
+            )
         ):
             pushed = twin or near[0]
             rivals = [t for t in near if t is near[0] or source.distance(t) < tuning.STRUCK_REACH]
@@ -273,8 +293,8 @@ def _objection(dice: Dice, turn: Turn) -> Cause | None:
 
 def _left_over(dice: Dice, scene: Scene, turn: Turn) -> bool:
     """Whether someone has picked from a throw in question. Only a doubtful die may be thrown again alone."""
-    taken = (t for t in scene.tracks if t.id in turn.asked and t.presence is Presence.GONE)
-    return any(t.id in turn.asked for t in dice) and any(t.touched and not t.die.doubt for t in taken)
+    lacking = (t for t in scene.tracks if t.id in turn.asked and t not in dice and t.counted)
+    return any(t.id in turn.asked for t in dice) and any(t.touched is not bool(t.die.doubt) for t in lacking)
 
 
 def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, turn: Turn) -> bool:

@@ -23,10 +23,11 @@ class Job:
     region: Region
     due_s: float
     attempt: int = 0
+    forced: bool = False  # it is read whatever moves there
     flew: bool = False  # something flew there, so a die of any size is worth looking for
 
     def is_blocked(self, seen: Observation) -> bool:
-        return self.region not in seen.regions and seen.shows(seen.hidden, self.region.box)
+        return not (self.forced or self.region in seen.regions) and seen.shows(seen.hidden, self.region.box)
 
 
 class Detector:
@@ -75,11 +76,11 @@ class Detector:
 
     def _measured(self, image: Image, regions: Sequence[Region], found: Found, tried: float | None) -> Found:
         """Take the size of the plain dice, and read again if it is far from the one tried."""
-        if not _sure(found):
+        if not (_sure(found) and any(region.width for region in regions)):
             return found
         size = statistics.median(_sure(found))
         self.die_px = (3 * self.die_px + size) / 4 if self.die_px and agree(size, self.die_px) else size
-        self.proven |= any(region.width for region in regions)
+        self.proven = True
         return found if agree(size, tried) else self._read(image, regions, size)
 
     def _read(self, image: Image, regions: Sequence[Region], size: float | None) -> Found:
@@ -100,7 +101,11 @@ class Detector:
                 )  # the ground plane judges slant
                 doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
                 found[replace(die, doubt=doubt)] = counted
-        return found
+        usual = statistics.median([self.die_px or 0, *(die.size for die in found)])
+        return {
+            replace(die, doubt=Doubt.LEANING) if die.size < tuning.FORESHORTENED * usual else die: counted
+            for die, counted in found.items()
+        }
 
 
 def agree(size: float, other: float | None) -> bool:

@@ -19,7 +19,7 @@ class Region:
     width: float | None = None  # of the thickest thing in it, if something arrived
     large: bool = False  # that thing may be lying on dice
     beside_hand: bool = False  # it will be handed on again when the hand has gone
-    before: Image | None = None  # a calm frame from before the change, if the last one may be too late
+    before: Image | None = None  # a calm frame from before the change
 
     def holds(self, die: Die) -> bool:
         return overlap(self.box, around(die, 0.25))
@@ -61,7 +61,7 @@ class History:
     def add(self, seen: Observation) -> None:
         if self._past and seen.changed is None and self._past[-1].changed is None:
             self._past.pop()
-        self._past.append(replace(seen, images=None, calm_image=None, hidden=None, hand=None))
+        self._past.append(replace(seen, images=None, calm_image=None, hidden=None, hand=None, regions=[]))
 
     def clear_s(self, box: Box, before_s: float) -> float:
         """The last time before then when nothing had changed in `box`."""
@@ -76,15 +76,13 @@ class History:
     def flight(self, end: Box, size: float, rest_s: float, after_s: float = -math.inf) -> bool:
         """Whether a chain of flying blobs leads from some way off to the middle of `end`."""
         x, y = (end[0] + end[2]) / 2, (end[1] + end[3]) / 2
-        box, links = (x, y, x, y), 0
+        box, links, end_s = (x, y, x, y), 0, rest_s
         for each in (each for each in reversed(self._past) if after_s < each.time_s < rest_s + 0.01):
             reach = widened(box, tuning.FLIGHT_SPEED * (rest_s - each.time_s) * size if links else 0)
             if blobs := [blob for blob in each.flying if overlap(blob, reach)]:
                 box, links, rest_s = reduce(spanning, blobs), links + 1, each.time_s
-                if (
-                    links > 1
-                    and max(x - box[0], y - box[1], box[2] - x, box[3] - y) > tuning.FLIGHT_REACH * size
-                ):
+                far = max(x - box[0], y - box[1], box[2] - x, box[3] - y) > tuning.FLIGHT_REACH * size
+                if (links > 1 and far) or (links > 4 and end_s - rest_s > tuning.SPINNING_S):
                     return True
             elif rest_s - each.time_s > tuning.CALM_S:
                 break

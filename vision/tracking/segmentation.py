@@ -133,7 +133,8 @@ class Segmenter:
         self._remember_pause(now_s, last_s)
         if not rests:
             self._handless_s = now_s
-            if now_s - self._moved_s >= tuning.STILL_S:
+            shaded = cv2.countNonZero(shade) > tuning.LARGE_SHARE * shade.size  # it may be a faint, slow hand
+            if now_s - self._moved_s >= (2 * tuning.HELD_WAIT_S if shaded else tuning.STILL_S):
                 self._follow_light()
             return
         # A hand of the table's colour shows only in pieces. A die has bare floor all round it.
@@ -170,7 +171,7 @@ class Segmenter:
             self._handless_s = now_s
         seen.changed, seen.hidden, self._active_s = changed, hidden, now_s
         if seen.warp is not None:  # warping blurs the model, so renew all that agrees with it
-            settled |= ~grown(changed, 2)
+            settled |= ~grown(changed | despeckled(shade), 2)
         if cv2.hasNonZero(settled):
             self._model = Thumbnail(cv2.copyTo(now.colour, settled, self._model.colour.copy()))
             self._unread &= ~settled
@@ -195,17 +196,20 @@ class Segmenter:
             came_at_once
             or now_s - rest_s > tuning.HAND_HOLD_S
             or blob.thickness < tuning.HAND_THICKNESS * self._width
+            or blob.area < tuning.HAND_AREA_STILL * self._width**2
         ):
             return False
-        if last_s - rest_s >= tuning.STILL_S:  # the rest was asked when it stopped
+        outline = blob.outline(self._now, self._model)
+        if not tuning.GHOST_OUTLINE < outline < tuning.PLAIN_OUTLINE:
+            return outline > tuning.GHOST_OUTLINE
+        if int(now_s / tuning.RESTLESS_S) == int(
+            last_s / tuning.RESTLESS_S
+        ):  # the rest is too dear for each look
             return True
         # No hand comes back exactly as it was, so what has been seen before is scenery.
         earlier = list(self._pauses)[: None if now_s - self._swept_s < 2 * tuning.CALM_S else -1]
         changes = (blob.count(np.bitwise_or(*difference(self._now, view))) / blob.area for view in earlier)
-        return (
-            blob.outline(self._now, self._model) > tuning.GHOST_OUTLINE
-            and min(changes, default=1) > tuning.CHANGED_SHARE
-        )
+        return min(changes, default=1) > tuning.CHANGED_SHARE
 
     def _beside_hand(self, hand: Image, detail: Image, seen: Observation) -> list[Region]:
         """The still, detailed parts of a hand's blob: dice that its shadow or a finger touches."""
@@ -228,7 +232,9 @@ class Segmenter:
     def _region(self, blob: Blob, beside_hand: bool = False) -> Region:
         width = blob.thickness * self.seen.scale if self._arrived(blob) else None
         large = width is not None and blob.area > tuning.LARGE_SHARE * self._unread.size
-        return Region(blob.box(self.seen.scale), self._rest_s(blob), width, large, beside_hand)
+        return Region(
+            blob.box(self.seen.scale), self._rest_s(blob), width, large, beside_hand, self.seen.calm_image
+        )
 
     def _arrived(self, blob: Blob) -> bool:
         return blob.outline(self._now, self._model) > tuning.ARRIVED_OUTLINE

@@ -50,7 +50,7 @@ class Tracker:
         self._offer: set[int] = set()  # handled dice that Continue would score
         self._lifted: list[tuple[Track, ...]] = []
         self._before: Image | None = None  # the tray before the dice in hand came
-        self._active_s = self._spoke_s = self._looked_s = -math.inf
+        self._active_s = self._spoke_s = self._looked = -math.inf
         self.refit(reader, area, die_size)
 
     @property
@@ -138,7 +138,7 @@ class Tracker:
         if scene.time_s == scene.began_s:  # whatever lies there is old
             had_question, self._turn = self.question is not None, Turn(self._turn.counts)
             self._floor, self._last_roll = KnownFloor(), {}
-            self._active_s = self._looked_s = -math.inf
+            self._active_s = -math.inf
             self._close((), scene.time_s)
             return Cleared() if had_question else None
         if scene.flying_since_s - scene.began_s < tuning.CALM_S and self._spoke_s == scene.began_s:
@@ -205,7 +205,7 @@ class Tracker:
         return None if repeat else self._ask(decision, lasting=False)
 
     def _look_everywhere(self, decision: Decision) -> bool:
-        """Dice of the floor's colour may not show as a change, so read the whole frame if too few have come."""
+        """Dice of the floor's colour may not show as a change, so read the whole frame if dice are few."""
         scene, turn = self._scene, self._turn
         rest_s = max((track.rest_s for track in decision.dice), default=scene.active_s - tuning.CALM_S)
         short = len(decision.dice) < max(turn.counts or [math.inf]) and decision.cause is not Cause.DOUBT
@@ -214,11 +214,12 @@ class Tracker:
             stopped &= scene.active_s < scene.time_s and picked_up(scene, turn, scene.time_s) is not False
         if scene.calm_image is None or self._tracks.requests:
             return bool(self._tracks.requests)
-        if short and stopped and rest_s > max(self._looked_s, turn.old_until_s) + tuning.CALM_S:
+        case = max((track.id for track in decision.dice), default=scene.active_s)
+        if short and stopped and case != self._looked and rest_s > turn.old_until_s + tuning.CALM_S:
             self._tracks.requests.append(
                 Region((0, 0, *size_of(scene.calm_image)), rest_s, before=self._before)
             )
-            self._looked_s = max(rest_s, scene.active_s - tuning.CALM_S)
+            self._looked = case
             return True
         if not decision.dice and scene.time_s - scene.active_s > tuning.CALM_S:
             self._before = scene.calm_image
@@ -261,6 +262,9 @@ class Tracker:
             return None
         self._spoke_s = scene.time_s
         due_lie = any(t.id in self._turn.due and t.presence is Presence.RESTING for t in scene.tracks)
+        due_lie |= any(
+            abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in scene.tracks
+        )
         if due_lie or any(
             track.rest_s > flew_s - tuning.TOGETHER_S > scene.began_s for track in scene.tracks
         ):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import cv2
-import numpy as np
 
 from vision.reading import Die, Doubt, Image, Reading
 from vision.tracking import tuning
@@ -76,9 +75,20 @@ class Track:
     def lose(self, time_s: float) -> None:
         self.presence, self.gone_s, self.confirmed = Presence.GONE, time_s, True
 
+    def lean(self) -> None:
+        """Its last reading, though it may be sure, shows it tilted from the floor."""
+        self.die, self.confirmed = replace(self.die, doubt=Doubt.LEANING), self.tries >= QUICK_READS
+        self.reads = (*self.reads[:-1], replace(self.reads[-1], doubt=Doubt.LEANING))
+
     def add_reading(self, die: Die, counted: bool, image: Image) -> None:
         """Vote among the last few readings. Those of a face that has since changed are dropped."""
-        if self.reads and not die.doubt and self.match(image, die) < tuning.SAME_FACE_MATCH:
+        if self.presence is Presence.RESTING and self.confirmed and self.die.doubt is Doubt.LEANING:
+            return  # that is settled: with enough tries, some reading would miss it
+        if (
+            self.presence is Presence.COVERED
+            and not die.doubt
+            and self.match(image, die) < tuning.SAME_FACE_MATCH
+        ):
             self.reads, self.tries = (), 0
         self.counted = counted or (self.counted and bool(self.reads))
         reads = self.reads = (*self.reads[1 - QUICK_READS :], die)
@@ -89,19 +99,12 @@ class Track:
         values = Counter(one.value for one in sure or reads)
         best = max(sure or reads, key=lambda one: (values[one.value], one.confidence))
         doubt = Doubt.UNCLEAR if sure and len(values) > 1 else None
-        # One sure read outvotes blurred ones. A fault of the die itself takes two.
+        # One sure read outvotes blurred ones. A fault of the die itself takes more.
         blurred = set(doubts) <= BLUR and all(one.value == best.value for one in reads)
-        if doubts and (len(sure) < 2 - blurred or doubts[Doubt.LEANING] >= len(sure)):
+        if doubts and (len(sure) < 2 - blurred or 3 * doubts[Doubt.LEANING] > len(sure)):
             doubt = doubts.most_common(1)[0][0]
         place = die if best.doubt or not die.doubt else self.die
-        slants = [one.slant for one in reads if one.slant]
-        self.die = replace(
-            best,
-            x=place.x,
-            y=place.y,
-            doubt=doubt,
-            slant=tuple(np.mean(slants, 0).tolist()) if slants else None,
-        )
+        self.die = replace(best, x=place.x, y=place.y, doubt=doubt, slant=place.slant)
         self.face, self.tries = template(image, die) if place is die else self.face, self.tries + 1
         agreed = not doubt and (len(reads) > 1 or best.confidence >= tuning.BEYOND_DOUBT)
         self.confirmed = agreed or self.tries >= QUICK_READS

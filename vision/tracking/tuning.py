@@ -23,11 +23,13 @@ FLYING_AREA, FLYING_LENGTH = 0.6, 5.0  # the least area and the greatest length 
 HAND_AREA = 2.5  # anything this large that reaches in from the edge
 HAND_AREA_INSIDE = 22  # or this large anywhere: five dice with their shadows are less
 HAND_THICKNESS = 0.9  # what is thinner and lies still is a shadow's outline, or a wall that was moved
+HAND_AREA_STILL = 15  # what is smaller and lies still is a glow or a sleeve
 HAND_HOLD_S = 6.0  # what lies still for longer is furniture
 SHADED_SHARE = 0.3  # of a blob's surroundings; with more, it is a piece of a hand or of its shadow
-GHOST_OUTLINE, ARRIVED_OUTLINE = 0.35, 0.8  # an outline's strength in the frame, over that in the model
+# An outline's strength in the frame over that in the model: of what has left, has come, or has surely come.
+GHOST_OUTLINE, ARRIVED_OUTLINE, PLAIN_OUTLINE = 0.5, 0.8, 2.0
 LARGE_SHARE = 0.03  # of the picture; the twitch of a resting hand moves less
-CHANGED_SHARE = 0.4  # of a large blob; dice and their shadows change less of it
+CHANGED_SHARE = 0.3  # of a large blob; dice and their shadows change less of it
 BESIDE_HAND_S = 0.12  # a still spot that is joined to a hand, as by its shadow, is read after this
 
 # Detection
@@ -37,7 +39,9 @@ SIZE_GUESSES = (
     0.75,
     0.45,
 )  # of a blob's thickness, which is that of a die with its sides and shadow, or of a heap
+FORESHORTENED = 0.68  # a face this much smaller than the others is the side of a leaning die
 LEAST_DIE_PX = 15
+RESTLESS_S = 0.25  # flicker can keep a resting die "moving", so a long flight is read this often
 SEARCH_EVERY_S = 2.0  # a search over all sizes costs ten reads
 REREAD_SIZES = 1.0, 0.87, 1.12, 0.95  # a still picture read at one size gives one answer
 REREADS_S = 0.08, 0.08, 0.08, 0.5, 1.0, 2.0, 4.0  # the later ones are for better light or focus
@@ -52,10 +56,12 @@ AT_REST_MATCH = 0.85  # and with itself two frames earlier
 HAND_REACH = 1.2  # fingers this close may be holding the die
 FLIGHT_SPEED = 30  # die widths a second, from one blob of a flight to the next
 FLIGHT_REACH = 1.9  # from a flight's end; a die with its shadow, or one shaken by a knock, reaches less far
+SPINNING_S = 0.4  # nothing but a die moves so long in one place with nothing attached
 FORGET_S = 20.0  # dice that have been out of view for longer explain no new ones
 
 # Decisions
 NEAR = 1.5  # fingers turn or nudge a die within this
+TIPPED = 1.05  # where a die comes to lie that has tipped onto its next face
 STRUCK_REACH = 4.0  # a struck die seldom goes further
 IN_HAND_S = 0.15  # picking up and dropping takes longer than this; sliding or tipping does not
 FLIGHT_S = 0.5  # from a throw's first touch of the floor until its first die rests
