@@ -1,7 +1,9 @@
 """Remember how flat dice look across the tray, so that even a lone die can be seen to lean."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -9,7 +11,7 @@ import numpy as np
 from vision.leaning import Prop, prop
 from vision.reading import Die, Image
 
-MOST_DICE = 40
+ENOUGH_DICE, MOST_DICE = 10, 40
 SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 # Before any die is seen: the camera's slant in x and y, and its growth over the picture's diagonal.
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
@@ -50,8 +52,12 @@ class GroundPlane:
         """
         if not die.slant:
             return False
-        flat = [*self._flat, *(one for one in others if one.slant)]
+        flat = (
+            self._flat if len(self._flat) >= ENOUGH_DICE else (*self._flat, *(o for o in others if o.slant))
+        )
         tilt, scatter, deviation = _tilt(die, flat, shape)
+        if math.hypot(*tilt) < min(AT_A_WALL.values()) * scatter:
+            return False
         places = np.array([(one.x, one.y) for one in (die, *others)]) - np.array(shape[1::-1]) / 2
         held_by, steepness = prop(places[0], tilt, places[1:], die.size), math.hypot(*tilt)
         # A die that tips away from a wall is worth a question even while little is known of the floor.
@@ -63,27 +69,35 @@ class GroundPlane:
         return steepness > ELSEWHERE[held_by] * deviation or wall(way)
 
 
-def _tilt(die: Die, flat: Sequence[Die], shape: tuple[int, ...]) -> tuple[Image, float, float]:
+def _tilt(die: Die, flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Image, float, float]:
     """The die's slant relative to the floor that the `flat` ones suggest.
 
     Also its standard deviation: that of the reader alone, and that with the doubt about the floor.
     """
-    height, width = shape[:2]
-    places = (np.array([(one.x, one.y) for one in (die, *flat)]) - (width / 2, height / 2)) / math.hypot(
-        width, height
-    )
-    terms = np.concatenate([np.broadcast_to(np.eye(2), (len(places), 2, 2)), places[..., None]], axis=2)
-    slants = np.array([one.slant for one in (die, *flat)])
-    weights = np.r_[0, np.ones(len(flat))] / SCATTER**2
+    (floor, doubt, scatter), (terms,) = _fit(flat, shape), _terms([die], shape)
+    return die.slant - terms @ floor, scatter, math.sqrt(scatter**2 + np.trace(terms @ doubt @ terms.T) / 2)
+
+
+@lru_cache(maxsize=4)
+def _fit(flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Image, Image, float]:
+    """The floor's three numbers as in USUAL, their covariance, and the scatter of the dice about them."""
+    terms, slants = _terms(flat, shape).reshape(-1, 3), np.array([one.slant for one in flat]).ravel()
+    misfits = np.zeros(len(flat))
     for _ in range(3):  # a die that fits badly counts for less each time
-        doubt = np.linalg.inv(np.diag(UNSURE**-2) + np.einsum("n,nai,naj->ij", weights, terms, terms))
-        floor = doubt @ (USUAL / UNSURE**2 + np.einsum("n,nai,na->i", weights, terms, slants))
-        tilts = slants - terms @ floor
-        misfits = np.linalg.norm(tilts[1:], axis=1)
-        weights[1:] = 1 / (1 + (misfits / 0.2) ** 2) / SCATTER**2
+        weighted = terms.T * np.repeat(1 / (1 + (misfits / 0.2) ** 2) / SCATTER**2, 2)
+        doubt = np.linalg.inv(np.diag(UNSURE**-2) + weighted @ terms)
+        floor = doubt @ (USUAL / UNSURE**2 + weighted @ slants)
+        misfits = np.hypot(*(slants - terms @ floor).reshape(-1, 2).T)
     # Where flat dice are themselves hard to judge, only a steeper tilt means anything.
-    scatter = max(SCATTER, 0.85 * float(np.median(misfits))) if len(flat) >= 4 else SCATTER
-    return tilts[0], scatter, math.sqrt(scatter**2 + np.trace(terms[0] @ doubt @ terms[0].T) / 2)
+    return floor, doubt, max(SCATTER, 0.85 * statistics.median(misfits)) if len(flat) >= 4 else SCATTER
+
+
+def _terms(dice: Sequence[Die], shape: tuple[int, ...]) -> Image:
+    """(n, 2, 3): how each die's slant follows from the floor's three numbers."""
+    (height, width), diagonal = shape[:2], math.hypot(*shape[:2])
+    return np.array(
+        [[(1, 0, (die.x - width / 2) / diagonal), (0, 1, (die.y - height / 2) / diagonal)] for die in dice]
+    )
 
 
 def is_stacked(die: Die, others: Sequence[Die]) -> bool:

@@ -16,11 +16,12 @@ JPEG_QUALITY = 88
 def save_picture(store: Store, image: Image, dice: Sequence[Die], questioned: bool) -> str | None:
     """`dice` are in the order of the roll's values."""
     scale = min(1.0, LONGEST_SIDE_PX / max(image.shape[:2]))
-    if scale < 1:
-        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    encoded, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
-    if not encoded:
-        return None
+    width, height = round(image.shape[1] * scale), round(image.shape[0] * scale)
+
+    def encode() -> bytes:
+        small = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA) if scale < 1 else image
+        return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
     places = [
         {
             "value": int(die.value),
@@ -28,8 +29,8 @@ def save_picture(store: Store, image: Image, dice: Sequence[Die], questioned: bo
         }
         for die in dice
     ]
-    notes = {"width": image.shape[1], "height": image.shape[0], "dice": places}
-    return store.pictures.save(store.game_id, jpeg.tobytes(), questioned, notes)
+    notes = {"width": width, "height": height, "dice": places}
+    return store.pictures.save_soon(store.game_id, encode, questioned, notes)
 
 
 def load_picture(store: Store, name: str | None) -> tuple[Image, tuple[Die, ...]] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Collection, Sequence
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from hardware.frames import Frame
@@ -40,6 +41,7 @@ class WatchedTray(Tray):
         self._picture_store = picture_store
         self._lent_out = lent_out
         self._paused = False
+        self._unlearned: list[Event] = []
         self._frame: Frame | None = None
         self._reading: ReadingThread | None = None  # only a live camera needs one
 
@@ -66,6 +68,7 @@ class WatchedTray(Tray):
 
     def see(self, frame: Frame) -> Event | None:
         if frame is not self._frame:
+            self._catch_up()
             self._frame = frame
             self._learn(lambda learning: learning.see(frame, self._tracker))
         live = self._reading is not None
@@ -82,7 +85,9 @@ class WatchedTray(Tray):
         return None
 
     def finish(self) -> Event | None:
-        return None if self._paused else self._heard(self._judge(wait=True) or self._tracker.finish())
+        event = None if self._paused else self._heard(self._judge(wait=True) or self._tracker.finish())
+        self._catch_up()
+        return event
 
     def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
         return self._heard(self._tracker.expect(count, stay))
@@ -130,8 +135,15 @@ class WatchedTray(Tray):
 
     def _heard(self, event: Event | None) -> Event | None:
         if event:
-            self._learn(lambda learning: learning.heard(event))
+            self._unlearned.append(event)
         return event
+
+    def _catch_up(self) -> None:
+        """Do what a roll leaves to be done, now that its score is out."""
+        while self._unlearned:
+            self._learn(methodcaller("heard", self._unlearned.pop(0)))
+        if self._picture_store:
+            self._picture_store.pictures.flush()
 
     def _learn(self, lesson: Callable[[Learning], object]) -> None:
         if self._learning is None:

@@ -4,7 +4,7 @@ import json
 import re
 import secrets
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +35,7 @@ class Pictures:
         self._budget_bytes = budget_bytes
         self._mutex = threading.Lock()
         self._known: dict[str, _Entry] | None = None  # oldest first; listed when first needed
+        self._unsaved: Callable[[], None] | None = None
 
     @classmethod
     def open(cls, data_folder: Path | None) -> Self:
@@ -46,25 +47,37 @@ class Pictures:
         self, game_id: str, jpeg: bytes, questioned: bool = False, notes: Mapping[str, Any] | None = None
     ) -> str | None:
         """Store a picture of the latest game, and return its name."""
+        name = self.save_soon(game_id, lambda: jpeg, questioned, notes)
+        self.flush()
+        return name if name in (self._known or ()) else None
+
+    def save_soon(
+        self,
+        game_id: str,
+        encode: Callable[[], bytes],
+        questioned: bool = False,
+        notes: Mapping[str, Any] | None = None,
+    ) -> str | None:
+        """Name a picture now, and store it at `flush` or when it is first wanted: a score need not wait for it."""
+        self.flush()
         noted = json.dumps({"version": VERSION, "notes": dict(notes or {})}).encode()
-        size = len(jpeg) + len(noted)
         with self._mutex, suppress(OSError):
-            entries = self._entries()
-            number = int(next(reversed(entries), "0").partition("-")[0]) + 1
+            number = int(next(reversed(self._entries()), "0").partition("-")[0]) + 1
             name = f"{number:08d}-{game_id}-{secrets.token_hex(2)}"
-            if size > self._budget_bytes or not _NAME.fullmatch(name):
-                return None
-            self._make_room(game_id, size)
-            self._shelf.put(name + _JPEG, jpeg)
-            entries[name] = _Entry(size)
-            self._shelf.put(name + _NOTES, noted)
-            if questioned:
-                self._keep(name)
-            return name
+            if _NAME.fullmatch(name):
+                self._unsaved = lambda: self._put(name, game_id, encode(), noted, questioned)
+                return name
         return None
+
+    def flush(self) -> None:
+        with self._mutex, suppress(OSError):
+            unsaved, self._unsaved = self._unsaved, None
+            if unsaved:
+                unsaved()
 
     def keep(self, names: Iterable[str]) -> None:
         """Let these pictures outlast their game."""
+        self.flush()
         with self._mutex, suppress(OSError):
             for name in names:
                 self._keep(name)
@@ -82,6 +95,7 @@ class Pictures:
     def delete_games(self, game_ids: Iterable[str]) -> None:
         """Delete every picture of these games. This alone raises OSError: it must not fail unseen."""
         doomed = set(game_ids)
+        self.flush()
         with self._mutex:
             self._known = None
             for file in self._shelf.sizes():
@@ -89,10 +103,21 @@ class Pictures:
                     self._shelf.remove(file)
 
     def _get(self, name: str | None, suffix: str) -> bytes:
+        self.flush()
         with suppress(OSError):
             if name and _NAME.fullmatch(name):
                 return self._shelf.get(name + suffix)
         return b""
+
+    def _put(self, name: str, game_id: str, jpeg: bytes, noted: bytes, questioned: bool) -> None:
+        size = len(jpeg) + len(noted)
+        if jpeg and size <= self._budget_bytes:
+            self._make_room(game_id, size)
+            self._shelf.put(name + _JPEG, jpeg)
+            self._entries()[name] = _Entry(size)
+            self._shelf.put(name + _NOTES, noted)
+            if questioned:
+                self._keep(name)
 
     def _entries(self) -> dict[str, _Entry]:
         if self._known is None:

@@ -45,6 +45,10 @@ class Store(Journal):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def close(self) -> None:
+        self.pictures.flush()
+        super().close()
+
     def save(self, game: Game) -> None:
         old = self.game
         super().save(game)

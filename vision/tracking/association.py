@@ -214,9 +214,12 @@ class Tracks:
         ]
         if track in arrived:
             others = [other.die for other in arrived if other is not track]
-            self.ground.check_camera([track.die, *others], image.shape)
-            wall = partial(wall_behind, track.surroundings)
-            if is_stacked(track.die, others) or self.ground.leans(track.die, others, image.shape, wall):
+            leans = partial(
+                self.ground.leans, track.die, others, image.shape, partial(wall_behind, track.surroundings)
+            )
+            if leans():
+                self.ground.check_camera([track.die, *others], image.shape)
+            if is_stacked(track.die, others) or leans():
                 track.lean()
         may_clear = track.die.doubt not in (None, Doubt.LEANING) and track.rest_s > self.scene.began_s
         wanted = may_clear or not track.confirmed

@@ -262,9 +262,7 @@ class Tracker:
             return None
         self._spoke_s = scene.time_s
         due_lie = any(t.id in self._turn.due and t.presence is Presence.RESTING for t in scene.tracks)
-        due_lie |= any(
-            abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in scene.tracks
-        )
+        due_lie |= any(abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in scene.tracks)
         if due_lie or any(
             track.rest_s > flew_s - tuning.TOGETHER_S > scene.began_s for track in scene.tracks
         ):
