@@ -196,6 +196,16 @@ def test_the_camera_follows_a_turn_of_yatzy(hold):
 
 
 @pytest.mark.parametrize("hold", HOLDS)
+def test_a_die_that_was_held_may_be_thrown_in_the_third_roll(hold):
+    evening = Evening("yatzy")
+    evening.throw([2, 3, 4, 5, 1])
+    hold_and_throw(evening, "left lying", {2, 3, 4, 5}, [4])
+    hold_and_throw(evening, hold, {4}, [6, 1, 6])
+    assert evening.play().of("question") == []
+    assert evening.game.table.showing == (1, 4, 4, 6, 6)
+
+
+@pytest.mark.parametrize("hold", HOLDS)
 def test_the_camera_follows_a_turn_of_farkle(hold):
     evening = Evening("farkle")
     evening.throw([1, 5, 2, 3, 4, 4])

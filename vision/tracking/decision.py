@@ -126,7 +126,7 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
         if len(sources) >= len(batch) and not in_hand:  # knocked by the hand that came for them
             if picked is False or not fits:
                 return Origin.HANDLED
-            if turned == 1 and len(batch) > 1 and due:
+            if turned == 1 and due and max(len(batch), len(turn.counts or ())) > 1:
                 return Origin.TIE
         return Origin.TIE if picked is False and spare else Origin.THROWN
     if picked is False:  # tidying, unless no die that was here can account for them
@@ -144,6 +144,8 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
     far = moved > 2 * tuning.NEAR or len(batch) > 1
     if not in_place and (in_hand or (far and 2 * turned > len(batch))):
         return Origin.THROWN
+    if len(turn.counts) > 1 and turned == 1 and len(batch) > 2:  # keepers in a heap, and one is misread
+        return Origin.HANDLED
     # Turned by fingers, or shaken and dropped where they lay.
     return Origin.TIE if turned > 1 or not in_place else Origin.HANDLED
 
@@ -181,7 +183,9 @@ def heirs(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], boo
 def picked_up(scene: Scene, turn: Turn, by_s: float) -> bool | None:
     """Whether enough of the due dice had left by then. None while a hand hides the answer."""
     due = [track for track in scene.tracks if track.id in turn.due]
-    may_stay = max(len(turn.due) - min(turn.counts), 0) if turn.counts else len(turn.due)
+    # With a choice of counts, some of the next throw may have been held outside the tray.
+    in_play = max(len(turn.due), *turn.counts) if turn.counts else 0
+    may_stay = in_play - min(turn.counts) if turn.counts else len(turn.due)
     stayed = sum(track.presence is Presence.RESTING or track.seen_s > by_s for track in due)
     unknown = sum(track.presence is Presence.COVERED and track.seen_s <= by_s for track in due)
     return False if stayed > may_stay else None if stayed + unknown > may_stay else True
@@ -196,6 +200,9 @@ def _spare(scene: Scene, turn: Turn) -> int:
 def _sources(dice: Sequence[Track], scene: Scene, turn: Turn) -> Dice:
     """The known dice that are missing, and that these may be."""
     ids = {source for track in dice for source in track.sources}
+    for halt in reversed(scene.tracks):  # a die that is pushed twice in one visit of the hand
+        if halt.id in ids and not (turn.is_old(halt) or halt.tumbled):
+            ids |= {t.id for t in scene.tracks if t.id in halt.sources and t.die.value == halt.die.value}
     held = [
         t for t in scene.tracks if not _let_go([t]) and any(t.distance(die) < tuning.NEAR for die in dice)
     ]

@@ -95,6 +95,9 @@ class Tracker:
             if staying[face]:
                 staying[face] -= 1
                 due.remove(number)
+        if counts and len(counts) > 1 and max(counts) > len(self._last_roll):  # held dice may be thrown again
+            lying = (t for t in self._scene.tracks if t.counted and t.presence is not Presence.GONE)
+            due |= {t.id for t in lying if t.rest_s > self._scene.began_s and self._turn.is_old(t)}
         before, self._turn = self._turn.counts, replace(self._turn, counts=counts, due=frozenset(due))
         if counts == before:
             return None
@@ -248,7 +251,8 @@ class Tracker:
             for t in self._scene.tracks
             if turn.old_until_s < t.gone_s < math.inf and t.id not in turn.accounted
         ]
-        if lifted := tuple(t for t in gone if t.id not in moved and t.counted and turn.is_old(t)):
+        played = (t for t in gone if t.counted and t.rest_s > self._scene.began_s)  # the others may be print
+        if lifted := tuple(t for t in played if t.id not in moved and turn.is_old(t)):
             self._lifted.append(lifted)
         self._turn = replace(turn, accounted=turn.accounted | {track.id for track in gone}) if gone else turn
 
