@@ -82,8 +82,9 @@ class Track:
 
     def add_reading(self, die: Die, counted: bool, image: Image) -> None:
         """Vote among the last few readings. Those of a face that has since changed are dropped."""
-        if self.presence is Presence.RESTING and self.confirmed and self.die.doubt is Doubt.LEANING:
-            return  # that is settled: with enough tries, some reading would miss it
+        settled = self.reads and self.confirmed and self.die.doubt is Doubt.LEANING
+        if settled and self.presence is Presence.RESTING:
+            return  # with enough tries, some reading would miss it
         if (
             self.presence is Presence.COVERED
             and not die.doubt
