@@ -61,12 +61,17 @@ def watch_tray(
         return WatchedTray(reader, settings.accept_placed), None
 
     from pi.learning import Learning
+    from pi.reports.recorder import FlightRecorder
 
     learning = Learning(
         data, reader, source=source, mains_hz=settings.mains_hz, self_calibrate=for_scoreboard
     )
     stack.callback(learning.close)
-    return WatchedTray(reader, settings.accept_placed, learning, store, lent_out), learning
+    recorder = None
+    if for_scoreboard:
+        recorder = FlightRecorder(lambda: learning.in_use, settings.accept_placed)
+        stack.callback(recorder.buffer.close)
+    return WatchedTray(reader, settings.accept_placed, learning, store, lent_out, recorder), learning
 
 
 def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, speak: bool) -> None:

@@ -22,6 +22,8 @@ COMMANDS = {
     "read": "Read the dice in photos.",
     "rolls": "Report the throws in a clip or on a camera, with no game.",
     "record": "Save frames and button presses, to replay later.",
+    "report": "Save a roll that went wrong as a small file, while serve runs.",
+    "replay": "Replay such a report, and compare the results.",
     "odds": "Work out a game's exact odds.",
     "fairness": "Test whether dice are fair, from stored games or a camera.",
     "bench": "Time the reader and the tracker on this machine.",

@@ -12,7 +12,7 @@ from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
 from calibration.drawn import AREA_DROPPED, AreaReader, with_setup
 from calibration.errors import CalibrationError
-from calibration.file import DrawnArea
+from calibration.file import Calibration, DrawnArea
 from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.report import Report, report_on
@@ -119,6 +119,11 @@ class Learning:
     def pauses_game(self) -> bool:
         """Whether the dice in the tray are there for setting up, and are not to be scored."""
         return self.teaching or self.recalibrating
+
+    @property
+    def in_use(self) -> Calibration:
+        """The stored calibration, less a setup that is in doubt."""
+        return replace(self._shelf.calibration, setup=self._setup)
 
     @property
     def recalibrating(self) -> bool:

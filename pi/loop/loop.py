@@ -52,6 +52,7 @@ class Loop:
         self.pairing: Pairing | None = None
         self.watchdog = Watchdog({})
         self.snapshot = Snapshot(0, game, store.game_id)
+        self.recorder = tray.recorder
         self._tray = tray
         self._idle_after_s = settings.idle_after_s
         self._keeper = Scorekeeper(store, game, self._announce)

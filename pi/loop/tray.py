@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from hardware.frames import Frame
     from pi.loop.snapshot import Sight
+    from pi.reports.recorder import FlightRecorder
     from pi.settings import Settings
     from scoring import Roll
     from vision.tracking import Event, Question, Throw
 
 
 class Tray:
+    recorder: FlightRecorder | None = None  # of what a report needs
+
     @property
     def moving(self) -> bool:
         return False

@@ -12,11 +12,13 @@ from pi.loop import pictures
 from pi.loop.reading_thread import ReadingThread
 from pi.loop.snapshot import Sight
 from pi.loop.tray import Tray
+from pi.reports.recorder import FlightRecorder
 from pi.settings import Settings
 from pi.storage import Store
 from scoring import Roll
 from vision.reading import DiceReader
 from vision.tracking import Cleared, Event, Question, Throw
+from vision.tracking.observation import Observation
 from vision.tracking.tracker import Tracker
 
 if TYPE_CHECKING:
@@ -33,8 +35,10 @@ class WatchedTray(Tray):
         learning: Learning | None = None,
         picture_store: Store | None = None,
         lent_out: Callable[[], bool] = lambda: False,
+        recorder: FlightRecorder | None = None,
     ) -> None:
         """`lent_out` tells whether another command has asked that its throws are not scored."""
+        self.recorder = recorder
         self._plain_reader = reader
         self._tracker = Tracker(reader, accept_placed)
         self._learning = learning
@@ -63,7 +67,7 @@ class WatchedTray(Tray):
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
         self._reading = self._reading or ReadingThread(self._tracker.read)
-        if seen := self._tracker.observe(frame.image, frame.time_s, frame.grey):
+        if seen := self._observe(frame):
             self._reading.submit(seen, wake)
 
     def see(self, frame: Frame) -> Event | None:
@@ -71,10 +75,7 @@ class WatchedTray(Tray):
             self._catch_up()
             self._frame = frame
             self._learn(lambda learning: learning.see(frame, self._tracker))
-        live = self._reading is not None
-        event = self._heard(
-            self._judge() if live else self._tracker.see(frame.image, frame.time_s, frame.grey)
-        )
+        event = self._heard(self._judge() if self._reading else self._see_at_once(frame))
         was_paused = self._paused
         self._paused = self._lent_out() or bool(self._learning and self._learning.pauses_game)
         if not (self._paused or was_paused):
@@ -90,18 +91,26 @@ class WatchedTray(Tray):
         return event
 
     def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
+        if self.recorder:
+            self.recorder.told("expect", count, stay)
         return self._heard(self._tracker.expect(count, stay))
 
     def accept(self) -> Throw | None:
-        throw = self._tracker.accept()
-        self._heard(throw)
+        if self.recorder:
+            self.recorder.told("accept")
+        if throw := self._tracker.accept():
+            self._learn(lambda learning: learning.heard(throw))
         return throw
 
     def dismiss(self) -> None:
+        if self.recorder:
+            self.recorder.told("dismiss")
         self._tracker.dismiss()
 
     def configure(self, settings: Settings) -> None:
         self._tracker.accept_placed = settings.accept_placed
+        if self.recorder:
+            self.recorder.accept_placed = settings.accept_placed
         self._learn(lambda learning: learning.set_mains(settings.mains_hz))
 
     def take_notices(self) -> list[str]:
@@ -110,7 +119,9 @@ class WatchedTray(Tray):
     def scored(self, throw: Throw) -> str | None:
         if self._picture_store is None:
             return None
-        return pictures.save_picture(self._picture_store, throw.image, throw.dice, throw.accepted)
+        return self._named(
+            pictures.save_picture(self._picture_store, throw.image, throw.dice, throw.accepted)
+        )
 
     def answered(self, asked: Question | Throw, values: tuple[int, ...]) -> str | None:
         if len(values) == len(asked.dice):
@@ -118,13 +129,28 @@ class WatchedTray(Tray):
         if self._picture_store is None:
             return None
         dice = pictures.in_order_of(values, asked.dice)
-        return pictures.save_picture(self._picture_store, asked.image, dice, questioned=True)
+        return self._named(pictures.save_picture(self._picture_store, asked.image, dice, questioned=True))
 
     def mended(self, roll: Roll, values: tuple[int, ...]) -> None:
         stored = pictures.load_picture(self._picture_store, roll.picture) if self._picture_store else None
         if stored and len(stored[1]) == len(values):
             image, dice = stored
             self._learn(lambda learning: learning.corrected(image, dice, values, in_order=True))
+
+    def _named(self, picture: str | None) -> str | None:
+        if self.recorder:
+            self.recorder.pictured(picture)
+        return picture
+
+    def _observe(self, frame: Frame) -> Observation | None:
+        seen = self._tracker.observe(frame.image, frame.time_s, frame.grey)
+        if seen and self.recorder:
+            self.recorder.buffer.add(seen, frame.image, self._tracker.thumbnail, self._reading is not None)
+        return seen
+
+    def _see_at_once(self, frame: Frame) -> Event | None:
+        seen = self._observe(frame)
+        return self._tracker.judge(self._tracker.read(seen)) if seen else None
 
     def _judge(self, wait: bool = False) -> Event | None:
         """Catch up with the reading thread, as far as its next event."""
@@ -134,6 +160,8 @@ class WatchedTray(Tray):
         return None
 
     def _heard(self, event: Event | None) -> Event | None:
+        if self.recorder and isinstance(event, Throw | Question):
+            self.recorder.heard(event)
         if event:
             self._unlearned.append(event)
         return event

@@ -22,7 +22,7 @@ from pi.web import guards, limits
 from pi.web.address import is_loopback, scoreboard_url
 from pi.web.connections import Doorway
 from pi.web.context import CONTEXT, Context
-from pi.web.routes import archive, camera, history, mending, page, pairing, play, settings, setup
+from pi.web.routes import archive, camera, history, mending, page, pairing, play, reports, settings, setup
 from pi.web.stream import HEARTBEAT_S
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 ROUTES = [
     route
-    for part in (page, play, mending, pairing, history, archive, camera, setup, settings)
+    for part in (page, play, mending, pairing, history, archive, camera, reports, setup, settings)
     for route in part.routes
 ]
 _SHUTDOWN_S = 0.5

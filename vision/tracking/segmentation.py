@@ -44,6 +44,10 @@ class Segmenter:
         self._hand_s, self._moved_px = -math.inf, 0
         self._sample: Image | None = None
 
+    @property
+    def thumbnail(self) -> Image:
+        return self._now.colour
+
     def wants(self, time_s: float) -> bool:
         only_hand = self.seen.hand is not None and not self.seen.unsettled
         step_s = (

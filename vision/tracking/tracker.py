@@ -70,6 +70,12 @@ class Tracker:
         return None if scene.image is None else (scene.image, scene.reading(Presence.RESTING))
 
     @property
+    def thumbnail(self) -> Image:
+        """The small copy in which motion was sought for the last observation."""
+        assert self._segmenter
+        return self._segmenter.thumbnail
+
+    @property
     def die_size(self) -> float | None:
         return self._detector.die_px
 

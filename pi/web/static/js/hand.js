@@ -4,6 +4,7 @@ import { action, sheet } from "./dialogs.js";
 import { die, facePicker } from "./dice.js";
 import { button, fill, h, named, update } from "./dom.js";
 import { move } from "./moves.js";
+import { reportButton } from "./report.js";
 import { store, watch } from "./store.js";
 import { stopAutoplay } from "./virtual.js";
 import { msg, plural } from "./words.js";
@@ -44,6 +45,7 @@ export function rollByHand() {
     entered,
     h("div", { "data-keypad": true }, facePicker(msg("Faces"), pick)),
     h("div", { class: "row" }, button(msg("Take one back"), takeBack), button(msg("Score it"), score, { class: "primary" })),
+    reportButton({ back: store.state.question ? 1 : 0 }),
   );
   body.parentElement.addEventListener("keydown", ({ key }) => {
     if (/^[1-6]$/.test(key)) {

@@ -4,6 +4,7 @@ import { action, sheet, toast } from "./dialogs.js";
 import { die, facePicker } from "./dice.js";
 import { button, fill, h, named, unseen, update } from "./dom.js";
 import { photo } from "./photo.js";
+import { reportButton } from "./report.js";
 import { get, send } from "./server.js";
 import { pauseTaps } from "./taps.js";
 import { msg } from "./words.js";
@@ -69,5 +70,5 @@ export function mendRoll(gameId, roll, tapped) {
       .then((notes) => ((places = notes.dice ?? []), redraw()));
   }
   redraw();
-  fill(body, view, choice, warning);
+  fill(body, view, choice, warning, roll.picture && reportButton({ picture: roll.picture }));
 }

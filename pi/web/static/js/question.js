@@ -5,6 +5,7 @@ import { die, facePicker } from "./dice.js";
 import { button, fill, h, unseen } from "./dom.js";
 import { move } from "./moves.js";
 import { photo } from "./photo.js";
+import { reportButton } from "./report.js";
 import { store, watch } from "./store.js";
 import { msg } from "./words.js";
 
@@ -53,7 +54,7 @@ function answerWithFace(question, tapped) {
       else await move("roll", { values, revision });
     });
     const hint = h("p", { role: "status" }, index === tapped ? msg("This one was read as {face}.", { face: values[index] }) : msg("And this one was read as {face}.", { face: values[index] }));
-    fill(body, pictureOf(question, [question.dice[index]]), hint, facePicker(msg("It really shows"), pick, values[index]));
+    fill(body, pictureOf(question, [question.dice[index]]), hint, facePicker(msg("It really shows"), pick, values[index]), reportButton({ back: 1 }));
   }
   ask([tapped, ...others]);
   watch(() => (store.state.revision === revision && store.state.question?.id === question.id) || close(), signal);
