@@ -19,6 +19,7 @@ MEAN, SPREAD = 110, 64
 LEAST_HEAT = 0.2
 # A search keeps each die's best heat of several scales. One scale is given this instead.
 ONE_SCALE_HEAT = 0.05
+SMALL_DICE = 16  # in a picture with room for no more, leaving out the bare parts saves nothing
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
 
@@ -49,7 +50,10 @@ class Finder:
             return []
         zoom, spots = KNOWN_PX / size, []
         image = pyramid.zoomed(zoom)
-        for box in speckled(pyramid, size):
+        height, width = pyramid.shape
+        for box in (
+            [(0, 0, width, height)] if height * width < SMALL_DICE * size**2 else speckled(pyramid, size)
+        ):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
             spots += self._spots(image[top:bottom, left:right], left, top, zoom)
         return [replace(spot, heat=spot.heat + ONE_SCALE_HEAT) for spot in spots]

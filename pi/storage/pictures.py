@@ -58,7 +58,7 @@ class Pictures:
         questioned: bool = False,
         notes: Mapping[str, Any] | None = None,
     ) -> str | None:
-        """Name a picture now, and store it at `flush` or when it is first wanted: a score need not wait for it."""
+        """Name a picture now, to be stored at `flush` or when first wanted, so that no score waits for it."""
         self.flush()
         noted = json.dumps({"version": VERSION, "notes": dict(notes or {})}).encode()
         with self._mutex, suppress(OSError):

@@ -61,7 +61,8 @@ class Segmenter:
         images = image, earlier[-1] if earlier else self.recent[0][1]
         seen = Observation(time_s, last.began_s, last.scale, images, last.calm_image)
         seen.after_gap, seen.hand_still_s = time_s - last.time_s > tuning.GAP_S, time_s - self._hand_s
-        if seen.after_gap or not self._plainly_still(image if grey is None else grey):
+        picture = image if grey is None else grey
+        if seen.after_gap or not self._plainly_still(picture):
             now = Thumbnail.of(image)
             at_speed = self._moved_px > 40 and time_s - last.time_s < tuning.REPEAT_S
             if is_black(now.colour) or (
@@ -70,6 +71,8 @@ class Segmenter:
                 return None
             self._find_motion(now, seen)
             self._segment(seen, last.time_s)
+            busy = self._stabiliser.shaky or self._moved_px or (seen.hidden is not None and seen.hidden.any())
+            self._sample = None if busy or seen.hand is not None else self._sampled(picture)
         if seen.changed is None and time_s - self._active_s > tuning.CALM_S:
             seen.calm_image = images[1]
         self.seen = seen
@@ -89,19 +92,19 @@ class Segmenter:
             else min(self._unread.shape) / tuning.USUAL_DICE_ACROSS
         )
 
+    def _sampled(self, picture: Image) -> Image:
+        size = self._unread.shape[1] // 3, self._unread.shape[0] // 3
+        return cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
+
     def _plainly_still(self, picture: Image) -> bool:
         """While all is at rest, a sample of a few thousand pixels saves making a thumbnail."""
-        last, size = self._sample, (self._unread.shape[1] // 3, self._unread.shape[0] // 3)
-        sample = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST) if self._idle else None
-        if (
-            sample is not None
-            and last is not None
-            and sample.shape == last.shape
-            and cv2.norm(sample, last, cv2.NORM_INF) < tuning.WAKE_LEVELS
-        ):
-            return True
-        self._sample = sample
-        return False
+        if self._sample is None or (self._idle and self._model is not self._now):
+            return False
+        sample = self._sampled(picture)
+        return (
+            sample.shape == self._sample.shape
+            and cv2.norm(sample, self._sample, cv2.NORM_INF) < tuning.WAKE_LEVELS
+        )
 
     def _find_motion(self, now: Thumbnail, seen: Observation) -> None:
         """Note what moved, less the camera's own motion, which the model then follows."""
