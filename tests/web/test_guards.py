@@ -22,6 +22,7 @@ def test_a_stranger_can_reach_only_these_routes(table):
     }
     assert reached == {
         "GET /",
+        "GET /tv",
         "GET /static/{name:.+}",
         "GET /api/state",
         "GET /api/events",
