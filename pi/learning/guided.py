@@ -10,13 +10,15 @@ from calibration.teaching import Teaching, read_shown
 from hardware.frames import Frame
 from pi.learning.sampler import Sampler
 from vision.pictures import shrink
-from vision.reading import DiceReader, Image
+from vision.reading import DiceReader
+from vision.thumbnail import SHADE_TONES, Thumbnail, motion
 from vision.tracking import Event
 from vision.tracking.tracker import Tracker
 
 PATIENCE_S = 120.0  # with no progress for this long, nobody is there
 STILL_S = 1.0
-_THUMB = (160, 120)
+_THUMB = (192, 144)  # of one size, since the pictures of a folder need not be
+_STIR_PX = 12  # noise, flicker and a hunting focus move fewer
 
 
 def watch_throws(
@@ -65,14 +67,20 @@ def watch_lesson(
 
 def _after_each_change(frames: Iterable[Frame]) -> Iterable[Frame]:
     """The frame at which the picture has been still for a while, once for each such time."""
-    held: Image | None = None
+    held: Thumbnail | None = None
     since_s, given = 0.0, False
     for frame in frames:
-        thumb = cv2.GaussianBlur(shrink(frame.image, _THUMB), (3, 3), 0)
-        if held is None or (cv2.absdiff(thumb, held) > 30).sum() > 12:
+        thumb = Thumbnail(shrink(frame.image, _THUMB))
+        if held is None or _changed(thumb, held):
             held, since_s, given = thumb, frame.time_s, False
         elif not given and frame.time_s - since_s >= STILL_S:
             given = True
             yield frame
         elif frame.time_s - since_s > PATIENCE_S:
             return
+
+
+def _changed(now: Thumbnail, held: Thumbnail) -> bool:
+    """Other light is no motion, but it deserves another look: it may show dice that were too dark to see."""
+    relit = abs(float(now.tone.mean() - held.tone.mean())) > SHADE_TONES
+    return relit or cv2.countNonZero(motion(now, held, shaky=True)) > _STIR_PX
