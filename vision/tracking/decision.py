@@ -318,7 +318,7 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, turn: Turn) -> bool
             and cause is not Cause.TOO_FEW
             and not turn.asked & {t.id for t in covered}
         )
-    if not all(track.confirmed for track in dice):
+    if waited_s < tuning.STILL_S or not all(track.confirmed for track in dice):
         return False
     if scene.unsettled and waited_s < (
         tuning.SPIN_S if scene.flying_since_s < math.inf else tuning.HAND_WAIT_S

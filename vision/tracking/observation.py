@@ -32,7 +32,7 @@ class Observation:
     time_s: float
     began_s: float  # the time of this camera's first frame
     scale: float  # frame pixels in a thumbnail pixel
-    images: tuple[Image, Image] | None  # the frame and one from just before; dropped when reading lags
+    images: tuple[Image, Image] | None  # the frame and the one before; dropped when reading lags
     calm_image: Image | None  # the last frame in which all lay still
     warp: Image | None = None  # the camera's move since the last observation, in frame pixels
     after_gap: bool = False

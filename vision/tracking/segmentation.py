@@ -35,7 +35,7 @@ class Segmenter:
         tone = self._now.tone
         self.seen = Observation(time_s, time_s, image.shape[1] / tone.shape[1], (image, image), image)
         self.seen.regions.append(Region((0, 0, image.shape[1], image.shape[0]), time_s))
-        self.recent = deque([(time_s, image)], maxlen=3)
+        self.image = image
         self._stabiliser, self._noise = Stabiliser(tone, time_s), NoiseMap(self._now)
         self._last_moved = np.full(tone.shape, -1, np.float32)  # in seconds from the first frame
         self._unread = np.zeros_like(tone)  # what has moved since it was last handed on
@@ -57,8 +57,7 @@ class Segmenter:
 
     def observe(self, image: Image, time_s: float, grey: Image | None = None) -> Observation | None:
         """None for a frame that tells nothing: a black one, or a repeat."""
-        last, earlier = self.seen, [each for at_s, each in self.recent if at_s <= time_s - tuning.STILL_S]
-        images = image, earlier[-1] if earlier else self.recent[0][1]
+        last, images = self.seen, (image, self.image)
         seen = Observation(time_s, last.began_s, last.scale, images, last.calm_image)
         seen.after_gap, seen.hand_still_s = time_s - last.time_s > tuning.GAP_S, time_s - self._hand_s
         picture = image if grey is None else grey
@@ -75,8 +74,7 @@ class Segmenter:
             self._sample = None if busy or seen.hand is not None else self._sampled(picture)
         if seen.changed is None and time_s - self._active_s > tuning.CALM_S:
             seen.calm_image = images[1]
-        self.seen = seen
-        self.recent.append((time_s, image))
+        self.seen, self.image = seen, image
         return seen
 
     @property
@@ -155,6 +153,7 @@ class Segmenter:
         for blob, rest_s in rests.items():
             box = blob.box(seen.scale)
             in_area = bounds is None or overlap(box, bounds)
+            landing = any(overlap(box, other) for other in self.seen.flying)  # its read starts a frame early
             seen.moving |= in_area and now_s - rest_s < tuning.CALM_S
             changed[blob.window] |= blob.mask
             if blob not in hands and hand_near and blob.thickness < tuning.LEAST_THICKNESS * width:
@@ -162,7 +161,7 @@ class Segmenter:
             elif blob in hands or (hand_near and not blob.stands_alone(shade, width)):
                 hand[blob.window] |= blob.mask
                 seen.hand_in_area |= in_area
-            elif now_s - rest_s >= tuning.STILL_S:
+            elif now_s - rest_s >= (tuning.ACTIVE_STEP_S if landing else tuning.STILL_S):
                 settled[blob.window] |= grown(blob.mask, 1)
                 if in_area and blob.count(detail) > tuning.LEAST_AREA * width**2:
                     seen.regions.append(self._region(blob))

@@ -123,11 +123,7 @@ class Tracker:
 
     def observe(self, image: Image, time_s: float, grey: Image | None = None) -> Observation | None:
         segmenter, detector = self._segmenter, self._detector
-        if (
-            segmenter is None
-            or image.shape != segmenter.recent[-1][1].shape
-            or time_s < segmenter.seen.time_s
-        ):
+        if segmenter is None or image.shape != segmenter.image.shape or time_s < segmenter.seen.time_s:
             # Another size of frame, or another clock, is another camera.
             self._segmenter = None if is_black(image) else Segmenter(image, time_s)
             return self._segmenter.seen if self._segmenter else None
@@ -160,10 +156,9 @@ class Tracker:
         """The film has ended: score or ask as if its last frame had stayed, unless dice were in flight."""
         event, segmenter = None, self._segmenter
         if segmenter and not segmenter.seen.flying:
-            time_s, image = segmenter.recent[-1]
-            if seen := segmenter.observe(image, time_s + 2 * tuning.REPEAT_S):
-                self._scene = self.read(seen)
-                event = self._act(hurry=True)
+            seen = segmenter.observe(segmenter.image, segmenter.seen.time_s + 2 * tuning.REPEAT_S)
+            self._scene = self.read(seen) if seen else self._scene
+            event = self._act(hurry=True)
         self._scene, self._decision = replace(self._scene, flying_since_s=math.inf), Decision()
         return event
 

@@ -5,7 +5,7 @@ name says pixels. What counts as a changed pixel is in vision/thumbnail.py, whic
 """
 
 # Frames
-ACTIVE_STEP_S = 0.028  # more than 30 looks a second tell nothing new
+ACTIVE_STEP_S = 0.02  # more than 30 looks a second tell nothing new
 HAND_STEP_S = 0.058  # while only a hand moves
 IDLE_STEP_S = 0.09  # a hand can't come, throw and go between two such looks
 WAKE_LEVELS = 22  # a change in a sparse sample of a still tray that is worth a full look
@@ -52,7 +52,7 @@ HEAP = 1.25  # dice this close may hide another from the reader
 SAME_PLACE = 0.35
 ONE_PLACE = 0.65  # two dice can't lie closer
 SAME_FACE_MATCH = 0.75  # correlation of a face with itself in other light or focus
-AT_REST_MATCH = 0.85  # and with itself two frames earlier
+AT_REST_MATCH = 0.85  # and with itself a frame earlier
 HAND_REACH = 1.2  # fingers this close may be holding the die
 FLIGHT_SPEED = 30  # die widths a second, from one blob of a flight to the next
 FLIGHT_REACH = 1.9  # from a flight's end; a die with its shadow, or one shaken by a knock, reaches less far
