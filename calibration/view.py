@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vision.reading import Die, Image
+from vision.sides import lies_at_side
 
 # What is believed before any die is seen, and how loosely: tilt about x and y, log focal length, barrel.
 _USUAL = np.array([0.0, 0.0, np.log(1.7), 0.02])
 _LEEWAY = np.array([0.3, 0.3, 0.45, 0.08])
 _SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # relative; pips are placed far more exactly than outlines
 MAX_BARREL, MAX_TILT = 0.3, 0.8
-SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,7 @@ class View:
     def is_side_of(self, face: Die, top: Die) -> bool:
         """Whether `face` lies just where a side of the die `top` shows, seen from a steep angle."""
         here, there = self.flatten([(face.x, face.y), (top.x, top.y)])
-        slope = there / self.distance  # the flat origin is under the lens
-        # A side's middle is half a die lower than the top, and half a die out from it towards the lens.
-        out = here - there + slope / 2
-        steep = np.hypot(*slope) > np.tan(np.radians(SIDES_SHOW_DEG))
-        return bool(steep and 0.25 < np.hypot(*out) < 0.7 and out @ slope < -0.2 * np.hypot(*slope))
+        return lies_at_side(here - there, there / self.distance)  # the flat origin is under the lens
 
     @cached_property
     def _middle(self) -> Image:

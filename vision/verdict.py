@@ -10,6 +10,7 @@ from vision.candidates import Candidate
 from vision.faces import Kind
 from vision.leaning import leaning
 from vision.reading import Die, Doubt, Image, Reading
+from vision.sides import looks_like_side
 
 COUNTED = 0.5  # belief from which a candidate is a die
 SUSPECTED = 0.35  # and from which it is worth a question
@@ -35,16 +36,6 @@ def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
     weights = np.array([c.is_die * c.spot.heat**3 * (0.3 + c.confidence) * c.value**0.5 for c in candidates])
     usual = sizes[np.argmax(np.exp(-((sizes[:, None] - sizes) ** 2) / 0.1) @ weights)]
     return [c for c, size in zip(candidates, sizes, strict=True) if abs(size - usual) < math.log(SIZE_RATIO)]
-
-
-def _is_side_of(side: Candidate, top: Candidate) -> bool:
-    """Whether `side` is another face of the same die: right below it, and weaker or looking another way."""
-    below = np.array([top.spot.x - side.spot.x, top.spot.y - side.spot.y]) @ top.slant > 0.2 * top.spot.size
-    lesser = side.spot.heat < top.spot.heat and side.kinds[Kind.HIDDEN] < 0.5
-    # Two faces of one die are at most 0.71 edges apart. A plain one much further off is a neighbour's top.
-    distance = side.spot.distance(top.spot)
-    unlike = side.is_die < 0.98 or (math.dist(side.slant, top.slant) > 0.7 and distance < 0.82)
-    return bool(distance < 0.95 and below and lesser and unlike)
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:
@@ -89,7 +80,7 @@ def _is_counted(candidate: Candidate) -> bool:
 def decide(candidates: list[Candidate], image: Image) -> Reading:
     plausible = [c for c in candidates if c.is_die >= SUSPECTED]
     plausible = _of_one_size([c for c in plausible if not _is_tray(c, plausible)])
-    plausible = [c for c in plausible if not any(_is_side_of(c, top) for top in plausible)]
+    plausible = [c for c in plausible if not any(looks_like_side(c, top) for top in plausible)]
     plausible.sort(key=lambda c: (c.spot.x, c.spot.y))
     counted = [c for c in plausible if _is_counted(c)]
     leans = leaning(image, [c.spot for c in counted], [c.slant for c in counted])
