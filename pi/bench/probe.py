@@ -40,6 +40,15 @@ def main(job: str, *arguments: str) -> None:
         from pi.bench.film import film_game
 
         film_game(Path(arguments[0]), float(arguments[1]))
+    elif job == "film-live":
+        from pi.bench.live_film import film_throws
+
+        film_throws(Path(arguments[0]), int(arguments[1]))
+    elif job == "live":
+        from pi.bench.live_game import play_live
+
+        film, data, throws, pace = arguments
+        print(json.dumps(play_live(Path(film), Path(data), int(throws), float(pace))))
     elif job in ("decode", "detect"):
         print(json.dumps(decode(arguments[0], detect=job == "detect")))
     else:

@@ -48,13 +48,13 @@ def measure_tracking(
         if film is None:
             on_step("Filming a simulated game")
             film = Path(folder) / "game.ts"
-            _probe("film", str(film), str(seconds))  # apart, since OpenCV's encoder prints warnings
+            run_probe("film", str(film), str(seconds))  # apart, since OpenCV's encoder prints warnings
         on_step("Decoding it")
-        *_, decoded = _probe("decode", str(film))
+        *_, decoded = run_probe("decode", str(film))
         on_step("Playing it")
         rolls, played = _play(film)
         on_step("Running the blob detector on every frame")
-        *_, detected = _probe("detect", str(film))
+        *_, detected = run_probe("detect", str(film))
         long_rolls = long_peak_mb = None
         if long_replay and film.suffix == ".ts":
             on_step(f"Playing it {REPEATS} times over")
@@ -82,11 +82,11 @@ def _repeated(film: Path, path: Path) -> Path:
 
 
 def _play(film: Path) -> tuple[int, dict[str, Any]]:
-    *events, cost = _probe(*GAME, "--source", str(film))
+    *events, cost = run_probe(*GAME, "--source", str(film))
     return sum(event["event"] == "roll" for event in events), cost
 
 
-def _probe(*arguments: str) -> list[dict[str, Any]]:
+def run_probe(*arguments: str) -> list[dict[str, Any]]:
     command = [sys.executable, "-m", "pi.bench.probe", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
     if done.returncode:

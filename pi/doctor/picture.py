@@ -16,7 +16,6 @@ from vision.simulator import Rig, still
 DARK_LEVEL, DIM_LEVEL = 40, 100  # of 255, for the brightest things in view
 HIGH_GAIN = 8.0
 SOFT_EDGE = 0.11  # of a die's width; about where a six's pips begin to run together
-SLOW_READ_MS = 400  # a hand reaches the dice half a second after they rest
 TEST_VALUES = [1, 3, 4, 5, 6]
 PUT_DICE_IN = "Put a few dice in the tray, take your hands away, and check again."
 REFOCUS = (
@@ -92,12 +91,6 @@ def speed(reader: DiceReader) -> Finding:
     values = sorted(die.value for die in reader.read(image, size).dice)  # the first read also warms up
     if values != TEST_VALUES:
         return fail(f"A test picture of {TEST_VALUES} was read as {values}.", REINSTALL)
-    times_ms = []
-    for _ in range(3):
-        start_s = time.perf_counter()
-        reader.read(image, size)
-        times_ms.append(1000 * (time.perf_counter() - start_s))
-    found = f"Five dice in a 960x720 picture are read in {min(times_ms):.0f} ms."
-    if min(times_ms) > SLOW_READ_MS:
-        return warn(found, "Leave the dice until they are scored. Close other programs, or use a faster Pi.")
-    return ok(found)
+    start_s = time.perf_counter()
+    reader.read(image, size)
+    return ok(f"Five dice in a 960x720 picture are read in {1000 * (time.perf_counter() - start_s):.0f} ms.")

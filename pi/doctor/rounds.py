@@ -85,10 +85,9 @@ def _picture_checks(folder: Path | None, image: Image, gain: float | None) -> It
 
 
 def _speed_check() -> Iterator[Check]:
-    from pi.doctor import picture
-    from vision.reader import Reader
+    from pi.doctor.speed import speed
 
-    yield run("Speed", picture.speed, Reader())
+    yield run("Speed", speed)
 
 
 def _pin_checks(folder: Path | None, settings: Settings, person: Person | None) -> Iterator[Check]:

@@ -18,7 +18,7 @@ from hardware.frames import Frame, FrameSource
 from hardware.gpio import open_panel
 from hardware.panel import Pins
 from pi.cli import run
-from pi.doctor import all_checks, camera, checks_for_page, computer, data, picture, wiring
+from pi.doctor import all_checks, camera, checks_for_page, computer, data, picture, speed, wiring
 from pi.doctor.check import run as run_check
 from tests.support.appliance import Appliance
 from tests.support.fake_camera import fake_camera
@@ -48,6 +48,12 @@ def mock_pins(monkeypatch):
     factory.close()
 
 
+@pytest.fixture(autouse=True)
+def prompt_scores(monkeypatch):
+    """The measure itself takes seconds, and is tested with the benchmarks."""
+    monkeypatch.setattr(speed, "rest_to_score_ms", lambda: 120)
+
+
 def report(capsys, *arguments):
     status = run(["doctor", "--json", *map(str, arguments)])
     checks = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
@@ -63,7 +69,7 @@ def test_a_good_rig_passes(tray, tmp_path, capsys):
     assert {name: checks[name]["status"] for name in good} == dict.fromkeys(good, "ok")
     assert checks["Frame rate"]["found"] == "30 frames a second."
     assert "reads 1 2 4 5 6" in checks["Dice"]["found"]
-    assert "are read in" in checks["Speed"]["found"]
+    assert "scored 120 ms after" in checks["Speed"]["found"]
     assert checks["Stop button"]["status"] == "skip"
     assert not pi_camera.running
 
@@ -127,6 +133,12 @@ def test_small_dice_and_no_dice_get_advice():
 
 def test_a_reader_that_misreads_the_test_picture_fails():
     assert picture.speed(SimpleNamespace(read=lambda image, size: Reading())).status == "fail"
+
+
+@pytest.mark.parametrize(("delay_ms", "status"), [(250, "ok"), (251, "warn"), (None, "warn")])
+def test_speed_is_judged_from_rest_to_score(monkeypatch, delay_ms, status):
+    monkeypatch.setattr(speed, "rest_to_score_ms", lambda: delay_ms)
+    assert speed.speed().status == status
 
 
 class Lamp(FrameSource):

@@ -1,0 +1,156 @@
+"""The threads of live play. Events hold a reading or a save, so nothing depends on the speed."""
+
+import queue
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from hardware.frames import Frame, FrameSource
+from pi.loop.commands import Stop, TypedRoll
+from pi.loop.reading_thread import MOST_FRAMES, ReadingThread
+from tests.support.evening import Evening, running, shared_reader
+from tests.support.waiting import wait_until
+from vision.simulator import habits
+from vision.tracking.observation import Observation, Region
+
+VALUES, ROLL = [1, 3, 4, 6, 6], "Ann 13466"
+
+
+class Gate:
+    def __init__(self):
+        self.reached, self.opened = threading.Event(), threading.Event()
+
+    def before(self, work):
+        def held(*arguments, **keywords):
+            self.reached.set()
+            assert self.opened.wait(60)
+            return work(*arguments, **keywords)
+
+        return held
+
+
+class Camera(FrameSource):
+    live = True
+
+    def __init__(self, table):
+        self._table, self._frames = table, queue.Queue()
+
+    def film(self):
+        """Send all that is scripted, and wait until every frame of it has been watched."""
+        for image, time_s in self._table.frames():
+            self._frames.put(Frame(round(30 * time_s), time_s, image))
+        wait_until(lambda: not self._frames.unfinished_tasks)
+
+    def frames(self):
+        while frame := self._frames.get():
+            yield frame
+            self._frames.task_done()
+
+    def interrupt(self):
+        self._frames.put(None)
+
+
+class HeldReader:
+    """Reads as usual until it is given a gate."""
+
+    gate = None
+
+    def __getattr__(self, name):
+        work = getattr(shared_reader(), name)
+        return self.gate.before(work) if self.gate and callable(work) else work
+
+
+@contextmanager
+def live_game():
+    reader, gate = HeldReader(), Gate()
+    evening = Evening(reader=reader)
+    camera = Camera(evening.table)
+    with running(evening.loop, camera) as do:
+        try:
+            camera.film()
+            yield evening, camera, reader, gate, do
+        finally:
+            gate.opened.set()
+
+
+def play_on_until(evening, camera, done):
+    def after_more_frames():
+        evening.wait(0.1)
+        camera.film()
+        return done()
+
+    wait_until(after_more_frames)
+
+
+def test_dice_that_are_taken_while_the_reader_is_stuck_are_watched_and_scored():
+    with live_game() as (evening, camera, reader, gate, _):
+        reader.gate = gate
+        evening.throw(VALUES)
+        habits.pick_up(evening.table)
+        camera.film()
+        assert gate.reached.wait(30)
+        assert not evening.log.moves
+        gate.opened.set()
+        play_on_until(evening, camera, lambda: evening.log.of("roll", "question"))
+    assert evening.log.moves == [ROLL]
+
+
+def test_a_throw_is_watched_while_a_save_is_stuck(monkeypatch):
+    with live_game() as (evening, camera, _, gate, _):
+        monkeypatch.setattr(evening.store, "save", gate.before(evening.store.save))
+        evening.loop.submit(TypedRoll((6,) * 5))
+        assert gate.reached.wait(30)
+        evening.wait(0.5)
+        evening.throw(VALUES)
+        camera.film()
+        assert not evening.log.moves
+        gate.opened.set()
+        play_on_until(evening, camera, lambda: len(evening.log.moves) == 2)
+    assert evening.log.moves == ["Ann 66666", ROLL]
+
+
+def test_stop_waits_for_a_roll_that_is_being_read():
+    with live_game() as (evening, camera, reader, gate, do):
+        reader.gate = gate
+        evening.throw(VALUES)
+        camera.film()
+        assert gate.reached.wait(30)
+        assert do(Stop()).stop_waiting
+        gate.opened.set()
+        play_on_until(evening, camera, lambda: evening.log.of("stop"))
+    assert evening.log.moves == [ROLL, "Ann stop"]
+
+
+def test_a_readers_exception_reaches_the_loop():
+    class Broken:
+        def __getattr__(self, name):
+            raise ZeroDivisionError
+
+    class Endless(Camera):
+        def frames(self):
+            while self._frames.empty():
+                for image, time_s in self._table.frames():
+                    yield Frame(round(30 * time_s), time_s, image)
+                self._table.wait(0.1)
+                assert self._table.now_s < 60
+
+    evening = Evening(reader=Broken())
+    evening.throw(VALUES)
+    with pytest.raises(ZeroDivisionError):
+        evening.loop.run(Endless(evening.table))
+
+
+def test_few_frames_are_held_behind_a_stuck_reader_and_they_are_those_with_dice_at_rest():
+    gate, image = Gate(), np.zeros((8, 8, 3), np.uint8)
+    reading = ReadingThread(gate.before(lambda seen: seen.time_s))
+    observations = [Observation(number, 0, 1, (image, image), None) for number in range(100)]
+    for seen in observations[::5]:
+        seen.regions.append(Region((0, 0, 8, 8), seen.time_s))
+    for seen in observations:
+        reading.submit(seen, lambda: None)
+    held = [seen for seen in observations if seen.images]
+    gate.opened.set()
+    assert held == [*observations[::5][-MOST_FRAMES:], observations[-1]]
+    assert [reading.take(wait=True) for _ in observations] == list(range(100))
