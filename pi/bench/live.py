@@ -12,7 +12,7 @@ from calibration.file import FILE_NAME
 from pi.bench.tracking import REPEATS, run_probe
 
 THROWS = 5
-LONG_CPU_SHARE, LONG_TOP_PACE = 0.7, 10.0  # the long game is hurried as far as this computer keeps up
+LONG_CPU_SHARE, LONG_TOP_PACE = 0.6, 10.0  # the long game is hurried as far as this computer keeps up
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def measure_live(slowdown: float = 1.0, on_step: Callable[[str], None] = lambda 
         on_step("Playing it live")
         game = _play(film, data / "short", THROWS, slowdown)
         on_step(f"Playing it {REPEATS} times over")
-        pace = min(max(LONG_CPU_SHARE / game["cpu_share"], 1.0), LONG_TOP_PACE)
+        pace = min(max(LONG_CPU_SHARE * (1 - game["lost_share"]) / game["cpu_share"], 1.0), LONG_TOP_PACE)
         long = _play(film, data / "long", THROWS * REPEATS, pace)
         on_step("Starting again with its calibration")
         calibrated = (data / "long" / FILE_NAME).exists()
