@@ -55,6 +55,8 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
         return None
     # Dice that are held out of the tray since an earlier roll were lifted before any other.
     outside = tuple(((showing - Counter(_last_roll(game)[1])) & (showing - accounted)).elements())
+    if outside and len(stayed) + len(outside) == size and groups and len(groups[0]) < thrown:
+        return None  # some left the tray before the rest, perhaps to be held in place of one outside
     keep = _first_lifted(stayed, [outside, *groups], size)
     # Or those were thrown again, and some of the tray's dice lifted out in their place.
     swapped = _first_lifted(stayed, groups, size) if size + len(outside) < len(table.showing) else None

@@ -75,6 +75,12 @@ def test_it_asks_if_the_dice_outside_may_have_been_swapped(yatzy):
     assert yatzy.snapshot.question.kind == "which_kept"
 
 
+def test_it_asks_if_one_die_outside_may_have_made_way_for_another(yatzy):
+    yatzy.throw("32", lifted=["334"])
+    yatzy.throw("55", lifted=["3", "2"])
+    assert yatzy.snapshot.question.kind == "which_kept"
+
+
 def test_a_keep_answers_the_question_or_spares_it(yatzy):
     yatzy.throw("55")
     yatzy.enter("keep 3 3 6")
