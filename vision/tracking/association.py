@@ -86,6 +86,10 @@ class Tracks:
             return
         touched = seen.shows(seen.hand, around(track.die, tuning.HAND_REACH))
         changed = seen.shows(seen.changed, around(track.die, 0.3))
+        fresh, margin_px = seen.time_s - track.rest_s < tuning.CALM_S, 1 if seen.warp is None else 3
+        if fresh and image is not None and track.match(image, margin_px=margin_px) < tuning.JUST_RESTED_MATCH:
+            track.presence, track.touched = Presence.COVERED, touched  # it may still be tipping over
+            return
         least = tuning.AT_REST_MATCH if changed else tuning.SAME_FACE_MATCH
         if (track.presence is Presence.RESTING and not changed) or (
             image is not None and track.match(image) > least

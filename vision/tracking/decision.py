@@ -86,7 +86,8 @@ def decide(scene: Scene, turn: Turn, on_floor: Callable[[Track], bool] = lambda 
     theirs = {origin for batch, origin in zip(batches, origins, strict=True) if set(batch) & set(dice)}
     cause = _objection(dice, turn) or (Cause.KNOCKED if knocked else None)
     if cause is None and Origin.TIE in theirs:
-        cause = Cause.WRONG_DICE if tumbled(dice) else Cause.NOT_SEEN_ROLLING
+        due_lie = picked_up(scene, turn, min(track.rest_s for track in dice)) is False
+        cause = Cause.WRONG_DICE if due_lie else Cause.KNOCKED if tumbled(dice) else Cause.NOT_SEEN_ROLLING
     if cause is None and not (turn.accept_placed or tumbled(dice)):
         cause = Cause.NOT_SEEN_ROLLING
     if cause is None and _left_over(dice, scene, turn):
@@ -120,7 +121,9 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
 
     if not turned and (in_place or not (in_hand and tumbled(batch))):  # nudged, slid, flicked or carried
         return Origin.UNKNOWN if hidden else Origin.HANDLED
-    if spare and not any(on_floor(track) for track in batch):  # dead dice put beside the tray
+    if (spare or len(sources) >= len(batch)) and not any(
+        map(on_floor, batch)
+    ):  # dead dice put beside the tray
         return Origin.HANDLED
     if tumbled(batch):
         if len(sources) >= len(batch) and not in_hand:  # knocked by the hand that came for them
@@ -237,7 +240,8 @@ def _choose(batches: list[Dice], scene: Scene, turn: Turn) -> Dice:
         for t in batch
     )
     choices = [every, last] if given_up else [every]
-    if turn.counts is None and any(track.die.doubt for track in every if track not in last):
+    mended = any(t.id in turn.asked and t.die.doubt and t.presence is Presence.GONE for t in scene.tracks)
+    if turn.counts is None and not mended:
         choices.reverse()
     for dice in choices:
         counted = [track for track in dice if track.counted]

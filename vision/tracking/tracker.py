@@ -146,7 +146,8 @@ class Tracker:
             self._active_s = -math.inf
             self._close((), scene.time_s)
             return Cleared() if had_question else None
-        if scene.flying_since_s - scene.began_s < tuning.CALM_S and self._spoke_s == scene.began_s:
+        opening = self._spoke_s == scene.began_s and scene.flying_since_s - scene.began_s < tuning.CALM_S
+        if opening and (scene.flew_s > scene.began_s or any(track.tumbled for track in scene.tracks)):
             self._turn = replace(
                 self._turn, old_until_s=-math.inf
             )  # the film starts in the middle of a throw

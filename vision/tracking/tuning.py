@@ -53,6 +53,7 @@ SAME_PLACE = 0.35
 ONE_PLACE = 0.65  # two dice can't lie closer
 SAME_FACE_MATCH = 0.75  # correlation of a face with itself in other light or focus
 AT_REST_MATCH = 0.85  # and with itself a frame earlier
+JUST_RESTED_MATCH = 0.92  # and in the frames after its first reading, which may have caught it on an edge
 HAND_REACH = 1.2  # fingers this close may be holding the die
 FLIGHT_SPEED = 30  # die widths a second, from one blob of a flight to the next
 FLIGHT_REACH = 1.9  # from a flight's end; a die with its shadow, or one shaken by a knock, reaches less far
