@@ -121,6 +121,8 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
 
     if not turned and (in_place or not (in_hand and tumbled(batch))):  # nudged, slid, flicked or carried
         return Origin.UNKNOWN if hidden else Origin.HANDLED
+    if in_place and len(sources) >= len(batch) and not any(track.touched for track in sources):  # tipped over
+        return Origin.HANDLED
     if (spare or len(sources) >= len(batch)) and not any(
         map(on_floor, batch)
     ):  # dead dice put beside the tray

@@ -41,7 +41,7 @@ class Segmenter:
         self._unread = np.zeros_like(tone)  # what has moved since it was last handed on
         self._pauses = deque([self._now], maxlen=4)  # the view between one large movement and the next
         self._moved_s = self._active_s = self._handless_s = self._swept_s = self._beside_hand_s = time_s
-        self._hand_s, self._moved_px = -math.inf, 0
+        self._hand_s, self._calm_s, self._moved_px = -math.inf, time_s, 0
         self._sample: Image | None = None
 
     @property
@@ -72,8 +72,11 @@ class Segmenter:
             self._segment(seen, last.time_s)
             busy = self._stabiliser.shaky or self._moved_px or (seen.hidden is not None and seen.hidden.any())
             self._sample = None if busy or seen.hand is not None else self._sampled(picture)
-        if seen.changed is None and time_s - self._active_s > tuning.CALM_S:
-            seen.calm_image = images[1]
+        stale = self._calm_s < max(
+            self._active_s, time_s - tuning.LATE_DIE_S
+        )  # each one costs a frame's memory
+        if stale and seen.changed is None and time_s - self._active_s > tuning.CALM_S:
+            seen.calm_image, self._calm_s = image, time_s
         self.seen, self.image = seen, image
         return seen
 
