@@ -15,7 +15,7 @@ webcam: .venv/installed
 
 # For example: make test ARGS=tests/scoring
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
