@@ -76,6 +76,10 @@ def decide(scene: Scene, turn: Turn, on_floor: Callable[[Track], bool] = lambda 
         return Decision()
     batches = _batches(new)
     origins = [_origin(batch, scene, turn, on_floor) for batch in batches]
+    origins = [
+        Origin.TIE if origin is Origin.THROWN and _amid_sorting(batch, scene, turn) else origin
+        for batch, origin in zip(batches, origins, strict=True)
+    ]
     handled = [batch for batch, origin in zip(batches, origins, strict=True) if origin is Origin.HANDLED]
     thrown = [batch for batch in batches if batch not in handled]
     if not thrown:
@@ -153,6 +157,14 @@ def _origin(batch: Dice, scene: Scene, turn: Turn, on_floor: Callable[[Track], b
         return Origin.HANDLED
     # Turned by fingers, or shaken and dropped where they lay.
     return Origin.TIE if turned > 1 or not in_place else Origin.HANDLED
+
+
+def _amid_sorting(batch: Dice, scene: Scene, turn: Turn) -> bool:
+    """Whether the hand was still moving keepers about. With a choice of counts, any that it knocks fit."""
+    due = {track.id for track in _sources(batch, scene, turn)} & turn.due
+    earlier_s = min(track.rest_s for track in batch) - tuning.TOGETHER_S
+    moved = (t for t in scene.tracks if t.rest_s < earlier_s and not (t.tumbled or turn.is_old(t)))
+    return len(turn.counts or ()) > 1 and any(track.sources & due for track in moved)
 
 
 def snatched(before: Decision, now: Decision, scene: Scene, turn: Turn) -> Decision | None:
