@@ -7,8 +7,10 @@ import sys
 import cv2
 import pytest
 
+from pi.loop import holding
 from pi.loop.tray import Tray
 from pi.soak.film import Said
+from pi.soak.holding import play_game
 from pi.soak.marks import Mark, Result, summary
 from pi.soak.play import play
 from vision.reading import Die, Reading
@@ -128,3 +130,15 @@ def test_the_command_plays_through_the_real_loop_and_films_the_sitting(monkeypat
 def test_a_film_that_cannot_be_written_is_a_plain_error(monkeypatch, capsys, tmp_path):
     assert run(monkeypatch, "--film", tmp_path / "missing" / "one.mp4") == 1
     assert "folder that exists" in capsys.readouterr().err
+
+
+def test_a_turn_with_held_dice_is_marked_against_the_truth(monkeypatch):
+    marks = play_game("yatzy", 1, most_turns=1)
+    assert {each.mark for each in marks} == {Mark.RIGHT}
+    assert any(each.keep for each in marks)
+
+    def other_dice(game, thrown, stayed, lifted):
+        return holding.every_keep(game, thrown, stayed)[-1] if lifted or stayed else game.table.kept
+
+    monkeypatch.setattr(holding, "keep_seen", other_dice)
+    assert Mark.WRONG in {each.mark for each in play_game("yatzy", 1, most_turns=1)}
