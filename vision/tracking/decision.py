@@ -277,26 +277,16 @@ def _without_struck(dice: Dice, scene: Scene, turn: Turn) -> tuple[Dice, Dice, b
         twin = next((t for t in near if t.die.value == source.die.value), None)
         too_many = turn.counts is not None and len(dice) > max(turn.counts)
         # With no die to spare, it takes more: the hand that threw may have taken that one, or still cover it.
-        may_be = (
-            source.presence is Presence.GONE
-            and not (len(turn.counts or ()) == 1 and source.id in turn.due)
-            and source.seen_s > landed_s - tuning.TOGETHER_S
-        )
-        may_be &= source.rest_s > scene.began_s and not source.die.doubt
+        was_due = len(turn.counts or ()) == 1 and source.id in turn.due
+        just_left = source.presence is Presence.GONE and source.seen_s > landed_s - tuning.TOGETHER_S
+        may_be = just_left and source.rest_s > scene.began_s and not (was_due or source.die.doubt)
+        by_itself = may_be and not (turn.counts or source.touched)
         if twin and source.distance(twin) < tuning.STRUCK_REACH and (too_many or may_be):
             pushed = twin  # unless it was tipped over, and a thrown die shows its face by chance
             tipped = (t for t in near if abs(source.distance(t) - tuning.TIPPED) < tuning.SAME_PLACE)
             beside = any(t.die.value not in (source.die.value, 7 - source.die.value) for t in tipped)
             guessed |= beside and source.distance(twin) > tuning.TIPPED + tuning.SAME_PLACE
-        elif near and (
-            too_many
-            or (
-                may_be
-                and not turn.counts
-                and not source.touched
-                and source.distance(near[0]) < tuning.STRUCK_REACH
-            )
-        ):
+        elif near and (too_many or (by_itself and source.distance(near[0]) < tuning.STRUCK_REACH)):
             pushed = twin or near[0]
             rivals = [t for t in near if t is near[0] or source.distance(t) < tuning.STRUCK_REACH]
             guessed |= any(t.die.value != pushed.die.value for t in rivals)
@@ -324,47 +314,27 @@ def _left_over(dice: Dice, scene: Scene, turn: Turn) -> bool:
 
 def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, turn: Turn) -> bool:
     """Whether waiting longer would tell no more."""
-    waited_s = scene.time_s - max(track.rest_s for track in dice)
-    covered = [track for track in dice if track.presence is Presence.COVERED]
-    if covered:  # a hand has come for dice that all lay in view together, so this is the last chance
-        together = max(track.rest_s for track in dice) < min(track.seen_s for track in dice)
-        came = all(track.touched for track in covered) and scene.flying_since_s > scene.time_s - tuning.CALM_S
-        return (
-            together
-            and _let_go(dice)
-            and came
-            and cause is not Cause.TOO_FEW
-            and not turn.asked & {t.id for t in covered}
-        )
-    if waited_s < tuning.STILL_S or not all(track.confirmed for track in dice):
+    rest_s, ids = max(track.rest_s for track in dice), {track.id for track in dice}
+    if covered := [track for track in dice if track.presence is Presence.COVERED]:
+        # If a hand has come for dice that all lay in view together, this is the last chance.
+        lay = rest_s < min(track.seen_s for track in dice) and _let_go(dice)
+        came = all(track.touched and track.id not in turn.asked for track in covered)
+        flying = scene.flying_since_s <= scene.time_s - tuning.CALM_S
+        return lay and came and not flying and cause is not Cause.TOO_FEW
+    mending = not turn.counts and ids < turn.asked and cause is None  # the doubtful one is being thrown again
+    if mending or not all(track.confirmed for track in dice):
         return False
-    if scene.unsettled and waited_s < (
-        tuning.SPIN_S if scene.flying_since_s < math.inf else tuning.HAND_WAIT_S
-    ):
-        return False
-    if (
-        scene.rereading
-        and (cause or turn.counts is None or len(dice) < max(turn.counts))
-        and waited_s < tuning.SPIN_S
-    ):
-        return False
-    if not turn.counts and {track.id for track in dice} < turn.asked and cause is None:
-        return False  # the doubtful one is being thrown again
-    if cause is Cause.TOO_FEW:
-        return waited_s > tuning.LATE_DIE_S
-    if not scene.hand:
-        return True
-    if (
-        any(
-            track.presence is Presence.COVERED and any(track.id in t.sources for t in dice)
-            for track in scene.tracks
-        )
-        and waited_s < tuning.HELD_WAIT_S
-    ):
-        return False
-    if _let_go(dice):
-        return waited_s > (tuning.HELD_WAIT_S if cause else tuning.HAND_WAIT_S)
-    return waited_s > tuning.HELD_WAIT_S
+    complete = cause is None and turn.counts is not None and len(dice) >= max(turn.counts)
+    hidden = {track.id for track in scene.tracks if track.presence is Presence.COVERED}
+    in_doubt = cause or not _let_go(dice) or any(track.sources & hidden for track in dice)
+    waits_s = (
+        (tuning.STILL_S, True),
+        (tuning.HAND_WAIT_S, scene.hand or scene.unsettled),
+        (tuning.HELD_WAIT_S, scene.hand and in_doubt),
+        (tuning.LATE_DIE_S, cause is Cause.TOO_FEW),
+        (tuning.SPIN_S, scene.flying_since_s < math.inf or (scene.rereading and not complete)),
+    )
+    return scene.time_s - rest_s >= max(wait_s for wait_s, applies in waits_s if applies)
 
 
 def _batches(tracks: Dice) -> list[Dice]:

@@ -143,14 +143,13 @@ class Tracker:
         if scene.time_s == scene.began_s:  # whatever lies there is old
             had_question, self._turn = self.question is not None, Turn(self._turn.counts)
             self._floor, self._last_roll = KnownFloor(), {}
-            self._active_s = -math.inf
+            self._active_s, self._before = -math.inf, None
             self._close((), scene.time_s)
             return Cleared() if had_question else None
+        # A film may start in the middle of a throw, some of whose dice have stopped.
         opening = self._spoke_s == scene.began_s and scene.flying_since_s - scene.began_s < tuning.CALM_S
         if opening and (scene.flew_s > scene.began_s or any(track.tumbled for track in scene.tracks)):
-            self._turn = replace(
-                self._turn, old_until_s=-math.inf
-            )  # the film starts in the middle of a throw
+            self._turn = replace(self._turn, old_until_s=-math.inf)
         return self._act()
 
     def finish(self) -> Event | None:
@@ -189,7 +188,7 @@ class Tracker:
             self._take_stock(decision)
         if taken := snatched(before, decision, scene, self._turn):
             return self._ask(taken, lasting=True)
-        if not hurry and self._look_everywhere(decision):
+        if not hurry and self._read_whole_frame(decision):
             return None
         if not decision.dice:
             return self._nothing_new()
@@ -209,7 +208,7 @@ class Tracker:
             )
         return None if repeat else self._ask(decision, lasting=False)
 
-    def _look_everywhere(self, decision: Decision) -> bool:
+    def _read_whole_frame(self, decision: Decision) -> bool:
         """Dice of the floor's colour may not show as a change, so read the whole frame if dice are few."""
         scene, turn = self._scene, self._turn
         rest_s = max((track.rest_s for track in decision.dice), default=scene.active_s - tuning.CALM_S)
@@ -267,13 +266,14 @@ class Tracker:
         if not (scene.calm and self._spoke_s < flew_s < scene.time_s - tuning.FLIGHT_S):
             return None
         self._spoke_s = scene.time_s
+        since_s = flew_s - tuning.TOGETHER_S
         due_lie = any(t.id in self._turn.due and t.presence is Presence.RESTING for t in scene.tracks)
-        due_lie |= any(abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in scene.tracks)
-        if due_lie or any(
-            track.rest_s > flew_s - tuning.TOGETHER_S > scene.began_s for track in scene.tracks
-        ):
+        picked_up_then = any(
+            abs(t.gone_s - flew_s) < tuning.TOGETHER_S for t in scene.tracks
+        )  # by a faint hand
+        if due_lie or picked_up_then or any(track.rest_s > since_s > scene.began_s for track in scene.tracks):
             return None
-        unread = scene.unread_s > flew_s - tuning.TOGETHER_S
+        unread = scene.unread_s > since_s
         return self._ask(Decision(cause=Cause.UNREAD if unread else Cause.LOST), lasting=True)
 
     def _ask(self, decision: Decision, lasting: bool) -> Question:
@@ -301,10 +301,8 @@ class Tracker:
         """All that had come to rest by `until_s` is old. The next throw should come from `roll`, if any."""
         roll = [track for track in roll if not track.die.doubt]  # the others may be no dice
         self._last_roll = {track.id: track.die.value for track in roll} or self._last_roll
-        due, until_s = (
-            frozenset(track.id for track in roll) or self._turn.due,
-            max(until_s, self._turn.old_until_s),
-        )
+        due = frozenset(track.id for track in roll) or self._turn.due
+        until_s = max(until_s, self._turn.old_until_s)
         self._turn = Turn(self._turn.counts, due, old_until_s=until_s)
         self.question = self._asked = None
         self._decision, self._offer, self._lifted, self._spoke_s = Decision(), set(), [], until_s
