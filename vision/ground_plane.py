@@ -118,7 +118,7 @@ def surroundings(die: Die, image: Image) -> Image:
 def wall_behind(before: Image | None, way: Image) -> bool:
     """Whether a die's `surroundings` from before it came have an edge within its width, in this direction."""
     if before is None:
-        return True
+        return False
     along = way * SURROUNDINGS_PX / 8
     across = along[::-1] * (1, -1)
     axes = np.column_stack([along, across, (len(before) - 1) / 2 - 4 * (along + across)])

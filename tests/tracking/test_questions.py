@@ -147,6 +147,18 @@ def test_a_dead_die_knocked_to_another_face(seed):
     assert watched.film() == ["knocked"] and watched.tracker.question.acceptable
 
 
+@pytest.mark.parametrize("value", [1, 3, 6])
+def test_what_is_left_of_a_knocked_throw_is_never_a_roll(value):
+    watched = Watched(1)
+    [dead] = watched.roll([2], then_expect=1)
+    watched.tracker.expect(1, stay=[2])
+    thrown = habits.throw_against(watched.table, [value], dead, tip=True)
+    first = watched.film()
+    habits.pick_up(watched.table, thrown.dice)
+    assert first in (["knocked"], [[value]])
+    assert not any(isinstance(event, list) for event in watched.film(1.0))
+
+
 @pytest.mark.parametrize("way", [habits.cup, habits.set_down])
 @pytest.mark.parametrize("accept_placed", [False, True])
 def test_dice_left_by_a_cup_or_set_down(way, accept_placed):

@@ -160,9 +160,12 @@ class Tracks:
     def _begin(self, die: Die, image: Image, region: Region, seen: Observation, beside: list[Track]) -> Track:
         before = seen.calm_image if region.before is None else region.before
         assert before is not None
-        track = Track(next(_ids), die, seen.began_s, seen.time_s, surroundings=surroundings(die, before))
+        track = Track(next(_ids), die, seen.began_s, seen.time_s)
         missing = [other for other in self._tracks if other.presence is not Presence.RESTING]
         self._tracks.append(track)
+        left = (t for t in missing if seen.time_s - t.seen_s < tuning.LATE_DIE_S)
+        if all(other.distance(die) > tuning.NEAR for other in left):  # or that die may pass for a wall
+            track.surroundings = surroundings(die, before)
         # What was there before is print, unless that was a die which has left, or print that this one hides.
         under = [t.rest_s for t in missing if t.distance(die) < tuning.ONE_PLACE]
         olds = [] if seen.began_s in under else [self._first] if under else [before, self._first]

@@ -279,7 +279,9 @@ class Tracker:
     def _ask(self, decision: Decision, lasting: bool) -> Question:
         """A `lasting` question is about dice that have gone, so only an answer or a throw ends it."""
         self.question = ask(decision, self._scene, self._turn)
-        self._turn = replace(self._turn, asked=self._turn.asked | {track.id for track in decision.dice})
+        self._turn = replace(
+            self._turn, asked=self._turn.asked | {t.id for t in decision.dice + decision.struck}
+        )
         lying = not lasting and all(track.presence is Presence.RESTING for track in decision.dice)
         self._asked, self._spoke_s = decision if lying else None, self._scene.time_s
         return self.question
