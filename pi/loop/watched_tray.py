@@ -67,6 +67,9 @@ class WatchedTray(Tray):
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
         self._reading = self._reading or ReadingThread(self._tracker.read)
+        if self._frame is None and self._learning:  # a stored calibration saves the first search over sizes
+            wake()
+            return
         if seen := self._observe(frame):
             self._reading.submit(seen, wake)
 

@@ -42,7 +42,7 @@ class Detector:
         regions, attempt = [job.region for job in jobs], max(job.attempt for job in jobs)
         size = self.die_px and self.die_px * tuning.REREAD_SIZES[attempt % len(tuning.REREAD_SIZES)]
         if seen.time_s == seen.began_s:  # this also warms the reader up
-            return self._search(image, regions)
+            return self._read(image, regions, size) if size else self._search(image, regions)
         found = self._read(image, regions, size) if size else {}
         widths = [region.width for region in regions if region.width]
         if widths and not _sure(found) and (not self.proven or (not found and any(job.flew for job in jobs))):

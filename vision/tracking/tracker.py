@@ -135,6 +135,8 @@ class Tracker:
 
     def read(self, seen: Observation) -> Scene:
         if seen.time_s == seen.began_s:
+            if self._tracks.scene.began_s > -math.inf:  # another camera shows the dice at another size
+                self._detector.die_px = None
             self._tracks, self._detector.proven = Tracks(self._detector, seen.began_s), False
         return self._tracks.update(seen)
 
