@@ -56,22 +56,21 @@ class Tracks:
         size, alone = self._detector.die_px or 0, seen.hand_still_s > tuning.CALM_S
         flew = alone and any(self._history.flight(box, size, now_s) for box in seen.flying[:1])
         soon = (job for job in self._jobs if job.attempt < QUICK_READS and not job.is_blocked(seen))
+        flying = seen.unsettled and now_s - self._flying_s < tuning.HAND_WAIT_S
         self.scene = Scene(
             now_s,
             tuple(Track(**vars(track)) for track in self._tracks),
-            seen.began_s,
-            seen.hand_in_area,
-            seen.hand_still_s,
-            seen.unsettled,
-            any(soon),
-            min(last.flying_since_s, self._flying_s)
-            if seen.unsettled and now_s - self._flying_s < tuning.HAND_WAIT_S
-            else math.inf,
-            now_s if flew else last.flew_s,
-            self._unread_s,
-            self._active_s,
-            self._image,
-            seen.calm_image,
+            began_s=seen.began_s,
+            hand=seen.hand_in_area,
+            hand_still_s=seen.hand_still_s,
+            unsettled=seen.unsettled,
+            rereading=any(soon),
+            flying_since_s=min(last.flying_since_s, self._flying_s) if flying else math.inf,
+            flew_s=now_s if flew else last.flew_s,
+            unread_s=self._unread_s,
+            active_s=self._active_s,
+            image=self._image,
+            calm_image=seen.calm_image,
         )
         return self.scene
 
