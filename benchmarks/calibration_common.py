@@ -42,7 +42,7 @@ class Marks:
 def found_at(reading: Reading, truth: Die) -> Die | None:
     near = (
         die
-        for die in reading.dice + reading.maybes
+        for die in reading.dice + reading.possible_dice
         if dist((die.x, die.y), (truth.x, truth.y)) < truth.size / 2
     )
     return next(near, None)

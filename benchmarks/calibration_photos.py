@@ -43,7 +43,7 @@ def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
     for path, values in photos:
         image = open_photo(path).image
         reading = reader.read(image)
-        dice = reading.dice if len(reading.dice) == len(values) else reading.dice + reading.maybes
+        dice = reading.dice if len(reading.dice) == len(values) else reading.dice + reading.possible_dice
         survey.add(Sample(image, dice, reading))
         if sorted(die.value for die in dice) == values:
             shown += [(die.value, cut_face(image, die)) for die in dice]

@@ -10,8 +10,8 @@ import numpy as np
 from calibration.errors import CalibrationError
 from calibration.view import View
 from scoring.message import msg
-from vision.floor import find_floor
 from vision.reading import Image, Point
+from vision.tray.floor import find_floor
 
 Shape = Literal["round", "rectangular", "open", "drawn"]
 MAX_CORNERS = 64

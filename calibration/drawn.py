@@ -21,7 +21,9 @@ class AreaReader:
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         reading = self._reader.read(image, size, boxes)
-        return replace(reading, dice=self._inside(reading.dice), maybes=self._inside(reading.maybes))
+        return replace(
+            reading, dice=self._inside(reading.dice), possible_dice=self._inside(reading.possible_dice)
+        )
 
     def _inside(self, dice: Sequence[Die]) -> tuple[Die, ...]:
         return tuple(die for die in dice if self._area.holds(die.x, die.y))

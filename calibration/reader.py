@@ -11,13 +11,13 @@ from calibration.change import RigCheck, other_dice
 from calibration.faces import cut_face
 from calibration.lessons import Lessons
 from calibration.setup import Setup
-from vision.finder import Spot
-from vision.fixtures import is_fixture
 from vision.pictures import size_of
-from vision.pyramid import Pyramid
 from vision.reader import Reader
+from vision.reader.finder import Proposal
+from vision.reader.pyramid import Pyramid
+from vision.reader.verdict import decide
 from vision.reading import Box, Die, Doubt, Image, Reading
-from vision.verdict import decide
+from vision.tray.fixtures import is_fixture
 
 BORDER = 1.0  # die widths round the area, so that a die on its edge is seen whole
 STRAIGHTEN_FROM_DEG, STRAIGHTEN_FROM_SPREAD = 14, 1.3
@@ -46,7 +46,7 @@ class RigReader:
         if size is None:
             # The search over sizes is what costs. Skip it, unless there may be dice of another size.
             reading = self._read_twice(image, self._setup.die_px)
-            found = reading.dice + reading.maybes
+            found = reading.dice + reading.possible_dice
             if self.check.explained(image, found) and not other_dice(self._setup, image, found):
                 return reading
         return self._read_twice(image, size, boxes)
@@ -93,21 +93,23 @@ class RigReader:
         """Read `part`, whose dice are `placed` in `image`, less what is beside the tray or fixed to it."""
         setup, pyramid = self._setup, Pyramid(part)
 
-        def worth_a_look(spot: Spot) -> bool:
-            die = placed(Die(1, spot.x, spot.y, spot.size, spot.heat))
+        def worth_a_look(proposal: Proposal) -> bool:
+            die = placed(Die(1, proposal.x, proposal.y, proposal.size, proposal.score))
             return setup.area.holds(die.x, die.y, die.size / 4) and not is_fixture(die, image, setup.backdrop)
 
         # Sifting before the face reader saves most of its work, since it looks longest at what is no die.
-        spots = list(filter(worth_a_look, self._reader.find(pyramid, size, boxes)))
-        reading = decide(self._reader.examine(pyramid, spots), part)
-        dice, maybes = list(map(placed, reading.dice)), list(map(placed, reading.maybes))
+        proposals = list(filter(worth_a_look, self._reader.find(pyramid, size, boxes)))
+        reading = decide(self._reader.examine(pyramid, proposals), part)
+        dice, possible_dice = list(map(placed, reading.dice)), list(map(placed, reading.possible_dice))
 
-        for spot in spots:
-            faint = placed(Die(1, spot.x, spot.y, spot.size, 0, Doubt.UNKNOWN_FACE))
-            maybes += [faint] if self._overlooked(image, faint, dice + maybes) else []
+        for proposal in proposals:
+            faint = placed(Die(1, proposal.x, proposal.y, proposal.size, 0, Doubt.UNKNOWN_FACE))
+            possible_dice += [faint] if self._overlooked(image, faint, dice + possible_dice) else []
 
         def in_play(die: Die) -> bool:
-            others = [o for o in dice + maybes if 0 < np.hypot(o.x - die.x, o.y - die.y) < 1.5 * o.size]
+            others = [
+                o for o in dice + possible_dice if 0 < np.hypot(o.x - die.x, o.y - die.y) < 1.5 * o.size
+            ]
             # Dice without pips are all doubted, so there a doubt is no sign of being a side.
             if die.doubt not in (None, Doubt.UNKNOWN_FACE) and any(
                 setup.view.is_side_of(die, o) for o in others
@@ -115,16 +117,18 @@ class RigReader:
                 return False
             return setup.area.holds(die.x, die.y) and not is_fixture(die, image, setup.backdrop, others)
 
-        return replace(reading, dice=tuple(filter(in_play, dice)), maybes=tuple(filter(in_play, maybes)))
+        return replace(
+            reading, dice=tuple(filter(in_play, dice)), possible_dice=tuple(filter(in_play, possible_dice))
+        )
 
-    def _overlooked(self, image: Image, spot: Die, found: list[Die]) -> bool:
-        """Whether a spot that the networks made little of is a taught face, such as a numeral 1."""
+    def _overlooked(self, image: Image, proposal: Die, found: list[Die]) -> bool:
+        """Whether a proposal that the networks made little of is a taught face, such as a numeral 1."""
         if not (self._lessons and self._lessons.examples):
             return False
-        near = (np.hypot(spot.x - die.x, spot.y - die.y) < 0.85 * die.size for die in found)
-        if any(near) or any(self._setup.view.is_side_of(spot, die) for die in found):
+        near = (np.hypot(proposal.x - die.x, proposal.y - die.y) < 0.85 * die.size for die in found)
+        if any(near) or any(self._setup.view.is_side_of(proposal, die) for die in found):
             return False
-        return self._lessons.verdict(cut_face(image, spot)) is not None
+        return self._lessons.verdict(cut_face(image, proposal)) is not None
 
     @cached_property
     def _straightening(self) -> tuple[Image, tuple[Image, Image]]:
@@ -147,12 +151,12 @@ def _twin(die: Die, among: Sequence[Die]) -> Die | None:
 def _confirms(second: Reading, first: Reading) -> bool:
     """A second look may settle a doubt, but never lose a die or change its value."""
     kept = all((twin := _twin(die, second.dice)) and twin.value == die.value for die in first.dice)
-    return kept and all(_twin(maybe, second.dice) for maybe in first.maybes)
+    return kept and all(_twin(maybe, second.dice) for maybe in first.possible_dice)
 
 
 def _with_slants(straight: Reading, plain: Reading) -> Reading:
     """A slant is as the camera sees it, so that of a straightened picture means nothing to anyone else."""
-    twins = ((die, _twin(die, plain.dice + plain.maybes)) for die in straight.dice)
+    twins = ((die, _twin(die, plain.dice + plain.possible_dice)) for die in straight.dice)
     return replace(
         straight, dice=tuple(replace(die, slant=twin.slant if twin else None) for die, twin in twins)
     )

@@ -15,9 +15,9 @@ from calibration.setup import Setup
 from calibration.view import measure_view
 from scoring.message import msg
 from vision.colour import body_colour
-from vision.fixtures import is_fixture
 from vision.pictures import size_of
 from vision.reading import Die, Doubt, Image, Reading
+from vision.tray.fixtures import is_fixture
 
 THROWS_WANTED, DICE_WANTED = 4, 12
 MAX_THROWS = 8  # whole frames are kept, so this bounds the memory
@@ -38,7 +38,7 @@ class Sample:
 
     @property
     def everything(self) -> tuple[Die, ...]:
-        return self.reading.dice + self.reading.maybes
+        return self.reading.dice + self.reading.possible_dice
 
 
 class Survey:

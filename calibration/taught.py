@@ -19,13 +19,13 @@ class TaughtReader:
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         reading = self._reader.read(image, size, boxes)
         dice = [self._recognised(image, die) or die for die in reading.dice]
-        maybes = []
-        for maybe in reading.maybes:
+        possible_dice = []
+        for maybe in reading.possible_dice:
             if known := self._recognised(image, maybe):
                 dice.append(known)
             else:
-                maybes.append(maybe)
-        return replace(reading, dice=tuple(dice), maybes=tuple(maybes))
+                possible_dice.append(maybe)
+        return replace(reading, dice=tuple(dice), possible_dice=tuple(possible_dice))
 
     def _recognised(self, image: Image, die: Die) -> Die | None:
         verdict = self._lessons.verdict(cut_face(image, die))

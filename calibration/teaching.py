@@ -66,7 +66,9 @@ class Teaching:
         if face not in FACES:
             raise CalibrationError(f"A die has no face {face}: choose 1 to 6.")
         name = FACE_NAMES[face]
-        found = [die for die in reading.dice + reading.maybes if die.doubt is not Doubt.CUT_OFF][:MAX_DICE]
+        found = [die for die in reading.dice + reading.possible_dice if die.doubt is not Doubt.CUT_OFF][
+            :MAX_DICE
+        ]
         if not found:
             raise CalibrationError(
                 msg("I see no dice: lay them apart in the tray, in good light.", code="no_dice")
@@ -134,10 +136,12 @@ class Teaching:
 def read_shown(reader: DiceReader, image: Image) -> Reading:
     """The dice of a showing. Their faces mean nothing to the reader yet, so it may fasten on the tray."""
     reading = reader.read(image)
-    if all(fits_a_tray(die, image) for die in reading.dice + reading.maybes):
+    if all(fits_a_tray(die, image) for die in reading.dice + reading.possible_dice):
         return reading
     tries = (reader.read(image, min(image.shape[:2]) / across) for across in (6, 9, 13, 19))
-    return max(tries, key=lambda each: sum(d.doubt is not Doubt.MAYBE_DIE for d in each.dice + each.maybes))
+    return max(
+        tries, key=lambda each: sum(d.doubt is not Doubt.MAYBE_DIE for d in each.dice + each.possible_dice)
+    )
 
 
 def _largest_alike(faces: Sequence[tuple[Die, Image]]) -> list[tuple[Die, Image]]:

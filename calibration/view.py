@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vision.reader.sides import lies_at_side
 from vision.reading import Die, Image
-from vision.sides import lies_at_side
 
 # What is believed before any die is seen, and how loosely: tilt about x and y, log focal length, barrel.
 _USUAL = np.array([0.0, 0.0, np.log(1.7), 0.02])

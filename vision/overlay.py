@@ -37,7 +37,7 @@ def draw(image: Image, reading: Reading) -> Image:
     picture = image.copy()
     for die in reading.dice:
         _mark(picture, die, f"{die.value}{'?' if die.doubt else ''} {int(die.confidence * 100)}%")
-    for die in reading.maybes:
+    for die in reading.possible_dice:
         _mark(picture, die, "?")
     if reading.reason:
         zoom = max(picture.shape[1] / 1300, 0.3)

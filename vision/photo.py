@@ -39,7 +39,11 @@ class Photo:
                 die, x=die.x * self.scale, y=die.y * self.scale, size=die.size * self.scale, pips=pips
             )
 
-        return replace(reading, dice=tuple(map(grow, reading.dice)), maybes=tuple(map(grow, reading.maybes)))
+        return replace(
+            reading,
+            dice=tuple(map(grow, reading.dice)),
+            possible_dice=tuple(map(grow, reading.possible_dice)),
+        )
 
 
 def _check_file(path: Path) -> None:

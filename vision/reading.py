@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-Image = NDArray[Any]
+Image = NDArray[Any]  # a picture or a mask
+Array = NDArray[Any]  # any other numbers: points, matrices, probabilities
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -47,12 +48,12 @@ class Reading:
 
     dice: tuple[Die, ...] = ()
     # Things that may be dice but are not counted: half hidden, or with a logo or numeral on top.
-    maybes: tuple[Die, ...] = ()
+    possible_dice: tuple[Die, ...] = ()
     scene_doubt: Doubt | None = None  # about the whole picture, not one die
 
     @property
     def doubt(self) -> Doubt | None:
-        doubts = (die.doubt for die in self.dice + self.maybes if die.doubt)
+        doubts = (die.doubt for die in self.dice + self.possible_dice if die.doubt)
         return self.scene_doubt or next(doubts, None)
 
     @property

@@ -12,11 +12,11 @@ import cv2
 from hardware.sources import open_source
 from pi.bench.probe import peak_mb
 from pi.errors import DicecamError
-from vision.pyramid import Pyramid
 from vision.reader import Reader
+from vision.reader.pyramid import Pyramid
+from vision.reader.verdict import decide
 from vision.reading import Image
 from vision.simulator import STYLES, Rig, still
-from vision.verdict import decide
 
 ROUNDS = 7
 FRAMES = 5

@@ -37,7 +37,7 @@ def dice(reading: Reading) -> Finding:
 
 
 def focus(image: Image, reading: Reading) -> Finding:
-    seen = reading.dice or reading.maybes
+    seen = reading.dice or reading.possible_dice
     if not seen:
         return skip("It is measured on dice, and none are in view.")
     share = statistics.median(edge_width_px(image, die) / die.size for die in seen)
@@ -71,7 +71,7 @@ def glare(image: Image, reading: Reading) -> Finding:
     height, width = image.shape[:2]
     tray = image.copy()
     usual_colour = np.median(image[::8, ::8], axis=(0, 1)).tolist()
-    for die in reading.dice + reading.maybes:  # a white die is no glare
+    for die in reading.dice + reading.possible_dice:  # a white die is no glare
         cv2.circle(tray, (round(die.x), round(die.y)), round(1.2 * die.size), usual_colour, cv2.FILLED)
     die_px = max((die.size for die in reading.dice), default=height / 10)
     spot = find_glare(tray, (width, height), whole_picture((width, height)), die_px)

@@ -11,9 +11,9 @@ from hardware.frames import Frame
 from pi.learning.sampler import Sampler
 from vision.pictures import shrink
 from vision.reading import DiceReader
-from vision.thumbnail import SHADE_TONES, Thumbnail, motion
 from vision.tracking import Event
 from vision.tracking.tracker import Tracker
+from vision.tray.thumbnail import SHADE_TONES, Thumbnail, motion
 
 PATIENCE_S = 120.0  # with no progress for this long, nobody is there
 STILL_S = 1.0
@@ -51,7 +51,7 @@ def watch_lesson(
     tell(said := teaching.prompt)
     for frame in _after_each_change(frames):
         reading = read_shown(reader, frame.image)
-        if teaching.face is None or not (reading.dice or reading.maybes):
+        if teaching.face is None or not (reading.dice or reading.possible_dice):
             continue
         try:
             count = teaching.show(teaching.face, frame.image, reading, all_alike=True)

@@ -37,7 +37,7 @@ def event_json(event: Throw | Question) -> Json:
             **{key: round(float(getattr(die, key)), 3) for key in ("x", "y", "size", "confidence")},
             "doubt": die.doubt and die.doubt.name.lower(),
         }
-        for die in event.reading.dice + event.reading.maybes
+        for die in event.reading.dice + event.reading.possible_dice
     ]
     told: Json = {"event": "roll", "values": [int(value) for value in event.values]}
     if isinstance(event, Question):

@@ -36,7 +36,7 @@ def correct(lessons, table, really, said):
 
 def show(teaching, table, face, really):
     image, dice = laid(table, really)
-    return teaching.show(face, image, Reading(maybes=unknown(dice)))
+    return teaching.show(face, image, Reading(possible_dice=unknown(dice)))
 
 
 @pytest.mark.parametrize("style", ODD_STYLES)
@@ -134,7 +134,7 @@ def test_two_dice_are_shown_twice(table):
     show(teaching, table, 1, [1, 1])
     assert "ones once more" in teaching.prompt
     with pytest.raises(CalibrationError, match="seen these ones already"):
-        teaching.show(1, table.picture(), Reading(maybes=unknown(table.truth())))
+        teaching.show(1, table.picture(), Reading(possible_dice=unknown(table.truth())))
     show(teaching, table, 1, [1, 1])
     assert "all the twos" in teaching.prompt
 
@@ -159,10 +159,10 @@ def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
     lessons = taught(table)
     image, dice = laid(table, [4, 6])
     flat, leaning = unknown(dice)
-    said = Reading((replace(leaning, doubt=Doubt.LEANING),), maybes=(flat,))
+    said = Reading((replace(leaning, doubt=Doubt.LEANING),), possible_dice=(flat,))
     reading = TaughtReader(Says(said), lessons).read(image)
     assert {(die.value, die.doubt) for die in reading.dice} == {(4, None), (6, Doubt.LEANING)}
-    assert reading.maybes == ()
+    assert reading.possible_dice == ()
 
 
 @pytest.mark.parametrize(("each", "outcome"), [(2, (2, Doubt.UNCLEAR)), (3, (4, None))])

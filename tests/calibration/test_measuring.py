@@ -13,9 +13,9 @@ from calibration.report import report_on
 from calibration.survey import Sample, Survey, measure, sensor_noise
 from calibration.view import measure_view
 from tests.support.rigs import laid, measured, samples
-from vision.fixtures import is_fixture
 from vision.reading import Die, Reading
 from vision.simulator import Pose, Rig, Table, Tray, random_rig, random_style
+from vision.tray.fixtures import is_fixture
 
 
 def along_the_wall(table, beyond):

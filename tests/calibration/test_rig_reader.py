@@ -8,9 +8,9 @@ import calibration.reader
 from calibration.reader import RigReader, is_askew
 from tests.support.rigs import laid, measured
 from tests.support.watching import reader
+from vision.reader.verdict import decide
 from vision.reading import Doubt
 from vision.simulator import Rig, Table
-from vision.verdict import decide
 
 
 def test_a_straightened_reading_has_its_slants_as_the_camera_sees_them(monkeypatch):

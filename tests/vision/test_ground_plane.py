@@ -2,8 +2,8 @@
 
 import pytest
 
-from vision.ground_plane import GroundPlane
 from vision.reading import Die
+from vision.tray.ground_plane import GroundPlane
 
 PLACES = [(100, 100), (500, 120), (320, 240), (140, 400), (520, 380), (300, 90)]
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vision.leaning import tilts
-from vision.network import WEIGHTS
 from vision.overlay import DOUBT_BGR, SURE_BGR, draw
-from vision.pips import is_face
 from vision.reader import Reader
+from vision.reader.leaning import tilts
+from vision.reader.network import WEIGHTS
+from vision.reader.pips import is_face
 from vision.reading import Die, Doubt, Reading
 from vision.simulator import ODD_STYLES, STYLES, Rig, Table, habits, random_rig, still
 
@@ -95,7 +95,7 @@ def test_a_leaning_die_is_a_doubt(reader):
 def test_numerals_are_not_taken_for_pips(reader):
     image, _ = still(ALL_FACES, Rig(), ODD_STYLES["numerals"], 1)
     reading = reader.read(image)
-    assert reading.maybes
+    assert reading.possible_dice
     assert all(die.doubt for die in reading.dice)
 
 

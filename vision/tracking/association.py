@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from vision.boxes import around, overlap, spanning
-from vision.fixtures import is_fixture
-from vision.ground_plane import GroundPlane, is_stacked, surroundings, wall_behind
 from vision.reading import Die, Doubt, Image
 from vision.tracking import tuning
 from vision.tracking.detection import Detector, Job, agree
 from vision.tracking.observation import History, Observation, Region
 from vision.tracking.tracks import QUICK_READS, Presence, Scene, Track, match, template
+from vision.tray.fixtures import is_fixture
+from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings, wall_behind
 
 _ids = itertools.count()
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.reading import Box, Image
-from vision.thumbnail import SQUARE, Thumbnail
 from vision.tracking import tuning
+from vision.tray.thumbnail import SQUARE, Thumbnail
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,7 +92,7 @@ class Detector:
         else:
             reading = self.reader.read(image, size)
         found = {}
-        for die in reading.dice + reading.maybes:
+        for die in reading.dice + reading.possible_dice:
             in_area = self.area is None or cv2.pointPolygonTest(self.area, (die.x, die.y), False) >= 0
             if in_area and any(region.holds(die) for region in regions):
                 counted, own = (

@@ -11,13 +11,22 @@ import cv2
 import numpy as np
 
 from vision.boxes import overlap
-from vision.camera_motion import Stabiliser
+from vision.reader.verdict import DARK_LEVEL
 from vision.reading import Image
-from vision.thumbnail import EDGE_TONES, NoiseMap, Thumbnail, above, despeckled, difference, grown, motion
 from vision.tracking import tuning
 from vision.tracking.blobs import Blob, find_blobs
 from vision.tracking.observation import Observation, Region
-from vision.verdict import DARK_LEVEL
+from vision.tray.camera_motion import Stabiliser
+from vision.tray.thumbnail import (
+    EDGE_TONES,
+    NoiseMap,
+    Thumbnail,
+    above,
+    despeckled,
+    difference,
+    grown,
+    motion,
+)
 
 
 def is_black(image: Image) -> bool:

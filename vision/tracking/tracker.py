@@ -8,7 +8,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.floor import KnownFloor
 from vision.pictures import size_of
 from vision.reading import DiceReader, Image, Point, Reading
 from vision.tracking import tuning
@@ -20,6 +19,7 @@ from vision.tracking.observation import Observation, Region
 from vision.tracking.questions import ask
 from vision.tracking.segmentation import Segmenter, is_black
 from vision.tracking.tracks import Presence, Scene, Track
+from vision.tray.floor import KnownFloor
 
 
 class Tracker:

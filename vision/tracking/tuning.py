@@ -1,7 +1,7 @@
 """The tracker's tuned numbers, each with its reason.
 
 Times are seconds on the frames' own clock. Distances are in die widths and areas in die faces, unless the
-name says pixels. What counts as a changed pixel is in vision/thumbnail.py, which calibration uses too.
+name says pixels. What counts as a changed pixel is in vision/tray/thumbnail.py, which calibration uses too.
 """
 
 # Frames

@@ -13,7 +13,7 @@ import click
 from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from vision.errors import VisionError
-from vision.network import WEIGHTS
+from vision.reader.network import WEIGHTS
 from vision.training import materials
 from vision.training.recipe import News, Recipe, make_scenes, tell, train_faces, train_finder
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision import faces
-from vision.faces import CROP_PX, PIP_MAP_PX, Kind
-from vision.finder import Finder
-from vision.pyramid import Pyramid
+from vision.reader import faces
+from vision.reader.faces import CROP_PX, PIP_MAP_PX, Kind
+from vision.reader.finder import Finder
+from vision.reader.pyramid import Pyramid
 from vision.reading import Image
 from vision.training import nuisances
 from vision.training.chance import Chance
@@ -37,8 +37,8 @@ def false_alarms(scenes: Scenes, scout: Finder) -> Iterator[Place]:
     """What a briefly trained finder mistakes for dice: the decoys that the face reader most needs to see."""
     for scene, picture in enumerate(scenes.pictures):
         zooms = (0.625,) if len(scenes.dice_in(scene)) > 4 else (0.4, 0.625, 1)
-        for spot in (spot for zoom in zooms for spot in scout.find(Pyramid(picture), zoom)):
-            place = scene, spot.x, spot.y, spot.size
+        for proposal in (proposal for zoom in zooms for proposal in scout.find(Pyramid(picture), zoom)):
+            place = scene, proposal.x, proposal.y, proposal.size
             if _is_empty(scenes, place):
                 yield place
 

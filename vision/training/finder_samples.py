@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from vision import finder
-from vision.faces import Kind
+from vision.reader import finder
+from vision.reader.faces import Kind
 from vision.reading import Image
 from vision.training.chance import Chance
 from vision.training.dataset import Scenes

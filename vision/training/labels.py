@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.faces import Kind
+from vision.reader.faces import Kind
 from vision.reading import Image
 from vision.training.floors import SIDE
 from vision.training.layout import Body

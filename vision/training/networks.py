@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import faces
-from vision.faces import Kind
+from vision.reader import faces
+from vision.reader.faces import Kind
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, width: int = 3) -> nn.Module:

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.faces import CROP_PX, EDGE_PX, OUTSIDE
+from vision.reader.faces import CROP_PX, EDGE_PX, OUTSIDE
 from vision.reading import Image
 from vision.training.chance import Chance
 

@@ -7,7 +7,7 @@ from queue import Queue
 import cv2
 import numpy as np
 
-from vision.finder import Finder
+from vision.reader.finder import Finder
 from vision.training.dataset import Scenes, shard_path, write_shard
 from vision.training.face_samples import FaceSamples, false_alarms
 from vision.training.finder_samples import FinderSamples

@@ -8,7 +8,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from vision.leaning import Prop, prop
+from vision.reader.leaning import Prop, prop
 from vision.reading import Die, Image
 
 ENOUGH_DICE, MOST_DICE = 10, 40

@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.candidates import Candidate
-from vision.faces import Kind
-from vision.leaning import leaning
+from vision.reader.candidates import Candidate
+from vision.reader.faces import Kind
+from vision.reader.leaning import leaning
+from vision.reader.sides import looks_like_side
 from vision.reading import Die, Doubt, Image, Reading
-from vision.sides import looks_like_side
 
 COUNTED = 0.5  # belief from which a candidate is a die
 SUSPECTED = 0.35  # and from which it is worth a question
@@ -23,7 +23,9 @@ DARK_LEVEL = 14
 def _is_tray(outer: Candidate, candidates: list[Candidate]) -> bool:
     """Whether this is a tray that passes for a die, with real dice for its pips."""
     inside = (
-        c for c in candidates if c.spot.size < outer.spot.size / 3 and c.spot.distance(outer.spot) < 0.5
+        c
+        for c in candidates
+        if c.proposal.size < outer.proposal.size / 3 and c.proposal.distance(outer.proposal) < 0.5
     )
     return any(c.is_die > 0.98 and (c.value > 1 or c.kinds[Kind.MARKED] > 0.5) for c in inside)
 
@@ -32,8 +34,10 @@ def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
     """Drop what is far smaller or larger than the plainest dice: a pip, or a whole tray."""
     if not candidates:
         return []
-    sizes = np.log([c.spot.size for c in candidates])
-    weights = np.array([c.is_die * c.spot.heat**3 * (0.3 + c.confidence) * c.value**0.5 for c in candidates])
+    sizes = np.log([c.proposal.size for c in candidates])
+    weights = np.array(
+        [c.is_die * c.proposal.score**3 * (0.3 + c.confidence) * c.value**0.5 for c in candidates]
+    )
     usual = sizes[np.argmax(np.exp(-((sizes[:, None] - sizes) ** 2) / 0.1) @ weights)]
     return [c for c, size in zip(candidates, sizes, strict=True) if abs(size - usual) < math.log(SIZE_RATIO)]
 
@@ -44,18 +48,18 @@ def _why_unclear(candidate: Candidate) -> Doubt:
         return Doubt.DARK
     if 0.02 < (face > 240).mean() < 0.3:
         return Doubt.GLARE
-    if candidate.spot.size < 20 or cv2.Laplacian(face, cv2.CV_32F).std() < 0.4 * face.std():
+    if candidate.proposal.size < 20 or cv2.Laplacian(face, cv2.CV_32F).std() < 0.4 * face.std():
         return Doubt.BLURRED
     return Doubt.UNCLEAR
 
 
 def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
-    spot, kinds = candidate.spot, candidate.kinds
+    proposal, kinds = candidate.proposal, candidate.kinds
     # The finder can vouch that this is a die, but not that its face is whole, level and made of pips.
     if candidate.confidence >= SURE and candidate.pips and kinds[Kind.MARKED :].sum() < ODD_FACE:
         return None
     rival = max((Kind.NOTHING, Kind.MARKED, Kind.HIDDEN, Kind.COCKED), key=lambda kind: float(kinds[kind]))
-    if min(spot.x, spot.y, shape[1] - spot.x, shape[0] - spot.y) < spot.size * 0.5:
+    if min(proposal.x, proposal.y, shape[1] - proposal.x, shape[0] - proposal.y) < proposal.size * 0.5:
         return Doubt.CUT_OFF
     if kinds[rival] < 0.3:
         return _why_unclear(candidate)
@@ -68,8 +72,17 @@ def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
 
 
 def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
-    spot, slant = candidate.spot, (float(candidate.slant[0]), float(candidate.slant[1]))
-    return Die(candidate.value, spot.x, spot.y, spot.size, candidate.confidence, doubt, candidate.pips, slant)
+    proposal, slant = candidate.proposal, (float(candidate.slant[0]), float(candidate.slant[1]))
+    return Die(
+        candidate.value,
+        proposal.x,
+        proposal.y,
+        proposal.size,
+        candidate.confidence,
+        doubt,
+        candidate.pips,
+        slant,
+    )
 
 
 def _is_counted(candidate: Candidate) -> bool:
@@ -81,14 +94,16 @@ def decide(candidates: list[Candidate], image: Image) -> Reading:
     plausible = [c for c in candidates if c.is_die >= SUSPECTED]
     plausible = _of_one_size([c for c in plausible if not _is_tray(c, plausible)])
     plausible = [c for c in plausible if not any(looks_like_side(c, top) for top in plausible)]
-    plausible.sort(key=lambda c: (c.spot.x, c.spot.y))
+    plausible.sort(key=lambda c: (c.proposal.x, c.proposal.y))
     counted = [c for c in plausible if _is_counted(c)]
-    leans = leaning(image, [c.spot for c in counted], [c.slant for c in counted])
+    leans = leaning(image, [c.proposal for c in counted], [c.slant for c in counted])
     dice = [
         replace(die, doubt=Doubt.LEANING, odd_slant=not die.doubt) if lean else die
         for die, lean in zip((_die(c, _doubt(c, image.shape)) for c in counted), leans, strict=True)
     ]
-    maybes = [_die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)]
+    possible_dice = [
+        _die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)
+    ]
     # A black picture is no proof of an empty tray.
     dark = not dice and np.percentile(image[::8, ::8], 99.9) < DARK_LEVEL
-    return Reading(tuple(dice), tuple(maybes), Doubt.DARK if dark else None)
+    return Reading(tuple(dice), tuple(possible_dice), Doubt.DARK if dark else None)

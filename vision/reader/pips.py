@@ -5,8 +5,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vision.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, Look
-from vision.network import peaks
+from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, FacePrediction
+from vision.reader.network import peaks
 from vision.reading import Image, Point
 
 LEAST_HEAT = 0.3
@@ -77,14 +77,14 @@ def is_face(pips: Image) -> bool:
     return count < 4 or any(abs((a * b.conjugate()).imag) > 0.025 for a, b in combinations(outer, 2))
 
 
-def least_value(look: Look) -> int:
+def least_value(look: FacePrediction) -> int:
     """What the face shows at least. Of evenly painted pips in a pattern, a glint may be one, but not two."""
     found = _locate(look.pip_map)
     even = len(found) > 2 and is_face(found / EDGE_PX) and _paint(look.crop, found).min() >= EVEN_PAINT
     return len(found) - 1 if even else 1
 
 
-def find_pips(look: Look, count: int) -> tuple[Point, ...]:
+def find_pips(look: FacePrediction, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
     found = _locate(look.pip_map)
     if len(found) > count:  # some may be the far pips, glowing through a clear die

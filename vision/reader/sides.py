@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from vision.candidates import Candidate
-from vision.faces import Kind
+from vision.reader.candidates import Candidate
+from vision.reader.faces import Kind
 from vision.reading import Image
 
 SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
@@ -16,10 +16,13 @@ SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
 
 def looks_like_side(side: Candidate, top: Candidate) -> bool:
     """Whether `side` is another face of the same die: right below it, and weaker or looking another way."""
-    below = np.array([top.spot.x - side.spot.x, top.spot.y - side.spot.y]) @ top.slant > 0.2 * top.spot.size
-    lesser = side.spot.heat < top.spot.heat and side.kinds[Kind.HIDDEN] < 0.5
+    below = (
+        np.array([top.proposal.x - side.proposal.x, top.proposal.y - side.proposal.y]) @ top.slant
+        > 0.2 * top.proposal.size
+    )
+    lesser = side.proposal.score < top.proposal.score and side.kinds[Kind.HIDDEN] < 0.5
     # Two faces of one die are at most 0.71 edges apart. A plain one much further off is a neighbour's top.
-    distance = side.spot.distance(top.spot)
+    distance = side.proposal.distance(top.proposal)
     unlike = side.is_die < 0.98 or (math.dist(side.slant, top.slant) > 0.7 and distance < 0.82)
     return bool(distance < 0.95 and below and lesser and unlike)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cv2
 
-from vision.network import Network, peaks, sigmoid
-from vision.pyramid import Pyramid
+from vision.reader.network import Network, peaks, sigmoid
+from vision.reader.pyramid import Pyramid
+from vision.reader.speckles import speckled
 from vision.reading import Box, Image
-from vision.speckles import speckled
 
 STRIDE_PX = 8
 SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
@@ -25,13 +25,13 @@ SEARCH_PX = 2000  # the longest side that is ever searched
 
 
 @dataclass(frozen=True)
-class Spot:
+class Proposal:
     x: float
     y: float
     size: float
-    heat: float  # the finder's belief, from 0 to about 1
+    score: float  # the finder's belief, from 0 to about 1
 
-    def distance(self, other: "Spot") -> float:
+    def distance(self, other: "Proposal") -> float:
         """In edges of the larger of the two."""
         return math.hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
 
@@ -40,61 +40,63 @@ class Finder:
     def __init__(self, weights: Path) -> None:
         self._network = Network(weights)
 
-    def find(self, pyramid: Pyramid, zoom: float) -> list[Spot]:
+    def find(self, pyramid: Pyramid, zoom: float) -> list[Proposal]:
         """Likely dice, of those that `zoom` makes between SMALLEST_PX and LARGEST_PX wide."""
-        return self._spots(pyramid.zoomed(zoom), 0, 0, zoom)
+        return self._proposals(pyramid.zoomed(zoom), 0, 0, zoom)
 
-    def find_sized(self, pyramid: Pyramid, size: float) -> list[Spot]:
+    def find_sized(self, pyramid: Pyramid, size: float) -> list[Proposal]:
         """Likely dice of about this size."""
         if min(pyramid.shape) < size:
             return []
-        zoom, spots = KNOWN_PX / size, []
+        zoom, proposals = KNOWN_PX / size, []
         image = pyramid.zoomed(zoom)
         height, width = pyramid.shape
         for box in (
             [(0, 0, width, height)] if height * width < SMALL_DICE * size**2 else speckled(pyramid, size)
         ):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
-            spots += self._spots(image[top:bottom, left:right], left, top, zoom)
-        return [replace(spot, heat=spot.heat + ONE_SCALE_HEAT) for spot in spots]
+            proposals += self._proposals(image[top:bottom, left:right], left, top, zoom)
+        return [replace(proposal, score=proposal.score + ONE_SCALE_HEAT) for proposal in proposals]
 
-    def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Spot]:
+    def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Proposal]:
         """Likely dice of about this size, in one part of the picture."""
         left, top, right, bottom = (max(round(edge), 0) for edge in box)
-        spots = self.find_sized(Pyramid(pyramid.image[top:bottom, left:right]), size)
-        return [replace(spot, x=spot.x + left, y=spot.y + top) for spot in spots]
+        proposals = self.find_sized(Pyramid(pyramid.image[top:bottom, left:right]), size)
+        return [replace(proposal, x=proposal.x + left, y=proposal.y + top) for proposal in proposals]
 
-    def _spots(self, piece: Image, left: int, top: int, zoom: float) -> list[Spot]:
+    def _proposals(self, piece: Image, left: int, top: int, zoom: float) -> list[Proposal]:
         logits, right, down, growth = self._network(
             cv2.dnn.blobFromImage(piece, 1 / SPREAD, mean=(MEAN,) * 3)
         )[0]
         heat = sigmoid(logits)
         return [
-            Spot(
+            Proposal(
                 x=(left + float(column + right[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
                 y=(top + float(row + down[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
                 size=MIDDLE_PX * math.exp(min(max(growth[row, column], -2), 2) / 3) / zoom,
-                heat=float(heat[row, column]),
+                score=float(heat[row, column]),
             )
             # In a row of dice, one's peak can lie corner to corner with the slope of the next.
             for row, column in zip(*peaks(heat, LEAST_HEAT, cv2.MORPH_CROSS), strict=True)
         ]
 
-    def search(self, pyramid: Pyramid) -> list[Spot]:
+    def search(self, pyramid: Pyramid) -> list[Proposal]:
         """Likely dice of any size, from 20 px (less in a small picture) to the whole frame."""
         short, long = sorted(pyramid.shape)
         zoom = min(max(800 / long, 0.82), 2, SEARCH_PX / long)
-        spots = []
+        proposals = []
         while short * zoom >= MIDDLE_PX:
-            spots += self.find(pyramid, zoom)
+            proposals += self.find(pyramid, zoom)
             zoom /= ZOOM_STEP
-        return spots
+        return proposals
 
 
-def strongest(spots: list[Spot], most: int) -> list[Spot]:
-    """The best of each group of spots that mean the same face."""
-    kept: list[Spot] = []
-    for spot in sorted(spots, key=lambda spot: -spot.heat)[: most * 4]:
-        if not any(spot.distance(other) < 0.3 and 0.7 < spot.size / other.size < 1.4 for other in kept):
-            kept.append(spot)
+def strongest(proposals: list[Proposal], most: int) -> list[Proposal]:
+    """The best of each group of proposals that mean the same face."""
+    kept: list[Proposal] = []
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.score)[: most * 4]:
+        if not any(
+            proposal.distance(other) < 0.3 and 0.7 < proposal.size / other.size < 1.4 for other in kept
+        ):
+            kept.append(proposal)
     return kept[:most]

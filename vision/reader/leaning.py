@@ -6,7 +6,7 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from vision.finder import Spot
+from vision.reader.finder import Proposal
 from vision.reading import Image
 
 # Slants are sines of the tilt from the line of sight.
@@ -54,26 +54,30 @@ def prop(place: Image, tilt: Image, others: Image, size: float) -> Prop:
     return Prop.NONE if way @ place > 0.4 * np.linalg.norm(place) else Prop.UNSEEN
 
 
-def _is_propped(image: Image, spot: Spot, tilt: Image) -> bool:
+def _is_propped(image: Image, proposal: Proposal, tilt: Image) -> bool:
     """A leaning face looks away from what holds it up, so the floor differs before and behind it."""
-    step = tilt / np.linalg.norm(tilt) * spot.size
-    side = max(round(spot.size / 3), 1)
+    step = tilt / np.linalg.norm(tilt) * proposal.size
+    side = max(round(proposal.size / 3), 1)
     before, behind = (
-        cv2.mean(cv2.getRectSubPix(image, (side, side), (spot.x + reach * step[0], spot.y + reach * step[1])))
+        cv2.mean(
+            cv2.getRectSubPix(
+                image, (side, side), (proposal.x + reach * step[0], proposal.y + reach * step[1])
+            )
+        )
         for reach in (1.1, -1.2)
     )
     return math.dist(before, behind) > PROP_LEVELS
 
 
-def leaning(image: Image, spots: list[Spot], slants: list[Image]) -> list[bool]:
-    if not spots:
+def leaning(image: Image, proposals: list[Proposal], slants: list[Image]) -> list[bool]:
+    if not proposals:
         return []
     height, width = image.shape[:2]
-    places = np.array([(spot.x - width / 2, spot.y - height / 2) for spot in spots])
+    places = np.array([(proposal.x - width / 2, proposal.y - height / 2) for proposal in proposals])
     found = tilts(places, np.array(slants), math.hypot(width, height))
     return [
         math.hypot(*tilt) > LEAN
-        and prop(place, tilt, places, spot.size) in (Prop.DIE, Prop.UNSEEN)
-        and (math.hypot(*slant) > STEEP or _is_propped(image, spot, tilt))
-        for spot, slant, place, tilt in zip(spots, slants, places, found, strict=True)
+        and prop(place, tilt, places, proposal.size) in (Prop.DIE, Prop.UNSEEN)
+        and (math.hypot(*slant) > STEEP or _is_propped(image, proposal, tilt))
+        for proposal, slant, place, tilt in zip(proposals, slants, places, found, strict=True)
     ]

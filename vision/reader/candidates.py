@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.faces import FaceReader, Kind, Look
-from vision.finder import Spot
-from vision.pips import find_pips, least_value
-from vision.pyramid import Pyramid
+from vision.reader.faces import FacePrediction, FaceReader, Kind
+from vision.reader.finder import Proposal
+from vision.reader.pips import find_pips, least_value
+from vision.reader.pyramid import Pyramid
 from vision.reading import Image, Point
 
 # Turns, in radians, and mirrorings. They keep up roughly up, which steep views need.
@@ -23,7 +23,7 @@ SAME_FACE, SAME_DIE = 0.25, 0.62  # distances, in die edges
 
 @dataclass(frozen=True)
 class Candidate:
-    spot: Spot
+    proposal: Proposal
     kinds: Image
     values: Image
     slant: Image
@@ -37,7 +37,7 @@ class Candidate:
     def _belief(self, chance: float) -> float:
         """Join the face reader's `chance` with the finder's heat and the pip check, as log odds."""
         odds = math.log((chance + 1e-4) / (1 - chance + 1e-4))
-        odds += HEAT_WEIGHT * (self.spot.heat - EVEN_HEAT) + (PIPS_WEIGHT if self.pips else -PIPS_WEIGHT)
+        odds += HEAT_WEIGHT * (self.proposal.score - EVEN_HEAT) + (PIPS_WEIGHT if self.pips else -PIPS_WEIGHT)
         return 1 / (1 + math.exp(-odds))
 
     @property
@@ -56,7 +56,7 @@ class Candidate:
         return self._belief(float(self.kinds[Kind.PIPS])) * float(self.values.max())
 
 
-def _values(look: Look) -> Image:
+def _values(look: FacePrediction) -> Image:
     """The face reader can take pale pips for those that glow through a clear die. The pixels know better."""
     if look.values.max() > PLAIN:
         return look.values
@@ -64,11 +64,11 @@ def _values(look: Look) -> Image:
     return np.asarray(values / values.sum())
 
 
-def _weigh(looks: list[Look]) -> Candidate:
+def _weigh(looks: list[FacePrediction]) -> Candidate:
     values = np.mean([_values(look) for look in looks], axis=0)
     agreeing = [pips for look in looks if (pips := find_pips(look, int(values.argmax()) + 1))]
     return Candidate(
-        spot=looks[-1].spot,
+        proposal=looks[-1].proposal,
         kinds=np.mean([look.kinds for look in looks], axis=0),
         values=values,
         slant=np.mean([look.slant for look in looks], axis=0),
@@ -81,43 +81,46 @@ def _apart(candidates: list[Candidate], distance: float) -> list[Candidate]:
     """Two faces can't be in one place: keep the likelier. But a die can lie in a tray that looks like one."""
     kept: list[Candidate] = []
     for candidate in sorted(
-        candidates, key=lambda c: -c.is_die - c.confidence - c.spot.heat * c.kinds[Kind.PIPS]
+        candidates, key=lambda c: -c.is_die - c.confidence - c.proposal.score * c.kinds[Kind.PIPS]
     ):
-        rivals = (other.spot for other in kept if other.spot.size < 3 * candidate.spot.size)
-        if all(candidate.spot.distance(rival) > distance for rival in rivals):
+        rivals = (other.proposal for other in kept if other.proposal.size < 3 * candidate.proposal.size)
+        if all(candidate.proposal.distance(rival) > distance for rival in rivals):
             kept.append(candidate)
     return kept
 
 
-def _may_be_smaller(look: Look) -> bool:
+def _may_be_smaller(look: FacePrediction) -> bool:
     """Not if it shows a marking: a piece of a numeral would pass for pips."""
-    return bool(look.spot.heat > 0.45 and look.kinds[Kind.PIPS] < 0.7 and look.kinds[Kind.MARKED] < 0.25)
+    return bool(look.proposal.score > 0.45 and look.kinds[Kind.PIPS] < 0.7 and look.kinds[Kind.MARKED] < 0.25)
 
 
-def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[Look]) -> list[Look]:
+def _resized(reader: FaceReader, pyramid: Pyramid, looks: list[FacePrediction]) -> list[FacePrediction]:
     """The finder may take a cup or a shadow for part of the top, so try smaller faces too."""
     tries = [looks]
     for share in SMALLER:
-        spots = [replace(look.spot, size=look.spot.size * share) for look in looks]
+        proposals = [replace(look.proposal, size=look.proposal.size * share) for look in looks]
         # These keep the size that was tried: the face reader's correction would lead back to the cup.
         tries.append(
-            [replace(look, spot=spot) for look, spot in zip(reader.look(pyramid, spots), spots, strict=True)]
+            [
+                replace(look, proposal=proposal)
+                for look, proposal in zip(reader.look(pyramid, proposals), proposals, strict=True)
+            ]
         )
     return [max(each, key=lambda look: look.kinds[Kind.PIPS]) for each in zip(*tries, strict=True)]
 
 
-def examine(reader: FaceReader, pyramid: Pyramid, spots: list[Spot]) -> list[Candidate]:
-    looks = reader.look(pyramid, spots)
+def examine(reader: FaceReader, pyramid: Pyramid, proposals: list[Proposal]) -> list[Candidate]:
+    looks = reader.look(pyramid, proposals)
     unlikely = list(filter(_may_be_smaller, looks))
     looks = [look for look in looks if look not in unlikely] + _resized(reader, pyramid, unlikely)
     firsts = [first for look in looks if (first := _weigh([look])).is_die > HOPELESS]
 
     plain: list[Candidate] = []
-    doubted: list[Spot] = []
+    doubted: list[Proposal] = []
     for first in _apart(firsts, SAME_FACE):
         if first.confidence > PLAIN and first.pips:
             plain.append(first)
-        elif all(first.spot.distance(other.spot) > SAME_DIE for other in plain):
-            doubted.append(first.spot)
+        elif all(first.proposal.distance(other.proposal) > SAME_DIE for other in plain):
+            doubted.append(first.proposal)
     again = zip(*(reader.look(pyramid, doubted, turn, mirror) for turn, mirror in SECOND_LOOKS), strict=True)
     return _apart(plain + [_weigh(list(looks)) for looks in again], SAME_DIE)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.pyramid import Pyramid
+from vision.reader.pyramid import Pyramid
 from vision.reading import Box
 
 DIE_PX = 12  # at this size a pip is about as wide as the 3x3 filters

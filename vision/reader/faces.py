@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.finder import Spot
-from vision.network import Network, sigmoid, softmax
-from vision.pyramid import Pyramid
+from vision.reader.finder import Proposal
+from vision.reader.network import Network, sigmoid, softmax
+from vision.reader.pyramid import Pyramid
 from vision.reading import Image
 
 CROP_PX = 48
@@ -60,10 +60,10 @@ def standardise(crop: Image) -> Image:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class FacePrediction:
     """What the network made of one crop."""
 
-    spot: Spot  # corrected for where the face really is
+    proposal: Proposal  # corrected for where the face really is
     kinds: Image  # probabilities, by Kind
     values: Image  # probabilities of 1 to 6
     slant: Image  # (x, y) of the face's normal in the picture; its length is the sine of the tilt
@@ -77,13 +77,18 @@ class FaceReader:
     def __init__(self, weights: Path) -> None:
         self._network = Network(weights)
 
-    def look(self, pyramid: Pyramid, spots: list[Spot], turn: float = 0, mirror: bool = False) -> list[Look]:
-        if not spots:
+    def look(
+        self, pyramid: Pyramid, proposals: list[Proposal], turn: float = 0, mirror: bool = False
+    ) -> list[FacePrediction]:
+        if not proposals:
             return []
-        frames = [(np.array([spot.x, spot.y]), crop_axes(spot.size, turn, mirror)) for spot in spots]
+        frames = [
+            (np.array([proposal.x, proposal.y]), crop_axes(proposal.size, turn, mirror))
+            for proposal in proposals
+        ]
         crops = []
-        for spot, (origin, axes) in zip(spots, frames, strict=True):
-            image, step = pyramid.level(EDGE_PX / spot.size)
+        for proposal, (origin, axes) in zip(proposals, frames, strict=True):
+            image, step = pyramid.level(EDGE_PX / proposal.size)
             crops.append(cut(image, (origin + 0.5) / step - 0.5, axes / step))
         output = self._network(cv2.dnn.blobFromImages([standardise(crop) for crop in crops]))
         kinds, values, poses = (
@@ -94,10 +99,12 @@ class FaceReader:
         pip_maps = sigmoid(output[:, PIP_MAP]).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)
 
         looks = []
-        for i, (spot, (origin, axes)) in enumerate(zip(spots, frames, strict=True)):
+        for i, (proposal, (origin, axes)) in enumerate(zip(proposals, frames, strict=True)):
             edge = axes * CROP_PX / CROP_EDGES
             x, y = (origin + edge @ poses[i, :2]).tolist()
-            corrected = Spot(x, y, spot.size * math.exp(poses[i, 2]), spot.heat)
-            slant = edge @ poses[i, 3:] / spot.size
-            looks.append(Look(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes))
+            corrected = Proposal(x, y, proposal.size * math.exp(poses[i, 2]), proposal.score)
+            slant = edge @ poses[i, 3:] / proposal.size
+            looks.append(
+                FacePrediction(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes)
+            )
         return looks

@@ -1,0 +1,5 @@
+"""One picture to the dice in it. docs/reading.md describes the steps."""
+
+from vision.reader.reader import Reader
+
+__all__ = ["Reader"]

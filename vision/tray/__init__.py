@@ -1,0 +1,1 @@
+"""What is known of the tray and the camera over it. The tracker and calibration share these."""
