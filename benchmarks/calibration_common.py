@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
 
-from calibration.setup import Setup
-from calibration.survey import measure
+from calibration.guided import watch_throws
+from calibration.measuring import measure
+from calibration.profile import RigProfile
 from hardware.frames import Frame
-from pi.learning.guided import watch_throws
 from vision.reading import DiceReader, Die, Reading
 from vision.simulator import Table, habits
 from vision.tracking.tracker import Tracker
 
 
 @dataclass
-class Marks:
+class ReadingCounts:
     """Counts of pictures. A sure reading that is wrong is either `misread` or `miscounted`."""
 
     pictures: int = 0
@@ -64,6 +64,6 @@ def throws(table: Table, count: int, dice: int = 5) -> Iterator[Frame]:
         yield from film(table)
 
 
-def calibrate_on(table: Table, reader: DiceReader) -> Setup:
+def calibrate_on(table: Table, reader: DiceReader) -> RigProfile:
     """What `dicecam calibrate` does, on simulated throws."""
     return measure(watch_throws(throws(table, 8), Tracker(reader), lambda _: None, live=False))

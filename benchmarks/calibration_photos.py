@@ -15,14 +15,15 @@ from pathlib import Path
 
 import cv2
 
-from benchmarks.calibration_common import Marks
+from benchmarks.calibration_common import ReadingCounts
 from calibration.corrections import learn_correction
 from calibration.errors import CalibrationError
 from calibration.faces import cut_face
-from calibration.lessons import Example, Lessons
+from calibration.measuring import measure
 from calibration.photos import CheckedReader
-from calibration.survey import Sample, Survey, measure
-from calibration.taught import with_lessons
+from calibration.sampling import ThrowCollector, ThrowSample
+from calibration.taught import with_templates
+from calibration.templates import Template, TemplateSet
 from vision.photo import open_photo
 from vision.reader import Reader
 from vision.reading import DiceReader
@@ -39,27 +40,27 @@ def sources(folder: Path) -> dict[str, list[Labelled]]:
 
 
 def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
-    survey, lessons, shown = Survey(), Lessons(), []
+    collector, templates, shown = ThrowCollector(), TemplateSet(), []
     for path, values in photos:
         image = open_photo(path).image
         reading = reader.read(image)
         dice = reading.dice if len(reading.dice) == len(values) else reading.dice + reading.possible_dice
-        survey.add(Sample(image, dice, reading))
+        collector.add(ThrowSample(image, dice, reading))
         if sorted(die.value for die in dice) == values:
             shown += [(die.value, cut_face(image, die)) for die in dice]
         else:
-            lessons = learn_correction(lessons, image, dice, values, in_order=False)
-    examples = [Example(value, patch, index, shown=True) for index, (value, patch) in enumerate(shown)]
-    lessons = lessons.with_shown(examples) or lessons
+            templates = learn_correction(templates, image, dice, values, in_order=False)
+    accepted = [Template(value, patch, index, shown=True) for index, (value, patch) in enumerate(shown)]
+    templates = templates.with_shown(accepted) or templates
     try:
-        return with_lessons(CheckedReader(reader, measure(survey.samples), lessons), lessons)
+        return with_templates(CheckedReader(reader, measure(collector.samples), templates), templates)
     except CalibrationError:
-        return with_lessons(reader, lessons)
+        return with_templates(reader, templates)
 
 
-def run(photos: list[Labelled], at_most: int | None = None) -> tuple[Marks, Marks]:
+def run(photos: list[Labelled], at_most: int | None = None) -> tuple[ReadingCounts, ReadingCounts]:
     """The photos not learned from, before and after."""
-    reader, before, after = Reader(), Marks(), Marks()
+    reader, before, after = Reader(), ReadingCounts(), ReadingCounts()
     shuffled = random.Random(0).sample(photos, len(photos))
     learned = learn(reader, shuffled[:LEARNED_FROM])
     for path, values in shuffled[LEARNED_FROM:][:at_most]:

@@ -12,31 +12,31 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from benchmarks.calibration_common import Marks, calibrate_on
+from benchmarks.calibration_common import ReadingCounts, calibrate_on
 from calibration.photos import CheckedReader
+from calibration.profile import RigProfile
 from calibration.reader import RigReader
-from calibration.setup import Setup
 from vision.reader import Reader
 from vision.reading import Image, Reading
 from vision.simulator import Table, random_rig, random_style
 
 
 @dataclass
-class Result:
-    marks: defaultdict[str, Marks] = field(default_factory=lambda: defaultdict(Marks))
+class RigResults:
+    marks: defaultdict[str, ReadingCounts] = field(default_factory=lambda: defaultdict(ReadingCounts))
     cpu_s: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     places: Counter[str] = field(default_factory=Counter)
     shapes: Counter[str] = field(default_factory=Counter)
     tilt_errors: list[float] = field(default_factory=list)
 
 
-def run(seeds: Iterable[int], pictures: int = 5) -> Result:
-    reader, result = Reader(), Result()
+def run(seeds: Iterable[int], pictures: int = 5) -> RigResults:
+    reader, result = Reader(), RigResults()
     for seed in seeds:
         table = Table(random_rig(seed, fps=15), random_style(seed), seed)
-        setup = calibrate_on(table, reader)
-        _mark_area(table, setup, result)
-        ways = _ways_to_read(reader, setup)
+        profile = calibrate_on(table, reader)
+        _mark_area(table, profile, result)
+        ways = _ways_to_read(reader, profile)
         for index in range(pictures):
             table.vanish()
             values = [table.value(die) for die in table.lay(5, touching=index % 5 == 4)]
@@ -49,27 +49,27 @@ def run(seeds: Iterable[int], pictures: int = 5) -> Result:
     return result
 
 
-def _ways_to_read(reader: Reader, setup: Setup) -> dict[str, Callable[[Image], Reading]]:
-    fitted = RigReader(reader, setup)
+def _ways_to_read(reader: Reader, profile: RigProfile) -> dict[str, Callable[[Image], Reading]]:
+    fitted = RigReader(reader, profile)
     return {
         "photo, uncalibrated": reader.read,
-        "photo, calibrated": CheckedReader(reader, setup).read,
+        "photo, calibrated": CheckedReader(reader, profile).read,
         # In a game the tracker learns the dice's size by itself, so both are given it.
-        "game, uncalibrated": lambda image: reader.read(image, setup.die_px),
-        "game, calibrated": lambda image: fitted.read(image, setup.die_px),
+        "game, uncalibrated": lambda image: reader.read(image, profile.die_px),
+        "game, calibrated": lambda image: fitted.read(image, profile.die_px),
     }
 
 
-def _mark_area(table: Table, setup: Setup, result: Result) -> None:
+def _mark_area(table: Table, profile: RigProfile, result: RigResults) -> None:
     """Tries dice all along the inside of the wall, and a third of a die's width from its outside."""
     rig, tray = table.rig, table.rig.tray
     for where, beyond in (("inside", -0.5), ("outside", tray.wall_width + 0.83)):
         tops = table.stage.lens.project([(*tray.edge(angle, beyond), 1) for angle in np.arange(0, 6.28, 0.1)])
         for x, y in tops:
             if 0 <= x < rig.width and 0 <= y < rig.height and (where == "inside" or tray.shape != "bare"):
-                result.places[f"{where}, {'counted' if setup.area.holds(x, y) else 'ignored'}"] += 1
-    result.shapes[f"{tray.shape} found as {setup.area.shape}"] += 1
-    result.tilt_errors.append(abs(setup.view.tilt_deg - rig.tilt_deg))
+                result.places[f"{where}, {'counted' if profile.area.holds(x, y) else 'ignored'}"] += 1
+    result.shapes[f"{tray.shape} found as {profile.area.shape}"] += 1
+    result.tilt_errors.append(abs(profile.geometry.tilt_deg - rig.tilt_deg))
 
 
 def main() -> None:

@@ -9,20 +9,20 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from benchmarks.calibration_common import Marks, calibrate_on, found_at
+from benchmarks.calibration_common import ReadingCounts, calibrate_on, found_at
 from calibration.errors import CalibrationError
-from calibration.lessons import Lessons
 from calibration.reader import RigReader
 from calibration.taught import TaughtReader
 from calibration.teaching import FACES, Teaching, read_shown
+from calibration.templates import TemplateSet
 from vision.reader import Reader
 from vision.reading import DiceReader, Die, Reading
 from vision.simulator import ODD_STYLES, Table, random_rig
 
 
 @dataclass
-class Tally:
-    throws: Marks = field(default_factory=Marks)
+class DiceCounts:
+    throws: ReadingCounts = field(default_factory=ReadingCounts)
     dice: int = 0
     right_and_sure: int = 0
     sure_and_wrong: int = 0
@@ -45,7 +45,7 @@ class Tally:
         )
 
 
-def teach(table: Table, reader: DiceReader) -> Lessons:
+def teach(table: Table, reader: DiceReader) -> TemplateSet:
     """Five dice of each face, each face shown once. A showing that is refused is not repeated."""
     teaching = Teaching()
     for face in FACES:
@@ -56,24 +56,24 @@ def teach(table: Table, reader: DiceReader) -> Lessons:
             teaching.show(face, image, read_shown(reader, image))
         except CalibrationError as error:
             print(f"  showing the {face}s: {error}", file=sys.stderr)
-    return teaching.finish(Lessons())
+    return teaching.finish(TemplateSet())
 
 
-def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[Tally, Tally]:
+def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCounts, DiceCounts]:
     """Before and after teaching, on rigs that have been calibrated with these dice."""
-    reader, before, after = Reader(), Tally(), Tally()
+    reader, before, after = Reader(), DiceCounts(), DiceCounts()
     for seed in seeds:
         table = Table(random_rig(seed, fps=15), ODD_STYLES[style], seed)
-        setup = calibrate_on(table, reader)
-        fitted = RigReader(reader, setup)
-        lessons = teach(table, fitted)
-        taught = TaughtReader(RigReader(reader, setup, lessons), lessons)
+        profile = calibrate_on(table, reader)
+        fitted = RigReader(reader, profile)
+        templates = teach(table, fitted)
+        taught = TaughtReader(RigReader(reader, profile, templates), templates)
         for _ in range(pictures):
             table.vanish()
             table.lay(5)
             image = table.picture()
-            before.add(fitted.read(image, setup.die_px), table.truth())
-            after.add(taught.read(image, setup.die_px), table.truth())
+            before.add(fitted.read(image, profile.die_px), table.truth())
+            after.add(taught.read(image, profile.die_px), table.truth())
     return before, after
 
 

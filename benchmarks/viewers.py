@@ -132,9 +132,9 @@ def run(trial: Trial) -> None:
         store = stack.enter_context(Store.open(data))
         players = [f"Player {number}" for number in range(1, 9)]
         store.start(game := scoring.new_game("drop-dead", players, {"dead": "none", "target": 10**6}))
-        tray, learning = assembly.watch_tray(stack, trial, settings, store, data, for_scoreboard=True)
+        tray, calibrator = assembly.watch_tray(stack, trial, settings, store, data, for_scoreboard=True)
         trial.loop = Loop(store, game, tray, settings)
-        trial.board = Scoreboard(trial.loop, data, "127.0.0.1", 0, learning)
+        trial.board = Scoreboard(trial.loop, data, "127.0.0.1", 0, calibrator)
         trial.board.start()
         stack.callback(trial.board.close)
         trial.loop.add_output(trial)

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from calibration.errors import CalibrationError
-from calibration.view import View
+from calibration.geometry import CameraGeometry
 from scoring.message import msg
-from vision.reading import Image, Point
+from vision.reading import Array, Image, Point
 from vision.tray.floor import find_floor
 
 Shape = Literal["round", "rectangular", "open", "drawn"]
@@ -66,47 +66,47 @@ def drawn_area(corners: Sequence[Sequence[float]], frame: tuple[int, int], die_p
     return Area("drawn", _points(hull))
 
 
-def find_area(backdrop: Image, view: View, rests: Sequence[Point]) -> Area:
+def find_area(background: Image, geometry: CameraGeometry, rests: Sequence[Point]) -> Area:
     """The floor that the dice rested on. In any doubt it is larger, at most the whole picture."""
-    floor = find_floor(backdrop, view.frame, rests, float(np.median(view.die_px(rests))))
+    floor = find_floor(background, geometry.frame, rests, float(np.median(geometry.die_px(rests))))
     if floor is None:
-        return whole_picture(view.frame)
-    return _tray_area(view.flatten(_subdivide(floor.outline)).astype(np.float32), floor.margin, view)
+        return whole_picture(geometry.frame)
+    return _tray_area(geometry.flatten(_subdivide(floor.outline)).astype(np.float32), floor.margin, geometry)
 
 
-def _tray_area(flat: Image, margin: float, view: View) -> Area:
+def _tray_area(flat: Array, margin: float, geometry: CameraGeometry) -> Area:
     box = cv2.minAreaRect(flat)
     if min(box[1]) < SMALLEST_TRAY:
-        return whole_picture(view.frame)
+        return whole_picture(geometry.frame)
     filled = cv2.contourArea(flat) / (box[1][0] * box[1][1])
     is_round = filled < 0.86 and _oval_fit(flat) > 0.95
     if not is_round and filled < 0.94:
         flat = np.asarray(cv2.boxPoints(box))  # a corner may be lost in a shadow, or under a hand
     # A die's top is nearer the lens than the floor under it, so it shows further out.
-    tops = np.vstack([flat, flat * (1 + 0.7 / view.distance)])
-    return Area("round" if is_round else "rectangular", _widened(tops, margin, view))
+    tops = np.vstack([flat, flat * (1 + 0.7 / geometry.distance)])
+    return Area("round" if is_round else "rectangular", _widened(tops, margin, geometry))
 
 
-def _oval_fit(flat: Image) -> float:
+def _oval_fit(flat: Array) -> float:
     """1 for an outline that is an ellipse, less for any other."""
     _, (width, height), _ = cv2.fitEllipse(flat)
     ratio = cv2.contourArea(flat) / (np.pi / 4 * width * height + 1e-9)
     return float(min(ratio, 1 / ratio))
 
 
-def _widened(flat: Image, margin: float, view: View) -> tuple[Point, ...]:
+def _widened(flat: Array, margin: float, geometry: CameraGeometry) -> tuple[Point, ...]:
     ring = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6]) * margin
     grown = cv2.convexHull((flat[:, None] + ring).reshape(-1, 2).astype(np.float32))[:, 0]
-    hull = cv2.convexHull(view.unflatten(_subdivide(grown)).astype(np.float32))
-    _, inside = cv2.intersectConvexConvex(hull, np.array(whole_picture(view.frame).outline, np.float32))
-    return _points(cv2.approxPolyDP(inside, max(view.frame) / 300, True))
+    hull = cv2.convexHull(geometry.unflatten(_subdivide(grown)).astype(np.float32))
+    _, inside = cv2.intersectConvexConvex(hull, np.array(whole_picture(geometry.frame).outline, np.float32))
+    return _points(cv2.approxPolyDP(inside, max(geometry.frame) / 300, True))
 
 
-def _subdivide(outline: Image) -> Image:
+def _subdivide(outline: Array) -> Array:
     """More points along each side, since a wide lens bends it."""
     sides = np.roll(outline, -1, axis=0) - outline
     return np.asarray(outline[:, None] + sides[:, None] * np.arange(4)[:, None] / 4).reshape(-1, 2)
 
 
-def _points(contour: Image) -> tuple[Point, ...]:
+def _points(contour: Array) -> tuple[Point, ...]:
     return tuple((round(x, 1), round(y, 1)) for x, y in contour.reshape(-1, 2).tolist())

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Any, Protocol
+
+from vision.reading import Image
 
 LONGEST_EXPOSURE_US = 20_000  # longer, and tumbling dice are only a smear
 MAX_GAIN = 12.0
@@ -16,6 +19,20 @@ class CameraSettings:
     gain: float | None = None
     colour_gains: tuple[float, float] | None = None  # red, blue
     lens_position: float | None = None
+
+
+class CameraFrame(Protocol):
+    """What calibration uses of `hardware.frames.Frame`, which it may not import."""
+
+    @property
+    def image(self) -> Image: ...
+    @property
+    def grey(self) -> Image | None: ...
+    @property
+    def time_s(self) -> float: ...
+    @property
+    def camera(self) -> Any:
+        """None, or a dataclass with the fields of CameraSettings."""
 
 
 def settings_to_lock(seen: Sequence[CameraSettings], mains_hz: int) -> CameraSettings:

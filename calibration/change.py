@@ -6,7 +6,7 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from calibration.setup import Setup
+from calibration.profile import RigProfile
 from scoring.message import msg
 from vision.colour import Colour, body_colour, differ, median_colour
 from vision.pictures import shrink, size_of
@@ -28,13 +28,13 @@ class Change(Enum):
 class RigCheck:
     """Compares pictures with the empty tray. Dice, a hand and a switched lamp are no change."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        zoom = min(max(THUMB_PX / setup.die_px, 64 / max(setup.frame)), 160 / max(setup.frame))
-        self._size = max(round(setup.frame[0] * zoom), 8), max(round(setup.frame[1] * zoom), 8)
-        self._die_px = setup.die_px * zoom
-        self._inside = setup.area.mask(setup.frame, self._size)
-        thumb = cv2.resize(setup.backdrop, self._size, interpolation=cv2.INTER_AREA)
+    def __init__(self, profile: RigProfile) -> None:
+        self._profile = profile
+        zoom = min(max(THUMB_PX / profile.die_px, 64 / max(profile.frame)), 160 / max(profile.frame))
+        self._size = max(round(profile.frame[0] * zoom), 8), max(round(profile.frame[1] * zoom), 8)
+        self._die_px = profile.die_px * zoom
+        self._inside = profile.area.mask(profile.frame, self._size)
+        thumb = cv2.resize(profile.background, self._size, interpolation=cv2.INTER_AREA)
         self._colour, self._edges = self._floor_colour(thumb), _edges(thumb)
         # The tray's own wall counts, where there is one: the table beneath it stays put when it is moved.
         reach = np.ones((2 * round(1.6 * self._die_px) + 1,) * 2, np.uint8)
@@ -46,14 +46,14 @@ class RigCheck:
         self._landmarks = next(enough, None)
 
     def change(self, image: Image) -> Change | None:
-        if size_of(image) != self._setup.frame:
+        if size_of(image) != self._profile.frame:
             return Change.RESOLUTION
         thumb = self._thumb(image)
         moved = self._displacement(_edges(thumb))
         if moved is Change.MOVED:
             return moved
         # A camera whose exposure is locked can't make up for the light, so it bears less.
-        bearable = 1.5 if self._setup.camera.exposure_us else 2.0
+        bearable = 1.5 if self._profile.camera.exposure_us else 2.0
         return Change.LIGHT if differ(self._floor_colour(thumb), self._colour, bearable) else moved
 
     def explained(self, image: Image, dice: Sequence[Die]) -> bool:
@@ -94,19 +94,19 @@ class RigCheck:
         return median_colour(thumb[self._inside > 0])
 
 
-def other_dice(setup: Setup, image: Image, dice: Sequence[Die]) -> bool:
+def other_dice(profile: RigProfile, image: Image, dice: Sequence[Die]) -> bool:
     """Whether most of `dice` differ in size or in colour from those that were measured."""
     if not dice:
         return False
-    smallest, largest = setup.die_px_range
-    expected = np.clip(setup.view.die_px([(die.x, die.y) for die in dice]), smallest, largest)
-    dimming = (float(np.median(setup.backdrop[::8, ::8])) + 1) / (float(np.median(image[::32, ::32])) + 1)
-    strangers = 0
+    smallest, largest = profile.die_px_range
+    expected = np.clip(profile.geometry.die_px([(die.x, die.y) for die in dice]), smallest, largest)
+    dimming = (float(np.median(profile.background[::8, ::8])) + 1) / (float(np.median(image[::32, ::32])) + 1)
+    unlike = 0
     for die, size in zip(dice, expected, strict=True):
         blue, green, red = (part * dimming for part in body_colour(image, die))
-        odd_colour = all(differ((blue, green, red), known) for known in setup.dice_colours)
-        strangers += odd_colour or not 0.8 < die.size / size < 1.25
-    return bool(strangers > len(dice) / 2)
+        odd_colour = all(differ((blue, green, red), known) for known in profile.dice_colours)
+        unlike += odd_colour or not 0.8 < die.size / size < 1.25
+    return bool(unlike > len(dice) / 2)
 
 
 def _edges(thumb: Image) -> Image:

@@ -5,39 +5,43 @@ from collections import Counter
 from collections.abc import Sequence
 
 from calibration.faces import cut_face
-from calibration.lessons import Example, Lessons
+from calibration.templates import Template, TemplateSet
 from vision.reading import Die, Doubt, Image
 
 
 def learn_correction(
-    lessons: Lessons, image: Image, dice: Sequence[Die], values: Sequence[int], *, in_order: bool
-) -> Lessons:
+    templates: TemplateSet, image: Image, dice: Sequence[Die], values: Sequence[int], *, in_order: bool
+) -> TemplateSet:
     """`lessons`, with what can be told for certain from `values`.
 
     With `in_order`, values[i] is what dice[i] showed, and only changed dice teach: the player may not have
     come to the others yet. Otherwise the values were typed in any order.
     """
     if len(dice) != len(values) or not all(1 <= value <= 6 for value in values):
-        return lessons
-    occasion = _occasion(dice)
+        return templates
+    sample = _sample_id(dice)
     labels = _changed(dice, values) if in_order else _by_elimination(dice, values)
     if in_order:  # a die that was mended and mended back has nothing to teach
-        lessons = lessons.without(occasion, [index for index in range(len(dice)) if index not in labels])
+        templates = templates.without(sample, [index for index in range(len(dice)) if index not in labels])
     for index, value in labels.items():
         if dice[index].doubt not in (Doubt.LEANING, Doubt.CUT_OFF):
-            lessons = lessons.with_correction(Example(value, cut_face(image, dice[index]), occasion, index))
-    return lessons
+            templates = templates.with_correction(
+                Template(value, cut_face(image, dice[index]), sample, index)
+            )
+    return templates
 
 
-def learn_acceptance(lessons: Lessons, image: Image, dice: Sequence[Die]) -> Lessons:
+def learn_acceptance(templates: TemplateSet, image: Image, dice: Sequence[Die]) -> TemplateSet:
     """After Continue on a question. Children press it blindly, so it may undo a lesson but adds none."""
     for index, die in enumerate(dice):
         if die.doubt is Doubt.UNCLEAR and die.pips:
-            lessons = lessons.with_objection(Example(die.value, cut_face(image, die), _occasion(dice), index))
-    return lessons
+            templates = templates.with_objection(
+                Template(die.value, cut_face(image, die), _sample_id(dice), index)
+            )
+    return templates
 
 
-def _occasion(dice: Sequence[Die]) -> int:
+def _sample_id(dice: Sequence[Die]) -> int:
     """The same for every correction of one roll."""
     return zlib.crc32(repr(sorted((round(die.x), round(die.y)) for die in dice)).encode())
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from calibration.area import Area
 from calibration.change import Change, RigCheck
 from calibration.file import Calibration
-from calibration.setup import Setup
+from calibration.profile import RigProfile
 from scoring.message import msg
 from vision.reading import Box, DiceReader, Die, Image, Reading
 
@@ -29,17 +29,21 @@ class AreaReader:
         return tuple(die for die in dice if self._area.holds(die.x, die.y))
 
 
-def with_setup(stored: Calibration, setup: Setup, images: Sequence[Image] = ()) -> tuple[Calibration, bool]:
+def with_profile(
+    stored: Calibration, profile: RigProfile, images: Sequence[Image] = ()
+) -> tuple[Calibration, bool]:
     """`stored` with `setup`, which `images` show, and whether a drawn area had to be dropped.
 
     A drawn area is kept while most dice land inside it: one may always bounce out.
     """
-    old = stored.setup
-    area = stored.drawn_for(setup.frame)
+    old = stored.profile
+    area = stored.drawn_for(profile.frame)
     if area is None and old and old.drawn_area:
         check = RigCheck(old)
-        in_place = old is setup or any(check.change(image) in (None, Change.LIGHT) for image in images[-2:])
+        in_place = old is profile or any(check.change(image) in (None, Change.LIGHT) for image in images[-2:])
         area = old.drawn_area if in_place else None
-    fits = area is not None and 2 * sum(area.holds(*rest) for rest in setup.rests) > len(setup.rests)
+    fits = area is not None and 2 * sum(area.holds(*rest) for rest in profile.rests) > len(profile.rests)
     dropped = not fits and bool(stored.drawn or (old and old.drawn_area))
-    return replace(stored, setup=replace(setup, drawn_area=area) if fits else setup, drawn=None), dropped
+    return replace(
+        stored, profile=replace(profile, drawn_area=area) if fits else profile, drawn=None
+    ), dropped

@@ -7,7 +7,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from vision.reading import Die, Image
+from vision.reading import Array, Die, Image
 
 PATCH_PX, DIE_PX = 48, 28  # the patch has room for a die that was found a little off its middle
 RADIUS = 0.44  # die widths: the part of a face that no turn brings an edge into
@@ -18,7 +18,7 @@ _MIDDLE = (PATCH_PX - 1) / 2
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Similarity:
     index: int  # of the stored face
     correlation: float
     worst: float  # the largest difference of a pip's size, as a share of the ink's contrast
@@ -38,14 +38,14 @@ def cut_face(image: Image, die: Die) -> Image:
     return np.asarray(np.clip(128 + (patch - face.mean(axis=0)) @ mix * 0.5, 0, 255), np.uint8)
 
 
-def _disc(step_px: float) -> Image:
+def _disc(step_px: float) -> Array:
     """Points (n, 2) about the middle of a face."""
     count = int(RADIUS * DIE_PX / step_px) + 1
     points = np.array(list(product(np.arange(-count, count) + 0.5, repeat=2))) * step_px
     return np.asarray(points[np.hypot(*points.T) <= RADIUS * DIE_PX], np.float32)
 
 
-def _warp(turn: float = 0, zoom: float = 1, x: float = 0, y: float = 0) -> Image:
+def _warp(turn: float = 0, zoom: float = 1, x: float = 0, y: float = 0) -> Array:
     cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
     return np.array([[cos, -sin, x], [sin, cos, y], [0, 0, 1]], np.float32)
 
@@ -68,15 +68,15 @@ class FaceBank:
         self._count = len(patches)
         if not patches:
             return
-        self._turned = np.vstack([_look(_soft(patch, 1.5), _TURNED, _COARSE) for patch in patches])
+        self._turned = np.vstack([_sampled(_soft(patch, 1.5), _TURNED, _COARSE) for patch in patches])
         faces, steps = zip(*(_prepare(_soft(patch, 0.9)) for patch in patches), strict=True)
         self._faces, self._steps = np.array(faces), np.array(steps)
 
-    def nearest(self, patch: Image, skip: Sequence[int] = ()) -> list[Likeness]:
+    def nearest(self, patch: Image, skip: Sequence[int] = ()) -> list[Similarity]:
         """The stored faces most like `patch`, best first, leaving out those at the indexes `skip`."""
         if not self._count:
             return []
-        rough = _look(_soft(patch, 1.5), _NUDGED, _COARSE) @ self._turned.T
+        rough = _sampled(_soft(patch, 1.5), _NUDGED, _COARSE) @ self._turned.T
         rough = rough.reshape(len(_NUDGED), self._count, TURNS).transpose(1, 0, 2).reshape(self._count, -1)
         best = rough.max(axis=1)
         best[list(skip)] = -2
@@ -87,28 +87,28 @@ class FaceBank:
         seen = self._align(_soft(patch, 0.9), chosen, _NUDGED[nudge] @ _TURNED[turn].transpose(0, 2, 1))
         faces = self._faces[chosen]
         worst = np.abs((seen - faces) @ _SPOTS.T).max(axis=1) / (np.ptp(faces @ _SPOTS.T, axis=1) + 1e-9)
-        found = map(Likeness, chosen.tolist(), (seen * faces).sum(axis=1).tolist(), worst.tolist())
-        return sorted(found, key=lambda likeness: -likeness.correlation)
+        found = map(Similarity, chosen.tolist(), (seen * faces).sum(axis=1).tolist(), worst.tolist())
+        return sorted(found, key=lambda similarity: -similarity.correlation)
 
-    def _align(self, patch: Image, chosen: Image, warps: Image) -> Image:
+    def _align(self, patch: Image, chosen: Array, warps: Array) -> Array:
         """Lucas-Kanade alignment with each chosen face. Returns the patch as seen through each warp."""
         faces, steps = self._faces[chosen], self._steps[chosen]
         for _ in range(6):
-            change = (steps @ (_look(patch, warps, _FINE) - faces)[..., None]).reshape(-1, 2, 3)
+            change = (steps @ (_sampled(patch, warps, _FINE) - faces)[..., None]).reshape(-1, 2, 3)
             warps = warps - warps[:, :, :2] @ change  # undoes a small change, to first order
         # No camera stretches a face this much, and a free stretch could make one face of another.
         stretch = np.linalg.svd(warps[:, :2, :2], compute_uv=False)
         plausible = (stretch[:, 0] < 1.45) & (stretch[:, 1] > 0.68) & (stretch[:, 0] < 1.6 * stretch[:, 1])
         # Slid far enough, half of a six is a three.
         plausible &= np.hypot(*warps[:, :2, 2].T) < 0.16 * DIE_PX
-        return np.asarray(_look(patch, warps, _FINE) * plausible[:, None])
+        return np.asarray(_sampled(patch, warps, _FINE) * plausible[:, None])
 
 
 def _soft(patch: Image, sigma_px: float) -> Image:
     return np.asarray(cv2.GaussianBlur(patch.astype(np.float32), (0, 0), sigma_px))
 
 
-def _look(patch: Image, warps: Image, points: Image) -> Image:
+def _sampled(patch: Image, warps: Array, points: Array) -> Array:
     """The patch at `points` under each of the warps (k, 3, 3): rows of mean 0 and length 1."""
     x, y = (warps[:, axis, :2] @ points.T + (warps[:, axis, 2:] + _MIDDLE) for axis in (0, 1))
     rows = cv2.remap(patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -116,7 +116,7 @@ def _look(patch: Image, warps: Image, points: Image) -> Image:
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-3))
 
 
-def _prepare(patch: Image) -> tuple[Image, Image]:
+def _prepare(patch: Image) -> tuple[Array, Array]:
     """A stored face (n,), and the matrix (6, n) that turns a difference from it into a better warp."""
     face = patch[_FINE_CELLS] - patch[_FINE_CELLS].mean()
     length = np.linalg.norm(face) + 1e-3

@@ -17,15 +17,18 @@ from calibration.area import Area
 from calibration.camera import CameraSettings
 from calibration.errors import CalibrationError
 from calibration.faces import PATCH_PX
-from calibration.lessons import Example, Lessons
-from calibration.setup import Setup
-from calibration.view import View
+from calibration.geometry import CameraGeometry
+from calibration.profile import RigProfile
+from calibration.templates import Template, TemplateSet
 from scoring.message import msg
 from vision.reading import Image
 
 FILE_NAME = "calibration.json"
 FORMAT, VERSION = "dicecam-calibration", 1
 MAX_BYTES = 4_000_000  # the largest that dicecam writes is about a tenth of this
+# Fields whose key in the file is another word. Version 1 fixed the keys.
+_KEYS = {"geometry": "view", "background": "backdrop", "false_dice": "phantoms", "sample": "occasion"}
+_FIELDS = {key: name for name, key in _KEYS.items()}
 
 
 class DamagedFileError(CalibrationError):
@@ -44,8 +47,8 @@ class DrawnArea:
 class Calibration:
     """The rig and the dice are learned apart, and either outlives a change of the other."""
 
-    setup: Setup | None = None
-    lessons: Lessons = field(default_factory=Lessons)
+    profile: RigProfile | None = None
+    templates: TemplateSet = field(default_factory=TemplateSet)
     drawn: DrawnArea | None = None  # until a setup takes it over
 
     def drawn_for(self, frame: tuple[int, int]) -> Area | None:
@@ -72,9 +75,9 @@ def save(folder: Path, calibration: Calibration) -> None:
     with suppress(DamagedFileError):
         load(folder)  # refuses a newer dicecam's file
     content = {
-        "setup": _setup_json(calibration.setup) if calibration.setup else None,
-        "examples": [_example_json(example) for example in calibration.lessons.examples],
-        "disputes": [_example_json(example) for example in calibration.lessons.disputes],
+        "setup": _profile_json(calibration.profile) if calibration.profile else None,
+        "examples": [_template_json(template) for template in calibration.templates.accepted],
+        "disputes": [_template_json(template) for template in calibration.templates.disputed],
         "drawn": asdict(calibration.drawn) if calibration.drawn else None,
     }
     document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(content), "content": content}
@@ -140,40 +143,48 @@ def _parse(document: Any, path: Path) -> Calibration:
     content = document["content"]
     if document["checksum"] != _checksum(content):
         raise ValueError("wrong checksum")
-    lessons = Lessons(*(tuple(map(_example, content[kind])) for kind in ("examples", "disputes")))
-    setup = _setup(content["setup"]) if content["setup"] else None
+    templates = TemplateSet(*(tuple(map(_template, content[kind])) for kind in ("examples", "disputes")))
+    profile = _profile(content["setup"]) if content["setup"] else None
     drawn = _tuples(content.get("drawn"))  # the first files of this version have no such key
-    return Calibration(setup, lessons, drawn and DrawnArea(Area(**drawn["area"]), drawn["frame"]))
+    return Calibration(profile, templates, drawn and DrawnArea(Area(**drawn["area"]), drawn["frame"]))
 
 
-def _setup_json(setup: Setup) -> dict[str, Any]:
-    return asdict(setup) | {"backdrop": _encode(setup.backdrop, ".jpg")}
+def _profile_json(profile: RigProfile) -> dict[str, Any]:
+    return _renamed(asdict(profile) | {"background": _encode(profile.background, ".jpg")}, _KEYS)
 
 
-def _setup(stored: Any) -> Setup:
-    fields = _tuples(stored)
-    parts = {
-        "view": View(**fields["view"]),
+def _profile(stored: Any) -> RigProfile:
+    fields = _renamed(_tuples(stored), _FIELDS)
+    parts: dict[str, Any] = {
+        "geometry": CameraGeometry(**fields["geometry"]),
         "found_area": Area(**fields["found_area"]),
         "drawn_area": fields["drawn_area"] and Area(**fields["drawn_area"]),
         "camera": CameraSettings(**fields["camera"]),
-        "backdrop": _decode(fields["backdrop"], cv2.IMREAD_COLOR),
+        "background": _decode(fields["background"], cv2.IMREAD_COLOR),
     }
-    setup = Setup(**fields | parts)
-    if not (min(setup.die_px_range) > 0 and cv2.contourArea(np.array(setup.area.outline, np.float32)) > 0):
+    profile = RigProfile(**fields | parts)
+    if not (
+        min(profile.die_px_range) > 0 and cv2.contourArea(np.array(profile.area.outline, np.float32)) > 0
+    ):
         raise ValueError("impossible measures")
-    return setup
+    return profile
 
 
-def _example_json(example: Example) -> dict[str, Any]:
-    return asdict(example) | {"patch": _encode(example.patch, ".png")}
+def _template_json(template: Template) -> dict[str, Any]:
+    return _renamed(asdict(template) | {"patch": _encode(template.patch, ".png")}, _KEYS)
 
 
-def _example(stored: Any) -> Example:
-    example = Example(**stored | {"patch": _decode(stored["patch"], cv2.IMREAD_GRAYSCALE)})
-    if example.value not in range(1, 7) or example.patch.shape != (PATCH_PX, PATCH_PX):
-        raise ValueError("impossible example")
-    return example
+def _template(stored: Any) -> Template:
+    fields = _renamed(stored, _FIELDS)
+    fields["patch"] = _decode(fields["patch"], cv2.IMREAD_GRAYSCALE)
+    template = Template(**fields)
+    if template.value not in range(1, 7) or template.patch.shape != (PATCH_PX, PATCH_PX):
+        raise ValueError("impossible template")
+    return template
+
+
+def _renamed(fields: Any, names: dict[str, str]) -> dict[str, Any]:
+    return {names.get(name, name): fields[name] for name in fields}
 
 
 def _tuples(stored: Any) -> Any:

@@ -6,10 +6,10 @@ from pathlib import Path
 from calibration import file
 from calibration.drawn import AreaReader
 from calibration.errors import CalibrationError
-from calibration.lessons import Lessons
+from calibration.profile import RigProfile
 from calibration.reader import RigReader
-from calibration.setup import Setup
-from calibration.taught import with_lessons
+from calibration.taught import with_templates
+from calibration.templates import TemplateSet
 from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reading import Box, Image, Reading
@@ -18,8 +18,8 @@ from vision.reading import Box, Image, Reading
 class CheckedReader:
     """Trusts the setup for one picture at a time, and otherwise reads that picture with no hint."""
 
-    def __init__(self, reader: Reader, setup: Setup, lessons: Lessons | None = None) -> None:
-        self._plain, self._fitted = reader, RigReader(reader, setup, lessons)
+    def __init__(self, reader: Reader, profile: RigProfile, templates: TemplateSet | None = None) -> None:
+        self._plain, self._fitted = reader, RigReader(reader, profile, templates)
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size, boxes)
@@ -35,8 +35,8 @@ class PhotoReader:
         except CalibrationError as error:
             stored = file.Calibration()
             self.notices.append(f"{error} Reading without it.")
-        fitted = CheckedReader(reader, stored.setup, stored.lessons) if stored.setup else reader
-        self._stored, self._reader = stored, with_lessons(fitted, stored.lessons)
+        fitted = CheckedReader(reader, stored.profile, stored.templates) if stored.profile else reader
+        self._stored, self._reader = stored, with_templates(fitted, stored.templates)
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         area = self._stored.drawn_for(size_of(image))

@@ -9,14 +9,14 @@ import numpy as np
 
 from calibration.change import RigCheck, other_dice
 from calibration.faces import cut_face
-from calibration.lessons import Lessons
-from calibration.setup import Setup
+from calibration.profile import RigProfile
+from calibration.templates import TemplateSet
 from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reader.finder import Proposal
 from vision.reader.pyramid import Pyramid
 from vision.reader.verdict import decide
-from vision.reading import Box, Die, Doubt, Image, Reading
+from vision.reading import Array, Box, Die, Doubt, Image, Reading
 from vision.tray.fixtures import is_fixture
 
 BORDER = 1.0  # die widths round the area, so that a die on its edge is seen whole
@@ -24,37 +24,37 @@ STRAIGHTEN_FROM_DEG, STRAIGHTEN_FROM_SPREAD = 14, 1.3
 STRAIGHT_DIE_PX = 40
 
 
-def is_askew(setup: Setup) -> bool:
+def is_distorted(profile: RigProfile) -> bool:
     """Whether the camera's tilt or its lens bends the dice enough for a straightened view to help."""
-    smallest, largest = setup.die_px_range
-    return setup.view.tilt_deg > STRAIGHTEN_FROM_DEG or largest / smallest > STRAIGHTEN_FROM_SPREAD
+    smallest, largest = profile.die_px_range
+    return profile.geometry.tilt_deg > STRAIGHTEN_FROM_DEG or largest / smallest > STRAIGHTEN_FROM_SPREAD
 
 
 class RigReader:
     """Reports dice in the pixels of the whole picture, like the reader that it wraps."""
 
-    def __init__(self, reader: Reader, setup: Setup, lessons: Lessons | None = None) -> None:
-        self._reader, self._setup, self._lessons = reader, setup, lessons
-        self.check = RigCheck(setup)
-        outline, border = np.array(setup.area.outline), BORDER * setup.die_px_range[1]
+    def __init__(self, reader: Reader, profile: RigProfile, templates: TemplateSet | None = None) -> None:
+        self._reader, self._profile, self._templates = reader, profile, templates
+        self.check = RigCheck(profile)
+        outline, border = np.array(profile.area.outline), BORDER * profile.die_px_range[1]
         self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
-        self._far_corner = np.minimum(outline.max(axis=0) + border, setup.frame).astype(int)
+        self._far_corner = np.minimum(outline.max(axis=0) + border, profile.frame).astype(int)
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
-        if size_of(image) != self._setup.frame:
+        if size_of(image) != self._profile.frame:
             return self._reader.read(image, size, boxes)
         if size is None:
             # The search over sizes is what costs. Skip it, unless there may be dice of another size.
-            reading = self._read_twice(image, self._setup.die_px)
+            reading = self._read_twice(image, self._profile.die_px)
             found = reading.dice + reading.possible_dice
-            if self.check.explained(image, found) and not other_dice(self._setup, image, found):
+            if self.check.explained(image, found) and not other_dice(self._profile, image, found):
                 return reading
         return self._read_twice(image, size, boxes)
 
     def _read_twice(self, image: Image, size: float | None, boxes: Sequence[Box] | None = None) -> Reading:
         """As the camera sees it, and if that leaves a doubt which tilt may cause, straightened."""
         reading = self._read_plain(image, size, boxes)
-        if reading.sure or not is_askew(self._setup) or reading.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
+        if reading.sure or not is_distorted(self._profile) or reading.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
             return reading
         straight = self._read_straightened(image)
         return _with_slants(straight, reading) if straight.sure and _confirms(straight, reading) else reading
@@ -71,12 +71,12 @@ class RigReader:
 
     def _read_straightened(self, image: Image) -> Reading:
         origin, sources = self._straightening
-        view = self._setup.view
+        geometry = self._profile.geometry
 
         def placed(die: Die) -> Die:
-            points = view.unflatten(origin + np.array([(die.x, die.y), *die.pips]) / STRAIGHT_DIE_PX)
+            points = geometry.unflatten(origin + np.array([(die.x, die.y), *die.pips]) / STRAIGHT_DIE_PX)
             (x, y), *pips = points.tolist()
-            size = die.size / STRAIGHT_DIE_PX * float(view.die_px(points[:1])[0])
+            size = die.size / STRAIGHT_DIE_PX * float(geometry.die_px(points[:1])[0])
             return replace(die, x=x, y=y, size=size, pips=tuple(map(tuple, pips)), slant=None)
 
         straight = cv2.remap(image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -91,14 +91,16 @@ class RigReader:
         boxes: Sequence[Box] | None = None,
     ) -> Reading:
         """Read `part`, whose dice are `placed` in `image`, less what is beside the tray or fixed to it."""
-        setup, pyramid = self._setup, Pyramid(part)
+        profile, pyramid = self._profile, Pyramid(part)
 
-        def worth_a_look(proposal: Proposal) -> bool:
+        def worth_reading(proposal: Proposal) -> bool:
             die = placed(Die(1, proposal.x, proposal.y, proposal.size, proposal.score))
-            return setup.area.holds(die.x, die.y, die.size / 4) and not is_fixture(die, image, setup.backdrop)
+            return profile.area.holds(die.x, die.y, die.size / 4) and not is_fixture(
+                die, image, profile.background
+            )
 
         # Sifting before the face reader saves most of its work, since it looks longest at what is no die.
-        proposals = list(filter(worth_a_look, self._reader.find(pyramid, size, boxes)))
+        proposals = list(filter(worth_reading, self._reader.find(pyramid, size, boxes)))
         reading = decide(self._reader.examine(pyramid, proposals), part)
         dice, possible_dice = list(map(placed, reading.dice)), list(map(placed, reading.possible_dice))
 
@@ -112,10 +114,10 @@ class RigReader:
             ]
             # Dice without pips are all doubted, so there a doubt is no sign of being a side.
             if die.doubt not in (None, Doubt.UNKNOWN_FACE) and any(
-                setup.view.is_side_of(die, o) for o in others
+                profile.geometry.is_side_of(die, o) for o in others
             ):
                 return False
-            return setup.area.holds(die.x, die.y) and not is_fixture(die, image, setup.backdrop, others)
+            return profile.area.holds(die.x, die.y) and not is_fixture(die, image, profile.background, others)
 
         return replace(
             reading, dice=tuple(filter(in_play, dice)), possible_dice=tuple(filter(in_play, possible_dice))
@@ -123,40 +125,43 @@ class RigReader:
 
     def _overlooked(self, image: Image, proposal: Die, found: list[Die]) -> bool:
         """Whether a proposal that the networks made little of is a taught face, such as a numeral 1."""
-        if not (self._lessons and self._lessons.examples):
+        if not (self._templates and self._templates.accepted):
             return False
         near = (np.hypot(proposal.x - die.x, proposal.y - die.y) < 0.85 * die.size for die in found)
-        if any(near) or any(self._setup.view.is_side_of(proposal, die) for die in found):
+        if any(near) or any(self._profile.geometry.is_side_of(proposal, die) for die in found):
             return False
-        return self._lessons.verdict(cut_face(image, proposal)) is not None
+        return self._templates.classify(cut_face(image, proposal)) is not None
 
     @cached_property
-    def _straightening(self) -> tuple[Image, tuple[Image, Image]]:
+    def _straightening(self) -> tuple[Array, tuple[Array, Array]]:
         """The flat point at the straightened picture's top left, and the maps that make that picture."""
-        view, coarse = self._setup.view, 8
-        flat, middle = view.flatten(self._setup.area.outline), view.flatten(self._setup.rests).mean(axis=0)
+        geometry, coarse = self._profile.geometry, 8
+        flat, middle = (
+            geometry.flatten(self._profile.area.outline),
+            geometry.flatten(self._profile.rests).mean(axis=0),
+        )
         origin = np.maximum(flat.min(axis=0), middle - 18) - BORDER
         extent = np.maximum(np.minimum(flat.max(axis=0), middle + 18) + BORDER - origin, 2)
         columns, rows = np.ceil(extent * STRAIGHT_DIE_PX / coarse).astype(int)
         cells = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
-        pixels = view.unflatten(origin + ((cells + 0.5) * coarse - 0.5) / STRAIGHT_DIE_PX)
+        pixels = geometry.unflatten(origin + ((cells + 0.5) * coarse - 0.5) / STRAIGHT_DIE_PX)
         fine = cv2.resize(pixels.reshape(rows, columns, 2).astype(np.float32), None, fx=coarse, fy=coarse)
         return origin, (cv2.extractChannel(fine, 0), cv2.extractChannel(fine, 1))
 
 
-def _twin(die: Die, among: Sequence[Die]) -> Die | None:
+def _same_die(die: Die, among: Sequence[Die]) -> Die | None:
     return next((other for other in among if np.hypot(other.x - die.x, other.y - die.y) < die.size / 2), None)
 
 
 def _confirms(second: Reading, first: Reading) -> bool:
     """A second look may settle a doubt, but never lose a die or change its value."""
-    kept = all((twin := _twin(die, second.dice)) and twin.value == die.value for die in first.dice)
-    return kept and all(_twin(maybe, second.dice) for maybe in first.possible_dice)
+    kept = all((same := _same_die(die, second.dice)) and same.value == die.value for die in first.dice)
+    return kept and all(_same_die(possible, second.dice) for possible in first.possible_dice)
 
 
 def _with_slants(straight: Reading, plain: Reading) -> Reading:
     """A slant is as the camera sees it, so that of a straightened picture means nothing to anyone else."""
-    twins = ((die, _twin(die, plain.dice + plain.possible_dice)) for die in straight.dice)
+    pairs = ((die, _same_die(die, plain.dice + plain.possible_dice)) for die in straight.dice)
     return replace(
-        straight, dice=tuple(replace(die, slant=twin.slant if twin else None) for die, twin in twins)
+        straight, dice=tuple(replace(die, slant=same.slant if same else None) for die, same in pairs)
     )

@@ -4,39 +4,39 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from calibration.faces import cut_face
-from calibration.lessons import Lessons
+from calibration.templates import TemplateSet
 from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
 
 # Knowing the face does not make such a die a fair roll.
 _STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)
-OVERRULING_WITNESSES = 3
+VOTES_TO_OVERRULE = 3
 
 
 class TaughtReader:
-    def __init__(self, reader: DiceReader, lessons: Lessons) -> None:
-        self._reader, self._lessons = reader, lessons
+    def __init__(self, reader: DiceReader, templates: TemplateSet) -> None:
+        self._reader, self._templates = reader, templates
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         reading = self._reader.read(image, size, boxes)
         dice = [self._recognised(image, die) or die for die in reading.dice]
         possible_dice = []
-        for maybe in reading.possible_dice:
-            if known := self._recognised(image, maybe):
+        for possible in reading.possible_dice:
+            if known := self._recognised(image, possible):
                 dice.append(known)
             else:
-                possible_dice.append(maybe)
+                possible_dice.append(possible)
         return replace(reading, dice=tuple(dice), possible_dice=tuple(possible_dice))
 
     def _recognised(self, image: Image, die: Die) -> Die | None:
-        verdict = self._lessons.verdict(cut_face(image, die))
-        if verdict is None or (die.doubt is None and verdict.value == die.value):
+        match = self._templates.classify(cut_face(image, die))
+        if match is None or (die.doubt is None and match.value == die.value):
             return None
-        if die.doubt is None and verdict.witnesses < OVERRULING_WITNESSES:
+        if die.doubt is None and match.votes < VOTES_TO_OVERRULE:
             return replace(die, doubt=Doubt.UNCLEAR)
         doubt = die.doubt if die.doubt in _STANDING_DOUBTS else None
-        pips = die.pips if verdict.value == die.value else ()
-        return replace(die, value=verdict.value, confidence=verdict.correlation, doubt=doubt, pips=pips)
+        pips = die.pips if match.value == die.value else ()
+        return replace(die, value=match.value, confidence=match.correlation, doubt=doubt, pips=pips)
 
 
-def with_lessons(reader: DiceReader, lessons: Lessons) -> DiceReader:
-    return TaughtReader(reader, lessons) if lessons.examples else reader
+def with_templates(reader: DiceReader, templates: TemplateSet) -> DiceReader:
+    return TaughtReader(reader, templates) if templates.accepted else reader

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from calibration.errors import CalibrationError
 from calibration.faces import FaceBank, cut_face
-from calibration.lessons import WITNESSES, Example, Lessons, alike
-from calibration.survey import fits_a_tray
+from calibration.sampling import fits_a_tray
+from calibration.templates import VOTES_NEEDED, Template, TemplateSet, alike
 from scoring.message import joined, msg
 from vision.reading import DiceReader, Die, Doubt, Image, Reading
 
@@ -28,11 +28,11 @@ class Teaching:
 
     def __init__(self, faces: Sequence[int] = FACES) -> None:
         self._faces = tuple(faces)
-        self._shown: list[Example] = []
+        self._shown: list[Template] = []
         self._places: dict[int, list[Die]] = {}
 
     def count(self, face: int) -> int:
-        return sum(example.value == face for example in self._shown)
+        return sum(template.value == face for template in self._shown)
 
     @property
     def face(self) -> int | None:
@@ -52,7 +52,7 @@ class Teaching:
 
     @property
     def summary(self) -> str:
-        *others, last = [FACE_NAMES[face] for face in FACES if self.count(face) >= WITNESSES] or [
+        *others, last = [FACE_NAMES[face] for face in FACES if self.count(face) >= VOTES_NEEDED] or [
             msg("nothing")
         ]
         faces = msg("{most} and {last}", most=joined(others, ", "), last=last) if others else last
@@ -95,17 +95,17 @@ class Teaching:
                 )
             )
         places += [die for die, _ in fresh]
-        self._shown += [Example(face, patch, zlib.crc32(patch.tobytes()), shown=True) for _, patch in fresh]
+        self._shown += [Template(face, patch, zlib.crc32(patch.tobytes()), shown=True) for _, patch in fresh]
         return len(fresh)
 
-    def finish(self, lessons: Lessons) -> Lessons:
+    def finish(self, templates: TemplateSet) -> TemplateSet:
         """`lessons` with this one added."""
-        shown = [example for example in self._shown if self.count(example.value) >= WITNESSES]
+        shown = [template for template in self._shown if self.count(template.value) >= VOTES_NEEDED]
         if not shown:
             raise CalibrationError(
                 msg("Nothing was learned: show at least two dice with the same face.", code="too_few_shown")
             )
-        if (learned := lessons.with_shown(shown)) is None:
+        if (learned := templates.with_shown(shown)) is None:
             raise CalibrationError(
                 msg(
                     "This lesson would make me read the dice I know worse, so I kept what I knew. "
@@ -116,7 +116,7 @@ class Teaching:
         return learned
 
     def _refuse_another_face(self, face: int, group: Sequence[tuple[Die, Image]]) -> None:
-        so_far = Lessons(tuple(self._shown))
+        so_far = TemplateSet(tuple(self._shown))
         seen = []
         for die, patch in group:
             matches = so_far.matches(patch)

@@ -9,9 +9,9 @@ from calibration.report import draw_report, report_on
 from vision.reader import Reader
 from vision.simulator import Rig, Table
 
-setup = calibrate_on(Table(Rig(fill=0.8, tilt_deg=20, roll_deg=4, decoys=3, fps=15)), Reader())
-report = report_on(setup)
-picture = cv2.resize(draw_report(setup, report), None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)
+profile = calibrate_on(Table(Rig(fill=0.8, tilt_deg=20, roll_deg=4, decoys=3, fps=15)), Reader())
+report = report_on(profile)
+picture = cv2.resize(draw_report(profile, report), None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)
 cv2.imwrite(
     str(Path(__file__).with_name("images") / "calibration.png"), picture, [cv2.IMWRITE_PNG_COMPRESSION, 9]
 )

@@ -23,7 +23,7 @@ from pi.settings import Settings
 from pi.storage import Store
 
 if TYPE_CHECKING:
-    from pi.learning import Learning
+    from calibration.calibrator import Calibrator
     from pi.virtual import VirtualTable
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def watch_tray(
     *,
     for_scoreboard: bool = False,
     lent_out: Callable[[], bool] = lambda: False,
-) -> tuple[Tray, Learning | None]:
+) -> tuple[Tray, Calibrator | None]:
     """With neither a data folder nor a scoreboard, no one would see a picture or gain from learning."""
     from pi.loop.watched_tray import WatchedTray
     from vision.reader import Reader
@@ -60,18 +60,16 @@ def watch_tray(
     if data is None and not for_scoreboard:
         return WatchedTray(reader, settings.accept_placed), None
 
-    from pi.learning import Learning
+    from pi.calibrator import calibrator_for
     from pi.reports.recorder import FlightRecorder
 
-    learning = Learning(
-        data, reader, source=source, mains_hz=settings.mains_hz, self_calibrate=for_scoreboard
-    )
-    stack.callback(learning.close)
+    calibrator = calibrator_for(source, data, reader, settings.mains_hz, self_calibrate=for_scoreboard)
+    stack.callback(calibrator.close)
     recorder = None
     if for_scoreboard:
-        recorder = FlightRecorder(lambda: learning.in_use, settings.accept_placed)
+        recorder = FlightRecorder(lambda: calibrator.in_use, settings.accept_placed)
         stack.callback(recorder.buffer.close)
-    return WatchedTray(reader, settings.accept_placed, learning, store, lent_out, recorder), learning
+    return WatchedTray(reader, settings.accept_placed, calibrator, store, lent_out, recorder), calibrator
 
 
 def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, speak: bool) -> None:
@@ -110,7 +108,7 @@ def open_scoreboard(
     data: Path | None,
     host: str,
     port: int,
-    learning: Learning | None,
+    calibrator: Calibrator | None,
     virtual: VirtualTable | None = None,
     *,
     paired: bool = False,
@@ -119,7 +117,7 @@ def open_scoreboard(
     from pi.web.server import Scoreboard
 
     paired = paired or virtual is not None  # a simulated table has no strangers to keep out
-    board = Scoreboard(loop, data, host, port, learning=learning, virtual=virtual, paired=paired)
+    board = Scoreboard(loop, data, host, port, calibrator=calibrator, virtual=virtual, paired=paired)
     board.start()
     stack.callback(board.close)
     loop.add_output(board)

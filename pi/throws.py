@@ -15,18 +15,18 @@ MOST_DICE = 40
 
 
 def open_tray(stack: ExitStack, source: str, data: Path | None) -> tuple[FrameSource, Tray]:
-    from pi.learning import Learning
+    from pi.calibrator import calibrator_for
     from pi.loop.watched_tray import WatchedTray
     from vision.reader import Reader
 
     data = data_folder(data, live=is_live(source))
     settings = load_settings(data)
     camera = stack.enter_context(open_source(source, settings.camera, data))
-    reader, learning = Reader(), None
+    reader, calibrator = Reader(), None
     if data:
-        learning = Learning(data, reader, source=camera, mains_hz=settings.mains_hz)
-        stack.callback(learning.close)
-    return camera, WatchedTray(reader, settings.accept_placed, learning)
+        calibrator = calibrator_for(camera, data, reader, settings.mains_hz)
+        stack.callback(calibrator.close)
+    return camera, WatchedTray(reader, settings.accept_placed, calibrator)
 
 
 def tray_events(

@@ -54,13 +54,13 @@ def play_live(folder: Path, data: Path, throws: int, pace: float) -> dict[str, A
     marks = Marks(film)
     with ExitStack() as stack:
         store = stack.enter_context(Store.open(data))
-        tray, learning = assembly.watch_tray(stack, film, settings, store, data, for_scoreboard=True)
+        tray, calibrator = assembly.watch_tray(stack, film, settings, store, data, for_scoreboard=True)
         game = scoring.new_game("drop-dead", ("Ann", "Ben"), {"target": 1_000_000})
         store.start(game)
         loop = Loop(store, game, tray, settings)
         assembly.connect(stack, loop, Panel(), settings, speak=False)
         loop.add_output(marks)
-        assembly.open_scoreboard(stack, loop, data, LOOPBACK, 0, learning)
+        assembly.open_scoreboard(stack, loop, data, LOOPBACK, 0, calibrator)
         start_s = time.process_time()
         loop.run(film)
     return {

@@ -21,8 +21,8 @@ from pi.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from calibration.file import Calibration
-    from calibration.setup import Setup
-    from calibration.survey import Survey
+    from calibration.profile import RigProfile
+    from calibration.sampling import ThrowCollector
 
 PICTURE_NAME = "calibration.png"
 EXAMPLES = """\b
@@ -80,7 +80,7 @@ def command(
     if reset:
         _reset(folder, as_json)
     elif show:
-        _report(_stored_setup(folder), folder, as_json)
+        _report(_stored_profile(folder), folder, as_json)
     elif area is not None:
         _report(_correct_area(folder, corners), folder, as_json)
     else:
@@ -92,16 +92,18 @@ def command(
                 _report(_calibrate(camera, settings, folder), folder, as_json)
 
 
-def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> Setup:
-    from calibration import file, survey
-    from calibration.drawn import AREA_DROPPED, with_setup
-    from pi.learning.guided import watch_throws
-    from pi.learning.sampler import camera_lock
+def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> RigProfile:
+    from calibration import file
+    from calibration.camera import CameraSettings
+    from calibration.drawn import AREA_DROPPED, with_profile
+    from calibration.guided import watch_throws
+    from calibration.measuring import measure
+    from pi.calibrator import lock_camera
     from vision.reader import Reader
     from vision.tracking.tracker import Tracker
 
-    setup = old = _stored(folder).setup
-    camera.lock(camera_lock(None))
+    profile = old = _stored(folder).profile
+    lock_camera(camera, CameraSettings())
     try:
         if camera.live:
             note("Throw the dice a few times, into different parts of the tray. Ctrl-C stops early.")
@@ -110,51 +112,53 @@ def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> Setup:
                 frames, Tracker(Reader(), settings.accept_placed), _count, live=camera.live
             )
         try:
-            new = survey.measure(samples, settings.mains_hz)
+            new = measure(samples, settings.mains_hz)
         except CalibrationError as error:
             raise CalibrationError(f"{error} The old calibration is kept." if old else str(error)) from error
-        stored, dropped = with_setup(_stored(folder, quiet=True), new, [sample.image for sample in samples])
+        stored, dropped = with_profile(_stored(folder, quiet=True), new, [sample.image for sample in samples])
         file.save(folder, stored)
         if dropped:
             note(AREA_DROPPED)
-        setup = stored.setup
-        assert setup
-        return setup
+        profile = stored.profile
+        assert profile
+        return profile
     finally:
-        camera.lock(camera_lock(setup))
+        lock_camera(camera, profile.camera if profile else CameraSettings())
 
 
-def _count(survey: Survey) -> None:
-    dice = len(survey.samples[-1].thrown)
-    note(f"Throw {len(survey.samples)} of {survey.throws_wanted}: {dice} {'die' if dice == 1 else 'dice'}.")
+def _count(collector: ThrowCollector) -> None:
+    throws, dice = len(collector.samples), len(collector.samples[-1].thrown)
+    note(f"Throw {throws} of {collector.throws_wanted}: {dice} {'die' if dice == 1 else 'dice'}.")
 
 
 def _teach(camera: FrameSource, folder: Path, faces: list[int], as_json: bool) -> None:
     from calibration import file
+    from calibration.guided import watch_lesson
     from calibration.photos import CheckedReader
     from calibration.teaching import FACES, Teaching
-    from pi.learning.guided import watch_lesson
     from vision.reader import Reader
 
-    setup, teaching = _stored(folder).setup, Teaching(faces or FACES)
+    profile, teaching = _stored(folder).profile, Teaching(faces or FACES)
     with _until_interrupted(camera) as frames:
-        watch_lesson(frames, CheckedReader(Reader(), setup) if setup else Reader(), teaching, note)
+        watch_lesson(frames, CheckedReader(Reader(), profile) if profile else Reader(), teaching, note)
     stored = _stored(folder, quiet=True)
-    file.save(folder, replace(stored, lessons=teaching.finish(stored.lessons)))
+    file.save(folder, replace(stored, templates=teaching.finish(stored.templates)))
     if as_json:
         print_json({"event": "taught", "shown": [teaching.count(face) for face in FACES]})
     else:
         click.echo(teaching.summary)
 
 
-def _correct_area(folder: Path, corners: list[tuple[float, float]] | None) -> Setup:
+def _correct_area(folder: Path, corners: list[tuple[float, float]] | None) -> RigProfile:
     from calibration import file
     from calibration.area import drawn_area
 
-    setup = _stored_setup(folder)
-    setup = replace(setup, drawn_area=drawn_area(corners, setup.frame, setup.die_px) if corners else None)
-    file.save(folder, replace(file.load(folder), setup=setup, drawn=None))
-    return setup
+    profile = _stored_profile(folder)
+    profile = replace(
+        profile, drawn_area=drawn_area(corners, profile.frame, profile.die_px) if corners else None
+    )
+    file.save(folder, replace(file.load(folder), profile=profile, drawn=None))
+    return profile
 
 
 def _reset(folder: Path, as_json: bool) -> None:
@@ -170,34 +174,34 @@ def _reset(folder: Path, as_json: bool) -> None:
         )
 
 
-def _report(setup: Setup, folder: Path, as_json: bool) -> None:
+def _report(profile: RigProfile, folder: Path, as_json: bool) -> None:
     import cv2
 
     from calibration.report import draw_report, report_on
 
-    report, picture = report_on(setup), folder / PICTURE_NAME
+    report, picture = report_on(profile), folder / PICTURE_NAME
     try:
         picture.unlink(missing_ok=True)  # it may be another user's
-        picture.write_bytes(cv2.imencode(".png", draw_report(setup, report))[1].tobytes())
+        picture.write_bytes(cv2.imencode(".png", draw_report(profile, report))[1].tobytes())
     except OSError as error:
         note(f"Can't write the picture {picture} ({error.strerror}).")
     if as_json:
         print_json(
             {
                 "event": "calibrated",
-                "throws": setup.throws,
-                "frame": setup.frame,
-                "shape": setup.area.shape,
-                "area": setup.area.outline,
-                "die_size": round(setup.die_px, 1),
-                "tilt": round(setup.view.tilt_deg),
+                "throws": profile.throws,
+                "frame": profile.frame,
+                "shape": profile.area.shape,
+                "area": profile.area.outline,
+                "die_size": round(profile.die_px, 1),
+                "tilt": round(profile.geometry.tilt_deg),
                 "findings": report.findings,
                 "advice": report.advice,
                 "picture": str(picture) if picture.exists() else None,
             }
         )
         return
-    click.echo(f"Calibrated from {setup.throws} {'throw' if setup.throws == 1 else 'throws'}.")
+    click.echo(f"Calibrated from {profile.throws} {'throw' if profile.throws == 1 else 'throws'}.")
     click.echo("".join(f"  {line}\n" for line in report.findings))
     click.echo("To improve:" if report.advice else "There is nothing to improve.")
     click.echo("".join(f"  {line}\n" for line in report.advice))
@@ -217,11 +221,11 @@ def _stored(folder: Path, quiet: bool = False) -> Calibration:
         return file.Calibration()
 
 
-def _stored_setup(folder: Path) -> Setup:
+def _stored_profile(folder: Path) -> RigProfile:
     from calibration import file
 
-    if setup := file.load(folder).setup:
-        return setup
+    if profile := file.load(folder).profile:
+        return profile
     raise CalibrationError(f"No tray has been learned in {folder} yet: run 'dicecam calibrate' first.")
 
 

@@ -55,13 +55,13 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
         seed = secrets.randbelow(10**6) if seed is None else seed
         paced = web or assembly.wants_board(as_json)
         table = VirtualTable(seed, lambda: loop.snapshot, panel, paced, endless=web)
-        tray, learning = assembly.watch_tray(stack, table, settings, store, None, for_scoreboard=web)
+        tray, calibrator = assembly.watch_tray(stack, table, settings, store, None, for_scoreboard=web)
         loop: Loop = Loop(store, short_game, tray, settings)
         assembly.connect(stack, loop, panel, settings, speak=False)
         if web:
             loop.add_output(Lines(as_json))
             port = free_port(settings.port) if port is None else port
-            url = assembly.open_scoreboard(stack, loop, None, LOOPBACK, port, learning, table)
+            url = assembly.open_scoreboard(stack, loop, None, LOOPBACK, port, calibrator, table)
             note(f"The scoreboard is at {url}  (Ctrl-C ends the demo)")
             if not no_open:
                 open_browser(url)

@@ -107,7 +107,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         source = open_source(settings.source)
     shared = SharedCamera(source, data, panel) if data and source.live else None
     source = stack.enter_context(shared or source)
-    tray, learning = assembly.watch_tray(
+    tray, calibrator = assembly.watch_tray(
         stack,
         source,
         settings,
@@ -128,7 +128,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     stack.callback(lines.close)
     loop.add_output(lines)
 
-    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, learning, paired=local)
+    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, calibrator, paired=local)
     note(f"The scoreboard is at {url}")
     if local:
         note(AIMING.format(url=f"{url}#setup"))

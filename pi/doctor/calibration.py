@@ -27,16 +27,16 @@ def fit(folder: Path | None, image: Image | None) -> Finding:
     from calibration.file import load
 
     try:
-        setup = load(folder).setup if folder else None
+        profile = load(folder).profile if folder else None
     except CalibrationError as error:
         return failure_from(error, "Until then dice are read without it.", "warn")
-    if setup is None:
+    if profile is None:
         return ok("There is none yet, and none is needed: the service makes one during the first game.")
-    found = f"It is for dice {setup.die_px:.0f} px wide in a {setup.frame[0]}x{setup.frame[1]} picture."
+    found = f"It is for dice {profile.die_px:.0f} px wide in a {profile.frame[0]}x{profile.frame[1]} picture."
     if image is None:
         return skip(f"{found} With no picture, there is no telling whether it still fits.")
-    change = RigCheck(setup).change(image)
-    if change is None and other_dice(setup, image, read_as_in_a_game(folder, image).dice):
+    change = RigCheck(profile).change(image)
+    if change is None and other_dice(profile, image, read_as_in_a_game(folder, image).dice):
         change = Change.DICE
     return stale(f"{change.value} since the calibration.") if change else ok(f"{found} It still fits.")
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.area import whole_picture
-from calibration.backdrop import find_glare
+from calibration.background import find_glare
 from calibration.report import GOOD_DIE_PX
 from pi.doctor.check import REINSTALL, Finding, fail, ok, skip, warn
 from vision.reading import DiceReader, Die, Doubt, Image, Reading

@@ -22,7 +22,7 @@ from vision.tracking.observation import Observation
 from vision.tracking.tracker import Tracker
 
 if TYPE_CHECKING:
-    from pi.learning import Learning
+    from calibration.calibrator import Calibrator
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class WatchedTray(Tray):
         self,
         reader: DiceReader,
         accept_placed: bool = True,
-        learning: Learning | None = None,
+        calibrator: Calibrator | None = None,
         picture_store: Store | None = None,
         lent_out: Callable[[], bool] = lambda: False,
         recorder: FlightRecorder | None = None,
@@ -41,7 +41,7 @@ class WatchedTray(Tray):
         self.recorder = recorder
         self._plain_reader = reader
         self._tracker = Tracker(reader, accept_placed)
-        self._learning = learning
+        self._calibrator = calibrator
         self._picture_store = picture_store
         self._lent_out = lent_out
         self._paused = False
@@ -67,7 +67,7 @@ class WatchedTray(Tray):
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
         self._reading = self._reading or ReadingThread(self._tracker.read)
-        if self._frame is None and self._learning:  # a stored calibration saves the first search over sizes
+        if self._frame is None and self._calibrator:  # a stored calibration saves the first search over sizes
             wake()
             return
         if seen := self._observe(frame):
@@ -77,10 +77,10 @@ class WatchedTray(Tray):
         if frame is not self._frame:
             self._catch_up()
             self._frame = frame
-            self._learn(lambda learning: learning.see(frame, self._tracker))
+            self._learn(lambda calibrator: calibrator.see(frame, self._tracker))
         event = self._heard(self._judge() if self._reading else self._see_at_once(frame))
         was_paused = self._paused
-        self._paused = self._lent_out() or bool(self._learning and self._learning.pauses_game)
+        self._paused = self._lent_out() or bool(self._calibrator and self._calibrator.pauses_game)
         if not (self._paused or was_paused):
             return event
         if event or not (self._paused and was_paused):
@@ -102,7 +102,7 @@ class WatchedTray(Tray):
         if self.recorder:
             self.recorder.told("accept")
         if throw := self._tracker.accept():
-            self._learn(lambda learning: learning.heard(throw))
+            self._learn(lambda calibrator: calibrator.on_event(throw))
         return throw
 
     def dismiss(self) -> None:
@@ -114,10 +114,10 @@ class WatchedTray(Tray):
         self._tracker.accept_placed = settings.accept_placed
         if self.recorder:
             self.recorder.accept_placed = settings.accept_placed
-        self._learn(lambda learning: learning.set_mains(settings.mains_hz))
+        self._learn(lambda calibrator: calibrator.set_mains(settings.mains_hz))
 
     def take_notices(self) -> list[str]:
-        return self._learning.take_notices() if self._learning else []
+        return self._calibrator.take_notices() if self._calibrator else []
 
     def scored(self, throw: Throw) -> str | None:
         if self._picture_store is None:
@@ -128,7 +128,9 @@ class WatchedTray(Tray):
 
     def answered(self, asked: Question | Throw, values: tuple[int, ...]) -> str | None:
         if len(values) == len(asked.dice):
-            self._learn(lambda learning: learning.corrected(asked.image, asked.dice, values, in_order=False))
+            self._learn(
+                lambda calibrator: calibrator.corrected(asked.image, asked.dice, values, in_order=False)
+            )
         if self._picture_store is None:
             return None
         dice = pictures.in_order_of(values, asked.dice)
@@ -138,7 +140,7 @@ class WatchedTray(Tray):
         stored = pictures.load_picture(self._picture_store, roll.picture) if self._picture_store else None
         if stored and len(stored[1]) == len(values):
             image, dice = stored
-            self._learn(lambda learning: learning.corrected(image, dice, values, in_order=True))
+            self._learn(lambda calibrator: calibrator.corrected(image, dice, values, in_order=True))
 
     def _named(self, picture: str | None) -> str | None:
         if self.recorder:
@@ -176,12 +178,12 @@ class WatchedTray(Tray):
         if self._picture_store:
             self._picture_store.pictures.flush()
 
-    def _learn(self, lesson: Callable[[Learning], object]) -> None:
-        if self._learning is None:
+    def _learn(self, lesson: Callable[[Calibrator], object]) -> None:
+        if self._calibrator is None:
             return
         try:
-            lesson(self._learning)
+            lesson(self._calibrator)
         except Exception as error:  # learning only improves the reading, so the game must outlive it
             log.warning("Calibration failed, and is off until the next start: %r", error)
-            self._learning = None
+            self._calibrator = None
             self._tracker.refit(self._plain_reader)

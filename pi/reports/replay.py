@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from calibration.calibrator import Calibrator
 from calibration.file import FILE_NAME
-from pi.learning import Learning
 from pi.loop.tray import Tray
 from pi.loop.watched_tray import WatchedTray
 from pi.reports.file import Call, Json, Report
@@ -40,8 +40,8 @@ def replay(report: Report) -> Replay:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, FILE_NAME).write_bytes(report.calibration)
         reader = Reader()
-        with closing(Learning(Path(folder), reader)) as learning:
-            return Replay(report, _play(report, WatchedTray(reader, report.accept_placed, learning)))
+        with closing(Calibrator(Path(folder), reader)) as calibrator:
+            return Replay(report, _play(report, WatchedTray(reader, report.accept_placed, calibrator)))
 
 
 def _play(report: Report, tray: Tray) -> list[Json]:

@@ -25,7 +25,7 @@ from pi.web.storage_work import StorageWork
 from pi.web.stream import Stream, message
 
 if TYPE_CHECKING:
-    from pi.learning import Learning
+    from calibration.calibrator import Calibrator
     from pi.loop.loop import Loop
     from pi.virtual import VirtualTable
 
@@ -40,7 +40,7 @@ class Context:
         loop: Loop,
         data: Path | None,
         host: str,
-        learning: Learning | None,
+        calibrator: Calibrator | None,
         virtual: VirtualTable | None,
         all_paired: bool,
     ) -> None:
@@ -48,7 +48,7 @@ class Context:
         self.data = data
         self.host = host
         self.url = ""  # known once the port is
-        self.learning = learning
+        self.calibrator = calibrator
         self.virtual = virtual
         self.all_paired = all_paired
         self.devices = Devices(data)
@@ -86,8 +86,8 @@ class Context:
     def _page_state(self) -> Json:
         state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
         state["pairing_asked"] = self.hold.asking()
-        state["teaching"] = bool(self.learning and self.learning.teaching)
-        state["calibrating"] = bool(self.learning and self.learning.recalibrating)
+        state["teaching"] = bool(self.calibrator and self.calibrator.teaching)
+        state["calibrating"] = bool(self.calibrator and self.calibrator.recalibrating)
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         return state

@@ -26,7 +26,7 @@ from pi.web.routes import archive, camera, history, mending, page, pairing, play
 from pi.web.stream import HEARTBEAT_S
 
 if TYPE_CHECKING:
-    from pi.learning import Learning
+    from calibration.calibrator import Calibrator
     from pi.loop.loop import Loop
     from pi.virtual import VirtualTable
 
@@ -51,14 +51,14 @@ class Scoreboard:
         data: Path | None,
         host: str,
         port: int,
-        learning: Learning | None = None,
+        calibrator: Calibrator | None = None,
         virtual: VirtualTable | None = None,
         paired: bool = False,
     ) -> None:
         if paired and not is_loopback(host):
             raise WrongCallError(f"A scoreboard with no pairing can't listen on {host}. Use 127.0.0.1.")
         self.port = port
-        self._context = Context(loop, data, host, learning, virtual, paired)
+        self._context = Context(loop, data, host, calibrator, virtual, paired)
         self.pairing = self._context.hold
         self._thread: threading.Thread | None = None
         self._events: asyncio.AbstractEventLoop | None = None

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from calibration.change import Change, RigCheck, other_dice
-from calibration.trust import Trust
+from calibration.monitor import ProfileMonitor
 from tests.support.rigs import laid, measured
 from vision.simulator import STYLES, Rig, Table, Tray, habits, mishaps, random_rig
 
@@ -14,19 +14,19 @@ RIG = Rig(fill=0.7, fps=10)
 
 
 @pytest.fixture(scope="module")
-def setup():
+def profile():
     return measured(Table(RIG))
 
 
-def watch(trust, table):
-    trusted = []
+def watch(monitor, table):
+    fits = []
     for image, time_s in table.frames():
-        trust.see(image, time_s)
-        trusted.append(trust.trusted)
-    return trusted
+        monitor.see(image, time_s)
+        fits.append(monitor.fits)
+    return fits
 
 
-def test_hands_a_lamp_and_a_knock_are_no_change(setup):
+def test_hands_a_lamp_and_a_knock_are_no_change(profile):
     table = Table(RIG)
     table.wait(0.1)
     habits.throw(table)
@@ -35,7 +35,7 @@ def test_hands_a_lamp_and_a_knock_are_no_change(setup):
         mishap(table)
         habits.pass_hand(table)
     habits.rest_hand(table, 3)
-    assert all(watch(Trust(setup), table))
+    assert all(watch(ProfileMonitor(profile), table))
 
 
 @pytest.mark.parametrize(
@@ -50,44 +50,44 @@ def test_hands_a_lamp_and_a_knock_are_no_change(setup):
         ({"tint": (0.5, 0.9, 1.4)}, Change.LIGHT),
     ],
 )
-def test_another_rig_is_never_trusted(setup, other, change):
-    trust, image = Trust(setup), Table(replace(RIG, **other)).picture()
+def test_another_rig_is_never_trusted(profile, other, change):
+    monitor, image = ProfileMonitor(profile), Table(replace(RIG, **other)).picture()
     for time_s in range(7):
-        trust.see(image, time_s)
-        assert not trust.trusted
-    assert trust.stale is change
+        monitor.see(image, time_s)
+        assert not monitor.fits
+    assert monitor.stale is change
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_strangers_rig_is_a_change(setup, seed):
-    assert RigCheck(setup).change(Table(random_rig(seed)).picture())
+def test_a_strangers_rig_is_a_change(profile, seed):
+    assert RigCheck(profile).change(Table(random_rig(seed)).picture())
 
 
 @pytest.mark.parametrize("shift", [(0.9, 0, 0), (0, -0.9, 0), (2.5, 0, 0), (6, 0, 0), (2, 2, 0)])
-def test_a_tray_pushed_along_the_table_is_noticed_within_a_second_and_forgiven_when_put_back(setup, shift):
+def test_a_tray_pushed_along_the_table_is_noticed_within_a_second_and_forgiven_when_put_back(profile, shift):
     table = Table(RIG)
     table.stage.tray_shift.set(1.0, np.array(shift))
     table.stage.tray_shift.set(4.0, np.zeros(3))
     table.wait(5)
-    trusted = watch(Trust(setup), table)
-    assert (trusted[9], trusted[20], trusted[-1]) == (True, False, True)
+    fits = watch(ProfileMonitor(profile), table)
+    assert (fits[9], fits[20], fits[-1]) == (True, False, True)
 
 
 @pytest.mark.parametrize(
     ("style", "zoom", "stale"), [("ivory", 1, None), ("red", 1, Change.DICE), ("ivory", 1.4, Change.DICE)]
 )
-def test_other_dice_are_noticed_at_their_second_throw(setup, style, zoom, stale):
-    table, trust = Table(RIG, STYLES[style], seed=1), Trust(setup)
-    trust.see(table.picture(), 0)
+def test_other_dice_are_noticed_at_their_second_throw(profile, style, zoom, stale):
+    table, monitor = Table(RIG, STYLES[style], seed=1), ProfileMonitor(profile)
+    monitor.see(table.picture(), 0)
     for expected in (None, stale):
         image, dice = laid(table)
-        trust.see_throw(image, [replace(die, size=die.size * zoom) for die in dice])
-        assert trust.stale is expected
-    assert trust.trusted == (stale is None)
+        monitor.see_throw(image, [replace(die, size=die.size * zoom) for die in dice])
+        assert monitor.stale is expected
+    assert monitor.fits == (stale is None)
 
 
 def test_the_same_dice_under_a_dimmed_lamp_are_not_other_dice():
     table = Table(RIG, STYLES["red"])
-    setup = measured(table)
+    profile = measured(table)
     image, dice = laid(table)
-    assert not other_dice(setup, (image * 0.35).astype(np.uint8), dice)
+    assert not other_dice(profile, (image * 0.35).astype(np.uint8), dice)

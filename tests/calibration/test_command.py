@@ -116,4 +116,4 @@ def test_a_pi_camera_is_locked_to_whole_flickers_of_the_mains(dicecam, tmp_path)
         status, out, err = dicecam("calibrate", "--source", "picamera")
     assert status == 0, err
     assert "Locked: focus, white balance, a flicker-free exposure" in out
-    assert file.load(tmp_path / "data").setup.camera.exposure_us in (8_333, 16_667)
+    assert file.load(tmp_path / "data").profile.camera.exposure_us in (8_333, 16_667)

@@ -31,31 +31,31 @@ def data(tmp_path):
 def test_a_version_1_file_still_fits_its_rig_and_knows_its_dice(data):
     stored = file.load(data)
     image, (die,) = laid(Table(Rig(fill=0.8), ODD_STYLES["numerals"], seed=9), [4])
-    assert RigCheck(stored.setup).change(image) is None
-    assert stored.setup.camera == CameraSettings(10_000, 2.5, (1.8, 1.5), 3.1)
-    assert stored.setup.area.shape == "drawn"
-    assert stored.lessons.verdict(cut_face(image, die)).value == 4
-    assert len(stored.lessons.disputes) == 1
+    assert RigCheck(stored.profile).change(image) is None
+    assert stored.profile.camera == CameraSettings(10_000, 2.5, (1.8, 1.5), 3.1)
+    assert stored.profile.area.shape == "drawn"
+    assert stored.templates.classify(cut_face(image, die)).value == 4
+    assert len(stored.templates.disputed) == 1
 
 
 def test_a_stored_area_with_no_setup_still_opens(tmp_path):
     shutil.copy(SAMPLE.with_name("calibration-1-drawn.json"), tmp_path / file.FILE_NAME)
     stored = file.load(tmp_path)
-    assert (stored.setup, stored.drawn_for((320, 240))) == (None, None)
+    assert (stored.profile, stored.drawn_for((320, 240))) == (None, None)
     assert stored.drawn_for((640, 480)).outline == ((10, 10), (600, 10), (300, 400))
 
 
 def test_what_is_saved_comes_back_and_the_group_may_read_it(data):
     before = file.load(data)
-    file.save(data / "new", replace(before, setup=replace(before.setup, noise=3.5)))
+    file.save(data / "new", replace(before, profile=replace(before.profile, noise=3.5)))
     after = file.load(data / "new")
-    assert (after.setup.noise, after.setup.view, after.setup.area) == (
+    assert (after.profile.noise, after.profile.geometry, after.profile.area) == (
         3.5,
-        before.setup.view,
-        before.setup.area,
+        before.profile.geometry,
+        before.profile.area,
     )
-    assert [e.patch.tolist() for e in after.lessons.examples] == [
-        e.patch.tolist() for e in before.lessons.examples
+    assert [e.patch.tolist() for e in after.templates.accepted] == [
+        e.patch.tolist() for e in before.templates.accepted
     ]
     assert (data / "new" / file.FILE_NAME).stat().st_mode & 0o777 == 0o660
 
@@ -84,7 +84,7 @@ def test_a_changed_byte_or_a_cut_is_noticed(tmp_path_factory, place, byte, cut):
 def test_a_file_saved_again_by_notepad_still_opens(data):
     path = data / file.FILE_NAME
     path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding="utf-8-sig", newline="\r\n")
-    assert file.load(data).setup.throws == 4
+    assert file.load(data).profile.throws == 4
 
 
 def test_a_newer_file_is_refused_and_never_overwritten(data):

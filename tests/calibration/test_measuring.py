@@ -9,9 +9,10 @@ import pytest
 from calibration.area import drawn_area
 from calibration.camera import CameraSettings, settings_to_lock
 from calibration.errors import CalibrationError
+from calibration.geometry import fit_geometry
+from calibration.measuring import measure
 from calibration.report import report_on
-from calibration.survey import Sample, Survey, measure, sensor_noise
-from calibration.view import measure_view
+from calibration.sampling import ThrowCollector, ThrowSample, sensor_noise
 from tests.support.rigs import laid, measured, samples
 from vision.reading import Die, Reading
 from vision.simulator import Pose, Rig, Table, Tray, random_rig, random_style
@@ -67,7 +68,7 @@ def test_a_divide_across_the_floor_is_not_taken_for_the_wall(divide):
         image[:, 340:] = image[:, 340:] * 0.55
     else:
         image[:, 340:] = image[:, 340:, [1, 0, 2]]
-    area = measure([Sample(image, dice, Reading(dice))]).area
+    area = measure([ThrowSample(image, dice, Reading(dice))]).area
     assert all(area.holds(*top) for top in along_the_wall(table, -0.5))
 
 
@@ -79,26 +80,28 @@ def test_the_view_is_measured_from_the_pips_of_fours(tilt_deg, distance, barrel)
         replace(truth, pips=tuple(map(tuple, table.stage.lens.project(table.pose(die).centre + corners))))
         for die, truth in zip(table.lay([4] * 20), table.truth(), strict=True)
     ]
-    view = measure_view((640, 480), dice)
-    assert view.tilt_deg == pytest.approx(tilt_deg, abs=3)
-    assert (view.barrel > 0.09) == bool(barrel)
+    geometry = fit_geometry((640, 480), dice)
+    assert geometry.tilt_deg == pytest.approx(tilt_deg, abs=3)
+    assert (geometry.barrel > 0.09) == bool(barrel)
+    words = " ".join(report_on(replace(measured(table, 1), geometry=geometry)).findings)
+    assert ("wide lens; reading allows for that" in words) == bool(barrel)
     centres = np.array([(die.x, die.y) for die in dice])
-    assert view.die_px(centres) == pytest.approx([die.size for die in dice], rel=0.04)
-    assert view.unflatten(view.flatten(centres)) == pytest.approx(centres)
+    assert geometry.die_px(centres) == pytest.approx([die.size for die in dice], rel=0.04)
+    assert geometry.unflatten(geometry.flatten(centres)) == pytest.approx(centres)
 
 
 def test_a_steeply_seen_side_is_told_from_a_die_that_lies_clear():
     table = Table(Rig(tilt_deg=30, distance=13))
-    view, lens = measured(table, 8).view, table.stage.lens
+    geometry, lens = measured(table, 8).geometry, table.stage.lens
     top, side, clear, behind = (
         Die(1, *lens.project(point), 30, 1) for point in ((0, 4, 1), (0, 3.5, 0.5), (0, 2.4, 1), (0, 5, 1))
     )
-    assert [view.is_side_of(face, top) for face in (side, clear, behind)] == [True, False, False]
+    assert [geometry.is_side_of(face, top) for face in (side, clear, behind)] == [True, False, False]
 
 
 def test_the_tray_itself_is_no_die_to_measure_by():
     (sample,) = samples(Table(), 1)
-    assert not Survey().add(replace(sample, thrown=[Die(5, 320, 240, 380, 0.95)]))
+    assert not ThrowCollector().add(replace(sample, thrown=[Die(5, 320, 240, 380, 0.95)]))
 
 
 def test_noise_is_measured_while_a_die_moves():
@@ -110,21 +113,21 @@ def test_noise_is_measured_while_a_die_moves():
 
 def test_fixed_marks_are_known_and_a_die_on_top_of_one_is_a_die():
     table = Table(Rig(decoys=4))
-    setup, lens = measured(table), table.stage.lens
+    profile, lens = measured(table), table.stage.lens
     sticker = table.stage.backdrop.decoys[3]
-    phantom = Die(1, *lens.project([*sticker, 0]), lens.die_px, 0.9)
-    assert is_fixture(phantom, table.picture(), setup.backdrop)
-    assert len(report_on(setup).marks) >= 3
+    false_die = Die(1, *lens.project([*sticker, 0]), lens.die_px, 0.9)
+    assert is_fixture(false_die, table.picture(), profile.background)
+    assert len(report_on(profile).marks) >= 3
     table.add(Pose.lying(1, *sticker, angle=0.5), 0)
-    assert not is_fixture(table.truth()[0], table.picture(), setup.backdrop)
+    assert not is_fixture(table.truth()[0], table.picture(), profile.background)
 
 
 def test_a_three_that_lies_exactly_on_three_holes_is_a_die():
     table = Table(Rig(decoys=2, tilt_deg=0))
-    setup = measured(table)
+    profile = measured(table)
     table.add(Pose.lying(3, *table.stage.backdrop.decoys[1]), 0)
     table.add(Pose.lying(1, *table.stage.backdrop.decoys[0]), 0)
-    assert not any(is_fixture(die, table.picture(), setup.backdrop) for die in table.truth())
+    assert not any(is_fixture(die, table.picture(), profile.background) for die in table.truth())
 
 
 def test_a_dead_die_left_lying_does_not_become_a_fixed_mark():
@@ -134,14 +137,14 @@ def test_a_dead_die_left_lying_does_not_become_a_fixed_mark():
     for number in range(4):
         thrown = table.lay(3)
         dice = tuple(table.truth(None if number == 0 else thrown))
-        throws.append(Sample(table.picture(), dice, Reading(tuple(table.truth()))))
+        throws.append(ThrowSample(table.picture(), dice, Reading(tuple(table.truth()))))
         table.vanish(thrown)
-    assert not is_fixture(table.truth()[0], table.picture(), measure(throws).backdrop)
+    assert not is_fixture(table.truth()[0], table.picture(), measure(throws).background)
 
 
 def test_a_throw_that_is_heard_twice_counts_once():
-    survey, (first, second) = Survey(), samples(Table(), 2)
-    assert [survey.add(sample) for sample in (first, first, second)] == [True, False, True]
+    collector, (first, second) = ThrowCollector(), samples(Table(), 2)
+    assert [collector.add(sample) for sample in (first, first, second)] == [True, False, True]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
+from calibration.guided import _after_each_change
 from hardware.frames import Frame
-from pi.learning.guided import _after_each_change
 from vision.simulator import Pose, Rig, Table, habits, mishaps
 
 

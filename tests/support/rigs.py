@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from calibration.faces import cut_face
-from calibration.lessons import Example, Lessons
-from calibration.survey import Sample, measure
+from calibration.measuring import measure
+from calibration.sampling import ThrowSample
+from calibration.templates import Template, TemplateSet
 from vision.reading import Doubt, Reading
 
 
@@ -16,13 +17,13 @@ def laid(table, values=5):
 
 
 def samples(table, throws=4):
-    return [Sample(image, dice, Reading(dice)) for image, dice in (laid(table) for _ in range(throws))]
+    return [ThrowSample(image, dice, Reading(dice)) for image, dice in (laid(table) for _ in range(throws))]
 
 
 def measured(table, throws=4):
-    setup = measure(samples(table, throws))
+    profile = measure(samples(table, throws))
     table.vanish()
-    return setup
+    return profile
 
 
 def unknown(dice):
@@ -32,8 +33,10 @@ def unknown(dice):
 
 def taught(table, faces=range(1, 7), each=3):
     shown = [(image, die) for image, dice in (laid(table, [face] * each) for face in faces) for die in dice]
-    return Lessons(
-        tuple(Example(die.value, cut_face(image, die), n, shown=True) for n, (image, die) in enumerate(shown))
+    return TemplateSet(
+        tuple(
+            Template(die.value, cut_face(image, die), n, shown=True) for n, (image, die) in enumerate(shown)
+        )
     )
 
 

@@ -86,9 +86,9 @@ class Client:
 
 
 class Served(Client):
-    def __init__(self, loop, board, data, camera, learning):
+    def __init__(self, loop, board, data, camera, calibrator):
         super().__init__(board.port, data)
-        self.loop, self.board, self.camera, self.learning = loop, board, camera, learning
+        self.loop, self.board, self.camera, self.calibrator = loop, board, camera, calibrator
 
     def do(self, command):
         return self.loop.submit(command).result(PATIENCE_S)
@@ -110,12 +110,12 @@ def served(data, camera=False, port=0, **chosen):
         game = store.resume()
         if game is None:
             store.start(game := scoring.new_game("drop-dead", ["Ann", "Ben"]))
-        source, tray, learning = None, Tray(), None
+        source, tray, calibrator = None, Tray(), None
         if camera:
             source = FedCamera()
-            tray, learning = assembly.watch_tray(stack, source, settings, store, data, for_scoreboard=True)
+            tray, calibrator = assembly.watch_tray(stack, source, settings, store, data, for_scoreboard=True)
         loop = Loop(store, game, tray, settings)
-        board = Scoreboard(loop, data, "127.0.0.1", port, learning)
+        board = Scoreboard(loop, data, "127.0.0.1", port, calibrator)
         board.start()
         stack.callback(board.close)
         loop.add_output(board)
@@ -125,7 +125,7 @@ def served(data, camera=False, port=0, **chosen):
         stack.callback(thread.join, PATIENCE_S)
         stack.callback(loop.close)
         loop.run_soon(lambda: None).result(PATIENCE_S)
-        yield Served(loop, board, data, source, learning)
+        yield Served(loop, board, data, source, calibrator)
 
 
 def read_events(response):

@@ -58,8 +58,8 @@ def past_game(table):
 
 def setting_up(step):
     def prepare(table):
-        learning = table.learning
-        table.loop.run_soon(lambda: (learning.reset(), step and getattr(learning, step)())).result()
+        calibrator = table.calibrator
+        table.loop.run_soon(lambda: (calibrator.reset(), step and getattr(calibrator, step)())).result()
         table.start()
 
     return prepare

@@ -16,7 +16,7 @@ from pi.web.routes.camera import current_sight
 from scoring.message import msg
 
 if TYPE_CHECKING:
-    from pi.learning import Learning
+    from calibration.calibrator import Calibrator
     from vision.reading import Image, Point
 
 _CHECK_FRAMES = 5
@@ -26,38 +26,38 @@ _FARTHEST_PX = 100_000
 routes = web.RouteTableDef()
 
 
-def _learning(context: Context) -> Learning:
-    if context.learning is None:
+def _calibrator(context: Context) -> Calibrator:
+    if context.calibrator is None:
         raise RefusedError(msg("There is no camera to calibrate.", code="no_camera"))
-    return context.learning
+    return context.calibrator
 
 
 @routes.get("/ui/calibration")
 async def calibration_status(request: web.Request) -> web.Response:
-    return translated(request, _learning(request.app[CONTEXT]).status())
+    return translated(request, _calibrator(request.app[CONTEXT]).status())
 
 
 @routes.post("/ui/calibration")
 async def take_step(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
-    learning = _learning(context)
+    calibrator = _calibrator(context)
     body = await read_body(request, ("step", "face", "area"))
     steps: dict[str, Callable[[], object]] = {
-        "recalibrate": learning.recalibrate,
-        "cancel-recalibrating": learning.cancel_recalibrating,
-        "reset": learning.reset,
-        "set-area": lambda: learning.set_area(_polygon(body)),
-        "start-teaching": learning.start_teaching,
-        "teach": lambda: learning.teach(body.need("face", int), current_sight(context).image),
-        "finish-teaching": learning.finish_teaching,
-        "cancel-teaching": learning.cancel_teaching,
+        "recalibrate": calibrator.recalibrate,
+        "cancel-recalibrating": calibrator.cancel_recalibrating,
+        "reset": calibrator.reset,
+        "set-area": lambda: calibrator.set_area(_polygon(body)),
+        "start-teaching": calibrator.start_teaching,
+        "teach": lambda: calibrator.teach(body.need("face", int), current_sight(context).image),
+        "finish-teaching": calibrator.finish_teaching,
+        "cancel-teaching": calibrator.cancel_teaching,
     }
     step = steps.get(body.need("step", str))
     if step is None:
         raise bad_request(f"The steps are {', '.join(steps)}.")
     result = await context.in_loop(step)
     context.redraw()
-    return translated(request, {**learning.status(), "result": result})
+    return translated(request, {**calibrator.status(), "result": result})
 
 
 def _polygon(body: Body) -> list[Point] | None:
@@ -88,7 +88,7 @@ async def run_checks(request: web.Request) -> web.Response:
     except RefusedError as error:
         frames, fault = [], str(error)
     checks = await context.in_archive(lambda: checks_for_page(context.data, frames, fault))
-    if why := context.learning and context.learning.status()["stale"]:  # one picture may not show it
+    if why := context.calibrator and context.calibrator.status()["stale"]:  # one picture may not show it
         stale = named("Calibration", calibration.stale(why))
         checks = [stale if check.name == stale.name else check for check in checks]
     return web.json_response({"checks": [check.as_json() for check in checks]})

@@ -54,10 +54,10 @@ def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
     return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
 
 
-def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> list[Point]:
+def find_marks(background: Image, frame: tuple[int, int], area: Area, die_px: float) -> list[Point]:
     """Spots in the area that have about the size and the contrast of a pip."""
-    zoom = backdrop.shape[1] / frame[0]
-    grey, pip_px = cv2.cvtColor(backdrop, cv2.COLOR_BGR2GRAY), 0.2 * die_px * zoom
+    zoom = background.shape[1] / frame[0]
+    grey, pip_px = cv2.cvtColor(background, cv2.COLOR_BGR2GRAY), 0.2 * die_px * zoom
     side = 2 * round(1.5 * pip_px) + 1
     spots = (cv2.absdiff(grey, cv2.medianBlur(grey, max(side, 3))) > 28).astype(np.uint8)
     _, _, stats, middles = cv2.connectedComponentsWithStats(spots)
@@ -71,10 +71,10 @@ def find_marks(backdrop: Image, frame: tuple[int, int], area: Area, die_px: floa
     ]
 
 
-def find_glare(backdrop: Image, frame: tuple[int, int], area: Area, die_px: float) -> Point | None:
+def find_glare(background: Image, frame: tuple[int, int], area: Area, die_px: float) -> Point | None:
     """The middle of the largest washed-out patch in the area, if it could hide a die's pips."""
-    zoom = backdrop.shape[1] / frame[0]
-    inside, darkest = area.mask(frame, size_of(backdrop)), backdrop.min(axis=2)
+    zoom = background.shape[1] / frame[0]
+    inside, darkest = area.mask(frame, size_of(background)), background.min(axis=2)
     washed = (darkest >= max(235, np.median(darkest[inside > 0]) + 40)) & (inside > 0)
     count, _, stats, middles = cv2.connectedComponentsWithStats(washed.astype(np.uint8))
     if count < 2 or stats[1:, cv2.CC_STAT_AREA].max() < (die_px * zoom) ** 2:

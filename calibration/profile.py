@@ -7,16 +7,16 @@ import numpy as np
 
 from calibration.area import Area
 from calibration.camera import CameraSettings
-from calibration.view import View
+from calibration.geometry import CameraGeometry
 from vision.colour import Colour
 from vision.reading import Image, Point
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
-    view: View
+class RigProfile:
+    geometry: CameraGeometry
     found_area: Area
-    backdrop: Image = field(repr=False)  # the empty tray, small, BGR
+    background: Image = field(repr=False)  # the empty tray, small, BGR
     die_px: float
     dice_colours: tuple[Colour, ...]
     noise: float | None  # standard deviation in grey levels
@@ -24,12 +24,12 @@ class Setup:
     throws: int
     rests: tuple[Point, ...]  # where the thrown dice lay
     doubted: int  # how many of them the reader was not sure of
-    phantoms: tuple[Point, ...]  # fixed things that the reader took for dice
+    false_dice: tuple[Point, ...]  # fixed things that the reader took for dice
     drawn_area: Area | None = None
 
     @property
     def frame(self) -> tuple[int, int]:
-        return self.view.frame
+        return self.geometry.frame
 
     @property
     def area(self) -> Area:
@@ -39,6 +39,6 @@ class Setup:
     def die_px_range(self) -> tuple[float, float]:
         """The smallest and the largest that a die looks within the area."""
         middle = np.mean(self.area.outline, axis=0)
-        sizes = self.view.die_px(middle + np.vstack([0.85 * (self.area.outline - middle), np.zeros(2)]))
+        sizes = self.geometry.die_px(middle + np.vstack([0.85 * (self.area.outline - middle), np.zeros(2)]))
         sizes = np.clip(sizes, 0.6 * self.die_px, 1.6 * self.die_px)
         return min(float(sizes.min()), self.die_px), max(float(sizes.max()), self.die_px)

@@ -7,9 +7,9 @@ import pytest
 from calibration.corrections import learn_acceptance, learn_correction
 from calibration.errors import CalibrationError
 from calibration.faces import cut_face
-from calibration.lessons import MAX_PER_FACE, Example, Lessons
 from calibration.taught import TaughtReader
 from calibration.teaching import Teaching
+from calibration.templates import MAX_PER_FACE, Template, TemplateSet
 from tests.support.rigs import Says, laid, taught, unknown
 from vision.reading import Doubt, Reading
 from vision.simulator import ODD_STYLES, STYLES, Rig, Table
@@ -22,16 +22,16 @@ def table():
     return Table(Rig(tilt_deg=20), ODD_STYLES["numerals"])
 
 
-def read(lessons, table, values):
+def read(templates, table, values):
     """The values that the lessons are sure of; None where the player would be asked."""
     image, dice = laid(table, values)
-    verdicts = (lessons.verdict(cut_face(image, die)) for die in dice)
-    return [verdict and verdict.value for verdict in verdicts]
+    matches = (templates.classify(cut_face(image, die)) for die in dice)
+    return [match and match.value for match in matches]
 
 
-def correct(lessons, table, really, said):
+def correct(templates, table, really, said):
     image, dice = laid(table, really)
-    return learn_correction(lessons, image, unknown(dice), said, in_order=True)
+    return learn_correction(templates, image, unknown(dice), said, in_order=True)
 
 
 def show(teaching, table, face, really):
@@ -50,51 +50,51 @@ def test_faces_that_were_not_taught_are_not_guessed(table):
 
 
 def test_lessons_say_nothing_wrong_of_other_dice(table):
-    lessons, table.style = taught(table), STYLES["ivory"]
-    assert read(lessons, table, ALL_FACES * 2) == [None] * 12
+    templates, table.style = taught(table), STYLES["ivory"]
+    assert read(templates, table, ALL_FACES * 2) == [None] * 12
 
 
 def test_one_correction_decides_nothing_and_a_second_teaches(table):
-    lessons = correct(Lessons(), table, [4, 4], [4, 4])
-    assert read(lessons, table, [4]) == [None]
-    assert read(correct(lessons, table, [4], [4]), table, [4, 3]) == [4, None]
+    templates = correct(TemplateSet(), table, [4, 4], [4, 4])
+    assert read(templates, table, [4]) == [None]
+    assert read(correct(templates, table, [4], [4]), table, [4, 3]) == [4, None]
 
 
 def test_one_mistaken_correction_changes_no_reading(table):
-    lessons = correct(taught(table), table, [3, 3, 3], [5, 5, 5])
-    assert read(lessons, table, ALL_FACES) == ALL_FACES
+    templates = correct(taught(table), table, [3, 3, 3], [5, 5, 5])
+    assert read(templates, table, ALL_FACES) == ALL_FACES
 
 
 def test_a_mistaken_first_correction_is_outvoted(table):
-    lessons = Lessons()
+    templates = TemplateSet()
     for said in (5, 3, 3):
-        lessons = correct(lessons, table, [3], [said])
-    assert read(lessons, table, [3, 5]) == [3, None]
+        templates = correct(templates, table, [3], [said])
+    assert read(templates, table, [3, 5]) == [3, None]
 
 
 def test_a_face_that_is_disputed_twice_is_asked_about_again(table):
-    lessons = correct(correct(taught(table), table, [3], [5]), table, [3], [5])
-    assert read(lessons, table, [3, 5]) == [None, 5]
+    templates = correct(correct(taught(table), table, [3], [5]), table, [3], [5])
+    assert read(templates, table, [3, 5]) == [None, 5]
 
 
 def test_two_false_mends_of_plain_pips_are_undone_by_accepting_the_true_value_twice():
-    table, lessons = Table(), Lessons()
+    table, templates = Table(), TemplateSet()
     for _ in range(2):
-        lessons = correct(lessons, table, [2], [6])
+        templates = correct(templates, table, [2], [6])
     for doubt in (Doubt.UNCLEAR, Doubt.UNCLEAR, None):
         image, (truth,) = laid(table, [2])
         said = Reading((replace(truth, pips=((0, 0), (1, 1))),))
-        (die,) = TaughtReader(Says(said), lessons).read(image).dice
+        (die,) = TaughtReader(Says(said), templates).read(image).dice
         assert (die.value, die.doubt) == (2, doubt)
-        lessons = learn_acceptance(lessons, image, [die])
+        templates = learn_acceptance(templates, image, [die])
 
 
 def test_mending_a_die_again_replaces_what_was_said(table):
     image, dice = laid(table, [4])
-    lessons = Lessons()
+    templates = TemplateSet()
     for said, kept in ((5, [5]), (4, [4]), (1, [])):  # 1 is what the reader had guessed
-        lessons = learn_correction(lessons, image, unknown(dice), [said], in_order=True)
-        assert [example.value for example in lessons.examples] == kept
+        templates = learn_correction(templates, image, unknown(dice), [said], in_order=True)
+        assert [template.value for template in templates.accepted] == kept
 
 
 @pytest.mark.parametrize(
@@ -103,30 +103,30 @@ def test_mending_a_die_again_replaces_what_was_said(table):
 )
 def test_typed_values_teach_only_what_follows_from_them(table, doubtful, typed, learned):
     image, dice = laid(table, [4, 2, 6])
-    lessons = learn_correction(
-        Lessons(), image, unknown(dice[:doubtful]) + dice[doubtful:], typed, in_order=False
+    templates = learn_correction(
+        TemplateSet(), image, unknown(dice[:doubtful]) + dice[doubtful:], typed, in_order=False
     )
-    assert [example.value for example in lessons.examples] == learned
+    assert [template.value for template in templates.accepted] == learned
 
 
 def test_a_lesson_that_reads_the_stored_examples_worse_is_not_kept(table):
-    lessons = taught(table, faces=[2, 3])
+    templates = taught(table, faces=[2, 3])
     image, dice = laid(table, [2, 2, 2, 2])
-    muddled = [Example(5 + n % 2, cut_face(image, die), 100 + n, shown=True) for n, die in enumerate(dice)]
-    assert lessons.with_shown(muddled) is None
+    muddled = [Template(5 + n % 2, cut_face(image, die), 100 + n, shown=True) for n, die in enumerate(dice)]
+    assert templates.with_shown(muddled) is None
 
 
 def test_teaching_again_mends_a_wrong_lesson_and_the_store_stays_small(table):
-    wrong = Lessons(tuple(replace(example, value=6) for example in taught(table, faces=[2]).examples))
-    lessons = wrong.with_shown(taught(table, faces=[2], each=MAX_PER_FACE + 2).examples)
-    assert [example.value for example in lessons.examples] == [2] * MAX_PER_FACE
+    wrong = TemplateSet(tuple(replace(template, value=6) for template in taught(table, faces=[2]).accepted))
+    templates = wrong.with_shown(taught(table, faces=[2], each=MAX_PER_FACE + 2).accepted)
+    assert [template.value for template in templates.accepted] == [2] * MAX_PER_FACE
 
 
 def test_a_die_turned_the_wrong_way_is_left_out_of_the_lesson(table):
     teaching = Teaching([2])
     assert show(teaching, table, 2, [2, 2, 5, 2, 2]) == 4
     assert teaching.face is None
-    assert read(teaching.finish(Lessons()), table, [2, 5]) == [2, None]
+    assert read(teaching.finish(TemplateSet()), table, [2, 5]) == [2, None]
 
 
 def test_two_dice_are_shown_twice(table):
@@ -156,18 +156,18 @@ def test_plain_pips_cannot_be_taught_a_wrong_value():
 
 
 def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
-    lessons = taught(table)
+    templates = taught(table)
     image, dice = laid(table, [4, 6])
     flat, leaning = unknown(dice)
     said = Reading((replace(leaning, doubt=Doubt.LEANING),), possible_dice=(flat,))
-    reading = TaughtReader(Says(said), lessons).read(image)
+    reading = TaughtReader(Says(said), templates).read(image)
     assert {(die.value, die.doubt) for die in reading.dice} == {(4, None), (6, Doubt.LEANING)}
     assert reading.possible_dice == ()
 
 
 @pytest.mark.parametrize(("each", "outcome"), [(2, (2, Doubt.UNCLEAR)), (3, (4, None))])
 def test_two_examples_question_a_sure_reading_and_three_overrule_it(table, each, outcome):
-    lessons = taught(table, each=each)
+    templates = taught(table, each=each)
     image, (truth,) = laid(table, [4])
-    (die,) = TaughtReader(Says(Reading((replace(truth, value=2),))), lessons).read(image).dice
+    (die,) = TaughtReader(Says(Reading((replace(truth, value=2),))), templates).read(image).dice
     assert (die.value, die.doubt) == outcome

@@ -9,10 +9,11 @@ import pytest
 from benchmarks.calibration_common import film
 from calibration import file
 from calibration.area import Area
-from calibration.drawn import with_setup
+from calibration.calibrator import Calibrator
+from calibration.drawn import with_profile
 from calibration.errors import CalibrationError
 from hardware.frames import CameraState, FrameSource
-from pi.learning import Learning
+from pi.calibrator import calibrator_for
 from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until
@@ -40,7 +41,7 @@ class Play:
 
     def __init__(self, data, table, live=False, **options):
         reader, self.table, self.camera = Reader(), table, Camera(live)
-        self.learning = Learning(data, reader, source=self.camera, **options)
+        self.calibrator = calibrator_for(self.camera, data, reader, **options)
         self.tracker = Tracker(reader)
         self.wait(0.5)
 
@@ -49,9 +50,11 @@ class Play:
         self.table.wait(seconds)
         events = []
         for frame in film(self.table):
-            self.learning.see(replace(frame, camera=CameraState(14_000, 2.0, (1.8, 1.5), 3.0)), self.tracker)
+            self.calibrator.see(
+                replace(frame, camera=CameraState(14_000, 2.0, (1.8, 1.5), 3.0)), self.tracker
+            )
             event = self.tracker.see(frame.image, frame.time_s)
-            self.learning.heard(event)
+            self.calibrator.on_event(event)
             events += [event] if isinstance(event, Throw | Question) else []
         return events
 
@@ -65,17 +68,17 @@ class Play:
 
     @property
     def stage(self):
-        return self.learning.status()["stage"]
+        return self.calibrator.status()["stage"]
 
 
 @pytest.fixture(scope="module")
-def setup():
+def profile():
     return measured(Table(RIG))
 
 
 @pytest.fixture
-def data(tmp_path, setup):
-    file.save(tmp_path, file.Calibration(setup))
+def data(tmp_path, profile):
+    file.save(tmp_path, file.Calibration(profile))
     return tmp_path
 
 
@@ -85,15 +88,15 @@ def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
         assert play.stage == "learning"
         assert play.throw(values) == [values]
     wait_until(lambda: not play.wait(0.1) and play.stage == "calibrated")
-    assert file.load(tmp_path).setup.area.shape == "rectangular"
+    assert file.load(tmp_path).profile.area.shape == "rectangular"
     assert play.camera.locks[-1] == CameraState(10_000, 2.8, (1.8, 1.5), 3.0)
-    play.learning.set_mains(60)
+    play.calibrator.set_mains(60)
     assert play.throw([3, 4, 4]) == [[3, 4, 4]]
     assert play.camera.locks[-1] == CameraState(8333, 3.36, (1.8, 1.5), 3.0)  # as bright, in one flicker
     mishaps.expose(play.table, 0.45)
     play.wait(7)
     assert (play.stage, play.camera.locks[-1]) == ("learning", CameraState())
-    play.learning.close()
+    play.calibrator.close()
 
 
 def test_dice_and_hands_beside_the_tray_are_ignored(data):
@@ -107,15 +110,15 @@ def test_dice_and_hands_beside_the_tray_are_ignored(data):
 
 def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data):
     play = Play(data, Table(RIG), self_calibrate=True)
-    old_area = play.learning.area
+    old_area = play.calibrator.area
     play.table.stage.tray_shift.move(play.table.now_s, 0.4, lambda share: np.array([3.5 * share, 0, 0]))
     play.wait(0.6)
     for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
         assert play.throw(values) == [values]
-    assert play.learning.take_notices() == [
+    assert play.calibrator.take_notices() == [
         "The tray or the camera has moved since the calibration, so I am learning the tray again."
     ]
-    shift_px = np.mean(play.learning.area, axis=0) - np.mean(old_area, axis=0)
+    shift_px = np.mean(play.calibrator.area, axis=0) - np.mean(old_area, axis=0)
     assert shift_px[0] > 2 * play.table.stage.lens.die_px
 
 
@@ -125,14 +128,14 @@ def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data)
 def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data, other):
     stamp, play = file.stamp(data), Play(data, Table(replace(RIG, **other), STYLES["red"]))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
-    assert "calibrate again" in play.learning.take_notices()[0]
+    assert "calibrate again" in play.calibrator.take_notices()[0]
     assert (play.stage, file.stamp(data)) == ("uncalibrated", stamp)
 
 
 @pytest.mark.parametrize("zoom", [0.45, 2.2])
-def test_a_calibration_for_dice_of_another_size_loses_no_throw(tmp_path, setup, zoom):
-    view = replace(setup.view, distance=setup.view.distance / zoom)
-    file.save(tmp_path, file.Calibration(replace(setup, die_px=setup.die_px * zoom, view=view)))
+def test_a_calibration_for_dice_of_another_size_loses_no_throw(tmp_path, profile, zoom):
+    geometry = replace(profile.geometry, distance=profile.geometry.distance / zoom)
+    file.save(tmp_path, file.Calibration(replace(profile, die_px=profile.die_px * zoom, geometry=geometry)))
     play = Play(tmp_path, Table(RIG))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
     assert play.stage == "uncalibrated"
@@ -142,88 +145,90 @@ def test_a_damaged_file_is_a_notice_and_play_goes_on(tmp_path):
     (tmp_path / file.FILE_NAME).write_text('{"format": "dicecam-calib')
     play = Play(tmp_path, Table(RIG))
     assert play.throw([2, 6]) == [[2, 6]]
-    assert "damaged" in play.learning.take_notices()[0]
+    assert "damaged" in play.calibrator.take_notices()[0]
 
 
-def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, setup):
+def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, profile):
     play = Play(tmp_path, Table(RIG))
-    file.save(tmp_path, file.Calibration(setup))
+    file.save(tmp_path, file.Calibration(profile))
     play.wait(1.1)
     assert play.stage == "calibrated"
     file.forget(tmp_path)
     play.wait(1.1)
-    assert (play.stage, play.learning.area) == ("uncalibrated", None)
+    assert (play.stage, play.calibrator.area) == ("uncalibrated", None)
 
 
 def test_a_drawn_area_is_used_kept_and_can_be_taken_back(data):
-    learning = Play(data, Table(RIG)).learning
-    found = learning.area
-    learning.set_area([(10, 10), (630, 470), (630, 10), (10, 470)])
+    calibrator = Play(data, Table(RIG)).calibrator
+    found = calibrator.area
+    calibrator.set_area([(10, 10), (630, 470), (630, 10), (10, 470)])
     assert (
-        set(learning.area)
-        == set(file.load(data).setup.area.outline)
+        set(calibrator.area)
+        == set(file.load(data).profile.area.outline)
         == {(10, 10), (630, 10), (630, 470), (10, 470)}
     )
     with pytest.raises(CalibrationError, match="no room"):
-        learning.set_area([(0, 0), (9, 0), (0, 9)])
-    learning.set_area(None)
-    assert learning.area == found
+        calibrator.set_area([(0, 0), (9, 0), (0, 9)])
+    calibrator.set_area(None)
+    assert calibrator.area == found
 
 
 def test_numerals_are_asked_about_until_they_are_taught_and_again_after_a_reset(tmp_path):
     play = Play(tmp_path, Table(RIG, ODD_STYLES["numerals"]))
     assert play.throw([2, 4, 6]) == []
-    play.learning.start_teaching()
-    while face := play.learning.status()["face"]:
-        assert play.learning.teach(face, laid(play.table, [face] * 4)[0]) >= 3
-    assert play.learning.finish_teaching().startswith(
+    play.calibrator.start_teaching()
+    while face := play.calibrator.status()["face"]:
+        assert play.calibrator.teach(face, laid(play.table, [face] * 4)[0]) >= 3
+    assert play.calibrator.finish_teaching().startswith(
         "Learned the ones, twos, threes, fours, fives and sixes"
     )
     play.table.vanish()
     play.wait(1)
     assert play.throw([2, 4, 6]) == [[2, 4, 6]]
-    play.learning.reset()
+    play.calibrator.reset()
     assert play.throw([1, 3, 5]) == []
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_correction_is_kept_across_a_restart(tmp_path):
     image, dice = laid(Table(RIG, ODD_STYLES["numerals"]), [4, 6])
-    Learning(tmp_path, Reader()).corrected(image, unknown(dice), [4, 6])
-    assert Learning(tmp_path, Reader()).status()["taught"] == 2
+    Calibrator(tmp_path, Reader()).corrected(image, unknown(dice), [4, 6])
+    assert Calibrator(tmp_path, Reader()).status()["taught"] == 2
 
 
-@pytest.mark.parametrize("start", [Learning.start_teaching, Learning.recalibrate])
+@pytest.mark.parametrize("start", [Calibrator.start_teaching, Calibrator.recalibrate])
 def test_setting_up_that_is_left_open_ends_by_itself(start):
     play = Play(None, Table(RIG))
-    start(play.learning)
-    assert play.learning.pauses_game
+    start(play.calibrator)
+    assert play.calibrator.pauses_game
     mishaps.stall(play.table, 601)
     play.wait(601.2)
-    assert not play.learning.pauses_game
-    assert "The game goes on" in play.learning.take_notices()[0]
+    assert not play.calibrator.pauses_game
+    assert "The game goes on" in play.calibrator.take_notices()[0]
 
 
-def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restart(tmp_path, setup):
-    Play(tmp_path, Table(RIG)).learning.set_area(setup.area.outline)
+def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restart(tmp_path, profile):
+    Play(tmp_path, Table(RIG)).calibrator.set_area(profile.area.outline)
     play = Play(tmp_path, Table(RIG), self_calibrate=True)
-    assert set(play.learning.area) == set(setup.area.outline)
+    assert set(play.calibrator.area) == set(profile.area.outline)
     habits.set_down(play.table, [2, 5], outside=True)
     assert play.wait(2) == []
     for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
         assert play.throw(values) == [values]
     stored = file.load(tmp_path)
-    assert (set(stored.setup.drawn_area.outline), stored.drawn) == (set(setup.area.outline), None)
+    assert (set(stored.profile.drawn_area.outline), stored.drawn) == (set(profile.area.outline), None)
 
 
 @pytest.mark.parametrize(("outside", "kept"), [(1, True), (15, False)])
-def test_a_drawn_area_outlives_a_die_that_bounces_out_but_not_a_tray_that_is_elsewhere(setup, outside, kept):
-    area = Area("drawn", setup.area.outline)
-    new = replace(setup, rests=((1.0, 1.0),) * outside + setup.rests[outside:])
-    before_any = file.Calibration(drawn=file.DrawnArea(area, setup.frame))
-    for stored in (before_any, file.Calibration(replace(setup, drawn_area=area))):
-        after, dropped = with_setup(stored, new, [Table(RIG).picture()])
-        assert (after.setup.drawn_area, dropped) == (area if kept else None, not kept)
+def test_a_drawn_area_outlives_a_die_that_bounces_out_but_not_a_tray_that_is_elsewhere(
+    profile, outside, kept
+):
+    area = Area("drawn", profile.area.outline)
+    new = replace(profile, rests=((1.0, 1.0),) * outside + profile.rests[outside:])
+    before_any = file.Calibration(drawn=file.DrawnArea(area, profile.frame))
+    for stored in (before_any, file.Calibration(replace(profile, drawn_area=area))):
+        after, dropped = with_profile(stored, new, [Table(RIG).picture()])
+        assert (after.profile.drawn_area, dropped) == (area if kept else None, not kept)
 
 
 def test_a_notice_is_given_each_time_that_its_cause_comes_back(data):
@@ -233,13 +238,13 @@ def test_a_notice_is_given_each_time_that_its_cause_comes_back(data):
             shift = partial(lambda a, b, share: np.array([a + (b - a) * share, 0, 0]), start, end)
             play.table.stage.tray_shift.move(play.table.now_s, 0.4, shift)
             play.wait(6.5 if told else 1.5)
-            assert len(play.learning.take_notices()) == told
+            assert len(play.calibrator.take_notices()) == told
 
 
 def test_the_throws_of_calibrating_again_are_not_scored_until_it_is_cancelled(data):
     table, reader = Table(RIG), Reader()
-    learning = Learning(data, reader)
-    tray = WatchedTray(reader, learning=learning)
+    calibrator = Calibrator(data, reader)
+    tray = WatchedTray(reader, calibrator=calibrator)
     tray.expect(2)
 
     def scored(values):
@@ -250,7 +255,7 @@ def test_the_throws_of_calibrating_again_are_not_scored_until_it_is_cancelled(da
         table.wait(0.4)
         return [sorted(event.values) for event in map(tray.see, film(table)) if isinstance(event, Throw)]
 
-    learning.recalibrate()
-    assert (scored([1, 2]), learning.status()["throws"]) == ([], 1)
-    learning.cancel_recalibrating()
-    assert (scored([3, 4]), learning.status()["stage"]) == ([[3, 4]], "calibrated")
+    calibrator.recalibrate()
+    assert (scored([1, 2]), calibrator.status()["throws"]) == ([], 1)
+    calibrator.cancel_recalibrating()
+    assert (scored([3, 4]), calibrator.status()["stage"]) == ([[3, 4]], "calibrated")

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vision.reader.sides import lies_at_side
-from vision.reading import Die, Image
+from vision.reading import Array, Die
 
 # What is believed before any die is seen, and how loosely: tilt about x and y, log focal length, barrel.
 _USUAL = np.array([0.0, 0.0, np.log(1.7), 0.02])
@@ -24,7 +24,7 @@ MAX_BARREL, MAX_TILT = 0.3, 0.8
 
 
 @dataclass(frozen=True)
-class View:
+class CameraGeometry:
     frame: tuple[int, int]  # width, height
     tilt: tuple[float, float]  # radians about the picture's x and y
     focal: float  # in half diagonals of the picture
@@ -35,14 +35,14 @@ class View:
     def tilt_deg(self) -> float:
         return float(np.degrees(np.hypot(*self.tilt)))
 
-    def flatten(self, pixels: ArrayLike) -> Image:
+    def flatten(self, pixels: ArrayLike) -> Array:
         """Flat points (n, 2) of pixels (n, 2)."""
         centred = (np.asarray(pixels, float) - self._middle) / np.hypot(*self._middle)
         ahead = self.focal * np.maximum(1 - self.barrel * (centred**2).sum(axis=1), 0.3)
         rays = np.column_stack([centred, ahead]) @ self._turn.T
         return np.asarray(rays[:, :2] / np.maximum(rays[:, 2:], 0.1) * self.distance)
 
-    def unflatten(self, flat: ArrayLike) -> Image:
+    def unflatten(self, flat: ArrayLike) -> Array:
         """Pixels (n, 2) of flat points (n, 2)."""
         points = np.asarray(flat, float)
         rays = np.column_stack([points, np.full(len(points), self.distance)]) @ self._turn
@@ -50,7 +50,7 @@ class View:
         bend = 1 + np.sqrt(1 + 4 * self.barrel * (straight**2).sum(axis=1, keepdims=True))
         return np.asarray(straight * 2 / bend * np.hypot(*self._middle) + self._middle)
 
-    def die_px(self, pixels: ArrayLike) -> Image:
+    def die_px(self, pixels: ArrayLike) -> Array:
         """How wide a die looks at each of the pixels (n, 2)."""
         points = np.asarray(pixels, float)
         here = self.flatten(points)
@@ -63,29 +63,29 @@ class View:
         return lies_at_side(here - there, there / self.distance)  # the flat origin is under the lens
 
     @cached_property
-    def _middle(self) -> Image:
+    def _middle(self) -> Array:
         return np.array([(side - 1) / 2 for side in self.frame])
 
     @cached_property
-    def _turn(self) -> Image:
+    def _turn(self) -> Array:
         return np.asarray(cv2.Rodrigues(np.array([*self.tilt, 0.0]))[0])
 
 
-def measure_view(frame: tuple[int, int], dice: Sequence[Die]) -> View:
+def fit_geometry(frame: tuple[int, int], dice: Sequence[Die]) -> CameraGeometry:
     """The view under which `dice` come closest to being equal squares."""
     centres, sizes = np.array([(die.x, die.y) for die in dice]), np.array([die.size for die in dice])
     starts, ends, lengths = _pip_spans(dice)
 
-    def view_of(guess: Image, distance: float = 1.0) -> View:
+    def geometry_of(guess: Array, distance: float = 1.0) -> CameraGeometry:
         tilt_x, tilt_y, focal, barrel = guess.tolist()
-        return View(frame, (tilt_x, tilt_y), float(np.exp(focal)), barrel, distance)
+        return CameraGeometry(frame, (tilt_x, tilt_y), float(np.exp(focal)), barrel, distance)
 
-    def misfit(guess: Image) -> Image:
-        view = view_of(guess)
-        spans = np.linalg.norm(view.flatten(ends) - view.flatten(starts), axis=1) / lengths
+    def misfit(guess: Array) -> Array:
+        geometry = geometry_of(guess)
+        spans = np.linalg.norm(geometry.flatten(ends) - geometry.flatten(starts), axis=1) / lengths
         return np.concatenate(
             [
-                _scatter(sizes / view.die_px(centres), _SIZE_ERROR),
+                _scatter(sizes / geometry.die_px(centres), _SIZE_ERROR),
                 _scatter(spans, _PIP_ERROR),
                 (guess - _USUAL) / _LEEWAY,
             ]
@@ -98,10 +98,10 @@ def measure_view(frame: tuple[int, int], dice: Sequence[Die]) -> View:
         step = np.linalg.lstsq(slopes, -errors, rcond=None)[0]
         guess = guess + 0.7 * np.clip(step, -0.15, 0.15)
         guess = np.clip(guess, [-MAX_TILT, -MAX_TILT, -0.5, 0], [MAX_TILT, MAX_TILT, 2, MAX_BARREL])
-    return view_of(guess, float(np.median(view_of(guess).die_px(centres) / sizes)))
+    return geometry_of(guess, float(np.median(geometry_of(guess).die_px(centres) / sizes)))
 
 
-def _scatter(measures: Image, error: float) -> Image:
+def _scatter(measures: Array, error: float) -> Array:
     """How far each measure is from the others, in errors, with outliers (an odd die) made to count less."""
     if not len(measures):
         return measures
@@ -109,7 +109,7 @@ def _scatter(measures: Image, error: float) -> Image:
     return np.asarray(2 * np.arcsinh((logs - logs.mean()) / error / 2))
 
 
-def _pip_spans(dice: Sequence[Die]) -> tuple[Image, Image, Image]:
+def _pip_spans(dice: Sequence[Die]) -> tuple[Array, Array, Array]:
     """Pairs of corner pips, and how far apart they are on the die. Sixes are spaced in too many ways."""
     spans: list[tuple[float, ...]] = []
     for die in dice:

@@ -9,7 +9,7 @@ from calibration.file import Calibration
 from scoring.message import msg
 
 
-class Shelf:
+class CalibrationCache:
     """Trouble with the file is told to `warn`, and play goes on with what is in memory."""
 
     def __init__(self, data: Path | None, warn: Callable[[str], None]) -> None:

@@ -1,29 +1,28 @@
 """The one object that the loop feeds with frames, throws and corrections, and that the set-up page drives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from calibration.area import Area, drawn_area
-from calibration.camera import is_flicker_free, settings_to_lock
+from calibration.cache import CalibrationCache
+from calibration.camera import CameraFrame, CameraSettings, is_flicker_free, settings_to_lock
 from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
-from calibration.drawn import AREA_DROPPED, AreaReader, with_setup
+from calibration.drawn import AREA_DROPPED, AreaReader, with_profile
 from calibration.errors import CalibrationError
 from calibration.file import Calibration, DrawnArea
-from calibration.lessons import Lessons
+from calibration.measuring import measure
+from calibration.monitor import ProfileMonitor
+from calibration.profile import RigProfile
 from calibration.reader import RigReader
-from calibration.report import Report, report_on
-from calibration.setup import Setup
-from calibration.survey import Survey, measure
-from calibration.taught import with_lessons
+from calibration.report import CalibrationReport, report_on
+from calibration.sampling import ThrowCollector, ThrowSampler
+from calibration.taught import with_templates
 from calibration.teaching import FACES, Teaching, read_shown
-from calibration.trust import Trust
-from hardware.frames import CameraState, Frame, FrameSource
-from pi.learning.sampler import Sampler, camera_lock
-from pi.learning.shelf import Shelf
+from calibration.templates import TemplateSet
 from scoring.message import joined, msg
 from vision.pictures import size_of
 from vision.reader import Reader
@@ -35,7 +34,7 @@ REFRESH_S = 1.0
 IDLE_S = 600.0  # a lesson or calibration left open on a phone must not stop the scoring for good
 
 
-class Learning:
+class Calibrator:
     """Used from the loop's thread; only `status` and the properties are safe from any other.
 
     It learns the rig by itself with `self_calibrate`, and otherwise only when a live camera's has changed.
@@ -46,63 +45,69 @@ class Learning:
         data: Path | None,
         reader: Reader,
         *,
-        source: FrameSource | None = None,
+        lock_camera: Callable[[CameraSettings], None] | None = None,
+        live: bool = False,
         mains_hz: int = 50,
         self_calibrate: bool = False,
     ) -> None:
-        self._reader, self._source, self._mains_hz = reader, source, mains_hz
-        self._self_calibrate, self._live = self_calibrate, bool(source and source.live)
+        self._reader, self._lock_camera, self._mains_hz = reader, lock_camera, mains_hz
+        self._self_calibrate, self._live = self_calibrate, live
         self._notices: list[str] = []
         self._failure: str | None = None  # why the last calibration failed
-        self._shelf = Shelf(data, self._notify)
-        self._sampler, self._survey = Sampler(), Survey()
+        self._cache = CalibrationCache(data, self._notify)
+        self._sampler, self._collector = ThrowSampler(), ThrowCollector()
         self._worker = ThreadPoolExecutor(1, "calibration")
-        self._measuring: Future[Setup] | None = None
-        self._asked_again = False
-        self._trust: Trust | None = None
+        self._measuring: Future[RigProfile] | None = None
+        self._recalibrating = False
+        self._monitor: ProfileMonitor | None = None
         self._told_stale: Change | None = None
-        self._report: tuple[Setup, Report] | None = None
-        self._fitted: tuple[Setup | None, Area | None, Lessons] | None = None
-        self._lock: CameraState | None = CameraState()
+        self._report: tuple[RigProfile, CalibrationReport] | None = None
+        self._fitted: tuple[RigProfile | None, Area | None, TemplateSet] | None = None
+        self._lock: CameraSettings | None = CameraSettings()
         self._teaching: Teaching | None = None
         self._now_s = self._refreshed_s = self._attended_s = 0.0
 
-    def see(self, frame: Frame, tracker: Tracker) -> None:
+    def see(self, frame: CameraFrame, tracker: Tracker) -> None:
         """Call before the tracker sees `frame`: it is given the calibration only while that fits."""
         self._sampler.see(frame)
         self._now_s = frame.time_s
         if abs(frame.time_s - self._refreshed_s) >= REFRESH_S:
             self._refreshed_s = frame.time_s
-            self._shelf.refresh()
+            self._cache.refresh()
         if self.pauses_game and frame.time_s - self._attended_s > IDLE_S:
             self.cancel_teaching()
             self.cancel_recalibrating()
             self._notify(msg("Setting up was left unfinished, and has been cancelled. The game goes on."))
-        self._take_measures()
+        self._take_profile()
         self._check(frame)
         self._hold_camera()
         self._fit(tracker)
 
-    def heard(self, event: Event | None) -> None:
+    def on_event(self, event: Event | None) -> None:
         if self._teaching or not (sample := self._sampler.sample(event)):
             return
         if isinstance(event, Throw) and event.accepted:
-            self._keep_lessons(learn_acceptance(self._shelf.calibration.lessons, event.image, event.dice))
+            self._keep_templates(learn_acceptance(self._cache.calibration.templates, event.image, event.dice))
         self._attended_s = self._now_s
-        if self._trust:
-            self._trust.see_throw(sample.image, sample.thrown)
-        if self._surveying and not self._measuring and self._survey.add(sample) and self._survey.enough:
+        if self._monitor:
+            self._monitor.see_throw(sample.image, sample.thrown)
+        if (
+            self._collecting
+            and not self._measuring
+            and self._collector.add(sample)
+            and self._collector.enough
+        ):
             # A second's work on a Pi must not cost a live camera its frames; a replay must repeat exactly.
-            self._measuring = self._worker.submit(measure, self._survey.samples, self._mains_hz)
+            self._measuring = self._worker.submit(measure, self._collector.samples, self._mains_hz)
             if not self._live:
                 self._measuring.exception()
-                self._take_measures()
+                self._take_profile()
 
     def corrected(
         self, image: Image, dice: Sequence[Die], values: Sequence[int], in_order: bool = True
     ) -> None:
-        lessons = self._shelf.calibration.lessons
-        self._keep_lessons(learn_correction(lessons, image, dice, values, in_order=in_order))
+        templates = self._cache.calibration.templates
+        self._keep_templates(learn_correction(templates, image, dice, values, in_order=in_order))
 
     def set_mains(self, mains_hz: int) -> None:
         self._mains_hz = mains_hz
@@ -113,7 +118,7 @@ class Learning:
 
     def close(self) -> None:
         self._worker.shutdown()
-        self._take_measures()
+        self._take_profile()
 
     @property
     def pauses_game(self) -> bool:
@@ -123,43 +128,43 @@ class Learning:
     @property
     def in_use(self) -> Calibration:
         """The stored calibration, less a setup that is in doubt."""
-        return replace(self._shelf.calibration, setup=self._setup)
+        return replace(self._cache.calibration, profile=self._profile)
 
     @property
     def recalibrating(self) -> bool:
-        return self._asked_again
+        return self._recalibrating
 
     def recalibrate(self) -> None:
         """Measure the rig from the next throws. What is known is used until that succeeds."""
-        self._asked_again, self._attended_s = True, self._now_s
-        self._survey, self._measuring, self._failure = Survey(), None, None
+        self._recalibrating, self._attended_s = True, self._now_s
+        self._collector, self._measuring, self._failure = ThrowCollector(), None, None
 
     def cancel_recalibrating(self) -> None:
-        if self._asked_again:
-            self._asked_again, self._survey, self._measuring = False, Survey(), None
+        if self._recalibrating:
+            self._recalibrating, self._collector, self._measuring = False, ThrowCollector(), None
 
     def reset(self) -> None:
-        self._shelf.clear()
-        self._survey, self._asked_again = Survey(), False
-        self._trust = self._teaching = self._measuring = self._failure = None
+        self._cache.clear()
+        self._collector, self._recalibrating = ThrowCollector(), False
+        self._monitor = self._teaching = self._measuring = self._failure = None
 
     @property
     def area(self) -> tuple[Point, ...] | None:
-        area = setup.area if (setup := self._setup) else self._drawn_area
+        area = profile.area if (profile := self._profile) else self._drawn_area
         return area.outline if area else None
 
     def set_area(self, corners: Sequence[Point] | None) -> None:
         """Correct the playing area, or with None go back to the one found."""
-        frame, setup = self._sampler.frame, self._setup
+        frame, profile = self._sampler.frame, self._profile
         if frame is None:
             raise CalibrationError(msg("There is no picture yet to draw an area on: check the camera."))
         size = size_of(frame.image)
-        area = None if corners is None else drawn_area(corners, size, setup.die_px if setup else None)
-        if area and setup is None:
+        area = None if corners is None else drawn_area(corners, size, profile.die_px if profile else None)
+        if area and profile is None:
             self._store(drawn=DrawnArea(area, size))
         else:
-            stored = self._shelf.calibration.setup
-            self._store(setup=stored and replace(stored, drawn_area=area), drawn=None)
+            stored = self._cache.calibration.profile
+            self._store(profile=stored and replace(stored, drawn_area=area), drawn=None)
             self._check(frame)
 
     @property
@@ -176,7 +181,7 @@ class Learning:
 
     def finish_teaching(self) -> str:
         teaching = self._lesson()
-        self._store(lessons=teaching.finish(self._shelf.calibration.lessons))
+        self._store(templates=teaching.finish(self._cache.calibration.templates))
         self._teaching = None
         return teaching.summary
 
@@ -184,16 +189,21 @@ class Learning:
         self._teaching = None
 
     def status(self) -> dict[str, Any]:
-        setup, teaching, survey, frame = self._setup, self._teaching, self._survey, self._sampler.frame
-        report, area = self._report_on(setup), self.area
-        stage = "learning" if self._surveying else "calibrated" if setup else "uncalibrated"
+        profile, teaching, collector, frame = (
+            self._profile,
+            self._teaching,
+            self._collector,
+            self._sampler.frame,
+        )
+        report, area = self._report_on(profile), self.area
+        stage = "learning" if self._collecting else "calibrated" if profile else "uncalibrated"
         return {
             "stage": "teaching" if teaching else stage,
             "message": teaching.prompt if teaching else self._message(),
-            "recalibrating": self._asked_again,
+            "recalibrating": self._recalibrating,
             "stale": f"{stale.value} since the calibration." if (stale := self._stale) else None,
-            "throws": len(survey.samples),
-            "throws_wanted": survey.throws_wanted,
+            "throws": len(collector.samples),
+            "throws_wanted": collector.throws_wanted,
             "findings": list(report.findings) if report else [],
             "advice": list(report.advice) if report else [],
             "area": [list(corner) for corner in area] if area else None,
@@ -201,87 +211,89 @@ class Learning:
             "frame": list(size_of(frame.image)) if frame else None,
             "face": teaching.face if teaching else None,
             "shown": [teaching.count(face) if teaching else 0 for face in FACES],
-            "taught": len(self._shelf.calibration.lessons.examples),
+            "taught": len(self._cache.calibration.templates.accepted),
         }
 
     @property
-    def _setup(self) -> Setup | None:
+    def _profile(self) -> RigProfile | None:
         """The setup in use."""
-        trust = self._trust
-        return trust.setup if trust and trust.trusted else None
+        monitor = self._monitor
+        return monitor.profile if monitor and monitor.fits else None
 
     @property
     def _stale(self) -> Change | None:
-        return trust.stale if (trust := self._trust) else None
+        return monitor.stale if (monitor := self._monitor) else None
 
     @property
     def _drawn_area(self) -> Area | None:
         """The area in use, if a user drew it. Other light or other dice leave the tray where it was."""
-        stored, frame = self._shelf.calibration, self._sampler.frame
-        if setup := self._setup:
-            return setup.drawn_area
-        in_place = stored.setup if self._stale in (Change.LIGHT, Change.DICE) else None
+        stored, frame = self._cache.calibration, self._sampler.frame
+        if profile := self._profile:
+            return profile.drawn_area
+        in_place = stored.profile if self._stale in (Change.LIGHT, Change.DICE) else None
         drawn = stored.drawn_for(size_of(frame.image)) if frame else None
         return drawn or (in_place.drawn_area if in_place else None)
 
     @property
-    def _surveying(self) -> bool:
-        learns = self._self_calibrate or (self._live and self._trust is not None)
-        return self._asked_again or (learns and self._setup is None)
+    def _collecting(self) -> bool:
+        learns = self._self_calibrate or (self._live and self._monitor is not None)
+        return self._recalibrating or (learns and self._profile is None)
 
-    def _check(self, frame: Frame) -> None:
-        stored, trust = self._shelf.calibration.setup, self._trust
-        if stored is not (trust.setup if trust else None):
-            trust = Trust(stored) if stored else None
+    def _check(self, frame: CameraFrame) -> None:
+        stored, monitor = self._cache.calibration.profile, self._monitor
+        if stored is not (monitor.profile if monitor else None):
+            monitor = ProfileMonitor(stored) if stored else None
             self._lock = None  # `dicecam calibrate` may have changed it
-        if trust:
-            trust.see(frame.image, frame.time_s)
-        self._trust = trust
+        if monitor:
+            monitor.see(frame.image, frame.time_s)
+        self._monitor = monitor
         if self._stale and self._stale is not self._told_stale:
             self._notify(self._stale_words(self._stale))
         self._told_stale = self._stale
-        if (setup := self._setup) and self._shelf.calibration.drawn:  # drawn while the setup was in doubt
-            self._adopt(setup)
+        if (profile := self._profile) and self._cache.calibration.drawn:  # drawn while the setup was in doubt
+            self._adopt(profile)
             self._check(frame)
-        if not self._surveying:
-            self._survey.samples = []
+        if not self._collecting:
+            self._collector.samples = []
 
     def _hold_camera(self) -> None:
-        trust = self._trust
-        if trust and not (trust.trusted or trust.stale or self._asked_again):
+        monitor = self._monitor
+        if monitor and not (monitor.fits or monitor.stale or self._recalibrating):
             return  # an arm may be in the way: wait and see
-        setup = None if self._asked_again else self._setup
-        if setup and not is_flicker_free(setup.camera, self._mains_hz):  # it was learned for the other mains
-            setup = replace(setup, camera=settings_to_lock([setup.camera], self._mains_hz))
-        lock = camera_lock(setup)
-        if self._source and lock != self._lock:
-            self._source.lock(lock)
+        profile = None if self._recalibrating else self._profile
+        if profile and not is_flicker_free(
+            profile.camera, self._mains_hz
+        ):  # it was learned for the other mains
+            profile = replace(profile, camera=settings_to_lock([profile.camera], self._mains_hz))
+        lock = profile.camera if profile else CameraSettings()
+        if self._lock_camera and lock != self._lock:
+            self._lock_camera(lock)
         self._lock = lock
 
     def _fit(self, tracker: Tracker) -> None:
-        setup, drawn, lessons = self._setup, self._drawn_area, self._shelf.calibration.lessons
-        if (setup, drawn, lessons) == self._fitted:
+        profile, drawn, templates = self._profile, self._drawn_area, self._cache.calibration.templates
+        if (profile, drawn, templates) == self._fitted:
             return
-        self._fitted = setup, drawn, lessons
-        reader = with_lessons(self._rig_reader(), lessons)
-        if setup is None:
+        self._fitted = profile, drawn, templates
+        reader = with_templates(self._rig_reader(), templates)
+        if profile is None:
             tracker.refit(reader, drawn.outline if drawn else None)
         else:
-            outline = None if setup.area.shape == "open" else setup.area.outline
-            tracker.refit(reader, outline, setup.die_px)
+            outline = None if profile.area.shape == "open" else profile.area.outline
+            tracker.refit(reader, outline, profile.die_px)
 
     def _rig_reader(self) -> DiceReader:
-        if setup := self._setup:
-            return RigReader(self._reader, setup, self._shelf.calibration.lessons)
+        if profile := self._profile:
+            return RigReader(self._reader, profile, self._cache.calibration.templates)
         return AreaReader(self._reader, drawn) if (drawn := self._drawn_area) else self._reader
 
-    def _take_measures(self) -> None:
+    def _take_profile(self) -> None:
         if not (self._measuring and self._measuring.done()):
             return
-        measuring, samples, asked = self._measuring, self._survey.samples, self._asked_again
-        self._measuring, self._survey, self._asked_again = None, Survey(), False
+        measuring, samples, asked = self._measuring, self._collector.samples, self._recalibrating
+        self._measuring, self._collector, self._recalibrating = None, ThrowCollector(), False
         try:
-            setup = measuring.result()
+            profile = measuring.result()
         except CalibrationError as error:
             failure = joined([msg("Calibration failed."), str(error)])
             if failure != self._failure:  # it tries again by itself every few throws
@@ -290,39 +302,39 @@ class Learning:
             return
         self._failure = None
         if samples:  # with none, the old setup has come to fit again meanwhile
-            self._adopt(setup, [sample.image for sample in samples])
+            self._adopt(profile, [sample.image for sample in samples])
         if asked:
             self._notify(msg("The tray is learned. The game goes on."))
 
-    def _adopt(self, setup: Setup, images: Sequence[Image] = ()) -> None:
-        self._shelf.refresh()
-        calibration, dropped = with_setup(self._shelf.calibration, setup, images)
-        self._shelf.keep(calibration)
+    def _adopt(self, profile: RigProfile, images: Sequence[Image] = ()) -> None:
+        self._cache.refresh()
+        calibration, dropped = with_profile(self._cache.calibration, profile, images)
+        self._cache.keep(calibration)
         if dropped:
             self._notify(AREA_DROPPED)
 
-    def _keep_lessons(self, lessons: Lessons) -> None:
-        if lessons is not self._shelf.calibration.lessons:
-            self._store(lessons=lessons)
+    def _keep_templates(self, templates: TemplateSet) -> None:
+        if templates is not self._cache.calibration.templates:
+            self._store(templates=templates)
 
     def _store(self, **parts: Any) -> None:
-        self._shelf.refresh()
-        self._shelf.keep(replace(self._shelf.calibration, **parts))
+        self._cache.refresh()
+        self._cache.keep(replace(self._cache.calibration, **parts))
 
     def _lesson(self) -> Teaching:
         if self._teaching is None:
             raise CalibrationError(msg("No lesson is going on: start teaching first."))
         return self._teaching
 
-    def _report_on(self, setup: Setup | None) -> Report | None:
-        if setup is None:
+    def _report_on(self, profile: RigProfile | None) -> CalibrationReport | None:
+        if profile is None:
             return None
-        if (known := self._report) is None or known[0] is not setup:
-            known = self._report = setup, report_on(setup)
+        if (known := self._report) is None or known[0] is not profile:
+            known = self._report = profile, report_on(profile)
         return known[1]
 
     def _message(self) -> str:
-        if self._asked_again:
+        if self._recalibrating:
             return msg(
                 "Throw the dice a few times, into different parts of the tray. These throws are not scored."
             )
@@ -330,12 +342,12 @@ class Learning:
             return self._failure
         if stale := self._stale:
             return self._stale_words(stale)
-        if self._surveying:
+        if self._collecting:
             return msg("Just play: the tray is learned from the next few throws.")
-        return msg("The tray is learned.") if self._setup else msg("Reading without a calibration.")
+        return msg("The tray is learned.") if self._profile else msg("Reading without a calibration.")
 
     def _stale_words(self, change: Change) -> str:
-        if self._surveying:
+        if self._collecting:
             return msg(
                 "{change} since the calibration, so I am learning the tray again.", change=change.value
             )

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 
 import cv2
 
+from calibration.camera import CameraFrame
 from calibration.errors import CalibrationError
-from calibration.survey import Sample, Survey
+from calibration.sampling import ThrowCollector, ThrowSample, ThrowSampler
 from calibration.teaching import Teaching, read_shown
-from hardware.frames import Frame
-from pi.learning.sampler import Sampler
 from vision.pictures import shrink
 from vision.reading import DiceReader
 from vision.tracking import Event
@@ -18,19 +17,19 @@ from vision.tray.thumbnail import SHADE_TONES, Thumbnail, motion
 PATIENCE_S = 120.0  # with no progress for this long, nobody is there
 STILL_S = 1.0
 _THUMB = (192, 144)  # of one size, since the pictures of a folder need not be
-_STIR_PX = 12  # noise, flicker and a hunting focus move fewer
+_MOTION_PX = 12  # noise, flicker and a hunting focus move fewer
 
 
 def watch_throws(
-    frames: Iterable[Frame], tracker: Tracker, on_throw: Callable[[Survey], None], *, live: bool
-) -> list[Sample]:
+    frames: Iterable[CameraFrame], tracker: Tracker, on_throw: Callable[[ThrowCollector], None], *, live: bool
+) -> list[ThrowSample]:
     """Samples of throws, until there are enough or the frames end."""
-    sampler, survey = Sampler(), Survey()
+    sampler, collector = ThrowSampler(), ThrowCollector()
 
     def take(event: Event | None) -> bool:
         sample = sampler.sample(event)
-        if taken := sample is not None and survey.add(sample):
-            on_throw(survey)
+        if taken := sample is not None and collector.add(sample):
+            on_throw(collector)
         return taken
 
     progress_s = None
@@ -38,14 +37,14 @@ def watch_throws(
         sampler.see(frame)
         if take(tracker.see(frame.image, frame.time_s, frame.grey)) or progress_s is None:
             progress_s = frame.time_s
-        if survey.enough or (live and frame.time_s - progress_s > PATIENCE_S):
-            return survey.samples
+        if collector.enough or (live and frame.time_s - progress_s > PATIENCE_S):
+            return collector.samples
     take(tracker.finish())
-    return survey.samples
+    return collector.samples
 
 
 def watch_lesson(
-    frames: Iterable[Frame], reader: DiceReader, teaching: Teaching, tell: Callable[[str], None]
+    frames: Iterable[CameraFrame], reader: DiceReader, teaching: Teaching, tell: Callable[[str], None]
 ) -> None:
     """Lead through `teaching` with no key to press: dice are taken once they are left alone."""
     tell(said := teaching.prompt)
@@ -65,7 +64,7 @@ def watch_lesson(
             return
 
 
-def _after_each_change(frames: Iterable[Frame]) -> Iterable[Frame]:
+def _after_each_change(frames: Iterable[CameraFrame]) -> Iterable[CameraFrame]:
     """The frame at which the picture has been still for a while, once for each such time."""
     held: Thumbnail | None = None
     since_s, given = 0.0, False
@@ -83,4 +82,4 @@ def _after_each_change(frames: Iterable[Frame]) -> Iterable[Frame]:
 def _changed(now: Thumbnail, held: Thumbnail) -> bool:
     """Other light is no motion, but it deserves another look: it may show dice that were too dark to see."""
     relit = abs(float(now.tone.mean() - held.tone.mean())) > SHADE_TONES
-    return relit or cv2.countNonZero(motion(now, held, shaky=True)) > _STIR_PX
+    return relit or cv2.countNonZero(motion(now, held, shaky=True)) > _MOTION_PX
