@@ -1,12 +1,12 @@
 """Changing single settings in the file, with its comments and all its other lines kept."""
 
-import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 import tomlkit
 
+from dicecam.atomic import replacing
 from pi.settings import DEFAULT_FILE, FILE_NAME, KEYS, MAX_BYTES, decode, parse_settings
 
 
@@ -26,14 +26,10 @@ def save_settings(data: Path, changes: Mapping[str, object]) -> None:
     changed = tomlkit.dumps(document)
     parse_settings(changed)
 
-    draft = path.with_name(path.name + ".new")
-    with draft.open("w", encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n") as written:
-        written.write(changed)
-        written.flush()
-        os.fsync(written.fileno())
-    if path.exists():
-        shutil.copymode(path, draft)
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(changed, encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n")
+        if path.exists():
+            shutil.copymode(path, draft)
 
 
 def _item(value: object) -> object:

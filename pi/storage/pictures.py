@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from dicecam.atomic import DRAFT_SUFFIX
 from pi.storage.shelves import FolderShelf, MemoryShelf, Shelf
 
 VERSION = 1
@@ -123,7 +124,7 @@ class Pictures:
         if self._known is None:
             known: dict[str, _Entry] = {}
             for file, size in sorted(self._shelf.sizes().items()):
-                if (match := _NAME.match(file)) and file.endswith(".partial"):
+                if (match := _NAME.match(file)) and file.endswith(DRAFT_SUFFIX):
                     self._shelf.remove(file)  # left by a pulled plug
                 elif match:
                     entry = known.setdefault(match[0], _Entry())

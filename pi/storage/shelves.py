@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Protocol
 
+from dicecam.atomic import replacing
 from pi.storage.folder import share_with_group
 
 # Pictures are a comfort and the journal is not, so they leave it room.
@@ -32,12 +33,8 @@ class FolderShelf:
             share_with_group(self._folder)
         if shutil.disk_usage(self._folder).free < len(data) + SPARE_DISK_BYTES:
             raise OSError("The disk is nearly full.")
-        partial = self._folder / f"{name}.partial"
-        try:
-            partial.write_bytes(data)
-            partial.replace(self._folder / name)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(self._folder / name, sync=False) as draft:  # the game's thread must not wait for it
+            draft.write_bytes(data)
 
     def get(self, name: str) -> bytes:
         return (self._folder / name).read_bytes()
