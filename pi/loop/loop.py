@@ -32,7 +32,6 @@ from scoring.message import msg
 
 T = TypeVar("T")
 TICK_S = 0.1  # with no frames, long holds and the watchdog are looked at this often
-RETRY_SAVING_S = 10.0
 NOT_PAIRED = msg(
     "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank.",
     code="not_paired",
@@ -70,7 +69,6 @@ class Loop:
         self._film_s: float | None = None  # the clock, while a file plays
         self._clock_offset_s = 0.0
         self._active_s: float | None = None  # on the frames' clock; None means "just now"
-        self._next_retry_s = 0.0
 
     @property
     def sight(self) -> Sight | None:
@@ -223,9 +221,7 @@ class Loop:
         if not self._edges:  # or a release that waits behind a slow reading would pass for a hold
             self._act(self._buttons.tick(wall_s))
         self._controls.tick(self._now_s())
-        if "storage" in self._faults and wall_s >= self._next_retry_s:
-            self._next_retry_s = wall_s + RETRY_SAVING_S
-            self.store.retry()
+        self.store.retry()
         self._publish()
 
     def _act(self, gestures: list[Gesture]) -> None:

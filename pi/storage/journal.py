@@ -14,7 +14,7 @@ from scoring import Game
 from scoring.message import joined, msg
 from scoring.players import name_key
 
-RETRY_EVERY_S = 2.0
+RETRY_EVERY_S = 10.0  # a try on a locked or failing disk can hold up the game for a second
 
 
 class Journal:

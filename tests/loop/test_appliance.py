@@ -19,6 +19,7 @@ from hardware.recording import Recorder
 from hardware.sources import open_source
 from pi import watchdog
 from pi.loop import loop
+from pi.storage import journal
 from tests.support import fake_camera as cameras
 from tests.support.appliance import Appliance
 from tests.support.disks import full_disk
@@ -156,7 +157,7 @@ def test_a_full_disk_warns_keeps_the_game_going_and_catches_up(appliance, table,
             appliance.wait_for(lambda: len(appliance.moves) == 2)
         appliance.wait_for(lambda: None in storage_faults())
 
-    monkeypatch.setattr(loop, "RETRY_SAVING_S", 0.2)
+    monkeypatch.setattr(journal, "RETRY_EVERY_S", 0.2)
     with fake_camera([], "imx219") as camera:
         appliance.serve(fill_the_disk)
         assert "not being saved" in storage_faults()[0]
