@@ -27,10 +27,7 @@ def moved(before: Image, after: Image) -> bool:
 
 
 def edge_width_px(image: Image) -> float | None:
-    """Return the width of the strongest edges near the middle, or None if there are none.
-
-    It is contrast over steepest slope, which depends on neither the light nor the number of dice.
-    """
+    """Return the width of the strongest edges near the middle, or None if there are none."""
     margin = image.shape[1] // 6  # the sides show the room, at other distances than the tray
     middle = image[:, margin : image.shape[1] - margin]
     step, reach = _step(image), CROP_RADIUS_STEPS
@@ -41,9 +38,20 @@ def edge_width_px(image: Image) -> float | None:
         crop = middle[_around(y * step, reach * step), _around(x * step, reach * step), 1]
         contrast[_around(y, reach), _around(x, reach)] = 0
         smooth = cv2.GaussianBlur(crop.astype(np.float32), (3, 3), 0)
-        if (levels := float(np.ptp(smooth))) >= LEAST_CONTRAST:
-            widths.append(levels / float(np.hypot(*np.gradient(smooth)).max()))
+        if np.ptp(smooth) >= LEAST_CONTRAST:
+            widths.append(patch_edge_width_px(smooth))
     return statistics.median(widths) if widths else None
+
+
+def patch_edge_width_px(grey: Image, outliers_percent: float = 0) -> float:
+    """Contrast over steepest slope, which depends on neither the colours nor the light.
+
+    For a patch that has not been smoothed, `outliers_percent` leaves the noisiest pixels out.
+    """
+    low, high = outliers_percent, 100 - outliers_percent
+    darkest, brightest = np.percentile(grey, [low, high])
+    slope = np.percentile(np.hypot(*np.gradient(grey.astype(np.float32))), high)
+    return float((brightest - darkest) / max(slope, 1e-3))
 
 
 def _step(image: Image) -> int:

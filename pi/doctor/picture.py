@@ -9,6 +9,7 @@ import numpy as np
 from calibration.area import whole_picture
 from calibration.background import find_glare
 from calibration.report import GOOD_DIE_PX
+from hardware.sharpness import patch_edge_width_px
 from pi.doctor.check import REINSTALL, Finding, fail, ok, skip, warn
 from vision.reading import DiceReader, Die, Doubt, Image, Reading
 from vision.simulator import Rig, still
@@ -40,20 +41,17 @@ def focus(image: Image, reading: Reading) -> Finding:
     seen = reading.dice or reading.possible_dice
     if not seen:
         return skip("It is measured on dice, and none are in view.")
-    share = statistics.median(edge_width_px(image, die) / die.size for die in seen)
+    share = statistics.median(_pip_edge_px(image, die) / die.size for die in seen)
     found = f"The edges of the pips are {share:.0%} of a die wide."
     if share > SOFT_EDGE or reading.doubt is Doubt.BLURRED:
         return warn(f"The picture is blurred. {found}", REFOCUS)
     return ok(f"The picture is sharp. {found}")
 
 
-def edge_width_px(image: Image, die: Die) -> float:
-    """Contrast over steepest slope: the width of an edge, whatever the colours and the light."""
+def _pip_edge_px(image: Image, die: Die) -> float:
     side = max(8, round(0.9 * die.size))
     face = cv2.getRectSubPix(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (side, side), (die.x, die.y))
-    down, across = np.gradient(face.astype(np.float32))
-    darkest, brightest = np.percentile(face, [1, 99])
-    return float((brightest - darkest) / max(np.percentile(np.hypot(down, across), 99), 1e-3))
+    return patch_edge_width_px(face, outliers_percent=1)
 
 
 def light(image: Image, gain: float | None) -> Finding:
