@@ -58,6 +58,11 @@ class Rules(ABC):
             known[name].parse(text)
         self.set_up()
 
+    @property
+    def has_turn_total(self) -> bool:
+        """Whether points build up over a turn before they are banked. The calls and the page follow it."""
+        return self.has_stop
+
     def value(self, option: Option[T]) -> T:
         """What the players chose for `option`, or its default."""
         return option.parse(self.chosen.get(option.name, option.default))

@@ -50,6 +50,7 @@ def game_json(game: Game) -> Json:
         "roll_off": game.roll_off if game.rolling_off else None,
         "last": step_json(game, game.last) if game.last else None,
         "has_stop": game.rules.has_stop,
+        "has_turn_total": game.rules.has_turn_total,
         "can_stop": game.can_stop,
         "stop_wins": game.stop_wins,
         "in_play": game.length > 0 and game.played and bool(game.players) and not game.over,

@@ -46,7 +46,7 @@ def roll(game: Game, step: Step, move: Roll) -> str:
         return joined(
             [joined([name, step.effect.words], ": "), stop_to_win(game) if not step.turn_ended else ""]
         )
-    if not game.rules.has_stop:
+    if not game.rules.has_turn_total:
         faces = game.rules.name_of_roll(move.values) or words.listed(move.values)
         return joined([_by(name, faces), _outcome(step)])
     said = [_by(name, step.effect.points or msg("nothing"))]
@@ -85,7 +85,7 @@ def next_up(game: Game) -> str:
         return msg("{name}, roll one die to see who starts.", name=name)
     if game.prompt or not name:
         return joined([name or "", game.prompt], ": ")
-    if game.state.rolls and game.rules.has_stop:
+    if game.state.rolls and game.rules.has_turn_total:
         return msg(
             "{name} has {total} this turn, and {dice} to roll.", name=name, total=game.turn_total, dice=dice
         )

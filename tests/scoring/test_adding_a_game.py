@@ -53,6 +53,13 @@ def test_the_new_game_is_stored_resumed_and_undone_with_no_further_code(shell):
     assert (end["player"], end["turn_total"], end["dice"]) == ("Ann", 9, 1)
 
 
+def test_a_game_with_no_stop_can_still_have_its_turn_total_called(tmp_path):
+    shell = shell_in(tmp_path, "has_stop = True", "has_turn_total = True")
+    played = shell("printf '4\n5\nstop\n' | dicecam play pig --players Ann --source keys --data data")
+    assert "That makes 9." in played.stdout
+    assert "Refused" in played.stdout
+
+
 def test_a_pig_that_was_added_to_the_source_takes_the_shipped_ones_place_in_silence(tmp_path):
     shell = shell_in(tmp_path, "value == 1", "value == 2")
     shutil.copytree(ROOT / "scoring", tmp_path / "scoring")

@@ -34,7 +34,7 @@ export function stage(forTv) {
       if (question) return questionView(state, tappable);
       return roll ? rollView(state, tappable) : h("div", { class: "dice" }, Array.from({ length: dice }, () => die(0)));
     });
-    const collecting = player && state.has_stop && !onSheet.length && !state.roll_off && !question;
+    const collecting = player && state.has_turn_total && !onSheet.length && !state.roll_off && !question;
     update(tally, [collecting, state.turn_total, state.dead_dice, dice], () => collecting && turnTally(state));
     update(party, [state.game_id, winners], () => winners.length > 0 && confetti(Object.values(animals)));
     update(odds, [state.revision, chosen("odds")], () => chosen("odds") && state.has_players && advice(state, forTv));
