@@ -11,8 +11,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from hardware.errors import SourceError
-from hardware.frames import Frame, FrameSource, Image
-from hardware.sources import PICTURE_SUFFIXES, USUAL_FPS
+from hardware.frames import PICTURE_SUFFIXES, USUAL_FPS, Frame, FrameSource, Image
 
 MAX_MEGAPIXELS = 60
 

@@ -11,9 +11,8 @@ import av
 from hardware.closing import close_within
 from hardware.decoding import Converter, video_stream
 from hardware.errors import CameraError
-from hardware.frames import Frame, FrameSource
+from hardware.frames import CameraOptions, Frame, FrameSource
 from hardware.newest import START_UP_FACTOR, Newest
-from hardware.sources import CameraOptions
 
 FFMPEG_OPTIONS = {
     "rtsp_transport": "tcp",  # over UDP, each lost packet smears the picture

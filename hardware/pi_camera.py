@@ -13,8 +13,7 @@ from typing import Any
 from hardware.closing import close_within
 from hardware.errors import CameraError
 from hardware.focus import SETTLE_S, FocusControl
-from hardware.frames import CameraState, Frame, FrameSource
-from hardware.sources import CameraOptions
+from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
 
 Size = tuple[int, int]
 

@@ -1,32 +1,15 @@
 """Turn the name of a source into frames. OpenCV, PyAV and picamera2 load only when needed."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from hardware.errors import CameraError, SourceError
-from hardware.frames import FrameSource
+from hardware.frames import CameraOptions, FrameSource
 from hardware.video_devices import first_usb_camera, refuse_ribbon_camera
 
 PI_CAMERA = "picamera"
 WEBCAM = "webcam"
 STREAMS = ("http://", "https://", "rtsp://", "rtsps://")
-USUAL_FPS = 30.0
-PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-
-
-@dataclass(frozen=True)
-class CameraOptions:
-    """How a live camera is run."""
-
-    fps: float = USUAL_FPS
-    idle_fps: float = 10.0  # the least at which a throw is still followed
-    width: int | None = None  # in pixels; None picks what suits the camera
-    timeout_s: float = 2.0  # without a frame for this long, the camera has stalled
-    mains_hz: int = 50  # lamps flicker at twice this rate
-
-    def rate(self, idle: bool) -> float:
-        return min(self.idle_fps, self.fps) if idle else self.fps
 
 
 def is_live(name: str) -> bool:

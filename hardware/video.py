@@ -11,8 +11,7 @@ import av
 
 from hardware.decoding import Converter, video_stream
 from hardware.errors import SourceError
-from hardware.frames import Frame, FrameSource
-from hardware.sources import PICTURE_SUFFIXES, USUAL_FPS
+from hardware.frames import PICTURE_SUFFIXES, USUAL_FPS, Frame, FrameSource
 
 PHOTO_SUFFIXES = PICTURE_SUFFIXES | {".avif", ".heic", ".heif"}
 STATING_THEIR_LENGTH = {"avi", "matroska", "mov"}  # for other formats FFmpeg only estimates it

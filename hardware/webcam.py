@@ -10,10 +10,9 @@ import cv2
 from hardware.closing import close_within
 from hardware.errors import CameraError
 from hardware.focus import FocusControl
-from hardware.frames import CameraState, Frame, FrameSource
+from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
 from hardware.newest import Newest
 from hardware.quiet import silence_opencv
-from hardware.sources import CameraOptions
 
 USUAL_WIDTH_PX = 1280
 MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers

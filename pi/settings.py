@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from hardware.frames import CameraOptions
 from hardware.panel import Pins
 from hardware.patterns import LED_COUNT
-from hardware.sources import CameraOptions
 from pi.errors import DicecamError
 from pi.language.catalogue import ENGLISH, codes
 from scoring.registry import game_name

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from hardware.focus import BLURRED
-from hardware.frames import CameraState
+from hardware.frames import CameraOptions, CameraState
 from hardware.sharpness import edge_width_px, moved, thumbnail
-from hardware.sources import CameraOptions, open_source
+from hardware.sources import open_source
 from tests.support.fake_camera import fake_camera
 from tests.support.fake_optics import CONTINUOUS, MANUAL, TRAY_DIOPTRES, defocused, under_lamp
 from vision.simulator import STYLES, Rig, still

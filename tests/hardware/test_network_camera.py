@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from hardware.errors import CameraError
+from hardware.frames import CameraOptions
 from hardware.network_camera import without_secrets
-from hardware.sources import CameraOptions, is_live, open_source
+from hardware.sources import is_live, open_source
 from tests.support.appliance import Appliance
 from tests.support.streams import FPS, Phone
 from tests.support.waiting import wait_until

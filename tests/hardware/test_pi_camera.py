@@ -11,9 +11,9 @@ import pytest
 from hardware import pi_camera, reopening
 from hardware.closing import driver_hangs
 from hardware.errors import CameraError
-from hardware.frames import CameraState
+from hardware.frames import CameraOptions, CameraState
 from hardware.reopening import ReopeningCamera
-from hardware.sources import CameraOptions, open_source
+from hardware.sources import open_source
 from pi.settings import parse_settings
 from tests.support.fake_camera import fake_camera
 from tests.support.waiting import wait_until

@@ -11,8 +11,8 @@ import pytest
 from hardware import video_devices, webcam
 from hardware.closing import driver_hangs
 from hardware.errors import CameraError
-from hardware.frames import CameraState
-from hardware.sources import CameraOptions, open_source
+from hardware.frames import CameraOptions, CameraState
+from hardware.sources import open_source
 from tests.support.fake_optics import defocused
 from tests.support.waiting import wait_until
 from vision.simulator import Rig, still

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from hardware.frames import CameraOptions
 from hardware.panel import Pins
-from hardware.sources import CameraOptions
 from pi.settings import DEFAULT_FILE, KEYS, Settings, SettingsError, load_settings, parse_settings
 
 SAMPLE = Path(__file__).with_name("settings-1.toml")
