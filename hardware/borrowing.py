@@ -1,38 +1,38 @@
-"""Borrow the camera or the panel from a running `serve`: the end inside doctor, calibrate and record."""
+"""The camera and the panel of a running `serve`, for doctor, calibrate, record and rolls."""
 
+import itertools
+import json
 import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
+from http import HTTPStatus
+from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from typing import Any
 
 from hardware import packets
-from hardware.errors import CameraError
+from hardware.errors import CameraError, ServiceError
 from hardware.frames import CameraState, Frame, FrameSource
-from hardware.link import VERSION, Link, socket_address
 from hardware.panel import Channel, Panel
+from hardware.service_socket import GONE, ServiceConnection, read_answer
 
-PATIENCE_S = 15.0
-GONE = "dicecam serve stopped sharing its camera. Try again, or check it with: systemctl status dicecam"
+NO_FRAMES_S = 15.0
+_BROKEN = (OSError, ValueError, HTTPException, packets.CutShortError)
 
 
 def borrow_camera(data: Path, *, pause_game: bool = False) -> FrameSource | None:
-    """Return the camera of the `serve` that runs on the folder `data`, or None if none runs."""
-    link, answer = _connect(data, want="camera", pause_game=pause_game)
-    return BorrowedCamera(link, f"{answer.get('name')}, shared by dicecam serve") if link else None
+    """Return the camera of the `serve` that runs on the folder `data`, or None if none has one."""
+    stream = _open_stream(data, "/local/camera?pause" if pause_game else "/local/camera")
+    return BorrowedCamera(*stream) if stream else None
 
 
 def borrow_panel(data: Path) -> Panel | None:
     """Return the buttons and LEDs of a running `serve`, whose game ignores them until this is closed."""
-    link, answer = _connect(data, want="panel")
-    if link and answer.get("lent"):
-        return BorrowedPanel(link)
-    if link:
-        link.close()
-    return None
+    stream = _open_stream(data, "/local/panel")
+    return BorrowedPanel(*stream) if stream else None
 
 
 class BorrowedCamera(FrameSource):
@@ -40,35 +40,36 @@ class BorrowedCamera(FrameSource):
 
     live = True
 
-    def __init__(self, link: Link, name: str) -> None:
-        self.name = name
-        self._link = link
+    def __init__(self, connection: ServiceConnection, stream: HTTPResponse) -> None:
+        self.name = f"{json.loads(stream.headers['Camera-Name'])}, shared by dicecam serve"
+        self._connection = connection
+        self._stream = stream
 
     def frames(self) -> Iterator[Frame]:
-        index = 0
-        while True:
+        for index in itertools.count():
             try:
-                frame = packets.unpack(self._next_header(), self._link.stream, index)
-            except (OSError, ValueError, packets.CutShortError) as error:
-                raise CameraError(GONE) from error
+                frame = packets.unpack(self._next_header(), self._stream, index)
+            except _BROKEN as error:
+                raise ServiceError(GONE) from error
             yield frame
-            index += 1
 
     def lock(self, state: CameraState) -> None:
-        with suppress(OSError):  # `frames` says so when the service has gone
-            self._link.send(lock=asdict(state))
+        with suppress(ServiceError):  # `frames` says so when the service has gone
+            _put(self._connection.data, "/local/camera/lock", asdict(state))
 
     def close(self) -> None:
-        self._link.close()
+        self._connection.close()
 
     def _next_header(self) -> dict[str, Any]:
-        deadline_s = time.monotonic() + PATIENCE_S
-        while "fault" in (message := self._link.receive()):
-            if message["fault"]:
-                raise CameraError(str(message["fault"]))
+        deadline_s = time.monotonic() + NO_FRAMES_S
+        while (header := packets.read_header(self._stream)) and "fault" in header:
+            if header["fault"]:
+                raise CameraError(str(header["fault"]))
             if time.monotonic() > deadline_s:
                 raise CameraError("dicecam serve has no frames to share. Restart it with a live camera.")
-        return message
+        if header is None:
+            raise ServiceError(GONE)
+        return header
 
 
 class BorrowedPanel(Panel):
@@ -76,46 +77,47 @@ class BorrowedPanel(Panel):
 
     wired = True
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        link.connection.settimeout(None)  # a person may take any time over a button
+    def __init__(self, connection: ServiceConnection, stream: HTTPResponse) -> None:
+        self._connection = connection
+        connection.sock.settimeout(None)  # a person may take any time over a button
         super().__init__()
-        threading.Thread(target=self._receive_edges, name="borrowed-panel", daemon=True).start()
+        self._receiver = threading.Thread(
+            target=self._receive_edges, args=[stream], name="borrowed-panel", daemon=True
+        )
+        self._receiver.start()
 
     def close(self) -> None:
         super().close()
-        self._link.close()
+        if self._connection.sock:
+            with suppress(OSError):
+                self._connection.sock.shutdown(socket.SHUT_RDWR)  # wakes the receiver
+        self._receiver.join()
+        self._connection.close()
 
     def _write(self, channel: Channel, value: int) -> None:
-        self._link.send(channel=channel, value=value)
+        _put(self._connection.data, "/local/panel", {"channel": channel, "value": value})
 
-    def _receive_edges(self) -> None:
-        with suppress(OSError):
-            while True:
-                edge = packets.edge_from(self._link.receive())
+    def _receive_edges(self, stream: HTTPResponse) -> None:
+        with suppress(*_BROKEN):
+            while fields := packets.read_header(stream):
+                edge = packets.edge_from(fields)
                 self.edge(edge.button, edge.down)
 
 
-def _connect(data: Path, **wish: object) -> tuple[Link | None, dict[str, Any]]:
-    if not hasattr(socket, "AF_UNIX"):
-        return None, {}
-    link = Link(socket.socket(socket.AF_UNIX))
-    link.connection.settimeout(PATIENCE_S)
-    try:
-        with socket_address(data) as address:
-            link.connection.connect(address)
-        link.send(version=VERSION, **wish)
-        answer = link.receive()
-    except OSError as error:
-        link.close()
-        if isinstance(error, FileNotFoundError | NotADirectoryError | ConnectionRefusedError):
-            return None, {}  # a socket that refuses was left behind by a pulled plug
-        if isinstance(error, PermissionError):
-            raise CameraError(
-                f"You may not use {data}. Run: sudo usermod -aG dicecam $USER, and log in again."
-            ) from error
-        raise CameraError(GONE) from error
-    if answer.get("version") != VERSION:
-        link.close()
-        raise CameraError("dicecam serve is of another version. Run: sudo systemctl restart dicecam")
-    return link, answer
+def _open_stream(data: Path, path: str) -> tuple[ServiceConnection, HTTPResponse] | None:
+    """None if no service runs, or it has no such device to lend."""
+    with ExitStack() as stack:
+        connection = stack.enter_context(closing(ServiceConnection(data)))
+        response = connection.call("GET", path)
+        if response is None or response.status == HTTPStatus.NOT_FOUND:
+            return None
+        if response.status != HTTPStatus.OK:
+            read_answer(response)  # raises the service's reason
+        stack.pop_all()
+        return connection, response
+
+
+def _put(data: Path, path: str, body: object) -> None:
+    with closing(ServiceConnection(data)) as connection:
+        if response := connection.call("PUT", path, body):
+            read_answer(response)

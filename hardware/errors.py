@@ -15,6 +15,10 @@ class CameraError(HardwareError):
     """A live camera is missing, busy, stalled or unplugged. Opening it again may help."""
 
 
+class ServiceError(CameraError):
+    """The running `dicecam serve`, which holds the camera, can't be reached or refuses a request."""
+
+
 class GpioError(HardwareError):
     """The buttons and LEDs can't be reached."""
 

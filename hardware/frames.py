@@ -41,6 +41,18 @@ class CameraState:
     colour_gains: tuple[float, float] | None = None  # red, blue
     lens_position: float | None = None  # dioptres on a Pi camera, which gives it only while in focus
 
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        exposure, gain, colours, lens = (
+            fields.get(name) for name in ("exposure_us", "gain", "colour_gains", "lens_position")
+        )
+        return cls(
+            None if exposure is None else int(exposure),
+            None if gain is None else float(gain),
+            None if colours is None else (float(colours[0]), float(colours[1])),
+            None if lens is None else float(lens),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:

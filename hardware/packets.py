@@ -66,7 +66,7 @@ def unpack(header: dict[str, Any], stream: IO[bytes], index: int) -> Frame:
             _read_picture(header["image"], stream),
             _read_picture(header["grey"], stream) if "grey" in header else None,
             tuple(map(edge_from, header.get("presses", ()))),
-            camera_state_from(header["camera"]) if "camera" in header else None,
+            CameraState.from_json(header["camera"]) if "camera" in header else None,
         )
     except (AttributeError, KeyError, TypeError, cv2.error) as error:
         raise ValueError("a frame's header is wrong") from error
@@ -79,18 +79,6 @@ def edge_from(fields: dict[str, Any]) -> Edge:
     if fields["button"] not in BUTTONS:
         raise ValueError("no such button")
     return Edge(fields["button"], bool(fields["down"]), float(fields["time_s"]))
-
-
-def camera_state_from(fields: dict[str, Any]) -> CameraState:
-    exposure, gain, colours, lens = (
-        fields.get(name) for name in ("exposure_us", "gain", "colour_gains", "lens_position")
-    )
-    return CameraState(
-        None if exposure is None else int(exposure),
-        None if gain is None else float(gain),
-        None if colours is None else (float(colours[0]), float(colours[1])),
-        None if lens is None else float(lens),
-    )
 
 
 def _pack_picture(picture: Image, coding: Coding) -> tuple[dict[str, Any], bytes]:

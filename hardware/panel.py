@@ -26,7 +26,7 @@ class Edge:
     time_s: float  # on the clock of the frames: time.monotonic() when live
 
 
-Listener = Callable[[Edge], None]
+Listener = Callable[[Edge], object]
 
 
 @dataclass(frozen=True)
@@ -115,11 +115,12 @@ class Panel:
             self._go_dark()
             return True
 
-    def show_lent(self, channel: Channel, value: int) -> None:
-        """Show a value for the borrower."""
+    def show_lent(self, channel: Channel, value: int) -> bool:
+        """Show a value for the borrower. False if there is none."""
         with self._changed:
-            if not self._closed:
+            if self._borrower and not self._closed:
                 self._show(channel, value)
+            return self._borrower is not None
 
     def take_back(self) -> None:
         """Show the owner's patterns again, as they stand by now."""

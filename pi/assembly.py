@@ -24,6 +24,7 @@ from pi.storage import Store
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
+    from hardware.sharing import SharedCamera
     from pi.virtual import VirtualTable
 
 log = logging.getLogger(__name__)
@@ -112,12 +113,17 @@ def open_scoreboard(
     virtual: VirtualTable | None = None,
     *,
     paired: bool = False,
+    camera: SharedCamera | None = None,
+    panel: Panel | None = None,
 ) -> str:
-    """Start the web scoreboard, and return its address. `paired` trusts every visitor, on loopback only."""
+    """Start the web scoreboard, and return its address.
+
+    `paired` trusts every visitor, on loopback only. `camera` and `panel` are lent to other commands.
+    """
     from pi.web.server import Scoreboard
 
     paired = paired or virtual is not None  # a simulated table has no strangers to keep out
-    board = Scoreboard(loop, data, host, port, calibrator=calibrator, virtual=virtual, paired=paired)
+    board = Scoreboard(loop, data, host, port, calibrator, virtual, paired, camera, panel)
     board.start()
     stack.callback(board.close)
     loop.add_output(board)

@@ -105,7 +105,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         source = camera = ReopeningCamera(open_camera, lambda reason: loop.report_fault("camera", reason))
     else:
         source = open_source(settings.source)
-    shared = SharedCamera(source, data, panel) if data and source.live else None
+    shared = SharedCamera(source, panel) if data and source.live else None
     source = stack.enter_context(shared or source)
     tray, calibrator = assembly.watch_tray(
         stack,
@@ -128,7 +128,9 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     stack.callback(lines.close)
     loop.add_output(lines)
 
-    url = assembly.open_scoreboard(stack, loop, data, settings.host, settings.port, calibrator, paired=local)
+    url = assembly.open_scoreboard(
+        stack, loop, data, settings.host, settings.port, calibrator, paired=local, camera=shared, panel=panel
+    )
     note(f"The scoreboard is at {url}")
     if local:
         note(AIMING.format(url=f"{url}#setup"))

@@ -19,10 +19,10 @@ def bad_request(reason: str) -> web.HTTPBadRequest:
 
 class Body:
     def __init__(self, fields: dict[str, Any]) -> None:
-        self._fields = fields
+        self.fields = fields
 
     def get(self, name: str, kind: type[T]) -> T | None:
-        value = self._fields.get(name)
+        value = self.fields.get(name)
         if value is None or type(value) is kind:  # not isinstance: true is no number
             return value
         raise bad_request(f'"{name}" must be {_KINDS[kind]}.')

@@ -13,7 +13,7 @@ class _TurnAway(asyncio.Protocol):
         transport.close()
 
 
-class Doorway:
+class ConnectionLimiter:
     def __init__(self) -> None:
         self._silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
 

@@ -26,6 +26,8 @@ from pi.web.stream import Stream, message
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
+    from hardware.panel import Panel
+    from hardware.sharing import SharedCamera
     from pi.loop.loop import Loop
     from pi.virtual import VirtualTable
 
@@ -43,6 +45,8 @@ class Context:
         calibrator: Calibrator | None,
         virtual: VirtualTable | None,
         all_paired: bool,
+        camera: SharedCamera | None,
+        panel: Panel | None,
     ) -> None:
         self.loop = loop
         self.data = data
@@ -51,6 +55,8 @@ class Context:
         self.calibrator = calibrator
         self.virtual = virtual
         self.all_paired = all_paired
+        self.camera = camera  # these two are lent to other commands
+        self.panel = panel
         self.devices = Devices(data)
         self.code = PairingCode(data)
         self.hold = StopHold()

@@ -7,26 +7,30 @@ import errno
 import logging
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aiohttp import web
+from aiohttp.typedefs import Middleware
 
 from pi.errors import DicecamError, WrongCallError
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.web import guards, limits
 from pi.web.address import is_loopback, scoreboard_url
-from pi.web.connections import Doorway
+from pi.web.connections import ConnectionLimiter
 from pi.web.context import CONTEXT, Context
+from pi.web.local import LOCAL_ROUTES, listening_in
 from pi.web.routes import archive, camera, history, mending, page, pairing, play, reports, settings, setup
 from pi.web.stream import HEARTBEAT_S
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
+    from hardware.panel import Panel
+    from hardware.sharing import SharedCamera
     from pi.loop.loop import Loop
     from pi.virtual import VirtualTable
 
@@ -54,11 +58,13 @@ class Scoreboard:
         calibrator: Calibrator | None = None,
         virtual: VirtualTable | None = None,
         paired: bool = False,
+        camera: SharedCamera | None = None,
+        panel: Panel | None = None,
     ) -> None:
         if paired and not is_loopback(host):
             raise WrongCallError(f"A scoreboard with no pairing can't listen on {host}. Use 127.0.0.1.")
         self.port = port
-        self._context = Context(loop, data, host, calibrator, virtual, paired)
+        self._context = Context(loop, data, host, calibrator, virtual, paired, camera, panel)
         self.pairing = self._context.hold
         self._thread: threading.Thread | None = None
         self._events: asyncio.AbstractEventLoop | None = None
@@ -98,36 +104,38 @@ class Scoreboard:
             listening.set_exception(error)
 
     async def _serve(self, listening: Future[None]) -> None:
-        context, doorway = self._context, Doorway()
-        runner = web.AppRunner(
-            _application(context, doorway),
-            access_log=None,
-            logger=_unlogged,
-            handler_cancellation=True,  # a phone that leaves stops asking to pair
-            keepalive_timeout=limits.SILENCE_S,
-            shutdown_timeout=_SHUTDOWN_S,
-            auto_decompress=False,
-        )
+        context, limiter = self._context, ConnectionLimiter()
+        guarded = [
+            limiter.middleware,
+            guards.explain_errors,
+            guards.keep_strangers_out,
+            guards.announce_changes,
+        ]
+        runner = _runner(context, ROUTES, guarded)
         await runner.setup()
         server = runner.server
         assert server
         events = asyncio.get_running_loop()
-        listener = await events.create_server(lambda: doorway.admit(server), context.host, self.port)
-        try:
-            self.port = listener.sockets[0].getsockname()[1]
-            self._events = events
-            context.url = self.url
-            context.publish(context.loop.snapshot, ())
-            if not context.all_paired:
-                context.code.renew()
-            context.storage.start()
-            listening.set_result(None)
-            await self._beat_until_closed()
-        finally:
-            listener.close()
-            await asyncio.sleep(0)  # lets the last events out
-            context.close()
-            await runner.cleanup()
+        listener = await events.create_server(lambda: limiter.admit(server), context.host, self.port)
+        async with AsyncExitStack() as stack:
+            try:
+                self.port = listener.sockets[0].getsockname()[1]
+                self._events = events
+                context.url = self.url
+                context.publish(context.loop.snapshot, ())
+                if context.data:
+                    local = _runner(context, LOCAL_ROUTES, [guards.explain_errors])
+                    await stack.enter_async_context(listening_in(context.data, local))
+                if not context.all_paired:
+                    context.code.renew()
+                context.storage.start()
+                listening.set_result(None)
+                await self._beat_until_closed()
+            finally:
+                listener.close()
+                await asyncio.sleep(0)  # lets the last events out
+                context.close()
+                await runner.cleanup()
 
     async def _beat_until_closed(self) -> None:
         while not self._closing.is_set():
@@ -136,18 +144,22 @@ class Scoreboard:
             self._context.beat()
 
 
-def _application(context: Context, doorway: Doorway) -> web.Application:
-    middlewares = [
-        doorway.middleware,
-        guards.explain_errors,
-        guards.keep_strangers_out,
-        guards.announce_changes,
-    ]
+def _runner(
+    context: Context, routes: Iterable[web.AbstractRouteDef], middlewares: Iterable[Middleware]
+) -> web.AppRunner:
     app = web.Application(middlewares=middlewares, client_max_size=limits.BODY_BYTES)
     app[CONTEXT] = context
     app.on_response_prepare.append(guards.add_headers)
-    app.add_routes(ROUTES)
-    return app
+    app.add_routes(routes)
+    return web.AppRunner(
+        app,
+        access_log=None,
+        logger=_unlogged,
+        handler_cancellation=True,  # a phone that leaves stops asking to pair, and a loan ends
+        keepalive_timeout=limits.SILENCE_S,
+        shutdown_timeout=_SHUTDOWN_S,
+        auto_decompress=False,
+    )
 
 
 def _why_not(error: Exception, host: str, port: int) -> str:

@@ -30,14 +30,14 @@ def table(tmp_path_factory):
 
 
 def report(table, *arguments):
-    return run(["report", *arguments, "--data", str(table.data), "--port", str(table.port)])
+    return run(["report", *arguments, "--data", str(table.data)])
 
 
 def test_the_command_saves_an_earlier_roll_that_replays_alike(table, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    devices = table.board._context.devices.all()
+    code = table.code()
     assert report(table, "1 3 4 4", "--back", "2") == 0
-    assert table.board._context.devices.all() == devices
+    assert table.code() == code
     capsys.readouterr()
     assert run(["replay", file.FILE_NAME, "--json"]) == 0
     *events, end = map(json.loads, capsys.readouterr().out.splitlines())

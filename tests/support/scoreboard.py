@@ -103,7 +103,7 @@ class Served(Client):
 
 
 @contextmanager
-def served(data, camera=False, port=0, **chosen):
+def served(data, camera=False, port=0, lends=(), **chosen):
     """Drop Dead for Ann and Ben, or the game that `data` holds."""
     with ExitStack() as stack:
         store, settings = stack.enter_context(Store.open(data)), Settings(**chosen)
@@ -115,7 +115,7 @@ def served(data, camera=False, port=0, **chosen):
             source = FedCamera()
             tray, calibrator = assembly.watch_tray(stack, source, settings, store, data, for_scoreboard=True)
         loop = Loop(store, game, tray, settings)
-        board = Scoreboard(loop, data, "127.0.0.1", port, calibrator)
+        board = Scoreboard(loop, data, "127.0.0.1", port, calibrator, **dict(lends))
         board.start()
         stack.callback(board.close)
         loop.add_output(board)

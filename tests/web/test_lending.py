@@ -3,6 +3,7 @@
 import queue
 import socket
 import stat
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,11 +14,14 @@ from hardware.borrowing import borrow_camera, borrow_panel
 from hardware.errors import CameraError
 from hardware.frames import CameraState, Frame, FrameSource
 from hardware.gpio import open_panel
-from hardware.link import SOCKET_NAME
 from hardware.panel import Panel, Pins
 from hardware.patterns import first, steady
+from hardware.service_socket import SOCKET_NAME, ServiceConnection
 from hardware.sharing import SharedCamera
 from hardware.sources import open_source
+from pi.web import limits
+from pi.web.routes import lending
+from tests.support.scoreboard import served
 from tests.support.waiting import wait_until
 
 
@@ -42,10 +46,18 @@ def service(tmp_path):
     data = tmp_path / ("a folder too deep for the address of a socket " * 3)
     data.mkdir()
     camera, factory = CountingCamera(), MockFactory()
-    with open_panel(Pins(), factory) as panel, SharedCamera(camera, data, panel) as shared:
-        yield SimpleNamespace(
-            data=data, camera=camera, pin=factory.pin, panel=panel, shared=shared, frames=shared.frames()
-        )
+    with open_panel(Pins(), factory) as panel:
+        shared = SharedCamera(camera, panel)
+        with served(data, lends={"camera": shared, "panel": panel}) as table:
+            yield SimpleNamespace(
+                data=data,
+                camera=camera,
+                pin=factory.pin,
+                panel=panel,
+                shared=shared,
+                frames=shared.frames(),
+                table=table,
+            )
     factory.close()
 
 
@@ -92,10 +104,10 @@ def test_the_services_camera_fault_reaches_the_borrower(service):
 
 def test_a_service_that_stops_tells_its_borrowers_and_removes_its_socket(service):
     with borrow_camera(service.data) as source:
-        service.shared.close()
+        service.table.board.close()
         with pytest.raises(CameraError, match="serve stopped"):
             next(source.frames())
-    assert not list(service.data.iterdir())
+    assert not (service.data / SOCKET_NAME).exists()
 
 
 def test_only_the_owner_and_the_group_may_connect(service):
@@ -107,15 +119,54 @@ def test_a_socket_left_by_a_pulled_plug_is_ignored_and_then_replaced(tmp_path_fa
     with socket.socket(socket.AF_UNIX) as stale:
         stale.bind(str(data / SOCKET_NAME))
     assert borrow_camera(data) is None
-    with Panel() as panel, SharedCamera(CountingCamera(), data, panel), borrow_camera(data) as source:
+    with (
+        Panel() as panel,
+        served(data, lends={"camera": SharedCamera(CountingCamera(), panel), "panel": panel}),
+        borrow_camera(data) as source,
+    ):
         assert "shared by dicecam serve" in source.name
         assert borrow_panel(data) is None  # a stand-in is not worth lending
 
 
-def test_a_folder_that_takes_no_socket_still_gives_frames(tmp_path, caplog):
-    with Panel() as panel, SharedCamera(CountingCamera(), tmp_path / "missing", panel) as shared:
-        assert next(shared.frames()).index == 0
+def test_a_folder_that_takes_no_socket_still_has_a_scoreboard(tmp_path, caplog):
+    (tmp_path / SOCKET_NAME).mkdir()
+    with served(tmp_path) as table:
+        assert table.state()["player"] == "Ann"
     assert "can't share the camera" in caplog.text
+
+
+def test_a_service_that_plays_a_film_leaves_the_camera_to_others(tmp_path):
+    with served(tmp_path):
+        assert borrow_camera(tmp_path) is None
+
+
+def test_nothing_is_lent_over_the_network_even_to_a_paired_device(service):
+    token = service.table.pair()
+    statuses = [service.table.call(route.method, route.path, {}, token).status for route in lending.routes]
+    assert statuses == [404] * 4
+
+
+def test_borrowers_past_the_limit_are_told(service):
+    with ExitStack() as stack:
+        for _ in range(limits.BORROWERS):
+            stack.enter_context(borrow_camera(service.data))
+        with pytest.raises(CameraError, match="End one of them"):
+            borrow_camera(service.data)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/local/camera/lock", {"gain": "high"}, 400),
+        ("/local/camera/lock", {"colour_gains": [1]}, 400),
+        ("/local/panel", {"channel": "fan", "value": 1}, 400),
+        ("/local/panel", {"channel": "leds", "value": 1}, 409),
+    ],
+)
+def test_a_wrong_request_changes_nothing(service, path, body, status):
+    with closing(ServiceConnection(service.data)) as connection:
+        assert connection.call("PUT", path, body).status == status
+    assert (service.camera.locked, service.panel.value("leds")) == (None, 0)
 
 
 def test_a_borrowed_panel_is_kept_from_the_game_and_comes_back_as_the_game_has_it(service):
