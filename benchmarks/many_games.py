@@ -14,8 +14,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from pi.storage import Store, players, records
-from pi.storage.database import Database
+from pi.storage import Store, game_rows, players
+from pi.storage.sqlite_file import SqliteFile
 from scoring import Game, Roll, new_game
 
 FEW = 10
@@ -34,12 +34,12 @@ def fill(folder: Path, games: int) -> None:
     """Store whole games to 500, and last the same unfinished one in every folder."""
     rng = random.Random(1)
     pool = [played(rng) for _ in range(FEW)]
-    database = Database(folder)
+    database = SqliteFile(folder)
     with database.write() as db:
         players.remember(db, players.colours_for(NAMES, {}))
         for index in range(games - 1):
-            records.write(db, records.Record(pool[index % FEW]))
-        records.write(db, records.Record(pool[0].undo()))
+            game_rows.write(db, game_rows.StoredGame(pool[index % FEW]))
+        game_rows.write(db, game_rows.StoredGame(pool[0].undo()))
     database.close()
 
 

@@ -1,4 +1,4 @@
-"""Closing a camera can block inside the kernel for good, and must not take the game with it."""
+"""Closes a camera with a timeout, because its driver can block for ever and would hang the game."""
 
 import threading
 from collections.abc import Callable

@@ -44,9 +44,9 @@ class Converter:
         return np.ascontiguousarray(image) if turn is None else cv2.rotate(image, turn)
 
     def _shown_size(self, frame: av.VideoFrame) -> tuple[int, int]:
-        """The short side of each pixel is kept, so that no detail is lost."""
+        """The size with square pixels. It stretches and never shrinks, so that no detail is lost."""
         if self._stored_size not in (None, (frame.width, frame.height)):
-            self._aspect = self._codec.sample_aspect_ratio  # only now: it changes some frames early
+            self._aspect = self._codec.sample_aspect_ratio  # read only at a new size: it changes early
         self._stored_size = frame.width, frame.height
         aspect = float(self._aspect or 1)
         if not 1 / MOST_PIXEL_ASPECT <= aspect <= MOST_PIXEL_ASPECT:

@@ -19,10 +19,10 @@ SOFT_SHARE, SOFT_PX = 0.005, 5.0  # edges over both this share of the picture's 
 RETRY_S = (5.0, 20.0, 80.0, 300.0)  # after each attempt in a row that made nothing sharper
 
 
-class Lens(Protocol):
+class LensControl(Protocol):
     """A camera's focus controls. It starts in continuous autofocus."""
 
-    scan_s: float  # the least time after `scan` before `scanning` and `position` tell of it
+    scan_s: float  # how long after `scan` until `scanning` and `position` are up to date
 
     @property
     def scanning(self) -> bool: ...
@@ -46,7 +46,7 @@ class FocusControl:
     A stored lens position is never used: it may have been blurred, or only a driver's default.
     """
 
-    def __init__(self, lens: Lens) -> None:
+    def __init__(self, lens: LensControl) -> None:
         self.lock_wanted = False
         self._lens = lens
         self._locking = False
@@ -73,8 +73,8 @@ class FocusControl:
         return self._now_s - self._moved_s >= STILL_S
 
     def _keep_focused(self) -> Steps[None]:
-        """Unlocked too: continuous autofocus can stay on a hand that has gone, until it is restarted."""
-        in_vain, lockable = 0, self._locking
+        """Runs without a lock too, since continuous autofocus can stay focused on a hand that has gone."""
+        failed_tries, lockable = 0, self._locking
         while True:
             before_px = yield from self._edges_when_still()
             sharp_px = yield from self._scan(before_px)
@@ -84,10 +84,10 @@ class FocusControl:
             elif not (yield from self._holds_sharp(position, sharp_px)):
                 self._lens.release()
                 sharp_px = None
-                lockable = not self._still  # a passing hand may be to blame; if not, the position is false
-            in_vain = 0 if sharp_px and before_px > BLURRED * sharp_px else in_vain + 1
-            if in_vain:
-                yield from self._wait(RETRY_S[min(in_vain, len(RETRY_S)) - 1])
+                lockable = not self._still  # if nothing moved, the camera reports a false position
+            failed_tries = 0 if sharp_px and before_px > BLURRED * sharp_px else failed_tries + 1
+            if failed_tries:
+                yield from self._wait(RETRY_S[min(failed_tries, len(RETRY_S)) - 1])
             if sharp_px:
                 yield from self._until_blurred(sharp_px)
 

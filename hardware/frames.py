@@ -71,7 +71,7 @@ class FrameSource(ABC):
 
     name = "camera"  # for people
     live = False  # True if frames come in real time, and are lost when not taken
-    fault: str | None = None  # why a source that mends itself has no frames just now
+    fault: str | None = None  # why a camera that is being reopened has no frames just now
 
     @abstractmethod
     def frames(self) -> Iterator[Frame]:

@@ -12,7 +12,7 @@ from hardware.closing import close_within
 from hardware.decoding import Converter, video_stream
 from hardware.errors import CameraError
 from hardware.frames import CameraOptions, Frame, FrameSource
-from hardware.newest import START_UP_FACTOR, Newest
+from hardware.latest_value import START_UP_FACTOR, LatestValue
 
 FFMPEG_OPTIONS = {
     "rtsp_transport": "tcp",  # over UDP, each lost packet smears the picture
@@ -22,7 +22,7 @@ FFMPEG_OPTIONS = {
 
 
 def without_secrets(address: str) -> str:
-    """Faults are shown to every viewer, and passwords stand before an @, in the query or even in the path."""
+    """Only the scheme, host and port: every viewer sees faults, and any other part may hold a password."""
     scheme, _, rest = address.partition("://")
     return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
 
@@ -45,12 +45,12 @@ class NetworkCamera(FrameSource):
             )
         self._stream, self._converter = stream, Converter(stream)
         self._idle = False
-        self._newest: Newest[tuple[float, av.VideoFrame]] = Newest()
+        self._latest: LatestValue[tuple[float, av.VideoFrame]] = LatestValue()
         self._thread = threading.Thread(target=self._run, name="network-camera", daemon=True)
         self._thread.start()
 
     def frames(self) -> Iterator[Frame]:
-        for index, (time_s, frame) in enumerate(self._newest.items(self._options.timeout_s)):
+        for index, (time_s, frame) in enumerate(self._latest.items(self._options.timeout_s)):
             yield Frame(index, time_s, self._converter.picture(frame))
         raise CameraError(f"{self.name} stopped sending pictures. Check its app and the network.")
 
@@ -58,7 +58,7 @@ class NetworkCamera(FrameSource):
         self._idle = idle
 
     def close(self) -> None:
-        self._newest.end()
+        self._latest.end()
         close_within(2 * self._options.timeout_s, self._thread.join)
 
     def _connect(self, address: str) -> av.container.InputContainer:
@@ -89,13 +89,13 @@ class NetworkCamera(FrameSource):
             with suppress(av.FFmpegError):  # `frames` reports the silence
                 self._receive()
         finally:
-            self._newest.end()
+            self._latest.end()
             self._container.close()
 
     def _receive(self) -> None:
         due_s = 0.0
         for packet in self._container.demux(self._stream):
-            if self._newest.ended:
+            if self._latest.ended:
                 return
             if packet.is_corrupt:  # half a picture, as the connection broke
                 continue
@@ -106,4 +106,4 @@ class NetworkCamera(FrameSource):
             now_s = time.monotonic()
             if frames and not (self._idle and now_s < due_s):
                 due_s = now_s + 0.9 / self._options.rate(idle=True)
-                self._newest.put((now_s, frames[-1]))
+                self._latest.put((now_s, frames[-1]))

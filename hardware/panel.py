@@ -83,7 +83,8 @@ class Panel:
         listeners = [self._borrower] if self._borrower else self._listeners
         if down:
             self._held_for[button] = listeners
-        # A release goes to whoever heard the press, or lending the panel could look like a long hold.
+        # A release goes to whoever got the press. If the panel is lent in between, the game would
+        # otherwise see a button that is held for ever.
         for listener in self._held_for.get(button, listeners):
             # One thread serves all pins, and an exception would end it and every button with it.
             try:

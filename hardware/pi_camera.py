@@ -20,7 +20,7 @@ Size = tuple[int, int]
 GREY_HEIGHT_PX = 288
 START_UP_FACTOR = 2.5  # times the timeout: the sensor discards its first frames while the exposure settles
 CLOSE_TIMEOUT_S = 5.0
-# One is being copied, one waits for a reader that is late, and the sensor needs two to miss no frame.
+# Frame buffers: one being copied, one queued for a late reader, and two for the sensor to miss no frame.
 BUFFERS = 4
 
 # libcamera's AfModeEnum, AfTriggerEnum, AfStateEnum and AeFlickerModeEnum.

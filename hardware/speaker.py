@@ -78,7 +78,7 @@ class Speaker:
                     self._report(str(error))
                     continue
             trouble = _finish(process, words)
-            if self._speaking is process:  # being cut off is no trouble
+            if self._speaking is process:  # a call that `hush` killed is no failure
                 self._report(trouble)
 
     def _start(self, *options: str) -> "subprocess.Popen[bytes]":

@@ -92,7 +92,7 @@ class VideoFile(FrameSource):
             yield from frames
 
     def _packets(self) -> Iterator["av.Packet[Any]"]:
-        """The video's packets. Those of the sound count too in telling whether the file is whole."""
+        """Yield the video's packets. The audio's times also count in checking that the file is complete."""
         end_s, broken = 0.0, False
         try:
             for packet in self._container.demux():

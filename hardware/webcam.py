@@ -11,7 +11,7 @@ from hardware.closing import close_within
 from hardware.errors import CameraError
 from hardware.focus import FocusControl
 from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
-from hardware.newest import Newest
+from hardware.latest_value import LatestValue
 from hardware.quiet import silence_opencv
 
 USUAL_WIDTH_PX = 1280
@@ -65,12 +65,12 @@ class Webcam(FrameSource):
         self._focus = None if self._lens.position is None else FocusControl(self._lens)
         self._idle = False
         self._wanted = self._locked = CameraState()
-        self._newest: Newest[Frame] = Newest()
+        self._latest: LatestValue[Frame] = LatestValue()
         self._thread = threading.Thread(target=self._run, name="webcam", daemon=True)
         self._thread.start()
 
     def frames(self) -> Iterator[Frame]:
-        for index, frame in enumerate(self._newest.items(self._options.timeout_s)):
+        for index, frame in enumerate(self._latest.items(self._options.timeout_s)):
             yield Frame(index, frame.time_s, frame.image, camera=frame.camera)
         raise CameraError(f"{self.name} stopped sending pictures. Unplug it and plug it in again.")
 
@@ -83,7 +83,7 @@ class Webcam(FrameSource):
             self._focus.lock_wanted = state.lens_position is not None
 
     def close(self) -> None:
-        self._newest.end()
+        self._latest.end()
         close_within(self._options.timeout_s, self._thread.join)
 
     def _configure(self) -> None:
@@ -98,14 +98,14 @@ class Webcam(FrameSource):
         try:
             self._read_frames()
         finally:
-            self._newest.end()
+            self._latest.end()
             self._apply(CameraState())  # a webcam keeps its settings for the next program
             self._lens.release()
             self._capture.release()
 
     def _read_frames(self) -> None:
         due_s = ask_s = 0.0
-        while not self._newest.ended and self._capture.grab():
+        while not self._latest.ended and self._capture.grab():
             now_s = time.monotonic()
             if self._idle and now_s < due_s:
                 continue  # decoding is what costs, and changing the driver's rate would restart the stream
@@ -115,7 +115,7 @@ class Webcam(FrameSource):
                 continue
             # Only the focus: on automatic, most drivers report an exposure that they are not using.
             frame = Frame(0, now_s, image, camera=CameraState(lens_position=self._lens.position))
-            self._newest.put(frame)
+            self._latest.put(frame)
             # The frame is on its way before anything slow is asked of the camera.
             self._apply(self._wanted)
             if self._focus:

@@ -16,8 +16,8 @@ from hardware.panel import Panel
 from hardware.speaker import Speaker
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
-from pi.outputs.lines import Lines
-from pi.outputs.signals import Signals
+from pi.outputs.lines import LinePrinter
+from pi.outputs.panel import PanelOutput
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from pi.storage import Store
@@ -53,7 +53,7 @@ def watch_tray(
     for_scoreboard: bool = False,
     lent_out: Callable[[], bool] = lambda: False,
 ) -> tuple[Tray, Calibrator | None]:
-    """With neither a data folder nor a scoreboard, no one would see a picture or gain from learning."""
+    """Build the tray. Calibration and roll pictures are left out with no data folder and no scoreboard."""
     from pi.loop.watched_tray import WatchedTray
     from vision.reader import Reader
 
@@ -76,9 +76,9 @@ def watch_tray(
 def connect(stack: ExitStack, loop: Loop, panel: Panel, settings: Settings, speak: bool) -> None:
     """Join the buttons, lights, speaker and shutdown signals to the loop."""
     panel.listen(loop.press)
-    signals = Signals(panel, settings.buzzer)
-    loop.add_output(signals)
-    loop.settings.follow(signals.configure)
+    lights = PanelOutput(panel, settings.buzzer)
+    loop.add_output(lights)
+    loop.settings.follow(lights.configure)
     if speak:
         speaker = Speaker(settings.espeak_voice, settings.words_per_minute, settings.volume)
         stack.callback(speaker.close)
@@ -140,7 +140,7 @@ def show_game(
 ) -> None:
     """A live scoreboard on a terminal, and lines anywhere else."""
     if not wants_board(as_json):
-        loop.add_output(Lines(as_json, on_closed=loop.close))
+        loop.add_output(LinePrinter(as_json, on_closed=loop.close))
         return
 
     from pi.cli.common import console

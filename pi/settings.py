@@ -272,7 +272,7 @@ def decode(raw: bytes) -> str:
     if len(raw) > MAX_BYTES:
         raise SettingsError(f"it is over {MAX_BYTES // 1000} kB, so it is no settings file. Move it away.")
     if raw in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return ""  # which the library takes for a failure
+        return ""  # UnicodeDammit takes an empty text for a failure to decode
     from bs4.dammit import UnicodeDammit  # slow to load, and many folders have no settings file
 
     # It goes by the BOM, then by this order. Libraries that guess from the text garble short names.

@@ -17,7 +17,7 @@ from vision.simulator import SimDie, Table, habits
 
 LOOK_S = 1.3  # at the dice, before they are picked up
 CELEBRATE_S = 10.0
-GLANCE_S = 0.1
+POLL_S = 0.1
 LONGEST_THROW_S = 5.0
 MOST_UNREAD_THROWS = 20
 STOP_CHANCE = 0.3  # with one die left and no advice, so that a demo shows the button too
@@ -71,7 +71,7 @@ class VirtualTable(FrameSource):
         for _ in self._script():
             for image, time_s in self._table.frames():
                 if self._paced:
-                    start_s = max(start_s, time.monotonic() - time_s - 0.2)  # after a hitch, don't race
+                    start_s = max(start_s, time.monotonic() - time_s - 0.2)  # don't hurry after a stall
                     time.sleep(max(0.0, start_s + time_s - time.monotonic()))
                 presses, self._presses = self._presses, ()
                 yield Frame(index, time_s, image, presses=presses)
@@ -89,7 +89,7 @@ class VirtualTable(FrameSource):
                 yield from self._play()
             else:
                 self._hands_off.set()
-                yield from self._pause(GLANCE_S)
+                yield from self._pause(POLL_S)
         yield from self._pause(LOOK_S)
 
     def _play(self) -> Iterator[None]:
@@ -136,8 +136,8 @@ class VirtualTable(FrameSource):
             yield
 
     def _pause(self, seconds: float, while_playing: bool = False) -> Iterator[None]:
-        for _ in range(round(seconds / GLANCE_S)):
-            self._table.wait(GLANCE_S)
+        for _ in range(round(seconds / POLL_S)):
+            self._table.wait(POLL_S)
             yield
             if self._throw_wanted.is_set() or (while_playing and not self.autoplay):
                 return

@@ -4,8 +4,8 @@ import contextlib
 import socket
 from collections.abc import Mapping
 
-# A missing camera is tried again every few seconds. Silence for this long is a driver that hangs, which only
-# a new process can leave behind.
+# A missing camera is tried again every few seconds. With neither a frame nor a try for this long, the driver
+# hangs. Only a restart frees the camera, so the pings stop.
 CAMERA_HUNG_S = 60.0
 
 

@@ -19,7 +19,7 @@ class Unscored:
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """It holds results, not orders, so it suits any kind of move, and undo replays no mend."""
+    """The game's last step before and after a change. Undo and Redo just switch between the two."""
 
     kind: CorrectionKind
     before: Step | None = field(repr=False)  # the game's last step

@@ -11,7 +11,7 @@ class Offer:
 
     move: Act
     label: str
-    points: int = 0  # that it would score
+    points: int = 0  # what it would score
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ def mend(game: Game, number: int, values: Sequence[int], passed_on: bool = False
 def hand_over(game: Game, number: int | None = None) -> Mend:
     """End the turn before move `number`, which was the next player's. Later rolls go with it.
 
-    By default it is the roll that moves the last one: that itself, or the latest of its turn that fits.
+    By default that is the latest roll of the last roll's turn that has the next player's number of dice.
     """
     if not game.players:
         checked(game, Pass())
@@ -177,7 +177,7 @@ def _dropped(step: Step, reason: str) -> str:
 def _could_open_turn(game: Game, step: Step) -> bool:
     if step.before.rolls == 0 or not isinstance(step.move, Roll):
         return False
-    # After a Stop that wins no dice are due, but whoever did not notice threw a full hand.
+    # If that Stop would have won, no dice are due, but the next player would still throw a full hand.
     return len(step.move.values) == (skipped(game.rules, step.before)[0].dice or game.rules.dice)
 
 

@@ -67,5 +67,5 @@ def round_width(span: float, bars: int = 12) -> int:
 
 
 def _json_number(value: Fraction | float | int) -> float | int:
-    """A whole number too large for JSON readers was never exact to its last digit either."""
+    """Integers past 2**53 become floats: JSON readers lose their last digits, and those are not exact."""
     return value if isinstance(value, int) and value < 2**53 else float(value)

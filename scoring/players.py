@@ -95,7 +95,7 @@ def is_stand_in(name: str) -> bool:
 
 
 def still_here(names: Iterable[str]) -> tuple[str, ...]:
-    """Whom to seat in another game: never a stand-in, and never no one."""
+    """The players for another game: `names` without deleted players, or "Player 1" if that leaves none."""
     return tuple(name for name in names if not is_stand_in(name)) or ("Player 1",)
 
 

@@ -16,16 +16,16 @@ from inspect import isabstract, isfunction
 from pathlib import Path
 from types import ModuleType
 
-from scoring.blame import describe_failure
 from scoring.errors import BadSetup, RulebookError
 from scoring.message import joined, msg
 from scoring.options import Option
+from scoring.rulebook_errors import describe_failure
 from scoring.rules import HOOKS, Rules
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
-# In the order of menus. None is called pig.py, the file that the first guide had users write there.
+# In the order of menus. Pig is not pig.py, because the guide to adding a game has users create that file.
 _SHIPPED = ("drop_dead", "fifty", "classic_pig", "classic_farkle", "classic_yatzy", "free_roll")
 _REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 from inspect import isfunction
 from typing import Any, ClassVar, TypeVar
 
-from scoring.blame import blamed
 from scoring.display import Box, Offer, Table
 from scoring.errors import BadSetup, IllegalMove, OddsOutOfReach
 from scoring.message import joined, msg
 from scoring.moves import Act, Keep
 from scoring.odds import Advice, Odds
 from scoring.options import Option
+from scoring.rulebook_errors import reporting_errors
 from scoring.state import Effect, State
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
@@ -47,7 +47,7 @@ class Rules(ABC):
         super().__init_subclass__()
         for name in HOOKS:
             if isfunction(method := vars(cls).get(name)):
-                setattr(cls, name, blamed(method))
+                setattr(cls, name, reporting_errors(method))
 
     def __init__(self, chosen: Mapping[str, object] | None = None) -> None:
         self.chosen = {plain(name): plain(str(text)) for name, text in (chosen or {}).items()}

@@ -22,7 +22,7 @@ from pi.settings import Settings
 from pi.storage import Store
 
 
-class Marks:
+class RollChecker:
     """An output of the loop. A roll is right if it is the first to match one of the last two throws."""
 
     def __init__(self, film: LiveFilm) -> None:
@@ -51,7 +51,7 @@ def play_live(folder: Path, data: Path, throws: int, pace: float) -> dict[str, A
     cv2.setNumThreads(1)
     sys.setswitchinterval(sys.getswitchinterval() / pace)  # or waits for the GIL would grow with the pace
     film, settings = LiveFilm(folder, throws, pace), Settings()
-    marks = Marks(film)
+    checker = RollChecker(film)
     with ExitStack() as stack:
         store = stack.enter_context(Store.open(data))
         tray, calibrator = assembly.watch_tray(stack, film, settings, store, data, for_scoreboard=True)
@@ -59,14 +59,14 @@ def play_live(folder: Path, data: Path, throws: int, pace: float) -> dict[str, A
         store.start(game)
         loop = Loop(store, game, tray, settings)
         assembly.connect(stack, loop, Panel(), settings, speak=False)
-        loop.add_output(marks)
+        loop.add_output(checker)
         assembly.open_scoreboard(stack, loop, data, LOOPBACK, 0, calibrator)
         start_s = time.process_time()
         loop.run(film)
     return {
-        "delays_ms": marks.delays_ms,
-        "false": marks.false,
-        "questions": marks.questions,
+        "delays_ms": checker.delays_ms,
+        "false": checker.false,
+        "questions": checker.questions,
         "lost_share": max(1 - (film.shown + 1) / (film.seconds * FPS), 0),
         "cpu_share": (time.process_time() - start_s) / film.seconds,
         "peak_mb": peak_mb() - film.own_mb,

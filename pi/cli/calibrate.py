@@ -210,7 +210,7 @@ def _report(profile: RigProfile, folder: Path, as_json: bool) -> None:
 
 
 def _stored(folder: Path, quiet: bool = False) -> Calibration:
-    """What there is to build on. A damaged file is replaced, but a newer dicecam's is not."""
+    """The stored calibration. A damaged file counts as empty, but a newer dicecam's is an error."""
     from calibration import file
 
     try:

@@ -11,7 +11,7 @@ from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import find_rulebooks, json_option, note
 from pi.loop.loop import Loop
-from pi.outputs.lines import Lines
+from pi.outputs.lines import LinePrinter
 from pi.settings import Settings
 from pi.storage import Store
 
@@ -59,7 +59,7 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
         loop: Loop = Loop(store, short_game, tray, settings)
         assembly.connect(stack, loop, panel, settings, speak=False)
         if web:
-            loop.add_output(Lines(as_json))
+            loop.add_output(LinePrinter(as_json))
             port = free_port(settings.port) if port is None else port
             url = assembly.open_scoreboard(stack, loop, None, LOOPBACK, port, calibrator, table)
             note(f"The scoreboard is at {url}  (Ctrl-C ends the demo)")

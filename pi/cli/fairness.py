@@ -11,7 +11,7 @@ from pi.cli.common import SOURCES, console, data_option, json_option, note, prin
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.paths import data_folder, default_data_folder
-from pi.storage import History, StorageError, Store
+from pi.storage import GameHistory, StorageError, Store
 from scoring import new_game
 from scoring.fairness import FEWEST_TO_PASS, Fairness
 from scoring.words import count, dice
@@ -56,7 +56,7 @@ def _stored(data: Path | None, last: int | None) -> Fairness:
         raise StorageError(
             f"There is no folder {data}. Give --data the folder that the games were played with."
         )
-    return History.open(data or default_data_folder()).fairness(last)
+    return GameHistory.open(data or default_data_folder()).fairness(last)
 
 
 def _watched(source: str, hand: int | None, data: Path | None) -> Fairness:

@@ -16,7 +16,7 @@ from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, not
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
-from pi.outputs.lines import Lines
+from pi.outputs.lines import LinePrinter
 from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
@@ -126,7 +126,7 @@ def _play(
     new_game: scoring.Game | None, source_name: str, settings: Settings, data: Path | None, as_json: bool
 ) -> None:
     with ExitStack() as stack:
-        # Whatever can fail comes before the new game is stored, or a slip would bury the one in progress.
+        # Whatever can fail comes before the new game is stored, or a typo would replace the one in play.
         store = stack.enter_context(Store.open(data))
         game = new_game or _stored_game(store, data)
         source, tray = None, Tray()
@@ -147,7 +147,7 @@ def _play(
             assembly.show_game(stack, loop, panel, as_json, lambda: keyboard.line)
         else:
             if interactive:  # the live board would draw over the line that is being typed
-                loop.add_output(Lines(as_json, on_closed=loop.close))
+                loop.add_output(LinePrinter(as_json, on_closed=loop.close))
             else:
                 assembly.show_game(stack, loop, panel, as_json)
             if source is None:

@@ -18,7 +18,7 @@ from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note
 from pi.loop.loop import Loop
-from pi.outputs.lines import Detached, Lines
+from pi.outputs.lines import LinePrinter, ThreadedOutput
 from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import Store
@@ -73,7 +73,7 @@ def command(
 
 
 def _for_this_computer(settings: Settings) -> Settings:
-    """The browser speaks, as a laptop seldom has espeak-ng."""
+    """The settings of --local. Speech is left to the browser, as a laptop seldom has espeak-ng."""
     source = WEBCAM if settings.source == PI_CAMERA and board_model() is None else settings.source
     return replace(settings, source=source, host=LOOPBACK, port=free_port(settings.port), speech=False)
 
@@ -87,7 +87,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     camera_options = settings.camera
 
     def open_camera() -> FrameSource:
-        if not driver_hangs():  # only a new process gets such a camera back, so let systemd start one
+        if not driver_hangs():  # else the watchdog runs out, and systemd's restart frees the camera
             watchdog.camera_answered(time.monotonic())
         return open_source(settings.source, camera_options)
 
@@ -124,7 +124,7 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
     loop: Loop = Loop(store, game, tray, settings)
     assembly.connect(stack, loop, panel, settings, speak=source.live)
     loop.settings.follow(follow_mains)
-    lines = Detached(Lines(as_json))
+    lines = ThreadedOutput(LinePrinter(as_json))
     stack.callback(lines.close)
     loop.add_output(lines)
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from hardware.frames import Frame, FrameSource, Image
+from hardware.frames import Frame, FrameSource
 from pi.doctor.check import Finding, fail, ok, skip, warn
 
 SETTLE_S = 3.0  # for exposure and a focus cycle, and for an idle service to return to its full rate
@@ -16,15 +17,15 @@ FLICKER_SHARE = 0.02  # sensor noise, averaged over a band, stays far below this
 
 
 @dataclass(frozen=True)
-class Sample:
-    """A moment's worth of frames."""
+class FrameSample:
+    """What the checks need from a second or two of frames."""
 
     last: Frame
     times_s: tuple[float, ...]
-    bands: Image  # (frames, BANDS): the brightness of each frame from top to bottom
+    bands: NDArray[np.float32]  # (frames, BANDS): the brightness of each frame from top to bottom
 
 
-def take_sample(source: FrameSource) -> Sample | None:
+def take_sample(source: FrameSource) -> FrameSample | None:
     """Watch for a few seconds by the frames' own times. None if the source ends with no frame to keep."""
     start_s, last, times_s, bands = None, None, [], []
     for frame in source.frames():
@@ -37,10 +38,10 @@ def take_sample(source: FrameSource) -> Sample | None:
             bands.append(cv2.resize(green, (1, BANDS), interpolation=cv2.INTER_AREA).ravel())
         if frame.time_s >= start_s + SAMPLE_S:
             break
-    return Sample(last, tuple(times_s), np.array(bands)) if last else None
+    return FrameSample(last, tuple(times_s), np.array(bands)) if last else None
 
 
-def frame_rate(sample: Sample, wanted_fps: float | None) -> Finding:
+def frame_rate(sample: FrameSample, wanted_fps: float | None) -> Finding:
     span_s = sample.times_s[-1] - sample.times_s[0]
     if span_s <= 0:
         return skip("One frame has no rate.")
@@ -53,7 +54,7 @@ def frame_rate(sample: Sample, wanted_fps: float | None) -> Finding:
     return ok(f"{fps:.0f} frames a second.")
 
 
-def flicker(sample: Sample, mains_hz: int) -> Finding:
+def flicker(sample: FrameSample, mains_hz: int) -> Finding:
     if len(sample.bands) < 5:
         return skip("There are too few frames to tell.")
     # The median leaves out a hand or a die, which changes only some bands some of the time.

@@ -9,8 +9,8 @@ import scoring
 from pi import paths
 from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
-from pi.storage import History, StorageError
-from pi.storage.database import set_aside_files
+from pi.storage import GameHistory, StorageError
+from pi.storage.sqlite_file import set_aside_files
 from scoring.registry import rulebook_problems, use_rulebooks_in
 from scoring.words import listed
 
@@ -75,7 +75,7 @@ def games(folder: Path | None) -> Finding:
 
 
 def _stored_games(folder: Path) -> Finding:
-    history = History.open(folder)
+    history = GameHistory.open(folder)
     try:
         if not history.is_sound():
             return fail(

@@ -15,7 +15,7 @@ def speech(settings: Settings, person: Person | None) -> Finding:
     if not settings.speech:
         return skip("Speech is off in the settings.")
     speaker = Speaker(settings.espeak_voice, settings.words_per_minute, settings.volume)
-    speaker.close()  # it queues no calls
+    speaker.close()  # ends its thread: `try_out` needs none
     if not speaker.available:
         return warn("espeak-ng is missing, so nothing is spoken here.", "Run: sudo apt install espeak-ng")
     card = usb_speaker()

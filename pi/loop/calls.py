@@ -1,6 +1,6 @@
 """The full words for what happens: a player who only listens must be able to follow the game from them."""
 
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from scoring import Game, Roll, Step, words
 from scoring.correction import Correction, fork
 from scoring.message import code_of, joined, msg, plural
@@ -113,7 +113,7 @@ def win(game: Game) -> str:
     return joined([won, msg("Press Continue for a rematch.")])
 
 
-def question(asking: Asking) -> str:
+def question(asking: QuestionView) -> str:
     if not asking.acceptable or asking.kind in _HELD_KINDS or code_of(asking.reason) in _OFFER_CONTINUE:
         return asking.reason
     values = words.listed(die.value for die in asking.dice)

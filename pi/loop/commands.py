@@ -35,12 +35,12 @@ class TakeUp(Command):
 
 
 @dataclass(frozen=True)
-class Stop(Command):
+class PressStop(Command):
     """Bank the turn. While dice are settling it waits, and follows that roll."""
 
 
 @dataclass(frozen=True)
-class Continue(Command):
+class PressContinue(Command):
     """Go on: accept a doubtful roll, arm the next one, step to the next offer, or start a rematch."""
 
 
@@ -73,11 +73,11 @@ class NextPlayersRoll(Command):
     """Someone forgot Stop: bank the turn before a throw, and give it and the rest to the next player."""
 
     move: int | None = None  # its Step.number; by default the throw on show, which may be in question
-    drop_impossible: bool = False  # as for a Mend
+    drop_impossible: bool = False  # as for MendRoll
 
 
 @dataclass(frozen=True)
-class Mend(Command):
+class MendRoll(Command):
     """Correct a misread roll of the current game, and replay the later moves on top."""
 
     move: int  # its Step.number

@@ -14,7 +14,7 @@ from scoring.message import joined, msg
 
 DOUBLE_PRESS_S = 1.5  # no one throws, reads the dice and decides to stop in less
 MENU_DOUBLE_PRESS_S = 0.5
-MENU_PATIENCE_S = 20.0
+MENU_TIMEOUT_S = 20.0
 _CLOSE_THE_MENU = ("start", "roll", "turn", "win", "join", "leave", "rename", "question")
 
 
@@ -50,27 +50,27 @@ class Controls:
             game = self._referee.game
             self._announce(notice(joined([calls.standings(game, MOST_PLAYERS), calls.next_up(game)])))
         elif gesture is Gesture.UNDO:
-            self.obey(commands.Undo(), now_s)
+            self.execute(commands.Undo(), now_s)
         elif gesture is Gesture.STOP and (self._stop_steps() or not self._just_stopped(now_s)):
-            self.obey(commands.Stop(), now_s)
+            self.execute(commands.PressStop(), now_s)
         elif gesture is Gesture.CONTINUE and now_s - self._won_s >= DOUBLE_PRESS_S:
-            self.obey(commands.Continue(), now_s)
+            self.execute(commands.PressContinue(), now_s)
 
-    def obey(self, command: commands.Command, now_s: float) -> None:
+    def execute(self, command: commands.Command, now_s: float) -> None:
         """Every command comes this way, whoever sent it. Raises RefusedError."""
-        if not isinstance(command, commands.Stop):
-            # Only two Stops running are a double press: a program may roll and stop as fast as it likes.
+        if not isinstance(command, commands.PressStop):
+            # Any other command resets the double-press guard, so a program may roll and stop at any speed.
             stopped_s, self._stopped_s = self._stopped_s, -math.inf
             try:
-                self._referee.obey(command)
+                self._referee.execute(command)
             except RefusedError:
                 self._stopped_s = stopped_s
                 raise
         elif self._just_stopped(now_s) and self._referee.stop_would_act:
-            # It would drop the roll that the first waits for, or end the turn of the next player.
+            # A second Stop would drop the roll that the first waits for, or end the next player's turn.
             raise StaleError(msg("Stop was pressed a moment ago, and counts once.", code="double_press"))
         else:
-            self._referee.obey(command)
+            self._referee.execute(command)
             self._stopped_s = now_s
 
     def notice(self, event: Event, now_s: float) -> None:
@@ -86,7 +86,7 @@ class Controls:
             self._close_menu()  # play has gone on without it
 
     def tick(self, now_s: float) -> None:
-        if self._menu and now_s - self._menu_touched_s >= MENU_PATIENCE_S:
+        if self._menu and now_s - self._menu_touched_s >= MENU_TIMEOUT_S:
             self._leave_menu()
 
     def _stop_steps(self) -> bool:
@@ -108,7 +108,7 @@ class Controls:
             self._menu_picked_s = now_s
             if command := menu.pick():
                 self._close_menu()
-                self._referee.obey(command)
+                self._referee.execute(command)
             else:
                 self._offer(menu, now_s, menu.title)
 

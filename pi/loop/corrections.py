@@ -40,7 +40,7 @@ class Corrections:
             self._throws.stop_waiting = False
             self._after_correction(before, "hand-over", same_thrower=not self.game.over)
 
-    def mend(self, command: commands.Mend) -> None:
+    def mend(self, command: commands.MendRoll) -> None:
         before = self.game
         mend = scoring.mend(before, command.move, command.values, passed_on=self._throws.asked is not None)
         self._keeper.mend(mend, command.drop_impossible)
@@ -53,7 +53,7 @@ class Corrections:
         if not same_thrower:
             self._throws.drop_question(before, kind)
             return
-        # It may be the answer: a die read as dead was alive, so one too many was thrown.
+        # The mend may settle the open question: if a die read as dead was alive, the count is now right.
         throw = self._throws.unscored()
         self._throws.ask_again()
         if throw and self._throws.asked is None:
@@ -66,7 +66,7 @@ class Corrections:
             return
         before, game_id, throw = self.game, self._keeper.store.game_id, self._throws.unscored()
         self._keeper.undo(throw)
-        # Someone who had not noticed the change of game threw for the one that is now back.
+        # If Undo went back to the previous game, the throw in question was probably meant for that one.
         thrown_for_this = self._keeper.store.game_id != game_id and throw is not before.throw_to_ask
         self._throws.arrive(throw if thrown_for_this and not self.game.throw_to_ask else None)
 
@@ -74,7 +74,7 @@ class Corrections:
         before, throw = self.game, self._throws.unscored()
         self._keeper.redo()
         if throw is before.throw_to_ask:
-            throw = None  # what is put back had dealt with it
+            throw = None  # the redone correction already answered this question
             self._throws.withdraw_question()
         if self.game.over:
             self._throws.drop_question(before)

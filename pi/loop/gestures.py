@@ -8,8 +8,8 @@ from hardware.panel import ButtonName, Edge
 
 UNDO_HOLD_S = 2.0
 LONG_HOLD_S = 5.0
-TAP_S = 1.0  # around a phone's request, a longer press of Stop is a try at pairing, and never a move
-LATE_S = 15.0  # someone on the way to the tray does not know that the request has run out
+TAP_S = 1.0  # while a phone asks to pair, a longer press of Stop is a try at pairing, and never a move
+LATE_S = 15.0  # that holds this long after the request expires: its owner may still be walking to the tray
 JAMMED_S = 30.0  # a button down this long no longer turns every press of the other into "both"
 
 
@@ -43,7 +43,7 @@ class Gestures:
         return math.ceil(LONG_HOLD_S - (self._now_s - self._asked_s))
 
     def edge(self, edge: Edge) -> list[Gesture]:
-        # A busy loop may hear of a release before it has noticed the hold.
+        # Check for a hold first: a busy loop may get the release before any tick has seen the hold.
         held = self.tick(edge.time_s)
         return held + (self._press(edge) if edge.down else self._release(edge))
 

@@ -22,7 +22,7 @@ from pi.loop.events import Event, notice, refusal
 from pi.loop.gestures import Gesture, Gestures
 from pi.loop.referee import Referee
 from pi.loop.scorekeeper import Scorekeeper
-from pi.loop.snapshot import Output, Pairing, Sight, Snapshot
+from pi.loop.snapshot import CameraView, Output, Pairing, Snapshot
 from pi.loop.tray import Tray
 from pi.settings import Settings
 from pi.storage import Store
@@ -58,7 +58,7 @@ class Loop:
         self._referee = Referee(self._keeper, tray, self._announce, settings.confirm)
         self._controls = Controls(self._referee, self._announce, {settings.game: settings.rules})
         self._buttons = Gestures(self._phone_asks)
-        self._recorded_buttons = Gestures()  # they keep the time of their film
+        self._recorded_buttons = Gestures()  # presses in a recording, timed by its frames
         self._queue: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._edges: deque[Edge] = deque()
         self._outputs: list[Output] = []
@@ -71,7 +71,7 @@ class Loop:
         self._active_s: float | None = None  # on the frames' clock; None means "just now"
 
     @property
-    def sight(self) -> Sight | None:
+    def sight(self) -> CameraView | None:
         return self._tray.sight
 
     def add_output(self, output: Output) -> None:
@@ -80,12 +80,12 @@ class Loop:
     def submit(self, command: Command) -> Future[Snapshot]:
         """The future gives the state after the command, or raises RefusedError."""
 
-        def obey() -> Snapshot:
-            self._controls.obey(command, self._now_s())
+        def execute() -> Snapshot:
+            self._controls.execute(command, self._now_s())
             self._publish()
             return self.snapshot
 
-        return self.run_soon(obey)
+        return self.run_soon(execute)
 
     def run_soon(self, work: Callable[[], T]) -> Future[T]:
         """Call `work` in the loop's thread, between two frames."""
@@ -218,7 +218,7 @@ class Loop:
     def _tick(self) -> None:
         wall_s = time.monotonic()
         self.watchdog.loop_turned(wall_s)
-        if not self._edges:  # or a release that waits behind a slow reading would pass for a hold
+        if not self._edges:  # a release may be queued behind slow work, and a tap would count as a hold
             self._act(self._buttons.tick(wall_s))
         self._controls.tick(self._now_s())
         self.store.retry()

@@ -18,22 +18,22 @@ MOST_PLAYERS = 8
 FIRST_GAMES = ("drop-dead", "fifty")
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     label: str
-    picked: "Callable[[], Command | Page] | Command"
-    more: "Callable[[], Page] | None" = None  # where a tap of both buttons leads from here
+    picked: "Callable[[], Command | MenuPage] | Command"
+    more: "Callable[[], MenuPage] | None" = None  # where a tap of both buttons leads from here
 
 
-class Page(NamedTuple):
+class MenuPage(NamedTuple):
     title: str
-    entries: list[Entry]
+    entries: list[MenuEntry]
     place: int = 0  # of the entry on offer
 
 
 class Menu:
     """First the game, then the number of players. Everything else is behind a tap of both buttons.
 
-    Recordings hold presses, not choices, so an entry added to these two pages would change their replay.
+    Add no entry to those two pages: recordings store button presses, so old ones would pick other entries.
     """
 
     def __init__(
@@ -72,46 +72,48 @@ class Menu:
             self._page = more()
         return more is not None
 
-    def _games(self) -> Page:
+    def _games(self) -> MenuPage:
         current = self._current.rules.name
         games = _first_games() if current in _first_games() else games_for_menus()
-        entries = [Entry(rules.title, partial(self._players, rules), self._more) for rules in games.values()]
-        return Page(msg("New game."), entries, list(games).index(current))
+        entries = [
+            MenuEntry(rules.title, partial(self._players, rules), self._more) for rules in games.values()
+        ]
+        return MenuPage(msg("New game."), entries, list(games).index(current))
 
-    def _more(self) -> Page:
+    def _more(self) -> MenuPage:
         others = [rules for name, rules in games_for_menus().items() if name not in _first_games()]
-        games = [Entry(rules.title, partial(self._players, rules)) for rules in others]
-        return Page(msg("More."), self._people() + games)
+        games = [MenuEntry(rules.title, partial(self._players, rules)) for rules in others]
+        return MenuPage(msg("More."), self._people() + games)
 
-    def _people(self) -> list[Entry]:
+    def _people(self) -> list[MenuEntry]:
         game = self._current
         if not (game.players and game.length and game.played) or game.over:
             return []
         name = game.players[game.state.seat]
         entries = [
-            Entry(msg("Skip {name}", name=name), Play(scoring.Skip())),
-            Entry(msg("Add a player"), Play(scoring.Join(next(_spare_names(game.players))))),
-            Entry(msg("Finish the game"), Play(scoring.Finish())),
+            MenuEntry(msg("Skip {name}", name=name), Play(scoring.Skip())),
+            MenuEntry(msg("Add a player"), Play(scoring.Join(next(_spare_names(game.players))))),
+            MenuEntry(msg("Finish the game"), Play(scoring.Finish())),
         ]
         if len(game.present) > 1:
-            entries.append(Entry(msg("{name} leaves", name=name), Play(scoring.Leave(name))))
+            entries.append(MenuEntry(msg("{name} leaves", name=name), Play(scoring.Leave(name))))
         gone = [name for name in game.players if name not in game.present]
-        entries += [Entry(msg("{name} comes back", name=name), Play(scoring.Join(name))) for name in gone]
+        entries += [MenuEntry(msg("{name} comes back", name=name), Play(scoring.Join(name))) for name in gone]
         return entries
 
-    def _players(self, rules: type[Rules]) -> Page | Command:
+    def _players(self, rules: type[Rules]) -> MenuPage | Command:
         if not rules.has_players:
             return self._new_game(rules, 0)
         games = [self._new_game(rules, n) for n in range(1, max(MOST_PLAYERS, len(self._names)) + 1)]
         entries = [
-            Entry(
+            MenuEntry(
                 plural("{n} player", "{n} players", len(game.players)),
                 game,
                 partial(self._length, rules, game) if rules.short_game else None,
             )
             for game in games
         ]
-        return Page(msg("How many?"), entries, max(0, len(self._names) - 1))
+        return MenuPage(msg("How many?"), entries, max(0, len(self._names) - 1))
 
     def _new_game(self, rules: type[Rules], players: int) -> NewGame:
         current, names = self._current, self._names[:players]
@@ -121,17 +123,17 @@ class Menu:
         names += tuple(next(spare) for _ in range(players - len(names)))
         return NewGame(rules.name, names, chosen, current.first)
 
-    def _length(self, rules: type[Rules], game: NewGame) -> Page:
+    def _length(self, rules: type[Rules], game: NewGame) -> MenuPage:
         short, usual = rules.short_game, self._house_rules.get(rules.name, {})
         full = dict(game.rules)
         if was_short := short.items() <= full.items():
             full = {name: value for name, value in full.items() if name not in short}
             full |= {name: value for name, value in usual.items() if name in short}
         entries = [
-            Entry(msg("Full game"), replace(game, rules=full)),
-            Entry(msg("Short game"), replace(game, rules={**full, **short})),
+            MenuEntry(msg("Full game"), replace(game, rules=full)),
+            MenuEntry(msg("Short game"), replace(game, rules={**full, **short})),
         ]
-        return Page(msg("How long?"), entries, was_short)
+        return MenuPage(msg("How long?"), entries, was_short)
 
 
 def _first_games() -> dict[str, type[Rules]]:

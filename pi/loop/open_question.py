@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from pi.language.questions import worded
 from pi.loop.holding import could_be_roll
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from pi.loop.tray import Tray
 from pi.storage import Store
 from scoring import Game, Roll, Stop, words
@@ -34,7 +34,7 @@ class OpenQuestion(ABC):
         """Note the typed values of these dice, and return the name of their picture."""
 
     @abstractmethod
-    def _asking(self, game: Game) -> Asking: ...
+    def _asking(self, game: Game) -> QuestionView: ...
 
     def is_next_players(self, game: Game) -> bool:
         """Whether these are just what the next player would throw after a forgotten Stop."""
@@ -67,7 +67,7 @@ class OpenQuestion(ABC):
             due=ended.dice,
         )
 
-    def asking(self, game: Game) -> Asking:
+    def asking(self, game: Game) -> QuestionView:
         asking = self._asking(game)
         if self.is_next_players(game):
             hint = msg("If it is {name}'s roll, press Stop.", name=game.apply(Stop()).player)
@@ -108,9 +108,9 @@ class TrayQuestion(OpenQuestion):
     def answered(self, tray: Tray, values: tuple[int, ...]) -> str | None:
         return tray.answered(self.about, values)
 
-    def _asking(self, game: Game) -> Asking:
+    def _asking(self, game: Game) -> QuestionView:
         about = self.about
-        return Asking(about.kind.value, worded(about), about.acceptable, about.dice, about.image)
+        return QuestionView(about.kind.value, worded(about), about.acceptable, about.dice, about.image)
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class HeldThrow(OpenQuestion):
             return len(self.values) == game.dice_after_stop
         return super().is_next_players(game)
 
-    def _asking(self, game: Game) -> Asking:
+    def _asking(self, game: Game) -> QuestionView:
         roll, fits = str(self.throw.roll), could_be_roll(game, len(self.values))
         if not (fits or game.counts):
             reason = msg(
@@ -175,7 +175,9 @@ class HeldThrow(OpenQuestion):
             reason = msg(
                 "That throw was read as {roll}. If that is right, press Continue.", code="restored", roll=roll
             )
-        return Asking("unconfirmed" if self.unconfirmed else "restored", reason, fits, self.dice, self.image)
+        return QuestionView(
+            "unconfirmed" if self.unconfirmed else "restored", reason, fits, self.dice, self.image
+        )
 
 
 @dataclass(frozen=True)
@@ -187,12 +189,14 @@ class WhichKept(HeldThrow):
     def stepped(self) -> "WhichKept":
         return replace(self, keeps=(*self.keeps[1:], self.keeps[0]))
 
-    def _asking(self, game: Game) -> Asking:
+    def _asking(self, game: Game) -> QuestionView:
         asked = msg(
             "Did you keep {dice}? Press Continue if so.", code="which_kept", dice=words.listed(self.keeps[0])
         )
         other = msg("If not, press Stop.") if self.keeps[1:] else msg("If not, throw again.")
-        return Asking("which_kept", joined([asked, other]), True, self.dice, self.image, keeps=self.keeps)
+        return QuestionView(
+            "which_kept", joined([asked, other]), True, self.dice, self.image, keeps=self.keeps
+        )
 
 
 def _only_count_is_wrong(question: Question) -> bool:

@@ -10,7 +10,7 @@ from pi.loop.corrections import Corrections
 from pi.loop.events import Event
 from pi.loop.open_question import WhichKept
 from pi.loop.scorekeeper import Scorekeeper
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from pi.loop.throws import Throws
 from pi.loop.tray import Tray
 from pi.loop.turns import Turns
@@ -54,7 +54,7 @@ class Referee:
         return self._keeper.game
 
     @property
-    def question(self) -> Asking | None:
+    def question(self) -> QuestionView | None:
         return self._throws.asked.asking(self.game) if self._throws.asked else None
 
     @property
@@ -78,20 +78,20 @@ class Referee:
         self._throws.watching = False
         self._turns.follow_with_stop()
 
-    def obey(self, command: commands.Command) -> None:
+    def execute(self, command: commands.Command) -> None:
         """Carry out a command, or raise RefusedError and change nothing."""
         if command.revision not in (None, self._keeper.revision):
             raise StaleError(msg("The game has just moved on. Look again, and try once more.", code="stale"))
         try:
-            self._obey(command)
+            self._execute(command)
         except scoring.ScoringError as error:
             raise RefusedError(str(error)) from error
 
-    def _obey(self, command: commands.Command) -> None:
+    def _execute(self, command: commands.Command) -> None:
         match command:
-            case commands.Stop():
+            case commands.PressStop():
                 self._turns.ask_to_stop()
-            case commands.Continue():
+            case commands.PressContinue():
                 self._continue()
             case commands.TypedRoll(values=values):
                 self._throws.typed(scoring.Roll(values))
@@ -100,7 +100,7 @@ class Referee:
                 self._turns.play(move)
             case commands.NextPlayersRoll():
                 self._corrections.hand_over(command)
-            case commands.Mend():
+            case commands.MendRoll():
                 self._corrections.mend(command)
             case commands.Undo():
                 self._corrections.undo()
@@ -127,13 +127,13 @@ class Referee:
     def _continue(self) -> None:
         asked = self._throws.asked
         if self.game.over:
-            self._obey(commands.Rematch())
+            self._execute(commands.Rematch())
         elif asked and asked.asking(self.game).acceptable:
             self._throws.accept(asked)
             self._turns.follow_with_stop()
         elif self.game.offers and (asked is None or self._throws.is_next_players_throw()):
             self._turns.step_offer()
-        # Dice of which nothing was said may be new, unless they were only pushed aside to be held.
+        # Continue scores dice that the tracker missed, except in games where they may just be held ones.
         elif asked or self.needs_continue or self.game.table.showing or not self._throws.score_as_they_lie():
             if asked:
                 self._throws.drop_question(self.game)

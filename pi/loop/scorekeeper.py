@@ -32,7 +32,7 @@ class Scorekeeper:
     def open(self, resumed: bool) -> None:
         """Announce the first game, which the store already holds."""
         if not resumed:
-            self.store.forbid_take_back()  # a game named on the command line has nothing before its start
+            self.store.forbid_take_back()  # Undo must not leave a game that was named on the command line
         self._announce_start(resumed)
 
     def start(self, game: Game, in_question: Unscored | None = None) -> None:
@@ -195,6 +195,6 @@ class Scorekeeper:
 
 
 def _describable(game: Game) -> Game:
-    """Raise RulebookError now, or a game that its rulebook can't describe would be stored, and resumed."""
+    """Call the rulebook's display hooks before saving, or a bug in one would recur at every resume."""
     _ = game.counts, game.table, game.offers, game.prompt, game.can_stop, game.sheet(game.state.seat)
     return game

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Asking:
+class QuestionView:
     """A roll that is in doubt."""
 
     kind: str  # "too_many", "too_few", "unclear", "placed", "unconfirmed", ...
@@ -40,7 +40,7 @@ class Snapshot:
     revision: int  # goes up whenever `game`, `question` or `stop_waiting` changes
     game: Game
     game_id: str = ""  # in the journal
-    question: Asking | None = None
+    question: QuestionView | None = None
     stop_waiting: bool = False  # Stop was pressed while dice were settling
     needs_continue: bool = False  # confirm mode: the next roll is not armed yet
     menu: MenuChoice | None = None
@@ -51,7 +51,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True)
-class Sight:
+class CameraView:
     """The newest frame, and the newest reading, which is of an earlier frame while things move."""
 
     image: Image

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hardware.frames import Frame
-    from pi.loop.snapshot import Sight
+    from pi.loop.snapshot import CameraView
     from pi.reports.recorder import FlightRecorder
     from pi.settings import Settings
     from scoring import Roll
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Tray:
-    recorder: FlightRecorder | None = None  # of what a report needs
+    recorder: FlightRecorder | None = None  # keeps the last throws, for `dicecam report`
 
     @property
     def moving(self) -> bool:
@@ -27,7 +27,7 @@ class Tray:
         return False
 
     @property
-    def sight(self) -> Sight | None:
+    def sight(self) -> CameraView | None:
         """The one member that other threads may read."""
         return None
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hardware.frames import Frame
 from pi.loop import pictures
 from pi.loop.reading_thread import ReadingThread
-from pi.loop.snapshot import Sight
+from pi.loop.snapshot import CameraView
 from pi.loop.tray import Tray
 from pi.reports.recorder import FlightRecorder
 from pi.settings import Settings
@@ -58,9 +58,9 @@ class WatchedTray(Tray):
         return self._tracker.settling and not self._paused
 
     @property
-    def sight(self) -> Sight | None:
+    def sight(self) -> CameraView | None:
         frame, read = self._frame, self._tracker.sight
-        return None if frame is None else Sight(frame.image, read[1] if read else None)
+        return None if frame is None else CameraView(frame.image, read[1] if read else None)
 
     def wants(self, time_s: float) -> bool:
         return self._tracker.wants(time_s)

@@ -1,4 +1,4 @@
-"""What the LEDs show in any state, once the flourishes are over."""
+"""What the LEDs show in each state of the game, apart from animations."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -33,7 +33,7 @@ def number_shown(snapshot: Snapshot) -> int:
 
 
 def leds_after_turn(game: Game) -> int | None:
-    """What the player whose turn the last roll ended would like to see before the LEDs move on."""
+    """If the last roll ended a turn, that player's LED count, which stays lit for a moment."""
     step = game.last
     if step is None or step.roll_off or not step.turn_ended:
         return None

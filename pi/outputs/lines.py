@@ -12,10 +12,10 @@ from pi.loop.events import Event
 from pi.loop.snapshot import Output, Snapshot
 
 BACKLOG = 1000
-CLOSING_PATIENCE_S = 2.0
+CLOSING_TIMEOUT_S = 2.0
 
 
-class Lines:
+class LinePrinter:
     def __init__(self, as_json: bool, on_closed: Callable[[], None] = lambda: None) -> None:
         """`on_closed` is called when no one reads standard output any more."""
         self._as_json = as_json
@@ -52,7 +52,7 @@ def as_text(event: Event) -> str:
     return event.call
 
 
-class Detached:
+class ThreadedOutput:
     """Runs an output in a thread of its own, so that a log which no one drains can't hold up the game."""
 
     def __init__(self, output: Output) -> None:
@@ -68,7 +68,7 @@ class Detached:
     def close(self) -> None:
         with suppress(queue.Full):
             self._backlog.put_nowait(None)
-        self._thread.join(CLOSING_PATIENCE_S)
+        self._thread.join(CLOSING_TIMEOUT_S)
 
     def _drain(self) -> None:
         while change := self._backlog.get():

@@ -18,7 +18,7 @@ from pi.web.state import public_state
 HOME_ASSISTANT = "homeassistant"
 KEEPALIVE_S = 20  # also bounds what piles up for a broker that has stopped reading
 LONGEST_RETRY_S = 15
-CLOSING_PATIENCE_S = 1.0
+CLOSING_TIMEOUT_S = 1.0
 SENSORS = {
     "game": ("Game", "value_json.game"),
     "player": ("Player", "value_json.player"),
@@ -64,7 +64,7 @@ class Mqtt:
         # The client's thread may be waiting for a host that never answers.
         stopping = threading.Thread(target=self._client.loop_stop, daemon=True)
         stopping.start()
-        stopping.join(CLOSING_PATIENCE_S)
+        stopping.join(CLOSING_TIMEOUT_S)
 
     def _topic(self, name: str) -> str:
         return f"{self._options.topic}/{name}"

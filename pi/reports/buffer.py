@@ -16,7 +16,7 @@ STORED_BYTES = 8_000_000  # so a report stays under 10 MB
 WAITING_BYTES = 12_500_000  # of keyframes not yet compressed: three at 1536x864
 WAITING_FRAMES = 90  # thumbnails of 83 kB each
 BATCH_FRAMES = 30
-READING_S = 0.4  # after dice rest, the processor belongs to the reader
+READING_S = 0.4  # compression waits this long after dice rest, to leave the CPU to the reader
 ONE_REST_S = 0.25  # dice that rest within this share a keyframe
 KEYFRAME_JPEG = [cv2.IMWRITE_JPEG_QUALITY, 90]
 # The tracker tells skin from shadow by small steps of hue, so colour is kept at full resolution.

@@ -15,17 +15,17 @@ from pi.reports.file import LONGEST_S, Call, Json, Report, Right, StoredFrame
 from scoring.message import msg
 from vision.tracking import Question, Throw
 
-REMEMBERED = 60  # events; their frames go sooner
+REMEMBERED = 60  # events; the buffer drops their frames sooner
 TAIL_S = 1.5
 SETTLED_S = 0.35  # a replay gives an event within this of its time
 
 
 @dataclass(eq=False)
-class _Heard:
+class _RecordedEvent:
     number: int
     time_s: float
     told: Json
-    calibration: Calibration  # as it was then: a mend teaches it, and the fault would be gone
+    calibration: Calibration  # as it was then: a later mend adds a template, which would hide the fault
     accept_placed: bool
     picture: str | None = None
 
@@ -52,14 +52,16 @@ class FlightRecorder:
         self.buffer = FrameBuffer()
         self.accept_placed = accept_placed
         self._calibration = calibration
-        self._heard: deque[_Heard] = deque(maxlen=REMEMBERED)
+        self._heard: deque[_RecordedEvent] = deque(maxlen=REMEMBERED)
         self._calls: deque[Call] = deque(maxlen=10 * REMEMBERED)
         self._count = 0
 
     def heard(self, event: Throw | Question) -> None:
         self._count += 1
         told = event_json(event)
-        self._heard.append(_Heard(self._count, event.time_s, told, self._calibration(), self.accept_placed))
+        self._heard.append(
+            _RecordedEvent(self._count, event.time_s, told, self._calibration(), self.accept_placed)
+        )
 
     def pictured(self, name: str | None) -> None:
         """The latest event has become the roll with this picture."""
@@ -71,7 +73,7 @@ class FlightRecorder:
         self._calls.append(Call(self.buffer.now_s, self._count, name, counts, list(stay)))
 
     def report(self, right: Right, picture: str | None = None, back: int = 1) -> Report:
-        """Of the roll with `picture`, or the event so far `back`. 0 is whatever came after the latest."""
+        """For the roll with `picture`, or the `back`th latest event. 0 is the time since the latest."""
         now_s, frames = self.buffer.now_s, self.buffer.frames()
         heard, calls = list(self._heard), list(self._calls)
         place = len(heard) - back
@@ -101,8 +103,10 @@ class FlightRecorder:
         )
 
 
-def _from_a_keyframe(frames: list[StoredFrame], earlier: list[_Heard], at_s: float) -> list[StoredFrame]:
-    """With the throw before, if it is still kept: the tracker then knows which dice are due."""
+def _from_a_keyframe(
+    frames: list[StoredFrame], earlier: list[_RecordedEvent], at_s: float
+) -> list[StoredFrame]:
+    """Trim to a keyframe, from before the previous throw if possible, so that a replay knows its dice."""
     keyframes = [n for n, frame in enumerate(frames) if frame.whole and frame.time_s < at_s - SETTLED_S]
     starts = keyframes[:1] if len(earlier) < 2 else []
     for heard in earlier[-2:]:

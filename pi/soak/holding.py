@@ -167,7 +167,7 @@ class _Player:
 def _command_for(move: scoring.Move) -> commands.Command:
     if isinstance(move, Roll):
         return commands.TypedRoll(move.values)
-    return commands.Stop() if isinstance(move, Stop) else commands.Play(move)
+    return commands.PressStop() if isinstance(move, Stop) else commands.Play(move)
 
 
 def _position(game: Game) -> object:

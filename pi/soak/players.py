@@ -66,7 +66,7 @@ class Players:
             elif values := wanted[len(shown)]:
                 yield from self._type(values)
             else:
-                yield commands.Stop()
+                yield commands.PressStop()
         return False
 
     def _start_again(self) -> Steps:

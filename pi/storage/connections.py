@@ -6,8 +6,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from pi.storage.data_folder import share_with_group
 from pi.storage.errors import DamagedError
-from pi.storage.folder import share_with_group
 from pi.storage.schema import check_version, is_current, migrate
 from scoring.message import msg
 

@@ -1,8 +1,9 @@
-"""What undo and redo need beyond a game's own moves: the lines of play on the far side of each correction.
+"""Stores a game's corrections: the moves that each replaced, which Undo and Redo need.
 
 One JSON object for a game: `past`, newest first, and `undone`, in the order of redo. A correction has its
-`kind`, its `throw`, and the other line: `keep` moves of this one, then `moves`. In `past`, `at` is the game's
-length just after it. `undone` begins at the first undone correction, and a plain move in it has no `kind`.
+`kind`, its `throw`, and the other version of the game: the first `keep` moves of this one, then `moves`.
+In `past`, `at` is the game's length just after it. `undone` begins at the first undone correction, and a
+plain move in it has no `kind`.
 """
 
 import json
@@ -29,7 +30,7 @@ def write(db: sqlite3.Connection, game_id: int | None, game: Game, stored: Game 
 
 
 def read(db: sqlite3.Connection, game_id: int, game: Game, parse: ParseMove) -> Game:
-    """Give `game`, as its own rows tell it, its corrections. Raises ValueError if they do not fit it."""
+    """Add the stored corrections to `game`, as replayed from its moves. ValueError if they don't fit."""
     row = db.execute("SELECT history FROM corrections WHERE game_id = ?", (game_id,)).fetchone()
     if row is None:
         return game

@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pi.storage import records
+from pi.storage import game_rows
 from pi.storage.connections import DISK_ERRORS, is_damage
 from pi.storage.errors import UnplayableError
-from pi.storage.records import Record
+from pi.storage.game_rows import StoredGame
 from scoring import Act, Keep
 from scoring.views import scorecard_json, step_json
 
@@ -30,11 +30,11 @@ class Unplayable:
     reason: str
 
 
-def read(db: sqlite3.Connection, uid: str) -> Record | Unplayable | None:
+def read(db: sqlite3.Connection, uid: str) -> StoredGame | Unplayable | None:
     """None for a game that has been deleted since the export began."""
     try:
         row = db.execute("SELECT id FROM games WHERE uid = ?", (uid,)).fetchone()
-        return records.read(db, row[0]) if row else None
+        return game_rows.read(db, row[0]) if row else None
     except UnplayableError as error:
         return Unplayable(uid, str(error))
     except DISK_ERRORS as error:
@@ -43,18 +43,20 @@ def read(db: sqlite3.Connection, uid: str) -> Record | Unplayable | None:
         return Unplayable(uid, "A stored game can't be replayed. Its part of the file is damaged.")
 
 
-def as_csv(games: Iterable[Record | Unplayable]) -> Iterator[str]:
+def as_csv(games: Iterable[StoredGame | Unplayable]) -> Iterator[str]:
     """One row for each move, in chunks of one game."""
     yield "\ufeff" + _csv([dict(zip(COLUMNS, COLUMNS, strict=True))])  # Excel needs the mark to read UTF-8
     for game in games:
-        yield _csv(_rows(game) if isinstance(game, Record) else [{"game_id": game.uid, "move": game.reason}])
+        yield _csv(
+            _rows(game) if isinstance(game, StoredGame) else [{"game_id": game.uid, "move": game.reason}]
+        )
 
 
-def as_json(games: Iterable[Record | Unplayable]) -> Iterator[str]:
+def as_json(games: Iterable[StoredGame | Unplayable]) -> Iterator[str]:
     """One document, in chunks of one game."""
     yield f'{{"version": {VERSION}, "games": ['
     for index, game in enumerate(games):
-        if isinstance(game, Record):
+        if isinstance(game, StoredGame):
             card = {"id": game.uid, "started_at": game.started_at, **scorecard_json(game.game)}
         else:
             card = {"id": game.uid, "error": game.reason}
@@ -62,7 +64,7 @@ def as_json(games: Iterable[Record | Unplayable]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def _rows(record: Record) -> Iterator[dict[str, object]]:
+def _rows(record: StoredGame) -> Iterator[dict[str, object]]:
     game = record.game
     rules = " ".join(f"{name}={value}" for name, value in game.rules.chosen.items())
     setup = {"game_id": record.uid, "started_at": record.started_at, "game": game.rules.name, "rules": rules}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from pi.storage.errors import StorageError
-from pi.storage.history import History
+from pi.storage.history import GameHistory
 from scoring.registry import use_rulebooks_in
 
 Format = Literal["csv", "json"]
@@ -43,7 +43,7 @@ def _main(folder: str, form: str) -> None:
     if hasattr(os, "nice"):  # Windows has none
         os.nice(10)
     use_rulebooks_in(Path(folder))
-    history = History.open(Path(folder))
+    history = GameHistory.open(Path(folder))
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
             for text in history.export_csv() if form == "csv" else history.export_json():

@@ -8,9 +8,9 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self
 
-from pi.storage import backup, export, records
-from pi.storage.database import Database, explained
-from pi.storage.records import Record
+from pi.storage import backup, export, game_rows
+from pi.storage.game_rows import StoredGame
+from pi.storage.sqlite_file import SqliteFile, explained
 from scoring import Game, games
 from scoring.fairness import Fairness
 from scoring.message import msg
@@ -53,14 +53,14 @@ _ROLLS = f"""{_ORDERED}
 _UIDS = f"{_ORDERED} SELECT uid FROM ordered WHERE length > 0 ORDER BY position"
 
 
-class History:
-    def __init__(self, database: Database) -> None:
+class GameHistory:
+    def __init__(self, database: SqliteFile) -> None:
         self._database = database
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Read a data folder without taking it from a running game, and without creating anything."""
-        return cls(Database(folder))
+        return cls(SqliteFile(folder))
 
     @property
     def folder(self) -> Path | None:
@@ -75,13 +75,13 @@ class History:
         """Games with at least one move, newest first. `before` is the last id of the previous page."""
         with self._read() as db:
             rows = db.execute(
-                _GAMES, (None if before is None else records.require(db, before), max(0, limit))
+                _GAMES, (None if before is None else game_rows.require(db, before), max(0, limit))
             )
             return [_summary(db, *row) for row in rows]
 
     def game(self, game_id: str) -> Game:
         with self._read() as db:
-            return records.read(db, records.require(db, game_id)).game
+            return game_rows.read(db, game_rows.require(db, game_id)).game
 
     def players(self) -> list[Json]:
         """Everyone remembered, with their figures, the latest to play first."""
@@ -119,7 +119,7 @@ class History:
         with explained(msg("The backup was not written")), self._database.read() as db:
             backup.write(db, path)
 
-    def _records(self) -> Iterator[Record | export.Unplayable]:
+    def _records(self) -> Iterator[StoredGame | export.Unplayable]:
         with self._read() as db:
             uids = [uid for (uid,) in db.execute(_UIDS)]
         # A batch at a time, so that a slow download holds no transaction open.

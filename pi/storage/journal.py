@@ -1,15 +1,15 @@
-"""Keeps the game in hand on disk, and keeps it going when the disk fails."""
+"""Saves the game in play after each change. When the disk fails, play goes on and the save is retried."""
 
 import sqlite3
 import time
 from contextlib import suppress
 from dataclasses import replace
 
-from pi.storage import players, records
+from pi.storage import game_rows, players
 from pi.storage.connections import explain, is_damage
-from pi.storage.database import DISK_ERRORS, Database, explained
 from pi.storage.errors import DamagedError, StorageError, UnplayableError
-from pi.storage.records import Record
+from pi.storage.game_rows import StoredGame
+from pi.storage.sqlite_file import DISK_ERRORS, SqliteFile, explained
 from scoring import Game
 from scoring.message import joined, msg
 from scoring.players import name_key
@@ -20,14 +20,14 @@ RETRY_EVERY_S = 10.0  # a try on a locked or failing disk can hold up the game f
 class Journal:
     """For the thread that owns the game. Once it is open, trouble shows in `warning` and is never raised."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: SqliteFile) -> None:
         self.warning: str | None = None
         self.notices: tuple[str, ...] = ()
         self._database = database
-        self._current: Record | None = None
+        self._current: StoredGame | None = None
         self._left_uid: str | None = None  # the game that `take_back` returns to
         self._stored: Game | None = None  # what the disk holds of the current game, when that is known
-        self._unsaved: dict[str, Record | None] = {}  # oldest first; None is a game to delete
+        self._unsaved: dict[str, StoredGame | None] = {}  # oldest first; None is a game to delete
         self._colours: dict[str, str] = {}
         self._damaged = False
         self._tried_at_s = -RETRY_EVERY_S
@@ -56,10 +56,10 @@ class Journal:
 
     def start(self, game: Game) -> None:
         """Begin a new game. One that never had a move is replaced."""
-        self._meet(game.players)
-        self._switch_to(Record(game), reversible=not game.played)
+        self._assign_colours(game.players)
+        self._switch_to(StoredGame(game), reversible=not game.played)
 
-    def unfinished(self, game_id: str) -> Record:
+    def unfinished(self, game_id: str) -> StoredGame:
         """A game that could be taken up, or StorageError."""
         if game_id == self.game_id:
             raise StorageError(msg("That is the game being played. Go on with it.", code="game_in_hand"))
@@ -70,7 +70,7 @@ class Journal:
             )
         return record
 
-    def take_up(self, record: Record) -> None:
+    def take_up(self, record: StoredGame) -> None:
         """Make a stored game the one in hand."""
         self._switch_to(record, reversible=True)
 
@@ -82,12 +82,12 @@ class Journal:
             # A new name keeps the colour of its seat.
             by_seat = zip(map(name_key, game.players), self.colours(self.game.players).values(), strict=False)
             self._colours = dict(by_seat) | self._colours
-            self._meet(game.players)
+            self._assign_colours(game.players)
         if self._current is None:
             self.start(game)
         elif game.played and not self._current.game.played:
             # A rematch may wait for days, so a game is dated by its first move.
-            self._keep(Record(game, self._current.uid))
+            self._keep(StoredGame(game, self._current.uid))
         else:
             self._keep(replace(self._current, game=game))
 
@@ -101,7 +101,7 @@ class Journal:
         if self._left_uid is None or self._unsaved.get(self._left_uid):
             return self._left_uid is not None
         with suppress(*DISK_ERRORS, StorageError), self._database.read() as db:
-            return records.find(db, self._left_uid) is not None
+            return game_rows.find(db, self._left_uid) is not None
         return False
 
     def take_back(self) -> Game | None:
@@ -130,12 +130,12 @@ class Journal:
             self._flush()
         self._database.close()
 
-    def _meet(self, names: tuple[str, ...]) -> None:
+    def _assign_colours(self, names: tuple[str, ...]) -> None:
         self._colours = {
             name_key(name): colour for name, colour in self.colours(names).items()
         } | self._colours
 
-    def _switch_to(self, record: Record, reversible: bool) -> None:
+    def _switch_to(self, record: StoredGame, reversible: bool) -> None:
         if self._current and self._current.game.played:
             self._left_uid = self._current.uid
         elif self._current:
@@ -145,7 +145,7 @@ class Journal:
         self._stored = None
         self._keep(record)
 
-    def _keep(self, record: Record) -> None:
+    def _keep(self, record: StoredGame) -> None:
         self._current = self._unsaved[record.uid] = record
         self._flush()
 
@@ -157,7 +157,7 @@ class Journal:
             if latest is None:
                 return
             try:
-                self._current = records.read(db, latest)
+                self._current = game_rows.read(db, latest)
             except UnplayableError as error:
                 if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                     raise DamagedError(str(error)) from error
@@ -166,11 +166,11 @@ class Journal:
                 )
         self._stored = self.game
 
-    def _find(self, uid: str) -> Record:
+    def _find(self, uid: str) -> StoredGame:
         if record := self._unsaved.get(uid):
             return record
         with explained(msg("That game can't be read")), self._database.read() as db:
-            return records.read(db, records.require(db, uid))
+            return game_rows.read(db, game_rows.require(db, uid))
 
     def _flush(self) -> None:
         self._tried_at_s = time.monotonic()
@@ -207,11 +207,11 @@ class Journal:
                 if db.execute("SELECT uid, left_uid FROM in_hand").fetchone() != in_hand:
                     db.execute("INSERT OR REPLACE INTO in_hand VALUES (1, ?, ?)", in_hand)
 
-    def _write_record(self, db: sqlite3.Connection, record: Record) -> None:
+    def _write_record(self, db: sqlite3.Connection, record: StoredGame) -> None:
         if (
-            records.find(db, record.uid) is None
+            game_rows.find(db, record.uid) is None
             or self._stored is None
             or self._stored.players != record.game.players
         ):
             players.remember(db, self.colours(record.game.players))
-        records.write(db, record, self._stored if record is self._current else None)
+        game_rows.write(db, record, self._stored if record is self._current else None)

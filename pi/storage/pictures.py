@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from dicecam.atomic import DRAFT_SUFFIX
-from pi.storage.shelves import FolderShelf, MemoryShelf, Shelf
+from pi.storage.picture_files import DiskFiles, MemoryFiles, PictureFiles
 
 VERSION = 1
 DISK_BUDGET_BYTES = 200 * 2**20
@@ -23,7 +23,7 @@ _JPEG, _NOTES, _KEEP = ".jpg", ".json", ".keep"
 
 
 @dataclass
-class _Entry:
+class _PictureInfo:
     size_bytes: int = 0
     keep: bool = False
 
@@ -31,18 +31,18 @@ class _Entry:
 class Pictures:
     """Safe from any thread. A picture that can't be stored or read is simply absent."""
 
-    def __init__(self, shelf: Shelf, budget_bytes: int) -> None:
-        self._shelf = shelf
+    def __init__(self, files: PictureFiles, budget_bytes: int) -> None:
+        self._files = files
         self._budget_bytes = budget_bytes
         self._mutex = threading.Lock()
-        self._known: dict[str, _Entry] | None = None  # oldest first; listed when first needed
+        self._known: dict[str, _PictureInfo] | None = None  # oldest first; listed when first needed
         self._unsaved: Callable[[], None] | None = None
 
     @classmethod
     def open(cls, data_folder: Path | None) -> Self:
         if data_folder is None:
-            return cls(MemoryShelf(), MEMORY_BUDGET_BYTES)
-        return cls(FolderShelf(data_folder / "pictures"), DISK_BUDGET_BYTES)
+            return cls(MemoryFiles(), MEMORY_BUDGET_BYTES)
+        return cls(DiskFiles(data_folder / "pictures"), DISK_BUDGET_BYTES)
 
     def save(
         self, game_id: str, jpeg: bytes, questioned: bool = False, notes: Mapping[str, Any] | None = None
@@ -99,35 +99,35 @@ class Pictures:
         self.flush()
         with self._mutex:
             self._known = None
-            for file in self._shelf.sizes():
+            for file in self._files.sizes():
                 if (match := _NAME.match(file)) and match["game"] in doomed:
-                    self._shelf.remove(file)
+                    self._files.remove(file)
 
     def _get(self, name: str | None, suffix: str) -> bytes:
         self.flush()
         with suppress(OSError):
             if name and _NAME.fullmatch(name):
-                return self._shelf.get(name + suffix)
+                return self._files.get(name + suffix)
         return b""
 
     def _put(self, name: str, game_id: str, jpeg: bytes, noted: bytes, questioned: bool) -> None:
         size = len(jpeg) + len(noted)
         if jpeg and size <= self._budget_bytes:
             self._make_room(game_id, size)
-            self._shelf.put(name + _JPEG, jpeg)
-            self._entries()[name] = _Entry(size)
-            self._shelf.put(name + _NOTES, noted)
+            self._files.put(name + _JPEG, jpeg)
+            self._entries()[name] = _PictureInfo(size)
+            self._files.put(name + _NOTES, noted)
             if questioned:
                 self._keep(name)
 
-    def _entries(self) -> dict[str, _Entry]:
+    def _entries(self) -> dict[str, _PictureInfo]:
         if self._known is None:
-            known: dict[str, _Entry] = {}
-            for file, size in sorted(self._shelf.sizes().items()):
+            known: dict[str, _PictureInfo] = {}
+            for file, size in sorted(self._files.sizes().items()):
                 if (match := _NAME.match(file)) and file.endswith(DRAFT_SUFFIX):
-                    self._shelf.remove(file)  # left by a pulled plug
+                    self._files.remove(file)  # left by a pulled plug
                 elif match:
-                    entry = known.setdefault(match[0], _Entry())
+                    entry = known.setdefault(match[0], _PictureInfo())
                     entry.size_bytes += size
                     entry.keep |= file.endswith(_KEEP)
             self._known = known
@@ -136,7 +136,7 @@ class Pictures:
     def _keep(self, name: str) -> None:
         if entry := self._entries().get(name):
             entry.keep = True
-            self._shelf.put(name + _KEEP, b"")
+            self._files.put(name + _KEEP, b"")
 
     def _make_room(self, game_id: str, size_bytes: int) -> None:
         entries = self._entries()
@@ -148,5 +148,5 @@ class Pictures:
 
     def _remove(self, name: str) -> int:
         for suffix in (_JPEG, _NOTES, _KEEP):
-            self._shelf.remove(name + suffix)
+            self._files.remove(name + suffix)
         return self._entries().pop(name).size_bytes

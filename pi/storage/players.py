@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from pi.storage import naming
+from pi.storage import player_names
 from scoring.players import is_stand_in, name_key, stand_in
 
 # Light, for the scoreboard's dark page, which gives each of them an animal.
@@ -48,7 +48,7 @@ def remember(db: sqlite3.Connection, colours: Mapping[str, str]) -> None:
     )
 
 
-def meet(db: sqlite3.Connection, names: Sequence[str]) -> None:
+def assign_colours(db: sqlite3.Connection, names: Sequence[str]) -> None:
     """Give a colour to each of `names` who has none yet."""
     known = read_colours(db)
     remember(db, colours_for([name for name in names if player_key(name) not in known], known))
@@ -62,8 +62,8 @@ def erase(db: sqlite3.Connection, key: str, game_in_hand: str) -> list[str] | No
     seated = {game_id for (game_id,) in db.execute("SELECT game_id FROM seats WHERE player = ?", (key,))}
     known = db.execute("DELETE FROM players WHERE key = ?", (key,)).rowcount
     uids = []
-    for game_id in seated | naming.games_with_player_moves(db):
-        names = naming.names_in(db, game_id)
+    for game_id in seated | player_names.games_with_player_moves(db):
+        names = player_names.names_in(db, game_id)
         if key not in map(player_key, names):
             continue
         (uid,) = db.execute("SELECT uid FROM games WHERE id = ?", (game_id,)).fetchone()
@@ -80,7 +80,7 @@ def erase(db: sqlite3.Connection, key: str, game_in_hand: str) -> list[str] | No
 
 def replace_name(db: sqlite3.Connection, game_id: int, key: str, name: str) -> None:
     """In one game, give `name` to the player whose name has this key."""
-    naming.rename(db, game_id, lambda old: name if name_key(old) == key else old)
+    player_names.rename(db, game_id, lambda old: name if name_key(old) == key else old)
     db.execute(
         "UPDATE seats SET player = ? WHERE game_id = ? AND name = ?", (player_key(name), game_id, name)
     )

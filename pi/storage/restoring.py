@@ -1,4 +1,4 @@
-"""Merges a backup in. No game is ever removed, and whatever changes in one, Undo could take back."""
+"""Merges a backup in. No game is removed, and a stored one is only ever extended by later moves."""
 
 import sqlite3
 import threading
@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pi.storage import naming, players, records, salvage
+from pi.storage import game_rows, player_names, players, salvage
 from pi.storage.backup import MAX_BACKUP_BYTES
 from pi.storage.connections import DISK_ERRORS, is_damage, open_reader
-from pi.storage.database import Database
 from pi.storage.errors import BadBackupError, NewerVersionError, UnplayableError
-from pi.storage.records import Record
+from pi.storage.game_rows import StoredGame
+from pi.storage.sqlite_file import SqliteFile
 from scoring import BadSetup, Game, IllegalMove, words
 from scoring.message import joined, msg, plural
 from scoring.moves import PlayerMove, verb_of
@@ -29,7 +29,7 @@ UNREADABLE = msg(
 
 
 @dataclass
-class Report:
+class MergeReport:
     restored: int = 0  # added, or changed in any way
     unreadable: int = 0
     updated: list[str] = field(default_factory=list)  # a sentence for each game
@@ -79,18 +79,18 @@ class Report:
 
 
 def merge(
-    path: Path, database: Database, game_in_hand: Callable[[], str], cancelled: threading.Event
-) -> Report:
+    path: Path, database: SqliteFile, game_in_hand: Callable[[], str], cancelled: threading.Event
+) -> MergeReport:
     """Each game is a transaction of its own, so a move waits for one at most, and stopping early is safe."""
     with _opened(path) as (source, lost):
-        report = Report(unreadable=lost)
+        report = MergeReport(unreadable=lost)
         with database.write() as db:
             _merge_players(source, db)
         for (game_id,) in source.execute("SELECT id FROM games WHERE length > 0 ORDER BY id DESC").fetchall():
             if cancelled.is_set():
                 break
             try:
-                theirs = records.read(source, game_id)
+                theirs = game_rows.read(source, game_id)
             except (UnplayableError, *DISK_ERRORS):
                 report.unreadable += 1
                 continue
@@ -141,12 +141,12 @@ def _merge_players(source: sqlite3.Connection, db: sqlite3.Connection) -> None:
                 players.remember(db, {check_name(name): colour})
 
 
-def _merge_game(db: sqlite3.Connection, theirs: Record, in_hand: bool, report: Report) -> None:
-    game_id = records.find(db, theirs.uid)
+def _merge_game(db: sqlite3.Connection, theirs: StoredGame, in_hand: bool, report: MergeReport) -> None:
+    game_id = game_rows.find(db, theirs.uid)
     ours = None
     if game_id is not None:
         with suppress(UnplayableError):
-            ours = records.read(db, game_id)
+            ours = game_rows.read(db, game_id)
     names: dict[str, str] = {}
     if ours is None:
         merged = theirs
@@ -158,17 +158,17 @@ def _merge_game(db: sqlite3.Connection, theirs: Record, in_hand: bool, report: R
     if merged is not ours:
         # Below every id in use: those above zero give the order in which games were played here.
         lowest = db.execute("SELECT min(id) FROM games").fetchone()[0] or 0
-        records.write(db, merged, new_id=min(lowest, 0) - 1)
+        game_rows.write(db, merged, new_id=min(lowest, 0) - 1)
     if merged is not ours or names:
-        game_id = records.require(db, theirs.uid)
+        game_id = game_rows.require(db, theirs.uid)
         for stand_in, name in names.items():
-            if name_key(name) not in map(name_key, naming.names_in(db, game_id)):
+            if name_key(name) not in map(name_key, player_names.names_in(db, game_id)):
                 players.replace_name(db, game_id, name_key(stand_in), name)
-        players.meet(db, [names.get(name, name) for name in merged.game.players])
+        players.assign_colours(db, [names.get(name, name) for name in merged.game.players])
         report.restored += 1
 
 
-def _fuller(ours: Record, theirs: Record, in_hand: bool, report: Report) -> Record:
+def _fuller(ours: StoredGame, theirs: StoredGame, in_hand: bool, report: MergeReport) -> StoredGame:
     """Of two copies of a game, the one to keep."""
     here, there = ours.game, theirs.game
     same_setup = _same_setup(here, there)
@@ -209,7 +209,7 @@ def _deleted_names(kept: Game, other: Game) -> dict[str, str]:
 
 
 def _goes_on_from(later: Game, earlier: Game) -> bool:
-    """Whether Undo leads from `later` back to `earlier`, unless `earlier` got there by that very Undo."""
+    """Whether `later` is `earlier` with more moves, other than moves that `earlier` has undone."""
     return _reaches(later, earlier, Game.undo) and not _reaches(earlier, later, Game.redo)
 
 
@@ -233,7 +233,7 @@ def _moves(game: Game) -> list[str]:
     ]
 
 
-def _named(record: Record) -> str:
+def _named(record: StoredGame) -> str:
     day = datetime.fromisoformat(record.started_at).astimezone()
     return msg("{game} of {day},", game=record.game.rules.title, day=day.strftime("%Y-%m-%d %H:%M"))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pi.storage import players, records
+from pi.storage import game_rows, players
 from pi.storage.connections import DISK_ERRORS, beside, is_damage
 from pi.storage.errors import DamagedError, UnplayableError
 from pi.storage.schema import APPLICATION_ID, MIGRATIONS, check_version, migrate
@@ -43,7 +43,7 @@ _ROOT_PAGES = 5  # after the first page, one for each table and index
 @dataclass(frozen=True)
 class Salvage:
     saved: int
-    lost: int  # at least: a game may have left no trace
+    lost: int  # a lower bound: a game may have left no trace
 
     def describe(self) -> str:
         if not self.saved:
@@ -68,7 +68,7 @@ def is_sound(db: sqlite3.Connection) -> bool:
 
 
 def has_view(db: sqlite3.Connection) -> bool:
-    """We make none, and one in place of a table could compute for ever."""
+    """dicecam creates no SQL views, and one in a foreign file could make a query run for ever."""
     return db.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone() is not None
 
 
@@ -91,7 +91,7 @@ def copy_readable(damaged: Path, target: Path) -> Salvage:
                 names = db.execute(
                     "SELECT DISTINCT name FROM seats WHERE player NOT IN (SELECT key FROM players)"
                 )
-                players.meet(db, [name for (name,) in names if isinstance(name, str)])
+                players.assign_colours(db, [name for (name,) in names if isinstance(name, str)])
             kept, with_moves = db.execute("SELECT count(*), total(length > 0) FROM games").fetchone()
         return Salvage(int(with_moves), len(seen) - kept)
     except BaseException:
@@ -161,7 +161,7 @@ def _copy_rows(source: sqlite3.Connection, db: sqlite3.Connection, file: Path) -
         for (game_id,) in _until_damage(source, f"{query} {direction}")
         if isinstance(game_id, int) and abs(game_id) < _MAX_ID
     }
-    # A lookup goes round the damage at which a scan stops, so each id between the known ones is tried.
+    # A scan stops at the first damaged page and a lookup by key does not, so every id in the range is tried.
     for game_id in range(min(seen, default=0) - 1, max(seen, default=0) + 2):
         for table, key in _GAME_TABLES.items():
             _insert(db, table, _until_damage(source, f"SELECT * FROM {table} WHERE {key} = ?", game_id))
@@ -213,10 +213,10 @@ def _drop_broken_games(db: sqlite3.Connection, seen: set[int], doubtful: set[int
 
 def _replays_to_its_scores(db: sqlite3.Connection, game_id: int) -> bool:
     with suppress(UnplayableError), _skipping_damage():
-        record = records.read(db, game_id)
+        record = game_rows.read(db, game_id)
         stored = db.execute("SELECT score FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))
         if tuple(score for (score,) in stored) == record.game.state.scores:
-            records.write(db, record)
+            game_rows.write(db, record)
             return True
     return False
 

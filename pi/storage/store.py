@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from pi.storage import players, records, restoring
-from pi.storage.database import Database, explained, keep_report, report_of, set_aside_files
+from pi.storage import game_rows, players, restoring
+from pi.storage.data_folder import check_folder
 from pi.storage.errors import BadBackupError, NotFoundError, StorageError
-from pi.storage.folder import check_folder
-from pi.storage.history import History
+from pi.storage.history import GameHistory
 from pi.storage.journal import Journal
 from pi.storage.pictures import Pictures
+from pi.storage.sqlite_file import SqliteFile, explained, keep_report, report_of, set_aside_files
 from scoring import Game, new_game
 from scoring.message import joined, msg, plural
 from scoring.players import check_name, name_key, still_here
@@ -21,9 +21,9 @@ from scoring.words import count, quoted
 class Store(Journal):
     """The journal, with the pictures and the changes to past games. Those raise StorageError on failure."""
 
-    def __init__(self, database: Database, pictures: Pictures) -> None:
+    def __init__(self, database: SqliteFile, pictures: Pictures) -> None:
         super().__init__(database)
-        self.history = History(database)
+        self.history = GameHistory(database)
         self.pictures = pictures
 
     @classmethod
@@ -32,7 +32,7 @@ class Store(Journal):
         if folder:
             with explained(f"{folder} can't hold games"):
                 check_folder(folder)
-        database = Database(folder)
+        database = SqliteFile(folder)
         try:
             return cls(database, Pictures.open(folder))
         except BaseException:
@@ -53,24 +53,24 @@ class Store(Journal):
         old = self.game
         super().save(game)
         if old:
-            self.pictures.keep(records.corrected_pictures(old, game))
+            self.pictures.keep(game_rows.corrected_pictures(old, game))
 
     def amend(self, game_id: str, game: Game) -> None:
         """Store a mended past game."""
         self._refuse_game_in_hand(game_id, msg("Mend it on the scoreboard."))
         with explained(msg("The mend was not saved")), self._database.write() as db:
-            old = records.read(db, records.require(db, game_id))
+            old = game_rows.read(db, game_rows.require(db, game_id))
             if old.game.lineup != game.lineup or not _names(game) <= _names(old.game):
                 raise StorageError(
                     msg("That game has changed since it was opened. Open it again.", code="stale")
                 )
-            records.write(db, replace(old, game=game))
-        self.pictures.keep(records.corrected_pictures(old.game, game))
+            game_rows.write(db, replace(old, game=game))
+        self.pictures.keep(game_rows.corrected_pictures(old.game, game))
 
     def delete_game(self, game_id: str) -> None:
         self._refuse_game_in_hand(game_id, msg("Start another game first."))
         with explained(msg("The game was not deleted")), self._database.write() as db:
-            db.execute("DELETE FROM games WHERE id = ?", (records.require(db, game_id),))
+            db.execute("DELETE FROM games WHERE id = ?", (game_rows.require(db, game_id),))
             self.pictures.delete_games([game_id])
 
     def forget_player(self, name: str) -> None:
@@ -91,13 +91,13 @@ class Store(Journal):
                     )
                 )
             self.pictures.delete_games(uids)
-            game_id = records.find(db, self.game_id) if self.game_id in uids else None
-            current = None if game_id is None else records.read(db, game_id)
+            game_id = game_rows.find(db, self.game_id) if self.game_id in uids else None
+            current = None if game_id is None else game_rows.read(db, game_id)
         self._colours = {other: colour for other, colour in self._colours.items() if other != key}
         if current:
             self._current, self._stored = current, current.game
             if not current.game.played:
-                self.start(current.game.rematch())  # it had not begun, so it needs no stand-in
+                self.start(current.game.rematch())  # no move was made, so restart it without them
         elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
             game, self._current = self.game, None
             self.start(new_game(game.rules.name, still_here(()), game.rules.chosen, game.first))
@@ -124,7 +124,7 @@ class Store(Journal):
             )
         return report.restored
 
-    def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.Report:
+    def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.MergeReport:
         """Merge a backup in, and say what became of its games."""
         try:
             with explained(msg("The backup was not restored")):

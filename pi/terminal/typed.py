@@ -18,8 +18,8 @@ from scoring.typed import plain, with_plain_commas, without_marks
 
 LONGEST_LINE = 200
 WORDS: dict[str, commands.Command] = {
-    "stop": commands.Stop(),
-    "continue": commands.Continue(),
+    "stop": commands.PressStop(),
+    "continue": commands.PressContinue(),
     "undo": commands.Undo(),
     "redo": commands.Redo(),
     "next": commands.NextPlayersRoll(),

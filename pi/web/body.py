@@ -17,7 +17,7 @@ def bad_request(reason: str) -> web.HTTPBadRequest:
     return web.HTTPBadRequest(text=reason)
 
 
-class Body:
+class RequestBody:
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields = fields
 
@@ -40,7 +40,7 @@ class Body:
         return tuple(values)
 
 
-async def read_body(request: web.Request, known: Collection[str]) -> Body:
+async def read_body(request: web.Request, known: Collection[str]) -> RequestBody:
     """A misspelt field is refused: silently ignoring "revison" would let a move through twice."""
     try:
         raw = await asyncio.wait_for(request.read(), limits.SILENCE_S)
@@ -57,4 +57,4 @@ async def read_body(request: web.Request, known: Collection[str]) -> Body:
         raise bad_request("The body must be a JSON object.")
     if unknown := sorted(fields.keys() - set(known)):
         raise bad_request(f"{unknown[0][:40]!r} is not a field here. Use: {', '.join(known) or 'none'}.")
-    return Body(fields)
+    return RequestBody(fields)

@@ -22,7 +22,7 @@ from pi.web.devices import Devices
 from pi.web.pairing import PairingCode, StopHold
 from pi.web.state import Json, page_state, public_state
 from pi.web.storage_work import StorageWork
-from pi.web.stream import Stream, message
+from pi.web.stream import EventStream, message
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
@@ -60,9 +60,9 @@ class Context:
         self.devices = Devices(data)
         self.code = PairingCode(data)
         self.hold = StopHold()
-        self.pages = Stream()
-        self.programs = Stream()
-        # Not the loop's, which may be newer: a new viewer must not see a state and then an older one.
+        self.pages = EventStream()
+        self.programs = EventStream()
+        # The last snapshot sent. The loop's may be newer, and a new viewer would then see time go back.
         self._shown = loop.snapshot
         self.storage = StorageWork(loop)
         self.export_slots = asyncio.Semaphore(limits.EXPORTS)
@@ -81,13 +81,13 @@ class Context:
             for code in codes:
                 self.pages.send(self._change(state, events, language(code)), code)
 
-    def beat(self) -> None:
+    def send_heartbeat(self) -> None:
         """Show that dicecam is alive. Pages get their state, in case teaching has timed out meanwhile."""
         self.redraw()
         self.programs.send(message("ping", {"event": "ping"}))
 
-    def for_page(self, read: Language) -> bytes:
-        return self._change(self._page_state(), (), read)
+    def for_page(self, lang: Language) -> bytes:
+        return self._change(self._page_state(), (), lang)
 
     def _page_state(self) -> Json:
         state = page_state(self._shown, self.loop.store.colours(self._shown.game.players))
@@ -98,17 +98,17 @@ class Context:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         return state
 
-    def _change(self, state: Json, events: Sequence[Event], read: Language) -> bytes:
+    def _change(self, state: Json, events: Sequence[Event], lang: Language) -> bytes:
         game = self._shown.game
-        faults = {part: fault_words(part, reason, read) for part, reason in self._shown.faults.items()}
+        faults = {part: fault_words(part, reason, lang) for part, reason in self._shown.faults.items()}
         change = {
             "state": {**state, "faults": faults},
-            "events": [{"event": event.kind, "call": call_of(event, read)} for event in events],
+            "events": [{"event": event.kind, "call": call_of(event, lang)} for event in events],
             "spoken": spoken(
-                events, game, self.loop.store.colours(game.players), self.loop.settings.now, read
+                events, game, self.loop.store.colours(game.players), self.loop.settings.now, lang
             ),
         }
-        return message("change", read.translate_all(change))
+        return message("change", lang.translate_all(change))
 
     def for_program(self, events: Sequence[Event] = ()) -> bytes:
         told = (message(event.kind, event.as_json()) for event in events)
@@ -120,7 +120,7 @@ class Context:
     async def in_loop(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.loop.run_soon(work))
 
-    async def in_archive(self, work: Callable[[], T]) -> T:
+    async def query_storage(self, work: Callable[[], T]) -> T:
         return await self.storage.query(work)
 
     def close(self) -> None:

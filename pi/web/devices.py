@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Device:
-    id: str  # names it in lists, and grants nothing
+    id: str  # for lists and revoking; it is no secret
     name: str
     paired_at: float
 

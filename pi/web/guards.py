@@ -33,7 +33,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-# aiohttp's exceptions keep only the bytes of their text.
+# aiohttp's exceptions turn a Message into plain text, so translatable ones are looked up by status.
 _BY_STATUS: dict[int, str] = {HTTPStatus.UNAUTHORIZED: msg("Pair this device first.", code="not_paired")}
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ _open_handlers: set[Handler] = set()
 
 
 def open_to_all(handler: H) -> H:
-    """Mark a route as needing no pairing. One that is not marked needs it, so a slip shuts people out."""
+    """Mark a route as needing no pairing. Every other route needs it, so forgetting the mark is safe."""
     _open_handlers.add(handler)
     return handler
 
@@ -57,7 +57,7 @@ def is_paired(request: web.Request) -> bool:
 
 
 @web.middleware
-async def keep_strangers_out(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def check_access(request: web.Request, handler: Handler) -> web.StreamResponse:
     context = request.app[CONTEXT]
     host = request.headers.get("Host", "")
     if not is_our_name(host, context.host):

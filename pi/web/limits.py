@@ -15,5 +15,5 @@ SILENCE_S = 30.0  # for a new connection to ask for something, and for a body to
 GUESS_WINDOW_S = 600.0
 GUESSES_PER_ADDRESS = 5
 GUESSES_IN_ALL = 20
-ASKS_PER_ADDRESS = 5  # in the same window, so that no one can lie in wait for a child who holds Stop
+ASKS_PER_ADDRESS = 5  # requests to pair by Stop, so that no one can keep one open until a child holds it
 ASK_S = 60.0

@@ -39,7 +39,7 @@ class TooManyError(RefusedError):
         )
 
 
-class Allowance:
+class RateLimiter:
     """So many tries in a sliding window, for each address and for all together."""
 
     def __init__(self, each: int, in_all: int, clock: Callable[[], float]) -> None:
@@ -70,7 +70,7 @@ class PairingCode:
     def __init__(self, data: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
         self._data = data
         self._lock: BaseFileLock | None = None
-        self._guesses = Allowance(limits.GUESSES_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
+        self._guesses = RateLimiter(limits.GUESSES_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
         self._code: str | None = None
 
     def renew(self) -> None:
@@ -106,7 +106,7 @@ class StopHold:
     """Phones that wait for Stop to be held. The loop calls `asking` and `approve` from its own thread."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._asks = Allowance(limits.ASKS_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
+        self._asks = RateLimiter(limits.ASKS_PER_ADDRESS, limits.GUESSES_IN_ALL, clock)
         self._waiting: set[Future[bool]] = set()
         self._lock = threading.Lock()
 

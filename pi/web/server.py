@@ -108,7 +108,7 @@ class Scoreboard:
         guarded = [
             limiter.middleware,
             guards.explain_errors,
-            guards.keep_strangers_out,
+            guards.check_access,
             guards.announce_changes,
         ]
         runner = _runner(context, ROUTES, guarded)
@@ -130,18 +130,18 @@ class Scoreboard:
                     context.code.renew()
                 context.storage.start()
                 listening.set_result(None)
-                await self._beat_until_closed()
+                await self._heartbeat_until_closed()
             finally:
                 listener.close()
                 await asyncio.sleep(0)  # lets the last events out
                 context.close()
                 await runner.cleanup()
 
-    async def _beat_until_closed(self) -> None:
+    async def _heartbeat_until_closed(self) -> None:
         while not self._closing.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), HEARTBEAT_S)
-            self._context.beat()
+            self._context.send_heartbeat()
 
 
 def _runner(

@@ -7,7 +7,7 @@ from typing import Any
 
 from pi.animals import animals_of
 from pi.loop.holding import could_be_roll
-from pi.loop.snapshot import Asking, Snapshot
+from pi.loop.snapshot import QuestionView, Snapshot
 from scoring import Game, Mend, Roll
 from scoring.mending import ended_before, hand_over, hand_overs, turn_ender
 from scoring.message import code_of
@@ -113,7 +113,7 @@ def _latest_roll(game: Game) -> Json | None:
     }
 
 
-def _question(asking: Asking, game: Game) -> Json:
+def _question(asking: QuestionView, game: Game) -> Json:
     return {
         "id": f"{zlib.crc32(repr(asking).encode()):x}",  # tells a page when to fetch another picture
         "kind": asking.kind,

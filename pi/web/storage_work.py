@@ -47,7 +47,7 @@ class StorageWork:
         return await asyncio.wrap_future(self._queries.submit(attempt))
 
     async def transfer(self, work: Callable[[threading.Event], T]) -> T:
-        """Do long work on a sound database. Its argument is set when no one waits for it any more."""
+        """Check the database, then do long work. The event passed to `work` is set if the client leaves."""
         await self.query(self._check)
         cancelled = threading.Event()
         try:

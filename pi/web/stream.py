@@ -28,7 +28,7 @@ class _Viewer:
             transport.abort()
 
 
-class Stream:
+class EventStream:
     """Lives in the server's thread."""
 
     def __init__(self) -> None:

@@ -17,20 +17,20 @@ _SIX_DICE = {(1, 1, 1, 1, 1, 1): 1500, (2, 2, 2): 1500, (2, 4): 1500, (3, 3): 25
 _SINGLES = {1: 100, 5: 50}
 
 
-class Set(NamedTuple):
+class ScoringSet(NamedTuple):
     points: int
     dice: Dice
     to_roll: int  # once it is kept
 
 
 @cache
-def best_sets(roll: Dice, ones: int) -> tuple[Set, ...]:
+def best_sets(roll: Dice, ones: int) -> tuple[ScoringSet, ...]:
     """The best set of each size that has one, the most points first. `ones` is what three 1s score."""
     found = []
     for size in range(1, len(roll) + 1):
         points, dice = max((_worth(dice, ones), dice) for dice in selections(roll, size))
         if points:
-            found.append(Set(points, dice, len(roll) - size or DICE))
+            found.append(ScoringSet(points, dice, len(roll) - size or DICE))
     return tuple(sorted(found, key=lambda kept: (-kept.points, len(kept.dice))))
 
 

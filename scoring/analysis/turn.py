@@ -34,7 +34,7 @@ _CAPPED = Outlook(0, 1, 1, 0, 0)
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnModel:
     """The rules that shape a turn."""
 
     dead: frozenset[int]
@@ -91,7 +91,7 @@ class Turn:
 
 
 @lru_cache(maxsize=256)
-def outcomes(turn: Turn, dice: int) -> tuple[tuple[int, int, float], ...]:
+def outcomes(turn: TurnModel, dice: int) -> tuple[tuple[int, int, float], ...]:
     """Every result of one roll, as (dice alive, points, chance)."""
     ways = Counter({(0, 0): 1})
     for _ in range(dice):
@@ -106,13 +106,13 @@ def outcomes(turn: Turn, dice: int) -> tuple[tuple[int, int, float], ...]:
 
 
 @lru_cache(maxsize=256)
-def _gain_and_risk(turn: Turn, dice: int) -> tuple[int, int]:
+def _gain_and_risk(turn: TurnModel, dice: int) -> tuple[int, int]:
     """Over every possible roll: the points scored, and the number that forfeit the turn total."""
     mean = sum(turn.survivors(dice, alive) * turn.points(dice, alive) for alive in range(dice + 1))
     return int(mean * len(FACES) ** dice), len(turn.dead) ** dice if turn.bust_loses else 0
 
 
-def _one_roll_earlier(turn: Turn, dice: int, later: list[Outlook]) -> Outlook:
+def _one_roll_earlier(turn: TurnModel, dice: int, later: list[Outlook]) -> Outlook:
     """The outlook with `dice` in hand, from the outlook after the roll for each number of survivors."""
     mean: Number = 0
     zero: Number = 0
@@ -131,7 +131,7 @@ def _one_roll_earlier(turn: Turn, dice: int, later: list[Outlook]) -> Outlook:
 
 
 @lru_cache(maxsize=16)
-def _endless(turn: Turn) -> list[Outlook]:
+def _endless(turn: TurnModel) -> list[Outlook]:
     """By dice in hand. A roll that kills nothing leads back to the same outlook: a geometric series."""
     table = [_ALL_DEAD]
     for dice in range(1, turn.dice + 1):
@@ -144,7 +144,7 @@ def _endless(turn: Turn) -> list[Outlook]:
 
 
 @lru_cache(maxsize=16)
-def _capped(turn: Turn) -> list[list[Outlook]]:
+def _capped(turn: TurnModel) -> list[list[Outlook]]:
     """By rolls left, then by dice in hand."""
     table = [[_ALL_DEAD, *[_CAPPED] * turn.dice]]
     for left in range(1, min(turn.cap or 0, AS_GOOD_AS_ENDLESS) + 1):

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from scoring.analysis.phrases import Best, better_move, stop_to_win, worth_of_roll
-from scoring.analysis.turn import Turn, outcomes
+from scoring.analysis.turn import TurnModel, outcomes
 from scoring.message import joined, msg
 from scoring.odds import Advice
 from scoring.state import State
@@ -16,7 +16,9 @@ Values = dict[tuple[int, int], float]  # by dice in hand and turn total
 _MOST_POSITIONS = 40_000
 
 
-def advise(turn: Turn, state: State, *, target: int | None, rounds: int | None, dice_return: bool) -> Advice:
+def advise(
+    turn: TurnModel, state: State, *, target: int | None, rounds: int | None, dice_return: bool
+) -> Advice:
     lose_chance = float(1 - turn.survivors(state.dice, state.dice))
     worth = turn.roll_worth(state.dice, state.turn_total)
     risk = (
@@ -31,7 +33,7 @@ def advise(turn: Turn, state: State, *, target: int | None, rounds: int | None, 
 
 
 def _choice(
-    turn: Turn, state: State, target: int | None, rounds: int | None, dice_return: bool
+    turn: TurnModel, state: State, target: int | None, rounds: int | None, dice_return: bool
 ) -> tuple[Best, str]:
     if state.rolls == 0:
         return None, ""
@@ -53,7 +55,7 @@ def _choice(
     return (None, "") if edge is None else better_move(edge)
 
 
-def _edge_over_rounds(turn: Turn, state: State, rounds_after: int) -> float | None:
+def _edge_over_rounds(turn: TurnModel, state: State, rounds_after: int) -> float | None:
     """By how much rolling beats stopping, when saved dice go on to a fixed number of later rounds."""
     positions = turn.dice * _highest_total(turn) * (turn.cap or 1) * (rounds_after + 1)
     if positions > _MOST_POSITIONS or state.turn_total >= _highest_total(turn):
@@ -65,7 +67,7 @@ def _edge_over_rounds(turn: Turn, state: State, rounds_after: int) -> float | No
 
 
 @lru_cache(maxsize=256)
-def _worth_of_hands(turn: Turn, rounds: int) -> tuple[float, ...]:
+def _worth_of_hands(turn: TurnModel, rounds: int) -> tuple[float, ...]:
     """For each number of dice, the points that best play gets from them in this many rounds."""
     if rounds == 0:
         return (0.0,) * (turn.dice + 1)
@@ -75,7 +77,7 @@ def _worth_of_hands(turn: Turn, rounds: int) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=4)
-def _best_values(turn: Turn, later: tuple[float, ...], rolls_left: int | None) -> Values:
+def _best_values(turn: TurnModel, later: tuple[float, ...], rolls_left: int | None) -> Values:
     """What each position is worth to a player who may stop, or roll up to `rolls_left` more times."""
     values: Values = {}
     if rolls_left == 0:
@@ -88,7 +90,7 @@ def _best_values(turn: Turn, later: tuple[float, ...], rolls_left: int | None) -
     return values
 
 
-def _rolling(turn: Turn, dice: int, total: int, later: tuple[float, ...], after: Values) -> float:
+def _rolling(turn: TurnModel, dice: int, total: int, later: tuple[float, ...], after: Values) -> float:
     """The worth of rolling once more. A position that `after` lacks is one where the turn is banked."""
     return sum(
         chance * after.get((alive, total + points), total + points + later[alive])
@@ -97,8 +99,8 @@ def _rolling(turn: Turn, dice: int, total: int, later: tuple[float, ...], after:
     )
 
 
-def _highest_total(turn: Turn) -> int:
-    """A turn total that one die alone never earns a roll at, and that two pass once in a billion turns."""
+def _highest_total(turn: TurnModel) -> int:
+    """The search's cut-off: one die is never rolled at this total, and two pass it once in 10^9 turns."""
     both_live = float(turn.survivors(2, 2)) or 1e-9
     rolls = math.ceil(math.log(1e-9) / math.log(both_live))
     return min(6 * turn.dice * (turn.cap or rolls), 12 * rolls + 6 * turn.dice)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import accumulate
 
-from scoring.analysis.turn import Turn
+from scoring.analysis.turn import TurnModel
 from scoring.odds import Bar, Figure, Odds, round_width
 from scoring.words import count
 
@@ -11,7 +11,7 @@ from scoring.words import count
 _LONGEST_CHARTED = 200
 
 
-def report(turn: Turn) -> Odds:
+def report(turn: TurnModel) -> Odds:
     outlook = turn.outlook(turn.dice)
     figures = (
         Figure("mean_turn", "Mean score of a turn played to the end", outlook.mean),
@@ -35,7 +35,7 @@ def report(turn: Turn) -> Odds:
     return Odds((*figures, best), "Score of a turn stopped at the best moment", chart(totals), _stop_at(turn))
 
 
-def _stop_at(turn: Turn) -> tuple[str, ...]:
+def _stop_at(turn: TurnModel) -> tuple[str, ...]:
     notes = []
     for dice in range(1, turn.dice + 1):
         gain = turn.roll_worth(dice, 0)

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from scoring.analysis import farkle
-from scoring.analysis.farkle import DICE, Set
+from scoring.analysis.farkle import DICE, ScoringSet
 from scoring.analysis.phrases import Best, better_move, stop_to_win, worth_of_roll
 from scoring.display import Table
 from scoring.errors import IllegalMove
@@ -28,7 +28,7 @@ class Choosing(NamedTuple):
 
     earlier: int  # the points kept before that roll
     roll: tuple[int, ...]
-    sets: tuple[Set, ...]  # the best first
+    sets: tuple[ScoringSet, ...]  # the best first
 
 
 class Farkle(Rules):
@@ -133,7 +133,7 @@ class Farkle(Rules):
             return "roll", msg("This is the last turn, and stopping now loses.")
         return better_move(edge)
 
-    def _sets(self, values: tuple[int, ...]) -> tuple[Set, ...]:
+    def _sets(self, values: tuple[int, ...]) -> tuple[ScoringSet, ...]:
         return farkle.best_sets(tuple(sorted(values)), self.ones)
 
     def _totals(self, state: State) -> dict[int, int]:

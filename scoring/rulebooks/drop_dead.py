@@ -3,7 +3,7 @@
 from dataclasses import replace
 from types import MappingProxyType
 
-from scoring.analysis.turn import DICE, Turn
+from scoring.analysis.turn import DICE, TurnModel
 from scoring.analysis.turn_advice import advise
 from scoring.analysis.turn_report import report
 from scoring.errors import BadSetup, IllegalMove
@@ -70,7 +70,7 @@ class DropDead(Rules):
         self.target = None if self.rounds else self.value(TARGET)
         self.dice_return = self.value(RESET) == "turn"
         dead = self.value(DEAD)
-        self.turn = Turn(
+        self.turn = TurnModel(
             dead,
             clean=self.value(SCORING) == "clean",
             bust_loses=self.value(BUST) == "lose",

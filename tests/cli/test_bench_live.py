@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pi.bench.live_game import Marks
+from pi.bench.live_game import RollChecker
 from pi.cli import run
 from pi.loop.events import Event
 
@@ -21,7 +21,7 @@ def test_it_reports_a_game_and_a_longer_one(monkeypatch, capsys):
 
 
 def test_a_wrong_roll_and_a_repeated_one_are_false():
-    marks = Marks(SimpleNamespace(throws=[(0, 1, [1, 3]), (2, 3, [4, 6])], now_s=lambda: 1.25))
+    marks = RollChecker(SimpleNamespace(throws=[(0, 1, [1, 3]), (2, 3, [4, 6])], now_s=lambda: 1.25))
     marks.show(None, [Event("roll", {"values": values}) for values in ([4, 6], [3, 1], [1, 3])])
     assert (marks.delays_ms, marks.false) == ([250, None], 2)
 

@@ -15,7 +15,7 @@ from pi.language.questions import worded
 from pi.language.speech import spoken, spoken_names
 from pi.loop import calls
 from pi.loop.events import Event, notice
-from pi.loop.snapshot import Asking, Snapshot
+from pi.loop.snapshot import QuestionView, Snapshot
 from pi.outputs import address
 from pi.outputs.voice import Voice
 from pi.settings import Settings
@@ -84,7 +84,7 @@ CODES = [cause.name.lower() for cause in (*Cause, *Doubt) if cause is not Cause.
 @pytest.mark.parametrize("code", CODES)
 def test_every_question_is_translated_and_offers_continue_once(code):
     reason = worded(SimpleNamespace(code=code, reason="", values=(3, 4), counts={5}))
-    said = calls.question(Asking("unclear", reason, True, (Die(3, 0, 0, 1, 1), Die(4, 0, 0, 1, 1))))
+    said = calls.question(QuestionView("unclear", reason, True, (Die(3, 0, 0, 1, 1), Die(4, 0, 0, 1, 1))))
     assert reason.code == code
     assert reason not in ("", language("de").translate(reason))
     assert said.count("Continue") == 1

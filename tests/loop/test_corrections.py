@@ -8,7 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from pi.loop.commands import Continue, Mend, NewGame, NextPlayersRoll, Redo, Rematch, Stop, TakeUp, Undo
+from pi.loop.commands import (
+    MendRoll,
+    NewGame,
+    NextPlayersRoll,
+    PressContinue,
+    PressStop,
+    Redo,
+    Rematch,
+    TakeUp,
+    Undo,
+)
 from pi.storage import Store
 from tests.support.games import WORKED_EXAMPLE, drop_dead
 from tests.support.stepped import SteppedTable
@@ -91,7 +101,7 @@ def test_handing_over_a_named_roll_leaves_the_throw_in_question_open(sit_down):
     table = sit_down("66666 35421")
     table.throw("346", leaning=True)
     table.send(NextPlayersRoll(2))
-    table.send(Continue())
+    table.send(PressContinue())
     assert card(table) == ["Ann 66666", "Ann stop", "Ben 35421", "Ben 346"]
 
 
@@ -100,7 +110,7 @@ def test_a_command_from_before_a_question_does_not_answer_it(sit_down):
     table.throw("346", leaning=True)
     seen = table.snapshot.revision
     table.throw("116", leaning=True)
-    assert "moved on" in table.send(Continue(revision=seen))
+    assert "moved on" in table.send(PressContinue(revision=seen))
     assert in_question(table) == "116"
 
 
@@ -110,8 +120,8 @@ def test_a_command_from_before_a_question_does_not_answer_it(sit_down):
 def test_two_stops_from_a_phone_count_once(sit_down, throw, leaning, moves):
     table = sit_down("35421")
     table.throw(throw, leaning)
-    table.send(Stop())
-    assert "counts once" in table.send(Stop(revision=table.snapshot.revision), after_s=0.3)
+    table.send(PressStop())
+    assert "counts once" in table.send(PressStop(revision=table.snapshot.revision), after_s=0.3)
     assert (card(table)[1:], table.page["stop_waiting"]) == (moves, leaning)
 
 
@@ -119,13 +129,13 @@ def test_two_stops_from_a_phone_count_once(sit_down, throw, leaning, moves):
 @pytest.mark.parametrize(
     ("throw", "leaning", "commands"),
     [
-        ("346", True, [Stop(), Stop()]),
-        ("34", False, [Stop()]),
-        ("34", False, [Continue()]),
-        ("11346", False, [Stop()]),
+        ("346", True, [PressStop(), PressStop()]),
+        ("34", False, [PressStop()]),
+        ("34", False, [PressContinue()]),
+        ("11346", False, [PressStop()]),
         ("11346", True, [NextPlayersRoll()]),
-        ("346", True, [Mend(1, (2, 2, 2, 2, 2))]),
-        ("1346", False, [Mend(1, (3, 6, 4, 2, 1))]),
+        ("346", True, [MendRoll(1, (2, 2, 2, 2, 2))]),
+        ("1346", False, [MendRoll(1, (3, 6, 4, 2, 1))]),
         ("346", True, [FIFTY]),
     ],
 )
@@ -138,14 +148,14 @@ def test_one_undo_brings_back_a_throw_that_was_in_question(sit_down, throw, lean
         table.restart()
     table.send(Undo())
     assert (card(table), in_question(table)) == (["Ann 35421"], throw)
-    table.send(Continue())
+    table.send(PressContinue())
     assert card(table)[1:] == (["Ann 346"] if throw == "346" else [])
 
 
 def test_a_throw_that_was_hard_to_read_is_still_asked_about_when_it_comes_back(sit_down):
     table = sit_down("35421")
     table.throw("11346", leaning=True)
-    for command in (Continue(), Undo(), Stop()):
+    for command in (PressContinue(), Undo(), PressStop()):
         table.send(command)
     assert (card(table), in_question(table)) == (["Ann 35421", "Ann stop"], "11346")
 
@@ -155,7 +165,7 @@ def test_an_undo_by_accident_costs_neither_the_roll_nor_the_next_throw(sit_down)
     table.send(Undo())
     table.throw("346")
     table.send(Redo())
-    table.send(Continue())
+    table.send(PressContinue())
     assert card(table) == ["Ann 35421", "Ann 346"]
 
 
@@ -164,7 +174,7 @@ def test_a_new_game_by_accident_does_not_cost_the_next_throw_of_the_old_one(sit_
     table.send(FIFTY)
     table.throw("346")
     table.send(Undo())
-    table.send(Continue())
+    table.send(PressContinue())
     assert card(table) == ["Ann 35421", "Ann 346"]
 
 
@@ -172,7 +182,7 @@ def test_dropping_a_throw_leaves_what_was_undone_to_be_redone(sit_down):
     table = sit_down("35421")
     table.send(Undo())
     table.throw("346")
-    table.send(Continue())
+    table.send(PressContinue())
     table.restart()
     table.send(Redo())
     assert card(table) == ["Ann 35421"]
@@ -181,13 +191,13 @@ def test_dropping_a_throw_leaves_what_was_undone_to_be_redone(sit_down):
 def test_in_confirm_mode_continue_arms_a_roll_and_scores_no_tidied_dice(sit_down):
     table = sit_down("35421", confirm=True)
     table.tray.accept = lambda: pytest.fail("the dice in the tray were asked for")
-    table.send(Continue())
+    table.send(PressContinue())
     assert not table.snapshot.needs_continue
 
 
 def test_reviving_a_games_last_die_keeps_the_turn_and_the_win(sit_down):
     table = sit_down(WORKED_EXAMPLE, target=25)
-    assert table.send(Mend(5, (3,))) is None
+    assert table.send(MendRoll(5, (3,))) is None
     assert (table.game.scores["Ann"], table.game.winners) == (32, ("Ann",))
     assert said(table, "mend") == "Corrected. Ann goes from 29 to 32."
     table.restart()
@@ -198,15 +208,15 @@ def test_reviving_a_games_last_die_keeps_the_turn_and_the_win(sit_down):
 
 def test_reviving_the_die_that_has_just_ended_a_turn_lets_its_player_roll_on(sit_down):
     table = sit_down(WORKED_EXAMPLE)
-    table.send(Mend(5, (3,)))
+    table.send(MendRoll(5, (3,)))
     assert (table.game.player, table.game.turn_total, table.game.dice) == ("Ann", 32, 1)
     assert "Ann has 32 this turn, not yet banked." in said(table, "mend")
 
 
 def test_a_mend_that_takes_away_a_win_must_be_agreed_to(sit_down):
     table = sit_down("66666 stop", target=30)
-    assert "Ann would no longer have won" in table.send(Mend(1, (6, 6, 6, 6, 4)))
-    table.send(Mend(1, (6, 6, 6, 6, 4), drop_impossible=True))
+    assert "Ann would no longer have won" in table.send(MendRoll(1, (6, 6, 6, 6, 4)))
+    table.send(MendRoll(1, (6, 6, 6, 6, 4), drop_impossible=True))
     assert said(table, "mend") == "Corrected. Ann goes from 30 to 28. The win is taken from Ann."
 
 

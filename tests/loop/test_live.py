@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from hardware.frames import Frame, FrameSource
-from pi.loop.commands import Stop, TypedRoll
+from pi.loop.commands import PressStop, TypedRoll
 from pi.loop.reading_thread import MOST_FRAMES, ReadingThread
 from tests.support.evening import Evening, running, shared_reader
 from tests.support.waiting import wait_until
@@ -117,7 +117,7 @@ def test_stop_waits_for_a_roll_that_is_being_read():
         evening.throw(VALUES)
         camera.film()
         assert gate.reached.wait(30)
-        assert do(Stop()).stop_waiting
+        assert do(PressStop()).stop_waiting
         gate.opened.set()
         play_on_until(evening, camera, lambda: evening.log.of("stop"))
     assert evening.log.moves == [ROLL, "Ann stop"]

@@ -11,14 +11,14 @@ from hardware.errors import SourceError
 from hardware.frames import Frame, FrameSource
 from pi.errors import RefusedError, StaleError
 from pi.loop.commands import (
-    Continue,
     ForgetPlayer,
-    Mend,
+    MendRoll,
     NewGame,
     NextPlayersRoll,
+    PressContinue,
+    PressStop,
     Redo,
     Rematch,
-    Stop,
     TypedRoll,
     Undo,
 )
@@ -26,7 +26,7 @@ from pi.loop.loop import Loop
 from pi.loop.pictures import in_order_of
 from pi.loop.tray import Tray
 from pi.settings import Settings
-from pi.storage import History, Store
+from pi.storage import GameHistory, Store
 from tests.support.evening import Evening, running
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
@@ -41,7 +41,7 @@ def test_a_move_is_on_disk_before_it_is_announced(tmp_path):
     class Witness:
         def show(self, snapshot, events):
             if events and events[0].kind == "roll":
-                stored_lengths.append(History.open(tmp_path).game(snapshot.game_id).length)
+                stored_lengths.append(GameHistory.open(tmp_path).game(snapshot.game_id).length)
 
     with Store.open(tmp_path) as store:
         evening = Evening(camera=False, store=store)
@@ -69,8 +69,8 @@ def test_two_phones_pressing_undo_together_take_back_one_move():
         TypedRoll((7, 1, 1, 1, 1)),
         NewGame("chess", ("Ann",)),
         NewGame("fifty", ("Ann", "ann")),
-        Mend(9, (1, 1, 1, 1, 1)),
-        Mend(1, (2, 2, 2, 2, 2)),
+        MendRoll(9, (1, 1, 1, 1, 1)),
+        MendRoll(1, (2, 2, 2, 2, 2)),
     ],
 )
 def test_a_refused_command_changes_nothing(command):
@@ -87,7 +87,7 @@ def test_a_mend_drops_later_moves_only_when_told_to():
     with running(Evening(camera=False).loop) as do:
         do(SIXES)
         do(SIXES)
-        assert do(Mend(1, (6, 6, 6, 6, 2), drop_impossible=True)).game.turn_total == 24
+        assert do(MendRoll(1, (6, 6, 6, 6, 2), drop_impossible=True)).game.turn_total == 24
 
 
 def test_a_forgotten_player_leaves_the_game_in_hand():
@@ -101,7 +101,7 @@ def test_a_forgotten_player_leaves_the_game_in_hand():
 def test_after_a_restart_the_win_before_a_rematch_can_still_be_undone(tmp_path):
     with Store.open(tmp_path) as store:
         evening = Evening(camera=False, store=store, rules={"target": "30"})
-        for command in (SIXES, Stop(), Rematch()):
+        for command in (SIXES, PressStop(), Rematch()):
             evening.submit(command)
         evening.play()
     with Store.open(tmp_path) as store:
@@ -118,7 +118,7 @@ def test_an_output_that_fails_stops_neither_the_scoring_nor_the_others(caplog):
     evening = Evening(camera=False)
     evening.loop._outputs.insert(0, Broken())
     evening.submit(SIXES)
-    evening.submit(Stop())
+    evening.submit(PressStop())
     assert evening.play().moves == ["Ann 66666", "Ann stop"]
     assert caplog.text.count("unplugged") == 1
 
@@ -190,8 +190,8 @@ FACES = st.lists(st.integers(1, 6), min_size=5, max_size=5)
 DEEDS = st.one_of(
     FACES,
     FACES,
-    st.sampled_from([Stop(), Continue(), Undo(), Redo(), Rematch(), NextPlayersRoll()]),
-    st.builds(Mend, st.integers(0, 4), FACES.map(tuple), st.booleans()),
+    st.sampled_from([PressStop(), PressContinue(), Undo(), Redo(), Rematch(), NextPlayersRoll()]),
+    st.builds(MendRoll, st.integers(0, 4), FACES.map(tuple), st.booleans()),
     st.tuples(
         st.sampled_from([["stop"], ["continue"], ["stop", "continue"]]), st.sampled_from([0.1, 2.2, 5.2])
     ),

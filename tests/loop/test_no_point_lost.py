@@ -15,13 +15,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 import scoring
 from pi.loop.commands import (
-    Continue,
-    Mend,
+    MendRoll,
     NewGame,
     NextPlayersRoll,
+    PressContinue,
+    PressStop,
     Redo,
     Rematch,
-    Stop,
     TakeUp,
     TypedRoll,
     Undo,
@@ -115,13 +115,13 @@ class Family(RuleBasedStateMachine):
     def forget_stop_and_tap_it_twice(self, faces, leaning):
         self.throw([2, *faces], "due", 0)
         self.throw(faces, "all", leaning)
-        self.phone(Stop(), twice=True)
+        self.phone(PressStop(), twice=True)
 
     @precondition(lambda self: not self.table.game.over)
     @rule(faces=FACES, twice=TWICE)
     def stop_while_dice_tumble(self, faces, twice):
         self.table.tray.settling = True
-        self.phone(Stop(), twice)
+        self.phone(PressStop(), twice)
         self.throw(faces, "due", faces[-1])
 
     @precondition(lambda self: self.screen.question)
@@ -129,26 +129,28 @@ class Family(RuleBasedStateMachine):
     def take_the_dice_out(self):
         self.play(lambda: self.table.throw(()), by_command=False)
 
-    @rule(command=st.sampled_from([Stop(), Continue()]), twice=TWICE)
+    @rule(command=st.sampled_from([PressStop(), PressContinue()]), twice=TWICE)
     def phone(self, command, twice):
         named = replace(command, revision=self.table.snapshot.revision)
         self.play(lambda: self.table.send(named))
         if twice:
-            self.has_no_effect(lambda: self.table.send(command if command == Stop() else named, after_s=0.3))
+            self.has_no_effect(
+                lambda: self.table.send(command if command == PressStop() else named, after_s=0.3)
+            )
 
     @rule(button=st.sampled_from(["stop", "continue"]), twice=TWICE)
     def button(self, button, twice):
         self.play(lambda: self.table.press(button))
         if twice and button == "stop":
             self.has_no_effect(lambda: self.table.press(button, after_s=0.2))
-            self.has_no_effect(lambda: self.table.send(Stop(), after_s=0.3))
+            self.has_no_effect(lambda: self.table.send(PressStop(), after_s=0.3))
 
     @rule(faces=FACES)
     def by_hand(self, faces):
         self.play(lambda: self.table.send(TypedRoll(tuple(faces[: self.table.game.dice or 1]))))
 
     @rule(
-        command=st.sampled_from([Stop, Continue, Undo, Redo, NextPlayersRoll, Rematch]),
+        command=st.sampled_from([PressStop, PressContinue, Undo, Redo, NextPlayersRoll, Rematch]),
         faces=FACES,
         leaning=st.integers(2, 3),
     )
@@ -169,7 +171,7 @@ class Family(RuleBasedStateMachine):
         if values == misread.values:
             return
         warned = scoring.mend(game, number, values, passed_on=bool(before.question))
-        if self.change(lambda: self.table.send(Mend(number, values, agreed))):
+        if self.change(lambda: self.table.send(MendRoll(number, values, agreed))):
             assert warned.warnings() and not agreed
             return
         dropped = {lost.step.number for lost in warned.impossible}
@@ -251,7 +253,7 @@ class Family(RuleBasedStateMachine):
             data.draw(st.sampled_from(["due", "all", "short"])),
             data.draw(st.integers(2, 3)),
         )
-        slip = data.draw(st.sampled_from([Stop(), Continue(), "hand over", "mend", "new game"]))
+        slip = data.draw(st.sampled_from([PressStop(), PressContinue(), "hand over", "mend", "new game"]))
         if slip == "hand over" and self.table.page["hand_overs"]:
             self.hand_over_as_offered(data.draw(PICK), twice=False)
         elif slip == "mend" and self.screen.rolls:

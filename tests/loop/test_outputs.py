@@ -7,11 +7,11 @@ import pytest
 from rich.console import Console
 
 from hardware.panel import Panel
-from pi.loop.commands import Stop, TypedRoll, Undo
+from pi.loop.commands import PressStop, TypedRoll, Undo
 from pi.loop.events import Event
 from pi.outputs.lights import lights_for
-from pi.outputs.lines import BACKLOG, Detached
-from pi.outputs.signals import FANFARE, LINGER_S, STATUS, Signals
+from pi.outputs.lines import BACKLOG, ThreadedOutput
+from pi.outputs.panel import FANFARE, LINGER_S, STATUS, PanelOutput
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from pi.terminal.board import TerminalBoard
@@ -39,14 +39,14 @@ def played(moves, *outputs, **options):
     for output in outputs:
         evening.loop.add_output(output)
     for move in moves:
-        evening.submit({"stop": Stop(), "undo": Undo()}.get(move) or TypedRoll(tuple(map(int, move))))
+        evening.submit({"stop": PressStop(), "undo": Undo()}.get(move) or TypedRoll(tuple(map(int, move))))
     evening.play()
     return evening
 
 
 def signalled(moves, **options):
     panel = Patterns()
-    played(moves, Signals(panel), **options)
+    played(moves, PanelOutput(panel), **options)
     return panel
 
 
@@ -78,13 +78,13 @@ def test_a_win_has_its_tune_and_leaves_the_winners_number_lit():
 
 def test_the_buzzer_can_be_off():
     panel = Patterns()
-    played(WORKED_EXAMPLE, Signals(panel, buzzer=False))
+    played(WORKED_EXAMPLE, PanelOutput(panel, buzzer=False))
     assert "buzzer" not in panel
 
 
 def test_a_fault_shows_on_the_status_led_until_it_is_over():
     evening, panel, shown = Evening(camera=False), Patterns(), []
-    evening.loop.add_output(Signals(panel))
+    evening.loop.add_output(PanelOutput(panel))
     for reason in ("No camera.", None):
         evening.do(lambda reason=reason: evening.loop.report_fault("camera", reason))
         evening.do(lambda: shown.append((panel["status"], lights_for(evening.loop.snapshot).status)))
@@ -159,7 +159,7 @@ def test_a_stalled_log_holds_up_nothing():
             release.wait()
             shown.append(events)
 
-    output = Detached(Stalled())
+    output = ThreadedOutput(Stalled())
     for _ in range(2 * BACKLOG):
         output.show(None, [Event("undo")])
     assert not shown

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pi.loop.commands import Continue, Mend, NextPlayersRoll, TypedRoll, Undo
+from pi.loop.commands import MendRoll, NextPlayersRoll, PressContinue, TypedRoll, Undo
 from pi.storage import Store
 from tests.support.evening import Evening, shared_reader
 from vision.reading import Doubt
@@ -117,7 +117,7 @@ def test_typed_values_answer_a_question_and_keep_its_picture():
     evening.wait(2.5)
     evening.submit(TypedRoll((6, 6)))
     evening.wait(1)
-    evening.submit(Continue())
+    evening.submit(PressContinue())
     assert evening.play().moves == ["Ann 66"]
     assert evening.loop.snapshot.question is None
     assert evening.store.pictures.load(evening.game.last.move.picture)
@@ -167,7 +167,7 @@ def test_mending_a_die_back_to_life_answers_the_question_of_one_too_many():
 
     def mend():
         values = tuple(6 if value == 5 else value for value in evening.game.last.move.values)
-        evening.loop.submit(Mend(1, values))
+        evening.loop.submit(MendRoll(1, values))
 
     evening.do(mend)
     assert evening.play().moves == ["Ann 12345", "Ann 1346"]

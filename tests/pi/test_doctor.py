@@ -43,7 +43,7 @@ def on_a_pi(tmp_path, monkeypatch):
 def mock_pins(monkeypatch):
     monkeypatch.setattr(wiring, "STEP_S", 0.01)
     factory = MockFactory()
-    monkeypatch.setattr("pi.doctor.rounds.open_panel", lambda pins: open_panel(pins, factory))
+    monkeypatch.setattr("pi.doctor.checklist.open_panel", lambda pins: open_panel(pins, factory))
     yield factory
     factory.close()
 

@@ -216,6 +216,6 @@ def typed(game, line):
             return game.apply(Roll(values))
         case commands.Play(move=move):
             return game.apply(move)
-        case commands.Stop():
+        case commands.PressStop():
             return game.apply(Stop())
     return getattr(game, line)()

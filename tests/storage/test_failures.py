@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pi.storage import History, StorageError, Store, journal
+from pi.storage import GameHistory, StorageError, Store, journal
 from tests.support.disks import contents, full_disk, read_only
 from tests.support.games import as_seen, drop_dead, fifty, play
 
@@ -52,7 +52,7 @@ def test_a_full_disk_warns_and_every_game_is_caught_up_later(folder, monkeypatch
         assert (taken_back.scores["Ann"], picture) == (25, None)
         store.retry()
         assert store.warning is None
-        assert [game["players"][0]["score"] for game in History.open(folder).games()] == [25, 21]
+        assert [game["players"][0]["score"] for game in GameHistory.open(folder).games()] == [25, 21]
 
 
 @pytest.mark.parametrize("failure", [lambda folder: full_disk(), read_only], ids=["full", "read-only"])
@@ -70,7 +70,7 @@ def test_a_game_resumes_from_a_disk_that_takes_no_writes(folder, failure, clean_
         assert as_seen(resumed) == as_seen(game)
         assert "not being saved" in warning
         assert store.notices == ()
-    assert History.open(folder).games()[0]["players"][0]["score"] == game.turn_total
+    assert GameHistory.open(folder).games()[0]["players"][0]["score"] == game.turn_total
 
 
 def test_a_folder_that_cannot_be_made_yet_is_made_later(folder):
@@ -88,7 +88,7 @@ def test_a_folder_deleted_in_play_gets_the_whole_game_again(folder):
     with Store.open(folder) as store:
         shutil.rmtree(folder)
         store.save(play(store.game, "stop"))
-        assert as_seen(History.open(folder).game(store.game_id)) == as_seen(play(GAME, "stop"))
+        assert as_seen(GameHistory.open(folder).game(store.game_id)) == as_seen(play(GAME, "stop"))
 
 
 DAMAGE = {
@@ -146,7 +146,7 @@ def test_one_game_that_does_not_replay_costs_no_other(folder, sql):
 def test_a_newer_database_is_refused_untouched(folder):
     change(folder, "PRAGMA user_version = 99")
     before = contents(folder)
-    for opening in (Store.open, lambda folder: History.open(folder).games()):
+    for opening in (Store.open, lambda folder: GameHistory.open(folder).games()):
         with pytest.raises(StorageError, match="newer dicecam"):
             opening(folder)
     assert contents(folder) == before
@@ -157,14 +157,14 @@ def test_a_second_instance_is_refused_while_readers_are_welcome(folder):
         with pytest.raises(StorageError, match="already playing"):
             Store.open(folder)
         store.save(play(store.game, "214"))
-        assert History.open(folder).fairness().dice == 11
+        assert GameHistory.open(folder).fairness().dice == 11
     Store.open(folder).close()
 
 
 def test_a_reader_leaves_no_files_behind(folder):
     before = contents(folder), sorted(folder.iterdir())
-    assert History.open(folder).fairness().dice == 8
-    assert History.open(folder / "missing").games() == []
+    assert GameHistory.open(folder).fairness().dice == 8
+    assert GameHistory.open(folder / "missing").games() == []
     assert (contents(folder), sorted(folder.iterdir())) == before
 
 

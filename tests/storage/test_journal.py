@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi.storage import History, Store, schema
+from pi.storage import GameHistory, Store, schema
 from scoring import IllegalMove, Roll, hand_over, mend
 from tests.support.games import any_game, as_seen, drop_dead, fifty, play, random_move
 
@@ -140,7 +140,7 @@ def test_an_older_database_is_migrated_by_the_writer_and_only_read_by_readers(sa
     monkeypatch.setattr(
         schema, "MIGRATIONS", (*schema.MIGRATIONS, ("UPDATE players SET colour = '#000000'",))
     )
-    assert History.open(sample).players()[0]["colour"] == "#000000"
+    assert GameHistory.open(sample).players()[0]["colour"] == "#000000"
     assert (sample / "games.db").read_bytes() == before
     assert resumed(sample).scores["Ann"] == 29
     assert int.from_bytes((sample / "games.db").read_bytes()[60:64]) == len(schema.MIGRATIONS)

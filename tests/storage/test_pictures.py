@@ -3,8 +3,8 @@
 import pytest
 
 from pi.storage import Store
+from pi.storage.picture_files import DiskFiles
 from pi.storage.pictures import Pictures
-from pi.storage.shelves import FolderShelf
 from scoring import Roll, mend
 from tests.support.disks import contents
 from tests.support.games import fifty
@@ -33,7 +33,7 @@ def test_only_questioned_and_corrected_rolls_outlast_their_game(tmp_path, on_dis
 def test_the_oldest_go_to_stay_within_the_budget_across_restarts(tmp_path):
     names = []
     for game in [OLD_GAME] * 6 + [NEW_GAME] * 2:
-        pictures = Pictures(FolderShelf(tmp_path), budget_bytes=5000)
+        pictures = Pictures(DiskFiles(tmp_path), budget_bytes=5000)
         names.append(pictures.save(game, b"x" * 1000, questioned=True))
         assert sum(map(len, contents(tmp_path).values())) <= 5000
     assert [bool(pictures.load(name)) for name in names] == [False] * 4 + [True] * 4

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pi.storage import Store, records
-from pi.storage.database import Database
+from pi.storage import Store, game_rows
+from pi.storage.sqlite_file import SqliteFile
 from scoring import mend
 from tests.support.games import as_seen, fifty, play
 
@@ -17,10 +17,10 @@ UID = "0123456789ab"
 
 def stored(folder, *games):
     """Each game with its id and its date."""
-    database = Database(folder)
+    database = SqliteFile(folder)
     with database.write() as db:
         for game, uid, day in games:
-            records.write(db, records.Record(game, uid, f"{day}T12:00:00+00:00"))
+            game_rows.write(db, game_rows.StoredGame(game, uid, f"{day}T12:00:00+00:00"))
     database.close()
     return folder / "games.db"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pi.doctor import data as doctor
-from pi.storage import History, Store, salvage
+from pi.storage import GameHistory, Store, salvage
 from tests.support.damage import GAMES, PAGE, many_games, overwritten, rows_by_game, with_moves_zeroed
 from tests.support.disks import contents, full_disk
 from tests.support.games import as_seen, drop_dead, play
@@ -115,7 +115,7 @@ def test_a_move_during_a_repair_does_not_wait_and_is_stored_afterwards(tmp_path,
 
 def test_readers_report_damage_and_work_round_it(tmp_path, sound):
     (tmp_path / "games.db").write_bytes(damaged := with_moves_zeroed(sound[0]))
-    history = History.open(tmp_path)
+    history = GameHistory.open(tmp_path)
     assert (doctor.games(tmp_path).status, "damaged" in doctor.games(tmp_path).found) == ("fail", True)
     exported = json.loads("".join(history.export_json()))["games"]
     whole = [game for game in exported if "error" not in game]
@@ -129,7 +129,7 @@ def test_readers_report_damage_and_work_round_it(tmp_path, sound):
 def test_a_byte_that_is_no_longer_text_spoils_one_game_only(tmp_path, sound, text):
     at = sound[0].index(text, 7 * PAGE)
     (tmp_path / "games.db").write_bytes(overwritten(sound[0], at, b"\xff"))
-    history = History.open(tmp_path)
+    history = GameHistory.open(tmp_path)
     assert (len(history.games(GAMES)), history.fairness().dice > 0) == (GAMES, True)
     assert "".join(history.export_json()).count('"error"') == 1
 

@@ -4,8 +4,8 @@ import random
 import sqlite3
 from contextlib import closing
 
-from pi.storage import players, records
-from pi.storage.database import Database
+from pi.storage import game_rows, players
+from pi.storage.sqlite_file import SqliteFile
 from tests.support.games import drop_dead, play_randomly
 
 PAGE = 4096
@@ -14,13 +14,13 @@ GAMES = 150
 
 def many_games(folder):
     """Store enough short games that every table spans several pages, and return the file's bytes."""
-    rng, database = random.Random(1), Database(folder)
+    rng, database = random.Random(1), SqliteFile(folder)
     tables = [("Ann", "Ben"), ("Ann", "Ben", "Cat")]
     pool = [play_randomly(drop_dead(rules="target=40", players=names), rng) for names in tables * 5]
     with database.write() as db:
-        players.meet(db, tables[1])
+        players.assign_colours(db, tables[1])
         for index in range(GAMES):
-            records.write(db, records.Record(pool[index % len(pool)], f"{rng.getrandbits(48):012x}"))
+            game_rows.write(db, game_rows.StoredGame(pool[index % len(pool)], f"{rng.getrandbits(48):012x}"))
     database.close()
     return (folder / "games.db").read_bytes()
 

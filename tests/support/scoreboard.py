@@ -96,7 +96,7 @@ class Served(Client):
     def play(self, *moves):
         """Moves as they are typed: "346", "stop"."""
         for move in moves:
-            self.do(commands.Stop() if move == "stop" else commands.TypedRoll(tuple(map(int, move))))
+            self.do(commands.PressStop() if move == "stop" else commands.TypedRoll(tuple(map(int, move))))
 
     def start(self, game="drop-dead", players=("Ann", "Ben"), first="listed", **rules):
         self.do(commands.NewGame(game, tuple(players), {name: str(rules[name]) for name in rules}, first))

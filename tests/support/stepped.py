@@ -9,7 +9,7 @@ import numpy as np
 from hardware.frames import Frame, FrameSource
 from hardware.panel import Edge
 from pi.errors import RefusedError
-from pi.loop.commands import Stop, TypedRoll
+from pi.loop.commands import PressStop, TypedRoll
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.settings import Settings
@@ -125,7 +125,7 @@ class SteppedTable(FrameSource):
 
     def type(self, moves):
         for move in moves.split():
-            assert self.send(Stop() if move == "stop" else TypedRoll(tuple(map(int, move)))) is None
+            assert self.send(PressStop() if move == "stop" else TypedRoll(tuple(map(int, move)))) is None
 
     def enter(self, *lines):
         """As typed at the keys. Return why the last was refused, or None."""

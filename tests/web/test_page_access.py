@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from tests.support.browser import PHONE, SIDEWAYS, TV
 from vision.simulator import still
 
@@ -93,7 +93,9 @@ def test_a_phone_on_its_side_shows_the_dice_a_question_and_eight_lanes(table, vi
         ".lanes li", "(all) => all.every((li) => li.scrollHeight <= li.offsetHeight)"
     )
     image, dice = still([1, 3, 4])
-    table.loop.snapshot = replace(table.loop.snapshot, question=Asking("unclear", "Hm.", True, dice, image))
+    table.loop.snapshot = replace(
+        table.loop.snapshot, question=QuestionView("unclear", "Hm.", True, dice, image)
+    )
     table.board.show(table.loop.snapshot, ())
     check_in_sight(".question :is(.photo svg, .thrown, .primary)", 5)
     check(page)

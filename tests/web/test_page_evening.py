@@ -8,7 +8,7 @@ import pytest
 
 from pi.language.catalogue import language
 from pi.language.questions import worded
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from tests.support.browser import TV
 from tests.support.scoreboard import served
 from vision.reading import Die
@@ -106,7 +106,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     phone.reload()
     look(".tally", "noch 3")
     reason = worded(SimpleNamespace(code="too_few", values=(3,), counts={3}))
-    asked = Asking("too_few", reason, False, (Die(3, 0, 0, 1, 1),))
+    asked = QuestionView("too_few", reason, False, (Die(3, 0, 0, 1, 1),))
     table.board.show(replace(table.loop.snapshot, question=asked, faults={"camera": "It is busy."}), ())
     look(".reason", "Ein Würfel ist gefallen")
     table.play("225", "66666")

@@ -14,7 +14,7 @@ import pytest
 
 from hardware.sources import open_source
 from pi.language.questions import worded
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
@@ -109,7 +109,7 @@ def test_every_doubtful_die_is_marked_and_asked_about(table, visit):
     page = visit(table)
     expect(heading(page)).to_be_visible()
     dice = tuple(Die(value, 100 * value, 100, 40, 0.5, Doubt.GLARE) for value in (1, 2))
-    table.board.show(replace(table.loop.snapshot, question=Asking("unclear", "Glare.", True, dice)), ())
+    table.board.show(replace(table.loop.snapshot, question=QuestionView("unclear", "Glare.", True, dice)), ())
     expect(page.get_by_role("img", name="in doubt")).to_have_count(2)
     page.get_by_role("button", name="Correct this die: 2").click()
     button(page, "6").click()
@@ -221,7 +221,7 @@ def test_a_waiting_stop_stays_on_show_and_advice_names_the_page(table, visit):
     page = visit(table)
     expect(heading(page)).to_be_visible()
     reason = worded(SimpleNamespace(code="unknown_face", values=(), counts=()))
-    question = Asking("unclear", reason, False, ())
+    question = QuestionView("unclear", reason, False, ())
     table.board.show(replace(table.loop.snapshot, question=question, stop_waiting=True), ())
     expect(page.locator(".turn p")).to_contain_text("Stop is waiting")
     expect(page.locator(".reason")).to_contain_text("on the Set up page.")

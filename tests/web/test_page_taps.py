@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pi.loop.snapshot import Asking
+from pi.loop.snapshot import QuestionView
 from tests.support.browser import PHONE, SIDEWAYS, TABLET
 from vision.reading import Die, Doubt
 from vision.simulator import Rig, Table
@@ -35,7 +35,7 @@ def mid_turn(table):
 def asked(table):
     table.start("fifty")
     dice = tuple(Die(value, 100 * value, 100, 40, 0.5, Doubt.GLARE) for value in (1, 2))
-    table.board.show(replace(table.loop.snapshot, question=Asking("unclear", "Glare.", True, dice)), ())
+    table.board.show(replace(table.loop.snapshot, question=QuestionView("unclear", "Glare.", True, dice)), ())
 
 
 def holding(table):
@@ -45,7 +45,7 @@ def holding(table):
 
 def asked_what_was_held(table):
     holding(table)
-    asking = Asking("which_kept", "Did you keep 3?", True, keeps=((3,), (4,)))
+    asking = QuestionView("which_kept", "Did you keep 3?", True, keeps=((3,), (4,)))
     table.board.show(replace(table.loop.snapshot, question=asking), ())
 
 

@@ -14,7 +14,7 @@ import pytest
 from hardware.panel import Edge
 from pi import cli
 from pi.web import limits
-from pi.web.pairing import Allowance, PairingCode, TooManyError
+from pi.web.pairing import PairingCode, RateLimiter, TooManyError
 from tests.support.disks import full_disk
 from tests.support.scoreboard import PATIENCE_S, served
 from tests.support.waiting import wait_until
@@ -66,7 +66,7 @@ def test_after_five_wrong_guesses_even_the_right_code_must_wait(table):
 
 def test_guesses_from_many_addresses_are_limited_together_until_time_passes():
     now_s = 0
-    allowance = Allowance(each=2, in_all=3, clock=lambda: now_s)
+    allowance = RateLimiter(each=2, in_all=3, clock=lambda: now_s)
     for address in "abc":
         allowance.spend(address)
     with pytest.raises(TooManyError):

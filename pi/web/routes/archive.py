@@ -10,8 +10,8 @@ from aiohttp import web
 
 from pi.storage import StorageError
 from pi.storage.backup import MAX_BACKUP_BYTES
-from pi.storage.database import FILE_NAME
 from pi.storage.export_process import Format, export_chunks
+from pi.storage.sqlite_file import FILE_NAME
 from pi.web import limits
 from pi.web.context import CONTEXT
 from pi.web.languages import translated
@@ -83,13 +83,13 @@ def _attachment(name: str, content_type: str) -> web.StreamResponse:
 async def _export(request: web.Request, form: Format, content_type: str) -> web.StreamResponse:
     context = request.app[CONTEXT]
     history = context.loop.store.history
-    await context.in_archive(partial(history.games, 1))  # fail now, while an error can still be shown
+    await context.query_storage(partial(history.games, 1))  # fail now, while an error can still be shown
     async with AsyncExitStack() as stack:
         if (
             folder := history.folder
         ) is None:  # the games are in memory, where no other process can read them
             folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-            await context.in_archive(partial(history.backup, folder / FILE_NAME))
+            await context.query_storage(partial(history.backup, folder / FILE_NAME))
         response = _attachment(f"dicecam-games.{form}", content_type)
         await response.prepare(request)
         try:

@@ -12,7 +12,7 @@ from pi.web.context import CONTEXT, Context
 from scoring.message import msg
 
 if TYPE_CHECKING:
-    from pi.loop.snapshot import Sight
+    from pi.loop.snapshot import CameraView
     from vision.reading import Image, Reading
 
 _LIVE_WIDTH_PX = 960
@@ -21,7 +21,7 @@ _JPEG_QUALITY = 80
 routes = web.RouteTableDef()
 
 
-def current_sight(context: Context) -> Sight:
+def current_view(context: Context) -> CameraView:
     """Never the last frame of a camera that has failed: that would pass for a live one."""
     fault, sight = context.loop.snapshot.faults.get("camera"), context.loop.sight
     if fault or sight is None:
@@ -31,7 +31,7 @@ def current_sight(context: Context) -> Sight:
 
 @routes.get("/ui/camera.jpg")
 async def live_view(request: web.Request) -> web.Response:
-    sight = current_sight(request.app[CONTEXT])
+    sight = current_view(request.app[CONTEXT])
     reading = sight.reading if "overlay" in request.query else None
     return _jpeg(await asyncio.to_thread(_encode, sight.image, reading, _LIVE_WIDTH_PX))
 

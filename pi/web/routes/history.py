@@ -25,7 +25,7 @@ routes = web.RouteTableDef()
 async def games(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     store, before = context.loop.store, request.query.get("before") or None
-    found = await context.in_archive(lambda: store.history.games(_GAMES_A_PAGE + 1, before))
+    found = await context.query_storage(lambda: store.history.games(_GAMES_A_PAGE + 1, before))
     for game in found:
         animals = animals_of(store.colours([seat["name"] for seat in game["players"]]))
         game["players"] = [{**seat, "animal": animals[seat["name"]]} for seat in game["players"]]
@@ -50,13 +50,13 @@ async def scorecard(request: web.Request) -> web.Response:
             "can_undo_mend": game_id != now.game_id and can_undo_mend(game),
         }
 
-    return translated(request, await context.in_archive(draw_up))
+    return translated(request, await context.query_storage(draw_up))
 
 
 @routes.delete("/ui/games/{id}")
 async def delete_game(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
-    await context.in_archive(partial(context.loop.store.delete_game, request.match_info["id"]))
+    await context.query_storage(partial(context.loop.store.delete_game, request.match_info["id"]))
     return web.json_response({})
 
 
@@ -64,7 +64,7 @@ async def delete_game(request: web.Request) -> web.Response:
 @open_to_all
 async def players(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
-    known = await context.in_archive(context.loop.store.history.players)
+    known = await context.query_storage(context.loop.store.history.players)
     return web.json_response({"players": [{**row, "animal": animal_of(row["colour"])} for row in known]})
 
 
@@ -82,5 +82,7 @@ async def fairness(request: web.Request) -> web.Response:
     context, text = request.app[CONTEXT], request.query.get("games", "")
     if text and not (text.isdecimal() and len(text) <= 9):
         raise bad_request('"games" must be a whole number.')
-    test = await context.in_archive(partial(context.loop.store.history.fairness, int(text) if text else None))
+    test = await context.query_storage(
+        partial(context.loop.store.history.fairness, int(text) if text else None)
+    )
     return translated(request, test.as_json())

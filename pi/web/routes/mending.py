@@ -9,10 +9,10 @@ from pi.errors import RefusedError, StaleError
 from pi.language.catalogue import Language
 from pi.loop import commands
 from pi.storage import Store
-from pi.web.body import Body, read_body
+from pi.web.body import RequestBody, read_body
 from pi.web.context import CONTEXT
 from pi.web.languages import language_of, translated
-from pi.web.routes.play import obey
+from pi.web.routes.play import execute
 from scoring.mending import can_undo_mend
 from scoring.message import msg
 
@@ -24,16 +24,20 @@ async def mend(request: web.Request) -> web.Response:
     """Mend a roll; or, if that loses moves or a win that the sender has not agreed to lose, say which."""
     context, game_id = request.app[CONTEXT], request.match_info["id"]
     body = await read_body(request, ("move", "was", "values", "dropping"))
-    now, read = context.loop.snapshot, language_of(request)
+    now, lang = context.loop.snapshot, language_of(request)
     if game_id != now.game_id:
-        proposal = await context.in_archive(partial(_mend_past_game, context.loop.store, game_id, body, read))
+        proposal = await context.query_storage(
+            partial(_mend_past_game, context.loop.store, game_id, body, lang)
+        )
     else:
-        proposal = await context.in_archive(partial(_propose, now.game, body, now.question is not None))
-        if not _not_agreed(proposal, body, read):
+        proposal = await context.query_storage(partial(_propose, now.game, body, now.question is not None))
+        if not _not_agreed(proposal, body, lang):
             number, values = body.need("move", int), body.several("values", int)
-            await obey(request, commands.Mend(number, values, drop_impossible=True, revision=now.revision))
+            await execute(
+                request, commands.MendRoll(number, values, drop_impossible=True, revision=now.revision)
+            )
     return translated(
-        request, {"impossible": _not_agreed(proposal, body, read) or None, "changes": proposal.changes()}
+        request, {"impossible": _not_agreed(proposal, body, lang) or None, "changes": proposal.changes()}
     )
 
 
@@ -41,11 +45,11 @@ async def mend(request: web.Request) -> web.Response:
 async def undo_mend(request: web.Request) -> web.Response:
     context, game_id = request.app[CONTEXT], request.match_info["id"]
     await read_body(request, ())
-    undone = await context.in_archive(partial(_undo_past_mend, context.loop.store, game_id))
+    undone = await context.query_storage(partial(_undo_past_mend, context.loop.store, game_id))
     return translated(request, {"changes": undone.changes()})
 
 
-def _propose(game: scoring.Game, body: Body, passed_on: bool) -> scoring.Mend:
+def _propose(game: scoring.Game, body: RequestBody, passed_on: bool) -> scoring.Mend:
     number = body.need("move", int)
     proposal = scoring.mend(game, number, body.several("values", int), passed_on)
     roll = game.steps()[number - 1].move
@@ -54,15 +58,15 @@ def _propose(game: scoring.Game, body: Body, passed_on: bool) -> scoring.Mend:
     return proposal
 
 
-def _not_agreed(proposal: scoring.Mend, body: Body, read: Language) -> list[str]:
-    """The page sends back the warnings that it showed."""
-    lost = [read.translate(line) for line in proposal.warnings()]
+def _not_agreed(proposal: scoring.Mend, body: RequestBody, lang: Language) -> list[str]:
+    """The mend's warnings, unless the page has confirmed them by sending the same ones back."""
+    lost = [lang.translate(line) for line in proposal.warnings()]
     return [] if lost == body.get("dropping", list) else lost
 
 
-def _mend_past_game(store: Store, game_id: str, body: Body, read: Language) -> scoring.Mend:
+def _mend_past_game(store: Store, game_id: str, body: RequestBody, lang: Language) -> scoring.Mend:
     proposal = _propose(store.history.game(game_id), body, passed_on=True)
-    if not _not_agreed(proposal, body, read):
+    if not _not_agreed(proposal, body, lang):
         store.amend(game_id, proposal.game)
     return proposal
 

@@ -42,16 +42,16 @@ async def static_file(request: web.Request) -> web.StreamResponse:
 @open_to_all
 async def stream(request: web.Request) -> web.StreamResponse:
     context = request.app[CONTEXT]
-    read = await asyncio.to_thread(language_of, request)  # the first visitor in a language loads its file
-    return await context.pages.serve(request, context.for_page(read), read.code)
+    lang = await asyncio.to_thread(language_of, request)  # the first visitor in a language loads its file
+    return await context.pages.serve(request, context.for_page(lang), lang.code)
 
 
 @routes.get("/ui/catalogue.js")
 @open_to_all
 async def catalogue(request: web.Request) -> web.Response:
     """As a module, so that the page has its words before any of its own code runs."""
-    read = await asyncio.to_thread(language_of, request)
-    return web.Response(text=f"export default {json.dumps(read.as_json())};", content_type="text/javascript")
+    lang = await asyncio.to_thread(language_of, request)
+    return web.Response(text=f"export default {json.dumps(lang.as_json())};", content_type="text/javascript")
 
 
 @routes.get("/ui/session")

@@ -12,7 +12,7 @@ from hardware.panel import BUTTONS
 from pi.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
 from pi.loop import commands
 from pi.storage import StorageError
-from pi.web.body import Body, bad_request, read_body
+from pi.web.body import RequestBody, bad_request, read_body
 from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all
 from pi.web.languages import translated
@@ -22,14 +22,14 @@ from scoring.players import check_players
 from scoring.views import catalogue_json
 
 _MOVES = {
-    "stop": commands.Stop,
-    "continue": commands.Continue,
+    "stop": commands.PressStop,
+    "continue": commands.PressContinue,
     "undo": commands.Undo,
     "redo": commands.Redo,
     "next-players-roll": commands.NextPlayersRoll,
     "rematch": commands.Rematch,
 }
-_PLAYED: dict[str, Callable[[Body], scoring.Move]] = {
+_PLAYED: dict[str, Callable[[RequestBody], scoring.Move]] = {
     "keep": lambda body: scoring.Keep(body.several("values", int)),
     "skip": lambda _: scoring.Skip(),
     "finish": lambda _: scoring.Finish(),
@@ -60,10 +60,10 @@ async def make_move(request: web.Request) -> web.Response:
     body = await read_body(
         request, ("move", "values", "revision", "number", "agreed", "name", "to", "points", "what")
     )
-    return await obey(request, _command(body))
+    return await execute(request, _command(body))
 
 
-async def obey(request: web.Request, command: commands.Command) -> web.Response:
+async def execute(request: web.Request, command: commands.Command) -> web.Response:
     """Answer with the state after a command. In the demo, whoever sends one takes over the table."""
     context = request.app[CONTEXT]
     if table := context.virtual:
@@ -71,14 +71,14 @@ async def obey(request: web.Request, command: commands.Command) -> web.Response:
         context.redraw()
         # A throw that the demo has in the air must not land in their game, or on top of their roll.
         if isinstance(command, commands.NewGame | commands.TakeUp | commands.Rematch):
-            command = replace(command, revision=None)  # no one minds which of its moves is left behind
+            command = replace(command, revision=None)  # the demo's own moves must not make it stale
             await asyncio.to_thread(table.wait_for_hands_off)
         elif isinstance(command, commands.TypedRoll):
             await asyncio.to_thread(table.wait_for_hands_off)
     return web.json_response(public_state(await context.command(command)))
 
 
-def _command(body: Body) -> commands.Command:
+def _command(body: RequestBody) -> commands.Command:
     name, revision = body.need("move", str), body.get("revision", int)
     if name == "roll":
         return commands.TypedRoll(body.several("values", int), revision=revision)
@@ -110,13 +110,13 @@ async def start_game(request: web.Request) -> web.Response:
         head_starts,
         revision=body.get("revision", int),
     )
-    return await obey(request, command)
+    return await execute(request, command)
 
 
 @routes.post("/ui/games/{id}/take-up")
 async def take_up(request: web.Request) -> web.Response:
     revision = (await read_body(request, ("revision",))).get("revision", int)
-    return await obey(request, commands.TakeUp(request.match_info["id"], revision=revision))
+    return await execute(request, commands.TakeUp(request.match_info["id"], revision=revision))
 
 
 @routes.get("/ui/odds")
@@ -126,7 +126,7 @@ async def odds(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     game, wanted = context.loop.snapshot.game, request.query.get("aim")
     aim = next((offer.move for offer in game.offers if str(offer.move) == wanted), None)
-    advice = await context.in_archive(partial(game.advice, aim))
+    advice = await context.query_storage(partial(game.advice, aim))
     return translated(request, {"advice": advice.as_json() if advice else None})
 
 

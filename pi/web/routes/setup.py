@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from pi.errors import RefusedError
-from pi.web.body import Body, bad_request, read_body
+from pi.web.body import RequestBody, bad_request, read_body
 from pi.web.context import CONTEXT, Context
 from pi.web.languages import translated
-from pi.web.routes.camera import current_sight
+from pi.web.routes.camera import current_view
 from scoring.message import msg
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ async def take_step(request: web.Request) -> web.Response:
         "reset": calibrator.reset,
         "set-area": lambda: calibrator.set_area(_polygon(body)),
         "start-teaching": calibrator.start_teaching,
-        "teach": lambda: calibrator.teach(body.need("face", int), current_sight(context).image),
+        "teach": lambda: calibrator.teach(body.need("face", int), current_view(context).image),
         "finish-teaching": calibrator.finish_teaching,
         "cancel-teaching": calibrator.cancel_teaching,
     }
@@ -60,7 +60,7 @@ async def take_step(request: web.Request) -> web.Response:
     return translated(request, {**calibrator.status(), "result": result})
 
 
-def _polygon(body: Body) -> list[Point] | None:
+def _polygon(body: RequestBody) -> list[Point] | None:
     if body.get("area", list) is None:
         return None
     corners = body.several("area", list)
@@ -83,12 +83,12 @@ async def run_checks(request: web.Request) -> web.Response:
     fault = None
     try:
         for _ in range(_CHECK_FRAMES):
-            frames.append(current_sight(context).image)
+            frames.append(current_view(context).image)
             await asyncio.sleep(_BETWEEN_FRAMES_S)
     except RefusedError as error:
         frames, fault = [], str(error)
-    checks = await context.in_archive(lambda: checks_for_page(context.data, frames, fault))
-    if why := context.calibrator and context.calibrator.status()["stale"]:  # one picture may not show it
+    checks = await context.query_storage(lambda: checks_for_page(context.data, frames, fault))
+    if why := context.calibrator and context.calibrator.status()["stale"]:  # known from play, not one picture
         stale = named("Calibration", calibration.stale(why))
         checks = [stale if check.name == stale.name else check for check in checks]
     return web.json_response({"checks": [check.as_json() for check in checks]})

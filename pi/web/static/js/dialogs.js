@@ -10,7 +10,7 @@ const READING_MS_A_LETTER = 50;
 let toastTimer;
 
 export function toast(text, refusal = false) {
-  // Everything behind an open dialog is dimmed and mute, so it has a line of its own.
+  // The page's own toast is inert behind a modal dialog, so each dialog has one too.
   const line = [...document.querySelectorAll("dialog[open] .toast")].pop() ?? document.getElementById("toast");
   for (const other of document.querySelectorAll(".toast")) fill(other);
   fill(line, text).classList.toggle("refusal", refusal);
@@ -61,7 +61,7 @@ export function sheet(title) {
   );
   document.body.append(dialog);
   dialog.showModal();
-  pauseTaps(); // over a slow network, the tap that asked for it is long past
+  pauseTaps(); // on a slow network the dialog opens after the tap's own pause has ended
   return { body, close, signal: closing.signal };
 }
 

@@ -31,7 +31,7 @@ const PAGES = new Map([
   ["setup", { tab: "setup", show: setupPage }],
 ]);
 
-// These change nothing on the board, or too much to follow, and would be lost on those with no sound.
+// These events are also shown as text: with the sound off, the board alone would not explain them.
 const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend", "skip", "join", "leave", "finish", "rename", "head-start"]);
 
 // Other sites may frame this address, so it shows the TV view and leads nowhere else.
@@ -49,7 +49,7 @@ async function showPage() {
   const { signal } = leaving;
   closeSheets();
   if (element("main").firstChild) place.top = scrollY;
-  // An entry of the history that is marked has been here before: this is Back or Forward.
+  // We mark each history entry that we show, so a marked one means Back or Forward.
   place = (history.state?.seen && places.get(location.hash)) || { top: 0 };
   places.set(location.hash, place);
   history.replaceState({ seen: true }, "");

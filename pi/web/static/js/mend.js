@@ -64,7 +64,7 @@ export function mendRoll(gameId, roll, tapped) {
   }
 
   if (roll.picture) {
-    fill(view, h("div", { class: "photo" })); // its room, or the buttons would jump when it comes
+    fill(view, h("div", { class: "photo" })); // reserves the picture's space, so that the buttons don't jump
     get(`${pictureUrl}/notes`, signal)
       .catch(() => ({}))
       .then((notes) => ((places = notes.dice ?? []), redraw()));

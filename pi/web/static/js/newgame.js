@@ -48,7 +48,7 @@ export async function newGame() {
     const seated = game.has_players ? players.seated() : new Map();
     if (!seated) return;
     if (game.has_players && !seated.size) throw new Refusal(msg("No one is playing yet. Add a player."));
-    // With nothing to ask about, the revision makes sure that no roll slips in unasked.
+    // If no confirmation was needed, the revision refuses the new game should someone roll meanwhile.
     const revision = store.state.in_play ? undefined : store.state.revision;
     if (!(await mayLeaveGame(msg("Start the new game")))) return;
     const asked = { game: game.name, players: [...seated.keys()], rules: rules.changed(), first: first.value, revision };

@@ -43,7 +43,7 @@ FAULT_SOUND = pulses(1, 0.9)
 CHASE = Pattern(tuple((1 << led, 0.09) for _ in range(4) for led in (0, 1, 2, 3, 4, 3, 2, 1)))
 
 
-class Signals:
+class PanelOutput:
     def __init__(self, panel: Panel, buzzer: bool = True) -> None:
         self._panel = panel
         self._buzzer = buzzer
@@ -55,7 +55,7 @@ class Signals:
 
     def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         kinds = {event.kind for event in events}
-        # Only what has changed is played again, or a refusal would cut short the fifth LED's moment.
+        # Restart the LEDs only when their state changes, or any event would cut a lingering pattern short.
         if (drawn := (snapshot.game, snapshot.menu, snapshot.pairing_countdown)) != self._drawn:
             self._drawn = drawn
             self._panel.play("leds", _leds(snapshot, kinds))

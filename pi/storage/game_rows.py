@@ -22,7 +22,7 @@ _NO_PLAYER = ""  # the one seat of a game without players
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredGame:
     game: Game
     uid: str = field(default_factory=lambda: secrets.token_hex(6))
     started_at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
@@ -45,7 +45,7 @@ def require(db: sqlite3.Connection, uid: str) -> int:
     return game_id
 
 
-def read(db: sqlite3.Connection, game_id: int) -> Record:
+def read(db: sqlite3.Connection, game_id: int) -> StoredGame:
     """Replay a stored game, leaving the moves that were undone ready to redo."""
     setup = db.execute(
         "SELECT uid, started_at, game, rules, first, starter, length FROM games WHERE id = ?", (game_id,)
@@ -70,13 +70,13 @@ def read(db: sqlite3.Connection, game_id: int) -> Record:
         ) from error
     while game.length > length:
         game = game.undo()
-    with suppress(ScoringError, ValueError):  # spoilt corrections cost their Undo, and never the game
+    with suppress(ScoringError, ValueError):  # if they are damaged, the game loads without their Undo
         game = corrections.read(db, game_id, game, _parse_move)
-    return Record(game, uid, started_at)
+    return StoredGame(game, uid, started_at)
 
 
 def write(
-    db: sqlite3.Connection, record: Record, stored: Game | None = None, new_id: int | None = None
+    db: sqlite3.Connection, record: StoredGame, stored: Game | None = None, new_id: int | None = None
 ) -> None:
     """Store a game. If the rows are known to hold `stored`, only the difference is written."""
     game = record.game

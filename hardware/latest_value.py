@@ -8,7 +8,7 @@ T = TypeVar("T")
 START_UP_FACTOR = 4  # times the timeout: webcams take seconds to start, and streams wait for a key frame
 
 
-class Newest(Generic[T]):
+class LatestValue(Generic[T]):
     def __init__(self) -> None:
         self.ended = False
         self._item: T | None = None

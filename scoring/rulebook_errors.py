@@ -19,7 +19,7 @@ def describe_failure(error: BaseException, file: str) -> str:
     return f"{where}{type(error).__name__}: {error}".rstrip(". :")
 
 
-def blamed(method: Callable[..., Any]) -> Callable[..., Any]:
+def reporting_errors(method: Callable[..., Any]) -> Callable[..., Any]:
     """Wrap a rulebook's method so that any bug in it raises RulebookError."""
     file = method.__code__.co_filename
 

@@ -1,4 +1,4 @@
-"""One database file: transactions from any thread, reopening after a failure, repair."""
+"""The SQLite file of games: transactions from any thread, reopening after a failure, and repair."""
 
 import itertools
 import os
@@ -11,15 +11,15 @@ from pathlib import Path
 from pi.storage import salvage
 from pi.storage.connections import DISK_ERRORS as DISK_ERRORS
 from pi.storage.connections import beside, explain, is_damage, open_memory, open_reader, open_writer
+from pi.storage.data_folder import FolderLock, share_with_group
 from pi.storage.errors import DamagedError, StorageError
-from pi.storage.folder import FolderLock, share_with_group
 from scoring.message import joined, msg
 
 FILE_NAME = "games.db"
 SET_ASIDE = "games.damaged-{}.db"
 
 
-class Database:
+class SqliteFile:
     """The games of one data folder or, with no folder, of this run only."""
 
     def __init__(self, folder: Path | None) -> None:
@@ -37,7 +37,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[sqlite3.Connection]:
-        """A steady view. On disk it has a connection of its own, so a slow reader never holds up a move."""
+        """A read transaction. On disk it has its own connection, so a slow reader never holds up a move."""
         if self.path is None:
             with self._mutex:
                 yield self._connection()
@@ -49,7 +49,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on disk when the block ends."""
-        if self._repairing:  # a move must not wait for that: the journal catches up afterwards
+        if self._repairing:  # fail at once, or a move would wait for the repair; the journal retries
             raise StorageError(
                 msg("The stored games are being repaired. That takes a moment.", code="repairing")
             )

@@ -45,7 +45,7 @@ class FolderLock:
 
 
 def check_folder(folder: Path) -> None:
-    """A file in the folder's place is a slip that waiting will not mend, unlike a full disk."""
+    """Refuse a path that is a file. Unlike a full disk, that will not get better while the game goes on."""
     try:
         found = next((path for path in (folder, *folder.parents) if path.exists()), None)
     except PermissionError:

@@ -17,7 +17,7 @@ Renamer = Callable[[str], str]
 
 
 def games_with_player_moves(db: sqlite3.Connection) -> set[int]:
-    """Those that may have a name which is in none of their seats."""
+    """Games with a join or a rename, which may hold a name that is in none of their seats."""
     moves = "SELECT game_id FROM moves WHERE move GLOB 'join *' OR move GLOB 'rename *'"
     corrections = "SELECT game_id FROM corrections WHERE history GLOB '*join *' OR history GLOB '*rename *'"
     return {game_id for (game_id,) in db.execute(f"{moves} UNION {corrections}")}

@@ -1,17 +1,17 @@
-"""Places to keep small named files: a folder, or memory."""
+"""Where the files of roll pictures are kept: in a folder, or in memory."""
 
 import shutil
 from pathlib import Path
 from typing import Protocol
 
 from dicecam.atomic import replacing
-from pi.storage.folder import share_with_group
+from pi.storage.data_folder import share_with_group
 
-# Pictures are a comfort and the journal is not, so they leave it room.
+# No picture is saved with less than this free, so that the disk always has room for the moves.
 SPARE_DISK_BYTES = 50 * 2**20
 
 
-class Shelf(Protocol):
+class PictureFiles(Protocol):
     """Each method may raise OSError."""
 
     def sizes(self) -> dict[str, int]: ...
@@ -20,7 +20,7 @@ class Shelf(Protocol):
     def remove(self, name: str) -> None: ...
 
 
-class FolderShelf:
+class DiskFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -43,7 +43,7 @@ class FolderShelf:
         (self._folder / name).unlink(missing_ok=True)
 
 
-class MemoryShelf:
+class MemoryFiles:
     def __init__(self) -> None:
         self._files: dict[str, bytes] = {}
 
