@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check install --no-warn-conflicts
 
-.PHONY: demo webcam test lint
+.PHONY: demo webcam quick test lint
 
 # Play a simulated game on the scoreboard. For example: make demo ARGS="fifty --no-open"
 demo: .venv/installed
@@ -12,6 +12,10 @@ demo: .venv/installed
 # Play with your own dice under this computer's webcam. For another camera: make webcam ARGS="--source webcam:1"
 webcam: .venv/installed
 	$(BIN)/dicecam serve --local $(ARGS)
+
+# The core tests of every package, in under a minute.
+quick: .venv/installed-dev
+	$(BIN)/python -m pytest --quiet @tests/quick.txt $(ARGS)
 
 # For example: make test ARGS=tests/scoring
 test: .venv/installed-dev
