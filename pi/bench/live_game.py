@@ -13,7 +13,7 @@ import scoring
 from hardware.panel import Panel
 from pi import assembly
 from pi.bench.live_film import FPS, LiveFilm
-from pi.bench.probe import peak_mb
+from pi.bench.memory import peak_mb
 from pi.cli.browser import LOOPBACK
 from pi.loop.events import Event
 from pi.loop.loop import Loop

@@ -1,18 +1,11 @@
 """Run one job in a process of its own, and print its CPU time and peak memory as the last line."""
 
 import json
-import resource
 import sys
 import time
 from pathlib import Path
 
-
-def peak_mb() -> float:
-    """Linux carries getrusage's peak over from the parent process, so ask /proc where there is one."""
-    status = Path("/proc/self/status")
-    if status.exists():
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
+from pi.bench.memory import peak_mb
 
 
 def decode(film: str, detect: bool) -> dict[str, float]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 
 from hardware.sources import open_source
-from pi.bench.probe import peak_mb
+from pi.bench.memory import peak_mb
 from pi.errors import DicecamError
 from vision.reader import Reader
 from vision.reader.pyramid import Pyramid
