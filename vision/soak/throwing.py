@@ -209,7 +209,9 @@ def _plan(table: PhysicsTable, count: int, way: Way, target: Array | None, vigou
             spot = spot + back[::-1] * (1, -1) * rng.uniform(-2, 2)
         origin = np.append(spot, rng.uniform(*release.height_m) * METRE)
     bearing = np.arctan2(*(-back if target is None else target - origin[:2])[::-1]) + rng.normal(0, 0.2)
-    speed = rng.uniform(*release.speed_m_s) * METRE * (vigour if tray.shape == "bare" else 1)
+    # A tower has one speed. Slower, a die would stop at its mouth and the next be let go inside it.
+    gently = tray.shape == "bare" and way is not Way.TOWER
+    speed = rng.uniform(*release.speed_m_s) * METRE * (vigour if gently else 1)
     seats = _HANDFUL @ rotation((0, 0, 1), rng.uniform(0, 2 * np.pi)) * (way is not Way.TOWER)
     # The lowest and foremost go first, so that none is let go inside another.
     ahead = np.array([np.cos(bearing), np.sin(bearing), -10])
