@@ -174,7 +174,7 @@ class WatchedTray(Tray):
     def _catch_up(self) -> None:
         """Do what a roll leaves to be done, now that its score is out."""
         while self._unlearned:
-            self._learn(methodcaller("heard", self._unlearned.pop(0)))
+            self._learn(methodcaller("on_event", self._unlearned.pop(0)))
         if self._picture_store:
             self._picture_store.pictures.flush()
 
