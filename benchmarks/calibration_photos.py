@@ -11,6 +11,7 @@ import json
 import random
 import sys
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 import cv2
@@ -58,12 +59,15 @@ def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
         return with_templates(reader, templates)
 
 
-def run(photos: list[Labelled], at_most: int | None = None) -> tuple[ReadingCounts, ReadingCounts]:
-    """The photos not learned from, before and after."""
+def run(
+    photos: list[Labelled], at_most: int | None = None, only: Collection[str] = ()
+) -> tuple[ReadingCounts, ReadingCounts]:
+    """The photos not learned from, before and after. `only` picks some by name, without the suffix."""
     reader, before, after = Reader(), ReadingCounts(), ReadingCounts()
     shuffled = random.Random(0).sample(photos, len(photos))
     learned = learn(reader, shuffled[:LEARNED_FROM])
-    for path, values in shuffled[LEARNED_FROM:][:at_most]:
+    rest = [photo for photo in shuffled[LEARNED_FROM:] if not only or photo[0].stem in only]
+    for path, values in rest[:at_most]:
         image = open_photo(path).image
         before.add(reader.read(image), values)
         after.add(learned.read(image), values)

@@ -4,7 +4,7 @@ python -m benchmarks.calibration_teaching [RIGS]
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -45,12 +45,12 @@ class DiceCounts:
         )
 
 
-def teach(table: Table, reader: DiceReader) -> TemplateSet:
-    """Five dice of each face, each face shown once. A showing that is refused is not repeated."""
+def teach(table: Table, reader: DiceReader, faces: Sequence[int] = FACES, dice: int = 5) -> TemplateSet:
+    """Each face is shown once. A showing that is refused is not repeated."""
     teaching = Teaching()
-    for face in FACES:
+    for face in faces:
         table.vanish()
-        table.lay([face] * 5)
+        table.lay([face] * dice)
         image = table.picture()
         try:
             teaching.show(face, image, read_shown(reader, image))

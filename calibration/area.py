@@ -44,7 +44,7 @@ def whole_picture(frame: tuple[int, int]) -> Area:
 
 
 def drawn_area(corners: Sequence[Sequence[float]], frame: tuple[int, int], die_px: float | None) -> Area:
-    """A user's outline, checked. Corners may come in any order: the area is what a band round them holds."""
+    """A user's outline, checked. Corners may come in any order: the area is their convex hull."""
     try:
         points = np.array(corners, float)
     except (TypeError, ValueError, OverflowError):
@@ -67,7 +67,7 @@ def drawn_area(corners: Sequence[Sequence[float]], frame: tuple[int, int], die_p
 
 
 def find_area(background: Image, geometry: CameraGeometry, rests: Sequence[Point]) -> Area:
-    """The floor that the dice rested on. In any doubt it is larger, at most the whole picture."""
+    """The floor that the dice rested on. When its edge is unclear, the area errs on the large side."""
     floor = find_floor(background, geometry.frame, rests, float(np.median(geometry.die_px(rests))))
     if floor is None:
         return whole_picture(geometry.frame)

@@ -1,4 +1,4 @@
-"""A small picture of the empty tray, and the fixed things in it."""
+"""The background model: a small picture of the empty tray, and the marks and glare that the report names."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _IN_SHADOW, _ON_DIE = 1, 2
 
 
 def empty_tray(pictures: Sequence[tuple[Image, Sequence[Die]]], die_px: float) -> Image:
-    """What the pictures agree on, once the dice given with each are cut out of it."""
+    """The median of the pictures, with the dice given with each masked out."""
     frame = size_of(pictures[0][0])
     zoom = min(KEPT_PX / die_px, MAX_SIDE_PX / max(frame), 1)
     size = max(round(frame[0] * zoom), 8), max(round(frame[1] * zoom), 8)
@@ -46,11 +46,11 @@ def _near_dice(size: tuple[int, int], dice: Sequence[Die], zoom: float) -> Image
 
 
 def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
-    """`picture` in the light of `other`, or the holes left by dice would show as patches."""
+    """`picture` relit to match `other`. Otherwise the places of masked dice would show as patches."""
     width, height = size_of(picture)
     coarse = max(round(width / die_px), 2), max(round(height / die_px), 2)
     this, that = (shrink(each, coarse).astype(np.float32) + 4 for each in (picture, other))
-    gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # dice and fingers are too small to count
+    gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # the median removes dice and fingers
     return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
 
 

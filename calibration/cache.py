@@ -1,4 +1,4 @@
-"""The calibration in hand, kept in step with the file that `dicecam calibrate` may also write."""
+"""The calibration in memory, kept in step with the file that `dicecam calibrate` may also write."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from scoring.message import msg
 
 
 class CalibrationCache:
-    """Trouble with the file is told to `warn`, and play goes on with what is in memory."""
+    """File errors go to `warn`, and play goes on with what is in memory."""
 
     def __init__(self, data: Path | None, warn: Callable[[str], None]) -> None:
         self._data, self._warn = data, warn
@@ -20,7 +20,7 @@ class CalibrationCache:
         self.refresh()
 
     def refresh(self) -> None:
-        """Take up the file if it has been written or deleted by another command."""
+        """Reload the file if it has been written or deleted by another command."""
         if self._data is None or (stamp := file.stamp(self._data)) == self._stamp:
             return
         self._stamp = stamp

@@ -1,4 +1,4 @@
-"""The one object that the loop feeds with frames, throws and corrections, and that the set-up page drives."""
+"""Calibration during play. The loop feeds it frames, throws and corrections; the set-up page drives it."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -37,7 +37,8 @@ IDLE_S = 600.0  # a lesson or calibration left open on a phone must not stop the
 class Calibrator:
     """Used from the loop's thread; only `status` and the properties are safe from any other.
 
-    It learns the rig by itself with `self_calibrate`, and otherwise only when a live camera's has changed.
+    With `self_calibrate` it measures the rig whenever no profile fits. Without, it only replaces a stored
+    profile that has stopped fitting, and only if the camera is `live`.
     """
 
     def __init__(
@@ -97,7 +98,8 @@ class Calibrator:
             and self._collector.add(sample)
             and self._collector.enough
         ):
-            # A second's work on a Pi must not cost a live camera its frames; a replay must repeat exactly.
+            # Measuring takes about a second on a Pi, so a live loop goes on meanwhile.
+            # A replay waits for it, so that its results don't depend on timing.
             self._measuring = self._worker.submit(measure, self._collector.samples, self._mains_hz)
             if not self._live:
                 self._measuring.exception()
@@ -127,7 +129,7 @@ class Calibrator:
 
     @property
     def in_use(self) -> Calibration:
-        """The stored calibration, less a setup that is in doubt."""
+        """The stored calibration, without its profile if that does not fit the picture now."""
         return replace(self._cache.calibration, profile=self._profile)
 
     @property
@@ -135,7 +137,7 @@ class Calibrator:
         return self._recalibrating
 
     def recalibrate(self) -> None:
-        """Measure the rig from the next throws. What is known is used until that succeeds."""
+        """Measure the rig from the next throws. The old profile is used until that succeeds."""
         self._recalibrating, self._attended_s = True, self._now_s
         self._collector, self._measuring, self._failure = ThrowCollector(), None, None
 
@@ -175,7 +177,7 @@ class Calibrator:
         self._teaching, self._attended_s = Teaching(), self._now_s
 
     def teach(self, face: int, image: Image) -> int:
-        """Take the dice in `image` as examples of `face`, and return how many."""
+        """Take the dice in `image` as templates of `face`, and return how many."""
         teaching, self._attended_s = self._lesson(), self._now_s
         return teaching.show(face, image, read_shown(self._rig_reader(), image))
 
@@ -216,7 +218,7 @@ class Calibrator:
 
     @property
     def _profile(self) -> RigProfile | None:
-        """The setup in use."""
+        """The profile in use."""
         monitor = self._monitor
         return monitor.profile if monitor and monitor.fits else None
 
@@ -226,7 +228,7 @@ class Calibrator:
 
     @property
     def _drawn_area(self) -> Area | None:
-        """The area in use, if a user drew it. Other light or other dice leave the tray where it was."""
+        """The area in use, if a user drew it. It still applies after a change of light or of dice."""
         stored, frame = self._cache.calibration, self._sampler.frame
         if profile := self._profile:
             return profile.drawn_area
@@ -250,7 +252,9 @@ class Calibrator:
         if self._stale and self._stale is not self._told_stale:
             self._notify(self._stale_words(self._stale))
         self._told_stale = self._stale
-        if (profile := self._profile) and self._cache.calibration.drawn:  # drawn while the setup was in doubt
+        if (
+            profile := self._profile
+        ) and self._cache.calibration.drawn:  # drawn while the profile did not fit
             self._adopt(profile)
             self._check(frame)
         if not self._collecting:
@@ -301,7 +305,7 @@ class Calibrator:
             self._failure = failure
             return
         self._failure = None
-        if samples:  # with none, the old setup has come to fit again meanwhile
+        if samples:  # with none, the old profile fits again and is kept
             self._adopt(profile, [sample.image for sample in samples])
         if asked:
             self._notify(msg("The tray is learned. The game goes on."))

@@ -60,7 +60,7 @@ def _flicker_free(light: float, mains_hz: int) -> tuple[int | None, float | None
     period_us = 1e6 / (2 * mains_hz)
     if not 0.8 * period_us <= light <= LONGEST_EXPOSURE_US * MAX_GAIN:
         return None, None  # so bright that one period would wash the pips out, or too dark to hold
-    # The shortest exposure freezes the dice best, until the gain's noise costs more than that gains.
+    # One flicker blurs moving dice least. Above a gain of 4 the noise is worse than the blur.
     periods = 1 if light / period_us <= 4 else int(LONGEST_EXPOSURE_US // period_us)
     exposure_us = round(periods * period_us)
     return exposure_us, round(max(light / exposure_us, 1.0), 3)

@@ -1,4 +1,8 @@
-"""Tells whether a picture still shows the rig, and the dice, that were measured."""
+"""Tells whether a picture still shows the rig, and the dice, that were measured.
+
+It compares with a background that may be days old, and must reject another rig altogether. Following the
+camera's small movements from frame to frame is another job, that of `vision.tray.camera_motion`.
+"""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -36,11 +40,11 @@ class RigCheck:
         self._inside = profile.area.mask(profile.frame, self._size)
         thumb = cv2.resize(profile.background, self._size, interpolation=cv2.INTER_AREA)
         self._colour, self._edges = self._floor_colour(thumb), _edges(thumb)
-        # The tray's own wall counts, where there is one: the table beneath it stays put when it is moved.
+        # The wall's edges are the best landmarks: those of the table stay put when the tray is moved.
         reach = np.ones((2 * round(1.6 * self._die_px) + 1,) * 2, np.uint8)
         wall = cv2.morphologyEx(self._inside, cv2.MORPH_GRADIENT, reach)[..., None] > 0
         strong = self._edges * (np.abs(self._edges) > 0.5)
-        # Less than this many squares of a die's size could be hidden by the dice themselves.
+        # Each choice needs so many die faces' worth of edges, or the dice alone could hide them.
         choices = ((strong * wall, 3), (strong, 12))
         enough = (each for each, least in choices if each.any(axis=2).sum() > least * self._die_px**2)
         self._landmarks = next(enough, None)
@@ -52,24 +56,9 @@ class RigCheck:
         moved = self._displacement(_edges(thumb))
         if moved is Change.MOVED:
             return moved
-        # A camera whose exposure is locked can't make up for the light, so it bears less.
-        bearable = 1.5 if self._profile.camera.exposure_us else 2.0
-        return Change.LIGHT if differ(self._floor_colour(thumb), self._colour, bearable) else moved
-
-    def explained(self, image: Image, dice: Sequence[Die]) -> bool:
-        """Whether `dice` account for all that is new in the area."""
-        known = cv2.dilate(np.abs(self._edges).max(axis=2), np.ones((3, 3), np.uint8))
-        new = ((np.abs(_edges(self._thumb(image))).max(axis=2) - known > 0.7) * self._inside).astype(np.uint8)
-        zoom = self._size[0] / image.shape[1]
-        for die in dice:  # with its sides and its shadow
-            cv2.circle(
-                new,
-                (round(die.x * zoom), round(die.y * zoom)),
-                round(2.2 * max(die.size * zoom, self._die_px)),
-                (0,),
-                -1,
-            )
-        return int(new.sum()) < 0.25 * self._die_px**2
+        # A camera whose exposure is locked can't compensate, so a smaller change of light counts.
+        tolerance = 1.5 if self._profile.camera.exposure_us else 2.0
+        return Change.LIGHT if differ(self._floor_colour(thumb), self._colour, tolerance) else moved
 
     def _thumb(self, image: Image) -> Image:
         double = shrink(image, (2 * self._size[0], 2 * self._size[1]))
@@ -95,22 +84,24 @@ class RigCheck:
 
 
 def other_dice(profile: RigProfile, image: Image, dice: Sequence[Die]) -> bool:
-    """Whether most of `dice` differ in size or in colour from those that were measured."""
+    """Whether most of `dice` differ in size or in colour from those that were measured.
+
+    It compares with a background that may be days old, and must reject another rig altogether. Following the
+    camera's small movements from frame to frame is another job, that of `vision.tray.camera_motion`.
+    """
     if not dice:
         return False
-    smallest, largest = profile.die_px_range
-    expected = np.clip(profile.geometry.die_px([(die.x, die.y) for die in dice]), smallest, largest)
     dimming = (float(np.median(profile.background[::8, ::8])) + 1) / (float(np.median(image[::32, ::32])) + 1)
     unlike = 0
-    for die, size in zip(dice, expected, strict=True):
+    for die in dice:
         blue, green, red = (part * dimming for part in body_colour(image, die))
         odd_colour = all(differ((blue, green, red), known) for known in profile.dice_colours)
-        unlike += odd_colour or not 0.8 < die.size / size < 1.25
+        unlike += odd_colour or not profile.fits_size(die)
     return bool(unlike > len(dice) / 2)
 
 
 def _edges(thumb: Image) -> Image:
-    """Detail about a wall's width across, from -1 to 1, whatever the brightness: float32 (h, w, 3)."""
+    """Band-passed log brightness, about a wall's width across, from -1 to 1: float32 (h, w, 3)."""
     logs = np.log(thumb.astype(np.float32) + 12)
     detail = cv2.GaussianBlur(logs, (0, 0), 0.7) - cv2.GaussianBlur(logs, (0, 0), 2.0)
     return np.asarray(np.clip(detail / _EDGE, -1, 1))

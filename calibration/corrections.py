@@ -1,4 +1,4 @@
-"""Turns a player's correction of a roll into examples."""
+"""Turns a player's correction of a roll into templates."""
 
 import zlib
 from collections import Counter
@@ -12,7 +12,7 @@ from vision.reading import Die, Doubt, Image
 def learn_correction(
     templates: TemplateSet, image: Image, dice: Sequence[Die], values: Sequence[int], *, in_order: bool
 ) -> TemplateSet:
-    """`lessons`, with what can be told for certain from `values`.
+    """`templates`, with the faces whose value follows for certain from `values`.
 
     With `in_order`, values[i] is what dice[i] showed, and only changed dice teach: the player may not have
     come to the others yet. Otherwise the values were typed in any order.
@@ -32,7 +32,7 @@ def learn_correction(
 
 
 def learn_acceptance(templates: TemplateSet, image: Image, dice: Sequence[Die]) -> TemplateSet:
-    """After Continue on a question. Children press it blindly, so it may undo a lesson but adds none."""
+    """After Continue on a question. Children press it blindly, so it can dispute a template but adds none."""
     for index, die in enumerate(dice):
         if die.doubt is Doubt.UNCLEAR and die.pips:
             templates = templates.with_objection(

@@ -32,7 +32,7 @@ class AreaReader:
 def with_profile(
     stored: Calibration, profile: RigProfile, images: Sequence[Image] = ()
 ) -> tuple[Calibration, bool]:
-    """`stored` with `setup`, which `images` show, and whether a drawn area had to be dropped.
+    """`stored` with `profile`, which `images` show, and whether a drawn area had to be dropped.
 
     A drawn area is kept while most dice land inside it: one may always bounce out.
     """

@@ -10,9 +10,9 @@ import numpy as np
 from vision.reading import Array, Die, Image
 
 PATCH_PX, DIE_PX = 48, 28  # the patch has room for a die that was found a little off its middle
-RADIUS = 0.44  # die widths: the part of a face that no turn brings an edge into
+RADIUS = 0.44  # die widths: this disc stays inside the face at any rotation
 TURNS = 30
-ALIGNED = 12  # only so many of the roughly nearest faces are worth aligning exactly
+ALIGNED = 12  # the best candidates of the coarse match, which are then aligned exactly
 ROUGHLY_ALIKE = 0.7
 _MIDDLE = (PATCH_PX - 1) / 2
 
@@ -21,7 +21,16 @@ _MIDDLE = (PATCH_PX - 1) / 2
 class Similarity:
     index: int  # of the stored face
     correlation: float
-    worst: float  # the largest difference of a pip's size, as a share of the ink's contrast
+    worst: float  # the largest difference over any pip-sized spot, as a share of the ink's contrast
+
+
+@dataclass(frozen=True)
+class Appearance:
+    """What matching ignores in a patch. None of it depends on the face's turn."""
+
+    contrast: float  # between ink and body, in grey levels
+    outline: float  # how much the surroundings differ from the body, as a share of that contrast
+    roundness: float  # 1 for a single spot or ring, near 0 for a face that changes as it turns
 
 
 def cut_face(image: Image, die: Die) -> Image:
@@ -36,6 +45,20 @@ def cut_face(image: Image, die: Die) -> Image:
     mix = np.linalg.eigh(np.cov(face.T))[1][:, -1]
     mix *= np.copysign(1, mix @ (0.11, 0.59, 0.3))
     return np.asarray(np.clip(128 + (patch - face.mean(axis=0)) @ mix * 0.5, 0, 255), np.uint8)
+
+
+def appearance(patch: Image) -> Appearance:
+    # Rows are directions from the middle, and columns are pixels outwards.
+    polar = cv2.warpPolar(
+        _soft(patch, 0.9), (int(_MIDDLE), 36), (_MIDDLE, _MIDDLE), int(_MIDDLE), cv2.INTER_LINEAR
+    )
+    face, around = np.hsplit(polar, [int(RADIUS * DIE_PX)])
+    contrast = float(np.ptp(face)) + 1
+    body = np.median(face[:, -4:])
+    outline = float(np.median(np.abs(around - body).max(axis=1)))
+    return Appearance(
+        contrast, (outline + 1) / contrast, float(face.mean(axis=0).var() / (face.var() + 1e-3))
+    )
 
 
 def _disc(step_px: float) -> Array:
@@ -96,10 +119,10 @@ class FaceBank:
         for _ in range(6):
             change = (steps @ (_sampled(patch, warps, _FINE) - faces)[..., None]).reshape(-1, 2, 3)
             warps = warps - warps[:, :, :2] @ change  # undoes a small change, to first order
-        # No camera stretches a face this much, and a free stretch could make one face of another.
+        # Reject stretches that no camera causes, since they could turn one face into another.
         stretch = np.linalg.svd(warps[:, :2, :2], compute_uv=False)
         plausible = (stretch[:, 0] < 1.45) & (stretch[:, 1] > 0.68) & (stretch[:, 0] < 1.6 * stretch[:, 1])
-        # Slid far enough, half of a six is a three.
+        # Reject large shifts too: one column of a six would match a three.
         plausible &= np.hypot(*warps[:, :2, 2].T) < 0.16 * DIE_PX
         return np.asarray(_sampled(patch, warps, _FINE) * plausible[:, None])
 
@@ -123,6 +146,6 @@ def _prepare(patch: Image) -> tuple[Array, Array]:
     down, right = (slope[_FINE_CELLS] / length for slope in np.gradient(patch))
     places = np.column_stack([_FINE, np.ones(len(_FINE))])
     slopes = np.hstack([right[:, None] * places, down[:, None] * places])
-    # Damped, since a round pip says nothing about its turn.
+    # Damped, since the rotation of a round face is undetermined.
     damping = np.diag([0.15, 0.15, 0.001] * 2)
     return face / length, np.linalg.solve(slopes.T @ slopes + damping, slopes.T).astype(np.float32)

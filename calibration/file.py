@@ -2,8 +2,6 @@
 
 import base64
 import json
-import os
-import tempfile
 import zlib
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -20,6 +18,7 @@ from calibration.faces import PATCH_PX
 from calibration.geometry import CameraGeometry
 from calibration.profile import RigProfile
 from calibration.templates import Template, TemplateSet
+from dicecam.atomic import replacing
 from scoring.message import msg
 from vision.reading import Image
 
@@ -37,7 +36,7 @@ class DamagedFileError(CalibrationError):
 
 @dataclass(frozen=True)
 class DrawnArea:
-    """An area that was drawn on a picture of size `frame` while no setup was in use."""
+    """An area that was drawn on a picture of size `frame` while no profile was in use."""
 
     area: Area
     frame: tuple[int, int]
@@ -49,7 +48,7 @@ class Calibration:
 
     profile: RigProfile | None = None
     templates: TemplateSet = field(default_factory=TemplateSet)
-    drawn: DrawnArea | None = None  # until a setup takes it over
+    drawn: DrawnArea | None = None  # until a profile takes it over
 
     def drawn_for(self, frame: tuple[int, int]) -> Area | None:
         return self.drawn.area if self.drawn and self.drawn.frame == frame else None
@@ -82,7 +81,10 @@ def save(folder: Path, calibration: Calibration) -> None:
     }
     document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(content), "content": content}
     try:
-        _replace(path, json.dumps(document).encode() + b"\n")
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_text(json.dumps(document) + "\n", encoding="utf-8")
+            draft.chmod(0o660)  # the service and the login user share the folder through its group
     except OSError as error:
         raise CalibrationError(
             f"Can't write {path} ({error.strerror}): free some space, or check its permissions."
@@ -109,20 +111,6 @@ def stamp(folder: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_ino, status.st_mtime_ns
-
-
-def _replace(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(prefix=".calibration-", dir=path.parent)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        Path(name).chmod(0o660)  # the service and the login user share the folder through its group
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 def _checksum(content: object) -> int:
@@ -166,7 +154,7 @@ def _profile(stored: Any) -> RigProfile:
     if not (
         min(profile.die_px_range) > 0 and cv2.contourArea(np.array(profile.area.outline, np.float32)) > 0
     ):
-        raise ValueError("impossible measures")
+        raise ValueError("impossible measurements")
     return profile
 
 

@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 from vision.reader.sides import lies_at_side
 from vision.reading import Array, Die
 
-# What is believed before any die is seen, and how loosely: tilt about x and y, log focal length, barrel.
-_USUAL = np.array([0.0, 0.0, np.log(1.7), 0.02])
-_LEEWAY = np.array([0.3, 0.3, 0.45, 0.08])
+# The prior's mean and standard deviation: tilt about x and y, log focal length, barrel.
+_PRIOR = np.array([0.0, 0.0, np.log(1.7), 0.02])
+_PRIOR_SD = np.array([0.3, 0.3, 0.45, 0.08])
 _SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # relative; pips are placed far more exactly than outlines
 MAX_BARREL, MAX_TILT = 0.3, 0.8
 
@@ -72,7 +72,7 @@ class CameraGeometry:
 
 
 def fit_geometry(frame: tuple[int, int], dice: Sequence[Die]) -> CameraGeometry:
-    """The view under which `dice` come closest to being equal squares."""
+    """The geometry under which `dice` come closest to being equal squares."""
     centres, sizes = np.array([(die.x, die.y) for die in dice]), np.array([die.size for die in dice])
     starts, ends, lengths = _pip_spans(dice)
 
@@ -87,11 +87,11 @@ def fit_geometry(frame: tuple[int, int], dice: Sequence[Die]) -> CameraGeometry:
             [
                 _scatter(sizes / geometry.die_px(centres), _SIZE_ERROR),
                 _scatter(spans, _PIP_ERROR),
-                (guess - _USUAL) / _LEEWAY,
+                (guess - _PRIOR) / _PRIOR_SD,
             ]
         )
 
-    guess = _USUAL + np.array([0.02, 0.02, 0, 0])  # off the saddle at no tilt
+    guess = _PRIOR + np.array([0.02, 0.02, 0, 0])  # zero tilt is a saddle point, where the fit would stall
     for _ in range(25):
         errors = misfit(guess)
         slopes = np.column_stack([(misfit(guess + nudge) - errors) / 1e-4 for nudge in np.eye(4) * 1e-4])
@@ -102,7 +102,7 @@ def fit_geometry(frame: tuple[int, int], dice: Sequence[Die]) -> CameraGeometry:
 
 
 def _scatter(measures: Array, error: float) -> Array:
-    """How far each measure is from the others, in errors, with outliers (an odd die) made to count less."""
+    """Residuals from the mean in units of `error`, compressed so that an odd die counts less."""
     if not len(measures):
         return measures
     logs = np.log(np.maximum(measures, 1e-9))
@@ -110,7 +110,7 @@ def _scatter(measures: Array, error: float) -> Array:
 
 
 def _pip_spans(dice: Sequence[Die]) -> tuple[Array, Array, Array]:
-    """Pairs of corner pips, and how far apart they are on the die. Sixes are spaced in too many ways."""
+    """Pairs of corner pips, and their distance on the die. Sixes are left out: their spacing varies."""
     spans: list[tuple[float, ...]] = []
     for die in dice:
         if die.doubt or die.value in (1, 6) or len(die.pips) != die.value:

@@ -1,4 +1,4 @@
-"""The two conversations of `dicecam calibrate`: "throw the dice a few times" and "show me all the ones"."""
+"""The two guided procedures of `dicecam calibrate`: sampling throws, and teaching faces."""
 
 from collections.abc import Callable, Iterable
 
@@ -14,7 +14,7 @@ from vision.tracking import Event
 from vision.tracking.tracker import Tracker
 from vision.tray.thumbnail import SHADE_TONES, Thumbnail, motion
 
-PATIENCE_S = 120.0  # with no progress for this long, nobody is there
+TIMEOUT_S = 120.0  # with no progress for this long, nobody is there
 STILL_S = 1.0
 _THUMB = (192, 144)  # of one size, since the pictures of a folder need not be
 _MOTION_PX = 12  # noise, flicker and a hunting focus move fewer
@@ -37,7 +37,7 @@ def watch_throws(
         sampler.see(frame)
         if take(tracker.see(frame.image, frame.time_s, frame.grey)) or progress_s is None:
             progress_s = frame.time_s
-        if collector.enough or (live and frame.time_s - progress_s > PATIENCE_S):
+        if collector.enough or (live and frame.time_s - progress_s > TIMEOUT_S):
             return collector.samples
     take(tracker.finish())
     return collector.samples
@@ -75,11 +75,11 @@ def _after_each_change(frames: Iterable[CameraFrame]) -> Iterable[CameraFrame]:
         elif not given and frame.time_s - since_s >= STILL_S:
             given = True
             yield frame
-        elif frame.time_s - since_s > PATIENCE_S:
+        elif frame.time_s - since_s > TIMEOUT_S:
             return
 
 
 def _changed(now: Thumbnail, held: Thumbnail) -> bool:
-    """Other light is no motion, but it deserves another look: it may show dice that were too dark to see."""
+    """Motion, or a change of light, which may reveal dice that were too dark to see."""
     relit = abs(float(now.tone.mean() - held.tone.mean())) > SHADE_TONES
     return relit or cv2.countNonZero(motion(now, held, shaky=True)) > _MOTION_PX

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from calibration import file
+from calibration.change import RigCheck
 from calibration.drawn import AreaReader
 from calibration.errors import CalibrationError
 from calibration.profile import RigProfile
@@ -16,13 +17,14 @@ from vision.reading import Box, Image, Reading
 
 
 class CheckedReader:
-    """Trusts the setup for one picture at a time, and otherwise reads that picture with no hint."""
+    """Uses the profile for each picture that matches it, and the plain reader for any other."""
 
     def __init__(self, reader: Reader, profile: RigProfile, templates: TemplateSet | None = None) -> None:
         self._plain, self._fitted = reader, RigReader(reader, profile, templates)
+        self._check = RigCheck(profile)
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
-        return (self._plain if self._fitted.check.change(image) else self._fitted).read(image, size, boxes)
+        return (self._plain if self._check.change(image) else self._fitted).read(image, size, boxes)
 
 
 class PhotoReader:

@@ -9,7 +9,9 @@ from calibration.area import Area
 from calibration.camera import CameraSettings
 from calibration.geometry import CameraGeometry
 from vision.colour import Colour
-from vision.reading import Image, Point
+from vision.reading import Die, Image, Point
+
+SIZE_RATIO = 1.25  # a die that is further from the expected size, either way, is not one of the measured dice
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,11 @@ class RigProfile:
     @property
     def area(self) -> Area:
         return self.drawn_area or self.found_area
+
+    def fits_size(self, die: Die) -> bool:
+        """Whether `die` is as large as the measured dice would look in its place."""
+        expected = np.clip(self.geometry.die_px([(die.x, die.y)])[0], *self.die_px_range)
+        return bool(1 / SIZE_RATIO < die.size / expected < SIZE_RATIO)
 
     @cached_property
     def die_px_range(self) -> tuple[float, float]:

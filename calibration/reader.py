@@ -1,4 +1,4 @@
-"""The shipped reader, fitted to one rig: it looks only at the playing area, and from straight above."""
+"""The shipped reader, fitted to one rig: it reads only the playing area, and ignores fixed marks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,9 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.change import RigCheck, other_dice
-from calibration.faces import cut_face
 from calibration.profile import RigProfile
+from calibration.taught import recognise
 from calibration.templates import TemplateSet
 from vision.pictures import size_of
 from vision.reader import Reader
@@ -31,11 +30,14 @@ def is_distorted(profile: RigProfile) -> bool:
 
 
 class RigReader:
-    """Reports dice in the pixels of the whole picture, like the reader that it wraps."""
+    """Reports dice in the pixels of the whole picture, like the reader that it wraps.
+
+    Given no size, it searches all sizes. The measured size is no stand-in: at one size an unusual die can be
+    missed with no doubt raised, and nothing cheaper than the search reveals that.
+    """
 
     def __init__(self, reader: Reader, profile: RigProfile, templates: TemplateSet | None = None) -> None:
         self._reader, self._profile, self._templates = reader, profile, templates
-        self.check = RigCheck(profile)
         outline, border = np.array(profile.area.outline), BORDER * profile.die_px_range[1]
         self._corner = np.maximum(outline.min(axis=0) - border, 0).astype(int)
         self._far_corner = np.minimum(outline.max(axis=0) + border, profile.frame).astype(int)
@@ -43,13 +45,10 @@ class RigReader:
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         if size_of(image) != self._profile.frame:
             return self._reader.read(image, size, boxes)
-        if size is None:
-            # The search over sizes is what costs. Skip it, unless there may be dice of another size.
-            reading = self._read_twice(image, self._profile.die_px)
-            found = reading.dice + reading.possible_dice
-            if self.check.explained(image, found) and not other_dice(self._profile, image, found):
-                return reading
         return self._read_twice(image, size, boxes)
+
+    def is_taught(self, image: Image, die: Die) -> bool:
+        return bool(self._templates and self._templates.accepted and recognise(self._templates, image, die))
 
     def _read_twice(self, image: Image, size: float | None, boxes: Sequence[Box] | None = None) -> Reading:
         """As the camera sees it, and if that leaves a doubt which tilt may cause, straightened."""
@@ -95,24 +94,25 @@ class RigReader:
 
         def worth_reading(proposal: Proposal) -> bool:
             die = placed(Die(1, proposal.x, proposal.y, proposal.size, proposal.score))
-            return profile.area.holds(die.x, die.y, die.size / 4) and not is_fixture(
-                die, image, profile.background
-            )
+            if not profile.area.holds(die.x, die.y, die.size / 4):
+                return False
+            # Comparing a large piece with the background costs more than reading it.
+            return die.size > 2 * profile.die_px or not is_fixture(die, image, profile.background)
 
-        # Sifting before the face reader saves most of its work, since it looks longest at what is no die.
+        # Filtering first saves most of the face reader's work, since it rereads whatever is doubtful.
         proposals = list(filter(worth_reading, self._reader.find(pyramid, size, boxes)))
         reading = decide(self._reader.examine(pyramid, proposals), part)
         dice, possible_dice = list(map(placed, reading.dice)), list(map(placed, reading.possible_dice))
 
         for proposal in proposals:
-            faint = placed(Die(1, proposal.x, proposal.y, proposal.size, 0, Doubt.UNKNOWN_FACE))
-            possible_dice += [faint] if self._overlooked(image, faint, dice + possible_dice) else []
+            dismissed = placed(Die(1, proposal.x, proposal.y, proposal.size, 0, Doubt.MAYBE_DIE))
+            possible_dice += [dismissed] if self._overlooked(image, dismissed, dice + possible_dice) else []
 
         def in_play(die: Die) -> bool:
             others = [
                 o for o in dice + possible_dice if 0 < np.hypot(o.x - die.x, o.y - die.y) < 1.5 * o.size
             ]
-            # Dice without pips are all doubted, so there a doubt is no sign of being a side.
+            # A doubtful face beside a die may be its side. Untaught faces don't count: all are doubtful.
             if die.doubt not in (None, Doubt.UNKNOWN_FACE) and any(
                 profile.geometry.is_side_of(die, o) for o in others
             ):
@@ -124,13 +124,12 @@ class RigReader:
         )
 
     def _overlooked(self, image: Image, proposal: Die, found: list[Die]) -> bool:
-        """Whether a proposal that the networks made little of is a taught face, such as a numeral 1."""
-        if not (self._templates and self._templates.accepted):
-            return False
+        """Whether a proposal that the networks dismissed is a taught face, such as a numeral 1."""
         near = (np.hypot(proposal.x - die.x, proposal.y - die.y) < 0.85 * die.size for die in found)
         if any(near) or any(self._profile.geometry.is_side_of(proposal, die) for die in found):
             return False
-        return self._templates.classify(cut_face(image, proposal)) is not None
+        # Faces are matched at any scale, and at some scale a speck or a whole die looks like a one.
+        return self._profile.fits_size(proposal) and self.is_taught(image, proposal)
 
     @cached_property
     def _straightening(self) -> tuple[Array, tuple[Array, Array]]:
@@ -154,13 +153,13 @@ def _same_die(die: Die, among: Sequence[Die]) -> Die | None:
 
 
 def _confirms(second: Reading, first: Reading) -> bool:
-    """A second look may settle a doubt, but never lose a die or change its value."""
+    """A second reading may settle a doubt, but never lose a die or change its value."""
     kept = all((same := _same_die(die, second.dice)) and same.value == die.value for die in first.dice)
     return kept and all(_same_die(possible, second.dice) for possible in first.possible_dice)
 
 
 def _with_slants(straight: Reading, plain: Reading) -> Reading:
-    """A slant is as the camera sees it, so that of a straightened picture means nothing to anyone else."""
+    """Take the slants from the plain reading, since `Die.slant` is relative to the real camera."""
     pairs = ((die, _same_die(die, plain.dice + plain.possible_dice)) for die in straight.dice)
     return replace(
         straight, dice=tuple(replace(die, slant=same.slant if same else None) for die, same in pairs)

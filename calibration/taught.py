@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from calibration.confidence import probability
 from calibration.faces import cut_face
 from calibration.templates import TemplateSet
 from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
 
+COUNTED, SURE = 0.5, 0.9  # the probabilities from which a match is a die, and needs no question
+VOTES_TO_OVERRULE = 3
 # Knowing the face does not make such a die a fair roll.
 _STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)
-VOTES_TO_OVERRULE = 3
 
 
 class TaughtReader:
@@ -18,24 +20,31 @@ class TaughtReader:
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         reading = self._reader.read(image, size, boxes)
-        dice = [self._recognised(image, die) or die for die in reading.dice]
+        dice = [recognise(self._templates, image, die) or die for die in reading.dice]
         possible_dice = []
         for possible in reading.possible_dice:
-            if known := self._recognised(image, possible):
+            if known := recognise(self._templates, image, possible):
                 dice.append(known)
             else:
                 possible_dice.append(possible)
         return replace(reading, dice=tuple(dice), possible_dice=tuple(possible_dice))
 
-    def _recognised(self, image: Image, die: Die) -> Die | None:
-        match = self._templates.classify(cut_face(image, die))
-        if match is None or (die.doubt is None and match.value == die.value):
-            return None
-        if die.doubt is None and match.votes < VOTES_TO_OVERRULE:
-            return replace(die, doubt=Doubt.UNCLEAR)
-        doubt = die.doubt if die.doubt in _STANDING_DOUBTS else None
-        pips = die.pips if match.value == die.value else ()
-        return replace(die, value=match.value, confidence=match.correlation, doubt=doubt, pips=pips)
+
+def recognise(templates: TemplateSet, image: Image, die: Die) -> Die | None:
+    """`die` as the templates read it, or None if they add nothing to what the networks said."""
+    match = templates.classify(patch := cut_face(image, die))
+    if match is None or (die.doubt is None and match.value == die.value):
+        return None
+    confidence = probability(die, patch, match)
+    if confidence < (COUNTED if die.doubt else SURE):
+        return None
+    if die.doubt is None and len(match.voters) < VOTES_TO_OVERRULE:
+        return replace(die, confidence=0.5, doubt=Doubt.UNCLEAR)  # two sure opinions differ
+    doubt = None if confidence >= SURE else Doubt.UNCLEAR
+    if die.doubt in _STANDING_DOUBTS:  # only the networks can judge whether it lies flat and whole
+        confidence, doubt = min(confidence, die.confidence), die.doubt
+    pips = die.pips if match.value == die.value else ()
+    return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips)
 
 
 def with_templates(reader: DiceReader, templates: TemplateSet) -> DiceReader:

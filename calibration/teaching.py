@@ -59,7 +59,7 @@ class Teaching:
         return msg("Learned the {faces} from {count} dice.", faces=faces, count=len(self._shown))
 
     def show(self, face: int, image: Image, reading: Reading, *, all_alike: bool = False) -> int:
-        """Take the dice of `reading` as examples of `face`, and return how many.
+        """Take the dice of `reading` as templates of `face`, and return how many.
 
         A die that looks unlike the rest is left out, or with `all_alike` refuses the whole showing.
         """
@@ -99,7 +99,7 @@ class Teaching:
         return len(fresh)
 
     def finish(self, templates: TemplateSet) -> TemplateSet:
-        """`lessons` with this one added."""
+        """`templates` with those of this lesson added."""
         shown = [template for template in self._shown if self.count(template.value) >= VOTES_NEEDED]
         if not shown:
             raise CalibrationError(
@@ -134,7 +134,7 @@ class Teaching:
 
 
 def read_shown(reader: DiceReader, image: Image) -> Reading:
-    """The dice of a showing. Their faces mean nothing to the reader yet, so it may fasten on the tray."""
+    """The dice of a showing. With faces it does not know, the reader may take the tray for one die."""
     reading = reader.read(image)
     if all(fits_a_tray(die, image) for die in reading.dice + reading.possible_dice):
         return reading

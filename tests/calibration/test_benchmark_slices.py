@@ -32,3 +32,13 @@ def test_learning_from_a_few_real_photos_does_no_harm(shared):
     )
     assert after.right_and_sure >= before.right_and_sure
     assert (after.pictures, after.misread) == (3, 0)
+
+
+@pytest.mark.parametrize(
+    ("source", "names"), [("N3VERS4YDIE", ["006", "054", "058"]), ("NikitaMensh", ["116", "117"])]
+)
+def test_specks_and_odd_dice_in_real_photos_are_counted_no_worse_with_a_calibration(shared, source, names):
+    before, after = calibration_photos.run(calibration_photos.sources(shared / "photos")[source], only=names)
+    assert after.pictures == len(names)
+    assert after.miscounted <= before.miscounted
+    assert after.right >= before.right

@@ -37,7 +37,7 @@ class Camera(FrameSource):
 
 
 class Play:
-    """The part of the loop that joins camera, learning and tracker."""
+    """The part of the loop that joins camera, calibrator and tracker."""
 
     def __init__(self, data, table, live=False, **options):
         reader, self.table, self.camera = Reader(), table, Camera(live)

@@ -1,4 +1,4 @@
-"""A setup is trusted while the rig is the same, and no longer."""
+"""A profile is used while the rig is the same, and no longer."""
 
 from dataclasses import replace
 
@@ -50,7 +50,7 @@ def test_hands_a_lamp_and_a_knock_are_no_change(profile):
         ({"tint": (0.5, 0.9, 1.4)}, Change.LIGHT),
     ],
 )
-def test_another_rig_is_never_trusted(profile, other, change):
+def test_another_rig_never_fits(profile, other, change):
     monitor, image = ProfileMonitor(profile), Table(replace(RIG, **other)).picture()
     for time_s in range(7):
         monitor.see(image, time_s)

@@ -38,7 +38,7 @@ def test_a_version_1_file_still_fits_its_rig_and_knows_its_dice(data):
     assert len(stored.templates.disputed) == 1
 
 
-def test_a_stored_area_with_no_setup_still_opens(tmp_path):
+def test_a_stored_area_with_no_profile_still_opens(tmp_path):
     shutil.copy(SAMPLE.with_name("calibration-1-drawn.json"), tmp_path / file.FILE_NAME)
     stored = file.load(tmp_path)
     assert (stored.profile, stored.drawn_for((320, 240))) == (None, None)

@@ -73,7 +73,7 @@ def test_a_divide_across_the_floor_is_not_taken_for_the_wall(divide):
 
 
 @pytest.mark.parametrize(("tilt_deg", "distance", "barrel"), [(0, 22, 0), (28, 22, 0), (18, 12, 0.18)])
-def test_the_view_is_measured_from_the_pips_of_fours(tilt_deg, distance, barrel):
+def test_the_geometry_is_measured_from_the_pips_of_fours(tilt_deg, distance, barrel):
     table = Table(Rig(tilt_deg=tilt_deg, distance=distance, barrel=barrel))
     corners = np.array([(x, y, 0.5) for x in (-0.25, 0.25) for y in (-0.25, 0.25)])
     dice = [

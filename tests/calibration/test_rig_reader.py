@@ -8,9 +8,10 @@ import calibration.reader
 from calibration.reader import RigReader, is_distorted
 from tests.support.rigs import laid, measured
 from tests.support.watching import reader
+from vision.reader import Reader
 from vision.reader.verdict import decide
 from vision.reading import Doubt
-from vision.simulator import Rig, Table
+from vision.simulator import Pose, Rig, Table
 
 
 def test_a_straightened_reading_has_its_slants_as_the_camera_sees_them(monkeypatch):
@@ -29,3 +30,20 @@ def test_a_straightened_reading_has_its_slants_as_the_camera_sees_them(monkeypat
     plain, straight, reported = ({die.value: die.slant for die in one.dice} for one in (*looks, reading))
     assert not np.allclose([plain[n] for n in plain], [straight[n] for n in plain], atol=0.02)
     assert reported == plain
+
+
+def test_a_die_that_only_the_search_over_sizes_finds_is_not_lost_among_its_neighbours():
+    table = Table(Rig())
+    profile = measured(table)
+    for value, x in enumerate((-1.5, 0, 1.5), 2):
+        table.add(Pose.lying(value, x, 0), 0)
+
+    class Overlooking(Reader):
+        def find(self, pyramid, size, boxes=None):
+            proposals = super().find(pyramid, size, boxes)
+            middle = pyramid.shape[1] / 2
+            return [each for each in proposals if not size or abs(each.x - middle) > 0.8 * size]
+
+    fitted, image = RigReader(Overlooking(), profile), table.picture()
+    assert [die.value for die in fitted.read(image, profile.die_px).dice] == [2, 4]
+    assert [die.value for die in fitted.read(image).dice] == [2, 3, 4]

@@ -23,7 +23,7 @@ def table():
 
 
 def read(templates, table, values):
-    """The values that the lessons are sure of; None where the player would be asked."""
+    """The values that the templates are sure of; None where the player would be asked."""
     image, dice = laid(table, values)
     matches = (templates.classify(cut_face(image, die)) for die in dice)
     return [match and match.value for match in matches]
@@ -49,7 +49,7 @@ def test_faces_that_were_not_taught_are_not_guessed(table):
     assert read(taught(table, faces=[5, 2]), table, ALL_FACES * 3) == [None, 2, None, None, 5, None] * 3
 
 
-def test_lessons_say_nothing_wrong_of_other_dice(table):
+def test_templates_say_nothing_wrong_of_other_dice(table):
     templates, table.style = taught(table), STYLES["ivory"]
     assert read(templates, table, ALL_FACES * 2) == [None] * 12
 
@@ -109,7 +109,7 @@ def test_typed_values_teach_only_what_follows_from_them(table, doubtful, typed, 
     assert [template.value for template in templates.accepted] == learned
 
 
-def test_a_lesson_that_reads_the_stored_examples_worse_is_not_kept(table):
+def test_a_lesson_that_reads_the_stored_templates_worse_is_not_kept(table):
     templates = taught(table, faces=[2, 3])
     image, dice = laid(table, [2, 2, 2, 2])
     muddled = [Template(5 + n % 2, cut_face(image, die), 100 + n, shown=True) for n, die in enumerate(dice)]
@@ -166,7 +166,7 @@ def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
 
 
 @pytest.mark.parametrize(("each", "outcome"), [(2, (2, Doubt.UNCLEAR)), (3, (4, None))])
-def test_two_examples_question_a_sure_reading_and_three_overrule_it(table, each, outcome):
+def test_two_votes_question_a_sure_reading_and_three_overrule_it(table, each, outcome):
     templates = taught(table, each=each)
     image, (truth,) = laid(table, [4])
     (die,) = TaughtReader(Says(Reading((replace(truth, value=2),))), templates).read(image).dice
