@@ -44,14 +44,6 @@ class Pictures:
             return cls(MemoryFiles(), MEMORY_BUDGET_BYTES)
         return cls(DiskFiles(data_folder / "pictures"), DISK_BUDGET_BYTES)
 
-    def save(
-        self, game_id: str, jpeg: bytes, questioned: bool = False, notes: Mapping[str, Any] | None = None
-    ) -> str | None:
-        """Store a picture of the latest game, and return its name."""
-        name = self.save_soon(game_id, lambda: jpeg, questioned, notes)
-        self.flush()
-        return name if name in (self._known or ()) else None
-
     def save_soon(
         self,
         game_id: str,

@@ -11,6 +11,7 @@ import pytest
 from pi.storage import GameHistory, StorageError, Store, journal
 from tests.support.disks import contents, full_disk, read_only
 from tests.support.games import as_seen, drop_dead, fifty, play
+from tests.support.pictures import save_picture
 
 GAME = drop_dead("35421 346")
 
@@ -47,7 +48,7 @@ def test_a_full_disk_warns_and_every_game_is_caught_up_later(folder, monkeypatch
             store.start(fifty())
             store.retry()
             warning, taken_back = store.warning, store.take_back()
-            picture = store.pictures.save(store.game_id, b"jpeg")
+            picture = save_picture(store.pictures, store.game_id, b"jpeg")
         assert warning.startswith("The game is not being saved: the disk is")
         assert (taken_back.scores["Ann"], picture) == (25, None)
         store.retry()

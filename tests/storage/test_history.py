@@ -12,6 +12,7 @@ from pi.storage import PALETTE, NotFoundError, StorageError, Store
 from scoring import Roll, mend
 from tests.support.disks import contents
 from tests.support.games import WORKED_EXAMPLE, as_seen, drop_dead, fifty, play
+from tests.support.pictures import save_picture
 
 
 @pytest.fixture(params=["disk", "memory"])
@@ -176,7 +177,9 @@ def test_a_deleted_player_is_gone_from_every_byte_on_disk(tmp_path):
     with Store.open(tmp_path) as store:
         for players in [("Zebedee",), ("Ann", "Zebedee"), ("Ann",)] * 20:
             store.start(fifty(players=players))
-            picture = store.pictures.save(store.game_id, f"hand of {players[-1]}".encode(), questioned=True)
+            picture = save_picture(
+                store.pictures, store.game_id, f"hand of {players[-1]}".encode(), questioned=True
+            )
             store.save(store.game.apply(Roll((1, 2), picture)))
         assert b"zebedee" in b"".join(contents(tmp_path).values()).lower()
         store.forget_player("Zebedee")

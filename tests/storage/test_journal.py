@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pi.storage import GameHistory, Store, schema
 from scoring import IllegalMove, Roll, hand_over, mend
 from tests.support.games import any_game, as_seen, drop_dead, fifty, play, random_move
+from tests.support.pictures import save_picture
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -107,7 +108,7 @@ def test_a_shared_folder_gets_a_database_that_the_group_can_write(tmp_path):
     tmp_path.chmod(0o770)
     with Store.open(tmp_path) as store:
         store.start(fifty("66"))
-        store.pictures.save(store.game_id, b"jpeg")
+        save_picture(store.pictures, store.game_id, b"jpeg")
         assert all(path.stat().st_mode & 0o060 == 0o060 for path in tmp_path.iterdir())
 
 

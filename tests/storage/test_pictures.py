@@ -8,12 +8,13 @@ from pi.storage.pictures import Pictures
 from scoring import Roll, mend
 from tests.support.disks import contents
 from tests.support.games import fifty
+from tests.support.pictures import save_picture
 
 OLD_GAME, NEW_GAME = "a" * 12, "b" * 12
 
 
 def roll(store, questioned=False):
-    name = store.pictures.save(store.game_id, b"jpeg", questioned, {"dice": []})
+    name = save_picture(store.pictures, store.game_id, b"jpeg", questioned, {"dice": []})
     store.save(store.game.apply(Roll((1, 2), name)))
     return name
 
@@ -34,10 +35,10 @@ def test_the_oldest_go_to_stay_within_the_budget_across_restarts(tmp_path):
     names = []
     for game in [OLD_GAME] * 6 + [NEW_GAME] * 2:
         pictures = Pictures(DiskFiles(tmp_path), budget_bytes=5000)
-        names.append(pictures.save(game, b"x" * 1000, questioned=True))
+        names.append(save_picture(pictures, game, b"x" * 1000, questioned=True))
         assert sum(map(len, contents(tmp_path).values())) <= 5000
     assert [bool(pictures.load(name)) for name in names] == [False] * 4 + [True] * 4
-    assert pictures.save(NEW_GAME, b"x" * 6000) is None
+    assert save_picture(pictures, NEW_GAME, b"x" * 6000) is None
     assert pictures.load(names[-1])
 
 
@@ -46,8 +47,8 @@ def test_files_that_are_not_ours_are_neither_served_nor_deleted(tmp_path):
     for path in (tmp_path / "holiday.jpg", tmp_path / "pictures" / "holiday.jpg"):
         path.write_bytes(b"mine")
     pictures = Pictures.open(tmp_path)
-    assert pictures.save("../..", b"jpeg") is None
-    assert pictures.save(NEW_GAME, b"jpeg")
+    assert save_picture(pictures, "../..", b"jpeg") is None
+    assert save_picture(pictures, NEW_GAME, b"jpeg")
     pictures.delete_games([NEW_GAME])
     assert [pictures.load(name) for name in ("holiday", "../holiday", None)] == [None] * 3
     assert contents(tmp_path / "pictures") == {"holiday.jpg": b"mine"}
@@ -55,6 +56,6 @@ def test_files_that_are_not_ours_are_neither_served_nor_deleted(tmp_path):
 
 def test_notes_spoilt_by_a_pulled_plug_read_as_none(tmp_path):
     pictures = Pictures.open(tmp_path)
-    name = pictures.save(NEW_GAME, b"jpeg", notes={"dice": [1]})
+    name = save_picture(pictures, NEW_GAME, b"jpeg", notes={"dice": [1]})
     (tmp_path / "pictures" / f"{name}.json").write_bytes(b"\0\0\0")
     assert (pictures.notes(name), pictures.load(name)) == ({}, b"jpeg")
