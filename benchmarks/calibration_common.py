@@ -10,7 +10,7 @@ from calibration.measuring import measure
 from calibration.profile import RigProfile
 from hardware.frames import Frame
 from vision.reading import DiceReader, Die, Reading
-from vision.simulator import Table, habits
+from vision.simulator import SimTable, habits
 from vision.tracking.tracker import Tracker
 
 
@@ -48,13 +48,13 @@ def found_at(reading: Reading, truth: Die) -> Die | None:
     return next(near, None)
 
 
-def film(table: Table) -> Iterator[Frame]:
+def film(table: SimTable) -> Iterator[Frame]:
     """What has been scripted on `table`, as a camera would give it."""
     for image, time_s in table.frames():
         yield Frame(round(time_s * table.rig.fps), time_s, image)
 
 
-def throws(table: Table, count: int, dice: int = 5) -> Iterator[Frame]:
+def throws(table: SimTable, count: int, dice: int = 5) -> Iterator[Frame]:
     table.wait(0.4)
     for _ in range(count):
         habits.throw(table, dice)
@@ -64,6 +64,6 @@ def throws(table: Table, count: int, dice: int = 5) -> Iterator[Frame]:
         yield from film(table)
 
 
-def calibrate_on(table: Table, reader: DiceReader) -> RigProfile:
+def calibrate_on(table: SimTable, reader: DiceReader) -> RigProfile:
     """What `dicecam calibrate` does, on simulated throws."""
     return measure(watch_throws(throws(table, 8), Tracker(reader), lambda _: None, live=False))

@@ -24,7 +24,7 @@ from calibration.sampling import ThrowSample
 from calibration.teaching import FACES
 from vision.reader import Reader
 from vision.reading import Array, Die, Doubt, Image, Reading
-from vision.simulator import ODD_STYLES, Table, random_rig, random_style
+from vision.simulator import ODD_STYLES, SimTable, random_rig, random_style
 
 PICTURES, DICE, CLUTTER = 10, 6, 4
 BINS = (0, 0.1, 0.5, 0.9, 0.99, 1)
@@ -38,7 +38,7 @@ class EveryProposal(RigReader):
         return True
 
 
-def add_clutter(table: Table, image: Image, count: int) -> Image:
+def add_clutter(table: SimTable, image: Image, count: int) -> Image:
     """With things that resemble a face: specks, buttons and printed numerals, some in the dice's colours."""
     rng, px, places = table.rng, table.stage.lens.die_px, list[Array]()
     drawn = image.copy()
@@ -63,7 +63,7 @@ def cases(reader: Reader, seed: int) -> Iterator[tuple[Array, bool]]:
     """For each match that templates could act on: its features, and whether it is right."""
     odd = [*ODD_STYLES.values(), ODD_STYLES["numerals"], None][seed % (len(ODD_STYLES) + 2)]
     style = replace(random_style(seed), marks=odd.marks, logo_one=odd.logo_one) if odd else random_style(seed)
-    table = Table(random_rig(seed), style, seed)
+    table = SimTable(random_rig(seed), style, seed)
 
     def laid(count: int) -> tuple[Image, tuple[Die, ...]]:
         table.vanish()

@@ -18,7 +18,7 @@ from calibration.profile import RigProfile
 from calibration.reader import RigReader
 from vision.reader import Reader
 from vision.reading import Image, Reading
-from vision.simulator import Table, random_rig, random_style
+from vision.simulator import SimTable, random_rig, random_style
 
 
 @dataclass
@@ -33,7 +33,7 @@ class RigResults:
 def run(seeds: Iterable[int], pictures: int = 5) -> RigResults:
     reader, result = Reader(), RigResults()
     for seed in seeds:
-        table = Table(random_rig(seed, fps=15), random_style(seed), seed)
+        table = SimTable(random_rig(seed, fps=15), random_style(seed), seed)
         profile = calibrate_on(table, reader)
         _mark_area(table, profile, result)
         ways = _ways_to_read(reader, profile)
@@ -60,7 +60,7 @@ def _ways_to_read(reader: Reader, profile: RigProfile) -> dict[str, Callable[[Im
     }
 
 
-def _mark_area(table: Table, profile: RigProfile, result: RigResults) -> None:
+def _mark_area(table: SimTable, profile: RigProfile, result: RigResults) -> None:
     """Tries dice all along the inside of the wall, and a third of a die's width from its outside."""
     rig, tray = table.rig, table.rig.tray
     for where, beyond in (("inside", -0.5), ("outside", tray.wall_width + 0.83)):

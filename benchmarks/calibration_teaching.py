@@ -17,7 +17,7 @@ from calibration.teaching import FACES, Teaching, read_shown
 from calibration.templates import TemplateSet
 from vision.reader import Reader
 from vision.reading import DiceReader, Die, Reading
-from vision.simulator import ODD_STYLES, Table, random_rig
+from vision.simulator import ODD_STYLES, SimTable, random_rig
 
 
 @dataclass
@@ -45,7 +45,7 @@ class DiceCounts:
         )
 
 
-def teach(table: Table, reader: DiceReader, faces: Sequence[int] = FACES, dice: int = 5) -> TemplateSet:
+def teach(table: SimTable, reader: DiceReader, faces: Sequence[int] = FACES, dice: int = 5) -> TemplateSet:
     """Each face is shown once. A showing that is refused is not repeated."""
     teaching = Teaching()
     for face in faces:
@@ -63,7 +63,7 @@ def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCount
     """Before and after teaching, on rigs that have been calibrated with these dice."""
     reader, before, after = Reader(), DiceCounts(), DiceCounts()
     for seed in seeds:
-        table = Table(random_rig(seed, fps=15), ODD_STYLES[style], seed)
+        table = SimTable(random_rig(seed, fps=15), ODD_STYLES[style], seed)
         profile = calibrate_on(table, reader)
         fitted = RigReader(reader, profile)
         templates = teach(table, fitted)

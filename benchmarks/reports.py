@@ -19,7 +19,7 @@ from pi.reports.buffer import FrameBuffer
 from pi.reports.recorder import FlightRecorder
 from pi.reports.replay import replay
 from vision.reader import Reader
-from vision.simulator import Table, habits, random_rig, random_style
+from vision.simulator import SimTable, habits, random_rig, random_style
 from vision.tracking import Question, Throw
 
 THROWS = 3
@@ -36,7 +36,7 @@ class TimedBuffer(FrameBuffer):
 
 def simulated(seed: int, width: int) -> Iterator[Frame]:
     rig = replace(random_rig(seed), width=width, height=width * 9 // 16, fps=30)
-    table = Table(rig, random_style(seed), seed)
+    table = SimTable(rig, random_style(seed), seed)
     table.wait(0.5)
     for _ in range(THROWS):
         habits.pick_up(table)

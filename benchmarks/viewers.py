@@ -31,7 +31,7 @@ from pi.loop.snapshot import Snapshot
 from pi.settings import Settings
 from pi.storage import Store
 from pi.web.server import Scoreboard
-from vision.simulator import Table, habits
+from vision.simulator import SimTable, habits
 
 VIEWERS = 50
 FPS = 30
@@ -78,7 +78,7 @@ class Trial(FrameSource):
         self.arrivals: dict[int, list[float]] = {}
         self.costs_ms: dict[int, list[tuple[float, float]]] = {0: [], VIEWERS: []}  # (wall, CPU) a frame
         self._passes, self._pipe, self._index, self._watched = passes, pipe, 0, False
-        table = Table(seed=1)
+        table = SimTable(seed=1)
         for _ in range(THROWS_A_PASS):
             table.wait(0.3)
             habits.throw(table, 5)

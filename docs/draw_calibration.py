@@ -7,9 +7,9 @@ import cv2
 from benchmarks.calibration_common import calibrate_on
 from calibration.report import draw_report, report_on
 from vision.reader import Reader
-from vision.simulator import Rig, Table
+from vision.simulator import Rig, SimTable
 
-profile = calibrate_on(Table(Rig(fill=0.8, tilt_deg=20, roll_deg=4, decoys=3, fps=15)), Reader())
+profile = calibrate_on(SimTable(Rig(fill=0.8, tilt_deg=20, roll_deg=4, decoys=3, fps=15)), Reader())
 report = report_on(profile)
 picture = cv2.resize(draw_report(profile, report), None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)
 cv2.imwrite(

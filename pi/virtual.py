@@ -13,7 +13,7 @@ from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import Lights, lights_for
 from scoring import Game, Step
-from vision.simulator import SimDie, Table, habits
+from vision.simulator import SimDie, SimTable, habits
 
 LOOK_S = 1.3  # at the dice, before they are picked up
 CELEBRATE_S = 10.0
@@ -36,7 +36,7 @@ class VirtualTable(FrameSource):
         self._panel = panel
         self._paced = paced
         self._endless = endless
-        self._table = Table(seed=seed)
+        self._table = SimTable(seed=seed)
         self._rng = random.Random(seed)
         self._throw_wanted = threading.Event()
         self._presses: tuple[Edge, ...] = ()

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import cv2
 
-from vision.simulator import Rig, Table, habits
+from vision.simulator import Rig, SimTable, habits
 
 
 def film_game(path: Path, seconds: float) -> None:
     """Film whole turns at a brisk pace, about four seconds a roll, with the dead dice lifted out."""
     rig = Rig(width=960, height=720)
-    table = Table(rig, seed=1)
+    table = SimTable(rig, seed=1)
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mpg2"), rig.fps, (rig.width, rig.height))
     if not writer.isOpened():
         raise SystemExit("This OpenCV can't write a film. Install opencv-python-headless from PyPI.")

@@ -25,10 +25,10 @@ NOISE_LEVELS, NOISE_SHIFTS = 7, 4096  # evenly spread over seven grey levels, no
 
 def film_throws(folder: Path, count: int) -> None:
     """The film begins and ends with the empty tray, so it can be shown over and over."""
-    from vision.simulator import Rig, Table, habits
+    from vision.simulator import Rig, SimTable, habits
     from vision.simulator.hand import Grip
 
-    table = Table(Rig(width=SHAPES[0][1], height=SHAPES[0][0], fps=FPS, noise=0), seed=1)
+    table = SimTable(Rig(width=SHAPES[0][1], height=SHAPES[0][0], fps=FPS, noise=0), seed=1)
     canvases = [np.zeros(shape, np.uint8) for shape in SHAPES]
     changes: list[float] = []
     throws = []

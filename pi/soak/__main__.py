@@ -14,7 +14,7 @@ from rich.progress import track
 @click.command()
 @click.option("--throws", default=2000, show_default=True, type=click.IntRange(min=1))
 @click.option(
-    "--seed", default=10_000, show_default=True, type=click.IntRange(min=0), help="Of the first sitting."
+    "--seed", default=10_000, show_default=True, type=click.IntRange(min=0), help="Of the first episode."
 )
 @click.option("--jobs", default=1, show_default=True, type=click.IntRange(min=1), help="Processes to use.")
 @click.option(
@@ -23,21 +23,21 @@ from rich.progress import track
 @click.option(
     "--film",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the first sitting to this .mp4 or .avi file, and play no further.",
+    help="Write the first episode to this .mp4 or .avi file, and play no further.",
 )
 def main(throws: int, seed: int, jobs: int, as_json: bool, film: Path | None) -> None:
     """Play simulated throws through dicecam. List each failure and needless question, then the figures.
 
-    Each seed is one sitting, so a failure replays alone. The exit status is 1 if any roll was wrong, false
+    Each seed is one episode, so a failure replays alone. The exit status is 1 if any roll was wrong, false
     or missed in silence, or a Stop was lost.
     """
     if find_spec("mujoco") is None:
         raise click.ClickException("The soak needs MuJoCo. Install it with: pip install mujoco")
     from pi.soak.marks import summary
-    from pi.soak.play import ROUNDS_A_SITTING, soak, write_film
+    from pi.soak.play import ROUNDS_PER_EPISODE, soak, write_film
 
     if film:
-        throws = min(throws, ROUNDS_A_SITTING)
+        throws = min(throws, ROUNDS_PER_EPISODE)
         try:
             write_film(film, seed, throws)
         except OSError as error:

@@ -16,7 +16,7 @@ from pi.settings import Settings
 from pi.storage import Store
 from scoring import Game
 from vision import tracking
-from vision.simulator import Table
+from vision.simulator import SimTable
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Film(FrameSource):
 
     name = "simulated table"
 
-    def __init__(self, table: Table, script: Iterable[object] = (None,)) -> None:
+    def __init__(self, table: SimTable, script: Iterable[object] = (None,)) -> None:
         self.said: list[Said] = []
         self._table, self._script = table, script
         self._wanted: Callable[[float], bool] = lambda time_s: True

@@ -22,7 +22,7 @@ class Mark(Enum):
 
 
 @dataclass(frozen=True)
-class Result:
+class RoundResult:
     seed: int
     index: int
     round: Round
@@ -91,7 +91,7 @@ class Result:
         return [said for said in self.said if said.kind is None]
 
 
-def summary(results: Sequence[Result]) -> dict[str, int | float | None]:
+def summary(results: Sequence[RoundResult]) -> dict[str, int | float | None]:
     marks = Counter(result.mark for result in results)
     honest = [result for result in results if result.round.want is Want.ROLL]
     asked = sum(result.asked_first for result in honest)

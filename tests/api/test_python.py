@@ -13,7 +13,7 @@ import pytest
 import dicecam
 from hardware.frames import Frame
 from hardware.recording import Recorder
-from vision.simulator import Rig, Table, habits, still
+from vision.simulator import Rig, SimTable, habits, still
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +23,7 @@ def folder(tmp_path_factory):
     """A photo of 3 4 6, and a film of a double six and then of three dice."""
     folder = tmp_path_factory.mktemp("python")
     cv2.imwrite(str(folder / "photo.jpg"), still([3, 4, 6])[0])
-    table = Table(Rig(fps=15))
+    table = SimTable(Rig(fps=15))
     for values in [6, 6], [1, 2, 3]:
         table.wait(0.4)
         habits.pick_up(table)

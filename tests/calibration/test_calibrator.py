@@ -18,11 +18,11 @@ from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until
 from vision.reader import Reader
-from vision.simulator import ODD_STYLES, STYLES, Rig, Table, Tray, habits, mishaps
+from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable, SimTray, habits, mishaps
 from vision.tracking import Question, Throw
 from vision.tracking.tracker import Tracker
 
-RIG = Rig(tray=Tray(half_width=4.6, half_depth=4.2), fill=0.74, fps=12)
+RIG = Rig(tray=SimTray(half_width=4.6, half_depth=4.2), fill=0.74, fps=12)
 
 
 class Camera(FrameSource):
@@ -73,7 +73,7 @@ class Play:
 
 @pytest.fixture(scope="module")
 def profile():
-    return measured(Table(RIG))
+    return measured(SimTable(RIG))
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def data(tmp_path, profile):
 
 
 def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
-    play = Play(tmp_path, Table(RIG), live=True, self_calibrate=True)
+    play = Play(tmp_path, SimTable(RIG), live=True, self_calibrate=True)
     for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
         assert play.stage == "learning"
         assert play.throw(values) == [values]
@@ -100,7 +100,7 @@ def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
 
 
 def test_dice_and_hands_beside_the_tray_are_ignored(data):
-    play = Play(data, Table(RIG))
+    play = Play(data, SimTable(RIG))
     play.tracker.expect(2)
     habits.set_down(play.table, [2, 5], outside=True)
     habits.fidget_outside(play.table, 1)
@@ -109,7 +109,7 @@ def test_dice_and_hands_beside_the_tray_are_ignored(data):
 
 
 def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data):
-    play = Play(data, Table(RIG), self_calibrate=True)
+    play = Play(data, SimTable(RIG), self_calibrate=True)
     old_area = play.calibrator.area
     play.table.stage.tray_shift.move(play.table.now_s, 0.4, lambda share: np.array([3.5 * share, 0, 0]))
     play.wait(0.6)
@@ -123,10 +123,10 @@ def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data)
 
 
 @pytest.mark.parametrize(
-    "other", [{"width": 480, "height": 360, "fill": 0.95}, {"tray": Tray("bare"), "fill": 1.0}]
+    "other", [{"width": 480, "height": 360, "fill": 0.95}, {"tray": SimTray("bare"), "fill": 1.0}]
 )
 def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data, other):
-    stamp, play = file.stamp(data), Play(data, Table(replace(RIG, **other), STYLES["red"]))
+    stamp, play = file.stamp(data), Play(data, SimTable(replace(RIG, **other), STYLES["red"]))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
     assert "calibrate again" in play.calibrator.take_notices()[0]
     assert (play.stage, file.stamp(data)) == ("uncalibrated", stamp)
@@ -136,20 +136,20 @@ def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data,
 def test_a_calibration_for_dice_of_another_size_loses_no_throw(tmp_path, profile, zoom):
     geometry = replace(profile.geometry, distance=profile.geometry.distance / zoom)
     file.save(tmp_path, file.Calibration(replace(profile, die_px=profile.die_px * zoom, geometry=geometry)))
-    play = Play(tmp_path, Table(RIG))
+    play = Play(tmp_path, SimTable(RIG))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
     assert play.stage == "uncalibrated"
 
 
 def test_a_damaged_file_is_a_notice_and_play_goes_on(tmp_path):
     (tmp_path / file.FILE_NAME).write_text('{"format": "dicecam-calib')
-    play = Play(tmp_path, Table(RIG))
+    play = Play(tmp_path, SimTable(RIG))
     assert play.throw([2, 6]) == [[2, 6]]
     assert "damaged" in play.calibrator.take_notices()[0]
 
 
 def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, profile):
-    play = Play(tmp_path, Table(RIG))
+    play = Play(tmp_path, SimTable(RIG))
     file.save(tmp_path, file.Calibration(profile))
     play.wait(1.1)
     assert play.stage == "calibrated"
@@ -159,7 +159,7 @@ def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, profile):
 
 
 def test_a_drawn_area_is_used_kept_and_can_be_taken_back(data):
-    calibrator = Play(data, Table(RIG)).calibrator
+    calibrator = Play(data, SimTable(RIG)).calibrator
     found = calibrator.area
     calibrator.set_area([(10, 10), (630, 470), (630, 10), (10, 470)])
     assert (
@@ -174,7 +174,7 @@ def test_a_drawn_area_is_used_kept_and_can_be_taken_back(data):
 
 
 def test_numerals_are_asked_about_until_they_are_taught_and_again_after_a_reset(tmp_path):
-    play = Play(tmp_path, Table(RIG, ODD_STYLES["numerals"]))
+    play = Play(tmp_path, SimTable(RIG, ODD_STYLES["numerals"]))
     assert play.throw([2, 4, 6]) == []
     play.calibrator.start_teaching()
     while face := play.calibrator.status()["face"]:
@@ -191,14 +191,14 @@ def test_numerals_are_asked_about_until_they_are_taught_and_again_after_a_reset(
 
 
 def test_a_correction_is_kept_across_a_restart(tmp_path):
-    image, dice = laid(Table(RIG, ODD_STYLES["numerals"]), [4, 6])
+    image, dice = laid(SimTable(RIG, ODD_STYLES["numerals"]), [4, 6])
     Calibrator(tmp_path, Reader()).corrected(image, unknown(dice), [4, 6])
     assert Calibrator(tmp_path, Reader()).status()["taught"] == 2
 
 
 @pytest.mark.parametrize("start", [Calibrator.start_teaching, Calibrator.recalibrate])
 def test_setting_up_that_is_left_open_ends_by_itself(start):
-    play = Play(None, Table(RIG))
+    play = Play(None, SimTable(RIG))
     start(play.calibrator)
     assert play.calibrator.pauses_game
     mishaps.stall(play.table, 601)
@@ -208,8 +208,8 @@ def test_setting_up_that_is_left_open_ends_by_itself(start):
 
 
 def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restart(tmp_path, profile):
-    Play(tmp_path, Table(RIG)).calibrator.set_area(profile.area.outline)
-    play = Play(tmp_path, Table(RIG), self_calibrate=True)
+    Play(tmp_path, SimTable(RIG)).calibrator.set_area(profile.area.outline)
+    play = Play(tmp_path, SimTable(RIG), self_calibrate=True)
     assert set(play.calibrator.area) == set(profile.area.outline)
     habits.set_down(play.table, [2, 5], outside=True)
     assert play.wait(2) == []
@@ -227,12 +227,12 @@ def test_a_drawn_area_outlives_a_die_that_bounces_out_but_not_a_tray_that_is_els
     new = replace(profile, rests=((1.0, 1.0),) * outside + profile.rests[outside:])
     before_any = file.Calibration(drawn=file.DrawnArea(area, profile.frame))
     for stored in (before_any, file.Calibration(replace(profile, drawn_area=area))):
-        after, dropped = with_profile(stored, new, [Table(RIG).picture()])
+        after, dropped = with_profile(stored, new, [SimTable(RIG).picture()])
         assert (after.profile.drawn_area, dropped) == (area if kept else None, not kept)
 
 
 def test_a_notice_is_given_each_time_that_its_cause_comes_back(data):
-    play = Play(data, Table(RIG))
+    play = Play(data, SimTable(RIG))
     for _ in range(2):
         for start, end, told in ((0, 3.5, 1), (3.5, 0, 0)):
             shift = partial(lambda a, b, share: np.array([a + (b - a) * share, 0, 0]), start, end)
@@ -242,7 +242,7 @@ def test_a_notice_is_given_each_time_that_its_cause_comes_back(data):
 
 
 def test_the_throws_of_calibrating_again_are_not_scored_until_it_is_cancelled(data):
-    table, reader = Table(RIG), Reader()
+    table, reader = SimTable(RIG), Reader()
     calibrator = Calibrator(data, reader)
     tray = WatchedTray(reader, calibrator=calibrator)
     tray.expect(2)

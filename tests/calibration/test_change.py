@@ -8,14 +8,14 @@ import pytest
 from calibration.change import Change, RigCheck, other_dice
 from calibration.monitor import ProfileMonitor
 from tests.support.rigs import laid, measured
-from vision.simulator import STYLES, Rig, Table, Tray, habits, mishaps, random_rig
+from vision.simulator import STYLES, Rig, SimTable, SimTray, habits, mishaps, random_rig
 
 RIG = Rig(fill=0.7, fps=10)
 
 
 @pytest.fixture(scope="module")
 def profile():
-    return measured(Table(RIG))
+    return measured(SimTable(RIG))
 
 
 def watch(monitor, table):
@@ -27,7 +27,7 @@ def watch(monitor, table):
 
 
 def test_hands_a_lamp_and_a_knock_are_no_change(profile):
-    table = Table(RIG)
+    table = SimTable(RIG)
     table.wait(0.1)
     habits.throw(table)
     habits.set_down(table, 2, outside=True)
@@ -44,14 +44,14 @@ def test_hands_a_lamp_and_a_knock_are_no_change(profile):
         ({"width": 800, "height": 600}, Change.RESOLUTION),
         ({"roll_deg": 25}, Change.MOVED),
         ({"fill": 0.9}, Change.MOVED),
-        ({"tray": Tray("round")}, Change.MOVED),
-        ({"tray": Tray("bare")}, Change.MOVED),
+        ({"tray": SimTray("round")}, Change.MOVED),
+        ({"tray": SimTray("bare")}, Change.MOVED),
         ({"brightness": 0.3}, Change.LIGHT),
         ({"tint": (0.5, 0.9, 1.4)}, Change.LIGHT),
     ],
 )
 def test_another_rig_never_fits(profile, other, change):
-    monitor, image = ProfileMonitor(profile), Table(replace(RIG, **other)).picture()
+    monitor, image = ProfileMonitor(profile), SimTable(replace(RIG, **other)).picture()
     for time_s in range(7):
         monitor.see(image, time_s)
         assert not monitor.fits
@@ -60,12 +60,12 @@ def test_another_rig_never_fits(profile, other, change):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_strangers_rig_is_a_change(profile, seed):
-    assert RigCheck(profile).change(Table(random_rig(seed)).picture())
+    assert RigCheck(profile).change(SimTable(random_rig(seed)).picture())
 
 
 @pytest.mark.parametrize("shift", [(0.9, 0, 0), (0, -0.9, 0), (2.5, 0, 0), (6, 0, 0), (2, 2, 0)])
 def test_a_tray_pushed_along_the_table_is_noticed_within_a_second_and_forgiven_when_put_back(profile, shift):
-    table = Table(RIG)
+    table = SimTable(RIG)
     table.stage.tray_shift.set(1.0, np.array(shift))
     table.stage.tray_shift.set(4.0, np.zeros(3))
     table.wait(5)
@@ -77,7 +77,7 @@ def test_a_tray_pushed_along_the_table_is_noticed_within_a_second_and_forgiven_w
     ("style", "zoom", "stale"), [("ivory", 1, None), ("red", 1, Change.DICE), ("ivory", 1.4, Change.DICE)]
 )
 def test_other_dice_are_noticed_at_their_second_throw(profile, style, zoom, stale):
-    table, monitor = Table(RIG, STYLES[style], seed=1), ProfileMonitor(profile)
+    table, monitor = SimTable(RIG, STYLES[style], seed=1), ProfileMonitor(profile)
     monitor.see(table.picture(), 0)
     for expected in (None, stale):
         image, dice = laid(table)
@@ -87,7 +87,7 @@ def test_other_dice_are_noticed_at_their_second_throw(profile, style, zoom, stal
 
 
 def test_the_same_dice_under_a_dimmed_lamp_are_not_other_dice():
-    table = Table(RIG, STYLES["red"])
+    table = SimTable(RIG, STYLES["red"])
     profile = measured(table)
     image, dice = laid(table)
     assert not other_dice(profile, (image * 0.35).astype(np.uint8), dice)

@@ -11,9 +11,9 @@ from hardware.recording import Recorder
 from pi.cli import run
 from tests.support.fake_camera import fake_camera
 from tests.support.rigs import laid, measured
-from vision.simulator import ODD_STYLES, Rig, Table, Tray, habits
+from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray, habits
 
-RIG = Rig(tray=Tray("round", half_depth=4.4), fill=0.85, fps=12, decoys=4)
+RIG = Rig(tray=SimTray("round", half_depth=4.4), fill=0.85, fps=12, decoys=4)
 
 
 def record(path, frames):
@@ -34,12 +34,12 @@ def dicecam(capsys, tmp_path):
 
 @pytest.fixture
 def stored(tmp_path):
-    file.save(tmp_path / "data", file.Calibration(measured(Table(RIG))))
+    file.save(tmp_path / "data", file.Calibration(measured(SimTable(RIG))))
     return tmp_path / "data" / file.FILE_NAME
 
 
 def test_it_reports_in_words_and_a_picture_and_read_then_ignores_a_die_beside_the_tray(dicecam, tmp_path):
-    table = Table(RIG)
+    table = SimTable(RIG)
     status, out, err = dicecam("calibrate", "--source", record(tmp_path / "a.dicecam", throws(table, 4, 3)))
     assert status == 0
     assert "a round tray" in out and "Fixed marks" in out and "Throw 4 of 4" in err
@@ -52,7 +52,7 @@ def test_it_reports_in_words_and_a_picture_and_read_then_ignores_a_die_beside_th
 
 
 def test_a_failure_says_why_and_keeps_the_old_calibration(dicecam, stored, tmp_path):
-    table, before = Table(RIG), stored.read_bytes()
+    table, before = SimTable(RIG), stored.read_bytes()
     table.wait(1)
     status, out, err = dicecam("calibrate", "--source", record(tmp_path / "empty.dicecam", film(table)))
     assert (status, out, err.count("\n")) == (1, "", 1)
@@ -93,7 +93,7 @@ def test_reset_forgets_even_a_damaged_file(dicecam, stored):
 
 
 def test_a_lesson_needs_no_key_and_waits_for_the_right_face(dicecam, tmp_path):
-    table, frames = Table(Rig(fps=4), ODD_STYLES["numerals"]), []
+    table, frames = SimTable(Rig(fps=4), ODD_STYLES["numerals"]), []
     for values in ([2, 5, 6, 3], [3] * 4, [3] * 4, [4] * 4):
         laid(table, values)
         table.wait(1.5)
@@ -111,7 +111,7 @@ def test_a_lesson_needs_no_key_and_waits_for_the_right_face(dicecam, tmp_path):
 def test_a_pi_camera_is_locked_to_whole_flickers_of_the_mains(dicecam, tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "settings.toml").write_text("[camera]\nmains_hz = 60\n")
-    table = Table(Rig(width=640, height=360, tray=Tray(half_depth=4), fps=12))
+    table = SimTable(Rig(width=640, height=360, tray=SimTray(half_depth=4), fps=12))
     with fake_camera((frame.image for frame in throws(table, 8, 3)), fps=12, lockstep=True):
         status, out, err = dicecam("calibrate", "--source", "picamera")
     assert status == 0, err

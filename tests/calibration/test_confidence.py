@@ -17,9 +17,9 @@ from tests.support.watching import reader
 from vision.reader import Reader
 from vision.reader.finder import Proposal
 from vision.reading import Die, Doubt, Reading
-from vision.simulator import ODD_STYLES, Rig, Table, Tray
+from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray
 
-PALE = Rig(tray=Tray(felt=(200, 200, 200)))
+PALE = Rig(tray=SimTray(felt=(200, 200, 200)))
 
 
 class Dismissing(Reader):
@@ -50,7 +50,7 @@ def with_speck(table, size, ink=(30, 26, 26)):
 
 @pytest.fixture(scope="module")
 def pale():
-    table = Table(PALE)
+    table = SimTable(PALE)
     return table, uncropped(table), taught(table)
 
 
@@ -73,7 +73,7 @@ def test_a_speck_that_the_networks_dismissed_is_no_die_at_any_size(pale, zoom):
 
 @pytest.mark.parametrize(("zoom", "found"), [(1, [1, 4]), (1.6, [])])
 def test_a_dismissed_numeral_is_found_if_it_has_the_size_of_the_measured_dice(zoom, found):
-    table = Table(Rig(), ODD_STYLES["numerals"])
+    table = SimTable(Rig(), ODD_STYLES["numerals"])
     profile, templates = uncropped(table), taught(table)
     geometry = replace(profile.geometry, distance=profile.geometry.distance / zoom)
     profile = replace(profile, die_px=profile.die_px * zoom, geometry=geometry)
@@ -83,7 +83,7 @@ def test_a_dismissed_numeral_is_found_if_it_has_the_size_of_the_measured_dice(zo
 
 
 def test_a_taught_die_is_confident_unless_it_leans_or_the_networks_are_sure_of_another_value():
-    table = Table(Rig(), ODD_STYLES["numerals"])
+    table = SimTable(Rig(), ODD_STYLES["numerals"])
     templates, (image, dice) = taught(table, each=2), laid(table, [4, 4, 4])
     flat, leaning, _ = unknown(dice)
     said = Reading((flat, replace(leaning, doubt=Doubt.LEANING), replace(dice[2], value=2)))

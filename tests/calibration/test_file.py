@@ -17,7 +17,7 @@ from calibration.errors import CalibrationError
 from calibration.faces import cut_face
 from calibration.file import Calibration, DamagedFileError
 from tests.support.rigs import laid
-from vision.simulator import ODD_STYLES, Rig, Table
+from vision.simulator import ODD_STYLES, Rig, SimTable
 
 SAMPLE = Path(__file__).with_name("calibration-1.json")
 
@@ -30,7 +30,7 @@ def data(tmp_path):
 
 def test_a_version_1_file_still_fits_its_rig_and_knows_its_dice(data):
     stored = file.load(data)
-    image, (die,) = laid(Table(Rig(fill=0.8), ODD_STYLES["numerals"], seed=9), [4])
+    image, (die,) = laid(SimTable(Rig(fill=0.8), ODD_STYLES["numerals"], seed=9), [4])
     assert RigCheck(stored.profile).change(image) is None
     assert stored.profile.camera == CameraSettings(10_000, 2.5, (1.8, 1.5), 3.1)
     assert stored.profile.area.shape == "drawn"

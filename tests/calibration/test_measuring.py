@@ -15,7 +15,7 @@ from calibration.report import report_on
 from calibration.sampling import ThrowCollector, ThrowSample, sensor_noise
 from tests.support.rigs import laid, measured, samples
 from vision.reading import Die, Reading
-from vision.simulator import Pose, Rig, Table, Tray, random_rig, random_style
+from vision.simulator import Pose, Rig, SimTable, SimTray, random_rig, random_style
 from vision.tray.fixtures import is_fixture
 
 
@@ -26,14 +26,14 @@ def along_the_wall(table, beyond):
 @pytest.mark.parametrize("throws", [1, 4])
 @pytest.mark.parametrize("seed", [0, 4, 5, 9, 27, 63])
 def test_no_die_inside_the_tray_is_left_out(seed, throws):
-    table = Table(random_rig(seed), random_style(seed), seed)
+    table = SimTable(random_rig(seed), random_style(seed), seed)
     area = measured(table, throws).area
     assert all(area.holds(*top) for top in along_the_wall(table, -0.5))
 
 
 @pytest.mark.parametrize(("shape", "called"), [("square", "rectangular"), ("round", "round")])
 def test_dice_beside_the_tray_are_outside_the_area(shape, called):
-    table = Table(Rig(tray=Tray(shape), fill=0.75, tilt_deg=20))
+    table = SimTable(Rig(tray=SimTray(shape), fill=0.75, tilt_deg=20))
     area = measured(table).area
     assert area.shape == called
     assert not any(area.holds(*top) for top in along_the_wall(table, table.rig.tray.wall_width + 0.8))
@@ -41,24 +41,24 @@ def test_dice_beside_the_tray_are_outside_the_area(shape, called):
 
 def test_a_tray_of_the_tables_own_wood_is_found_by_its_wall():
     wood = (110, 150, 190)
-    table = Table(Rig(tray=Tray(felt=wood, wood=wood, table=wood), fill=0.7))
+    table = SimTable(Rig(tray=SimTray(felt=wood, wood=wood, table=wood), fill=0.7))
     area = measured(table).area
     assert all(area.holds(*top) for top in along_the_wall(table, -0.5))
     assert not any(area.holds(*top) for top in along_the_wall(table, 3))
 
 
 def test_a_bare_table_is_all_playing_area():
-    assert measured(Table(Rig(tray=Tray("bare")))).area.shape == "open"
+    assert measured(SimTable(Rig(tray=SimTray("bare")))).area.shape == "open"
 
 
 def test_fewer_throws_give_a_larger_area():
-    one, four = (np.array(measured(Table(Rig(fill=0.7)), n).area.outline, np.float32) for n in (1, 4))
+    one, four = (np.array(measured(SimTable(Rig(fill=0.7)), n).area.outline, np.float32) for n in (1, 4))
     assert cv2.contourArea(one) > 1.05 * cv2.contourArea(four)
 
 
 @pytest.mark.parametrize("divide", ["line", "shadow", "colour"])
 def test_a_divide_across_the_floor_is_not_taken_for_the_wall(divide):
-    table = Table(Rig(fill=0.8))
+    table = SimTable(Rig(fill=0.8))
     for x, y in [(-5, -3), (-5, 2), (-3, 0), (-2, 3), (-2, -3)]:
         table.add(Pose.lying(3, x, y), 0)
     image, dice = table.picture(), tuple(table.truth())
@@ -74,7 +74,7 @@ def test_a_divide_across_the_floor_is_not_taken_for_the_wall(divide):
 
 @pytest.mark.parametrize(("tilt_deg", "distance", "barrel"), [(0, 22, 0), (28, 22, 0), (18, 12, 0.18)])
 def test_the_geometry_is_measured_from_the_pips_of_fours(tilt_deg, distance, barrel):
-    table = Table(Rig(tilt_deg=tilt_deg, distance=distance, barrel=barrel))
+    table = SimTable(Rig(tilt_deg=tilt_deg, distance=distance, barrel=barrel))
     corners = np.array([(x, y, 0.5) for x in (-0.25, 0.25) for y in (-0.25, 0.25)])
     dice = [
         replace(truth, pips=tuple(map(tuple, table.stage.lens.project(table.pose(die).centre + corners))))
@@ -91,7 +91,7 @@ def test_the_geometry_is_measured_from_the_pips_of_fours(tilt_deg, distance, bar
 
 
 def test_a_steeply_seen_side_is_told_from_a_die_that_lies_clear():
-    table = Table(Rig(tilt_deg=30, distance=13))
+    table = SimTable(Rig(tilt_deg=30, distance=13))
     geometry, lens = measured(table, 8).geometry, table.stage.lens
     top, side, clear, behind = (
         Die(1, *lens.project(point), 30, 1) for point in ((0, 4, 1), (0, 3.5, 0.5), (0, 2.4, 1), (0, 5, 1))
@@ -100,19 +100,19 @@ def test_a_steeply_seen_side_is_told_from_a_die_that_lies_clear():
 
 
 def test_the_tray_itself_is_no_die_to_measure_by():
-    (sample,) = samples(Table(), 1)
+    (sample,) = samples(SimTable(), 1)
     assert not ThrowCollector().add(replace(sample, thrown=[Die(5, 320, 240, 380, 0.95)]))
 
 
 def test_noise_is_measured_while_a_die_moves():
-    table = Table(Rig(noise=6))
+    table = SimTable(Rig(noise=6))
     before, _ = laid(table, 1)
     after, _ = laid(table, 1)
     assert sensor_noise(after, before) == pytest.approx(6 * 0.67, rel=0.1)  # grey averages three channels
 
 
 def test_fixed_marks_are_known_and_a_die_on_top_of_one_is_a_die():
-    table = Table(Rig(decoys=4))
+    table = SimTable(Rig(decoys=4))
     profile, lens = measured(table), table.stage.lens
     sticker = table.stage.backdrop.decoys[3]
     false_die = Die(1, *lens.project([*sticker, 0]), lens.die_px, 0.9)
@@ -123,7 +123,7 @@ def test_fixed_marks_are_known_and_a_die_on_top_of_one_is_a_die():
 
 
 def test_a_three_that_lies_exactly_on_three_holes_is_a_die():
-    table = Table(Rig(decoys=2, tilt_deg=0))
+    table = SimTable(Rig(decoys=2, tilt_deg=0))
     profile = measured(table)
     table.add(Pose.lying(3, *table.stage.backdrop.decoys[1]), 0)
     table.add(Pose.lying(1, *table.stage.backdrop.decoys[0]), 0)
@@ -131,7 +131,7 @@ def test_a_three_that_lies_exactly_on_three_holes_is_a_die():
 
 
 def test_a_dead_die_left_lying_does_not_become_a_fixed_mark():
-    table = Table()
+    table = SimTable()
     table.lay([2])
     throws = []
     for number in range(4):
@@ -143,7 +143,7 @@ def test_a_dead_die_left_lying_does_not_become_a_fixed_mark():
 
 
 def test_a_throw_that_is_heard_twice_counts_once():
-    collector, (first, second) = ThrowCollector(), samples(Table(), 2)
+    collector, (first, second) = ThrowCollector(), samples(SimTable(), 2)
     assert [collector.add(sample) for sample in (first, first, second)] == [True, False, True]
 
 
@@ -156,19 +156,19 @@ def test_a_throw_that_is_heard_twice_counts_once():
     ],
 )
 def test_the_report_says_what_to_improve(rig, advice):
-    (words,) = report_on(measured(Table(rig))).advice
+    (words,) = report_on(measured(SimTable(rig))).advice
     assert advice in words
 
 
 def test_a_good_rig_gets_no_advice():
-    assert report_on(measured(Table())).advice == ()
+    assert report_on(measured(SimTable())).advice == ()
 
 
 def test_failures_say_why():
     with pytest.raises(CalibrationError, match="No throw was seen"):
         measure([])
     with pytest.raises(CalibrationError, match="only 9 px wide: lower the camera"):
-        measured(Table(Rig(fill=0.235)))
+        measured(SimTable(Rig(fill=0.235)))
 
 
 @pytest.mark.parametrize(

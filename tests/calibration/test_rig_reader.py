@@ -11,11 +11,11 @@ from tests.support.watching import reader
 from vision.reader import Reader
 from vision.reader.verdict import decide
 from vision.reading import Doubt
-from vision.simulator import Pose, Rig, Table
+from vision.simulator import Pose, Rig, SimTable
 
 
 def test_a_straightened_reading_has_its_slants_as_the_camera_sees_them(monkeypatch):
-    table, looks = Table(Rig(tilt_deg=25, distance=14)), []
+    table, looks = SimTable(Rig(tilt_deg=25, distance=14)), []
     profile = measured(table, 8)
     assert is_distorted(profile)
 
@@ -33,7 +33,7 @@ def test_a_straightened_reading_has_its_slants_as_the_camera_sees_them(monkeypat
 
 
 def test_a_die_that_only_the_search_over_sizes_finds_is_not_lost_among_its_neighbours():
-    table = Table(Rig())
+    table = SimTable(Rig())
     profile = measured(table)
     for value, x in enumerate((-1.5, 0, 1.5), 2):
         table.add(Pose.lying(value, x, 0), 0)

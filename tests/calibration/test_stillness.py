@@ -4,7 +4,7 @@ import pytest
 
 from calibration.guided import _after_each_change
 from hardware.frames import Frame
-from vision.simulator import Pose, Rig, Table, habits, mishaps
+from vision.simulator import Pose, Rig, SimTable, habits, mishaps
 
 
 def turn_a_die(table):
@@ -25,7 +25,7 @@ def turn_a_die(table):
     ids=["flicker", "focus", "a turned die", "a hand", "more light"],
 )
 def test_only_a_change_earns_another_look(event, looks, light):
-    table = Table(Rig(fps=3, **light))
+    table = SimTable(Rig(fps=3, **light))
     table.lay([3] * 4)
     table.wait(1.5)
     event(table)

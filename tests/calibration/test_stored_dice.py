@@ -18,7 +18,7 @@ from calibration.taught import TaughtReader
 from tests.support.rigs import Says, laid, unknown
 from tests.support.watching import reader
 from vision.reading import Reading
-from vision.simulator import ODD_STYLES, Rig, Table
+from vision.simulator import ODD_STYLES, Rig, SimTable
 
 STORED = Path(__file__).with_name("calibration-1-taught.json")
 RIG = Rig(fill=0.8, tilt_deg=15)
@@ -33,7 +33,7 @@ def data(tmp_path):
 
 @pytest.fixture
 def table():
-    return Table(RIG, ODD_STYLES["numerals"], seed=7)
+    return SimTable(RIG, ODD_STYLES["numerals"], seed=7)
 
 
 def test_the_rig_still_fits_and_its_numerals_are_read(data, table):

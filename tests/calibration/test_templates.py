@@ -12,14 +12,14 @@ from calibration.teaching import Teaching
 from calibration.templates import MAX_PER_FACE, Template, TemplateSet
 from tests.support.rigs import Says, laid, taught, unknown
 from vision.reading import Doubt, Reading
-from vision.simulator import ODD_STYLES, STYLES, Rig, Table
+from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable
 
 ALL_FACES = [1, 2, 3, 4, 5, 6]
 
 
 @pytest.fixture
 def table():
-    return Table(Rig(tilt_deg=20), ODD_STYLES["numerals"])
+    return SimTable(Rig(tilt_deg=20), ODD_STYLES["numerals"])
 
 
 def read(templates, table, values):
@@ -41,7 +41,7 @@ def show(teaching, table, face, really):
 
 @pytest.mark.parametrize("style", ODD_STYLES)
 def test_taught_faces_are_read_at_any_turn(style):
-    table = Table(Rig(tilt_deg=20), ODD_STYLES[style])
+    table = SimTable(Rig(tilt_deg=20), ODD_STYLES[style])
     assert read(taught(table), table, ALL_FACES * 2) == ALL_FACES * 2
 
 
@@ -78,7 +78,7 @@ def test_a_face_that_is_disputed_twice_is_asked_about_again(table):
 
 
 def test_two_false_mends_of_plain_pips_are_undone_by_accepting_the_true_value_twice():
-    table, templates = Table(), TemplateSet()
+    table, templates = SimTable(), TemplateSet()
     for _ in range(2):
         templates = correct(templates, table, [2], [6])
     for doubt in (Doubt.UNCLEAR, Doubt.UNCLEAR, None):
@@ -150,7 +150,7 @@ def test_a_wrong_showing_is_refused_with_the_reason(table, really, why):
 
 
 def test_plain_pips_cannot_be_taught_a_wrong_value():
-    image, dice = laid(Table(), [3, 3, 3])
+    image, dice = laid(SimTable(), [3, 3, 3])
     with pytest.raises(CalibrationError, match="look like threes"):
         Teaching().show(1, image, Reading(dice))
 

@@ -5,11 +5,11 @@ import json
 import cv2
 
 from pi.cli import run
-from vision.simulator import Rig, Table, habits
+from vision.simulator import Rig, SimTable, habits
 
 
 def test_the_throws_of_a_film_are_counted_whatever_their_size(tmp_path, capsys):
-    table, film = Table(Rig(fps=15), seed=1), str(tmp_path / "throws.avi")
+    table, film = SimTable(Rig(fps=15), seed=1), str(tmp_path / "throws.avi")
     table.wait(0.5)
     for values in ([6, 6, 1], [6, 3]):
         habits.throw(table, values)

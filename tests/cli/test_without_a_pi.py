@@ -15,7 +15,7 @@ from pi import paths
 from pi.cli import run
 from tests.support.streams import Phone
 from tests.support.waiting import wait_until
-from vision.simulator import STYLES, Rig, Table, habits, still
+from vision.simulator import STYLES, Rig, SimTable, habits, still
 
 # asyncio and subprocess choose their back ends by the platform's name, so they load first.
 WITHOUT_UNIX = """
@@ -51,7 +51,7 @@ def test_a_stored_game_needs_no_unix(tmp_path):
 
 
 def test_rolls_needs_no_unix(tmp_path):
-    table = Table(seed=3)
+    table = SimTable(seed=3)
     table.wait(0.3)
     habits.throw(table, [3, 4, 6])
     table.wait(0.9)

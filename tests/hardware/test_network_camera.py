@@ -16,7 +16,7 @@ from hardware.sources import is_live, open_source
 from tests.support.appliance import Appliance
 from tests.support.streams import FPS, Phone
 from tests.support.waiting import wait_until
-from vision.simulator import Table, habits
+from vision.simulator import SimTable, habits
 
 PATIENT = CameraOptions(timeout_s=20)
 both_kinds = pytest.mark.parametrize("scheme", ["http", "rtsp"])
@@ -94,7 +94,7 @@ def test_a_film_on_a_web_server_is_not_played_over_and_over(tmp_path):
 
 @both_kinds
 def test_a_game_goes_on_over_a_stream_that_is_cut_and_comes_back(scheme, tmp_path, monkeypatch):
-    table, appliance = Table(seed=3), Appliance(tmp_path, monkeypatch)
+    table, appliance = SimTable(seed=3), Appliance(tmp_path, monkeypatch)
 
     def film(values):
         table.wait(0.3)

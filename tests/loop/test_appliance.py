@@ -25,7 +25,7 @@ from tests.support.appliance import Appliance
 from tests.support.disks import full_disk
 from tests.support.fake_lgpio import fake_board
 from tests.support.waiting import wait_until
-from vision.simulator import Table, habits
+from vision.simulator import SimTable, habits
 
 STOP, CONTINUE = Pins().stop_button, Pins().continue_button
 PLAY = ("play", "drop-dead", "--players", "Ann,Ben", "--source", "picamera")
@@ -39,7 +39,7 @@ def appliance(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def table():
-    return Table(seed=3)
+    return SimTable(seed=3)
 
 
 def throw(table, values):

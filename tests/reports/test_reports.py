@@ -13,7 +13,7 @@ from pi.reports import buffer, file
 from pi.reports.replay import replay
 from tests.support.live_throws import throw_at
 from tests.support.scoreboard import served
-from vision.simulator import Rig, Table
+from vision.simulator import Rig, SimTable
 from vision.tracking.observation import Observation, Region
 
 SAMPLE = Path(__file__).parents[1] / "cases" / "version-1.zip"
@@ -23,7 +23,7 @@ THROWS = [1, 2, 3, 4, 6], [1, 3, 4, 5], [3, 4, 6, 6]  # the last has a die too m
 @pytest.fixture(scope="module")
 def table(tmp_path_factory):
     with served(tmp_path_factory.mktemp("served"), camera=True) as running:
-        tray = Table(Rig(fps=15))
+        tray = SimTable(Rig(fps=15))
         for values in THROWS:
             throw_at(running, tray, values)
         yield running

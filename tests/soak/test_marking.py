@@ -11,7 +11,7 @@ from pi.loop import holding
 from pi.loop.tray import Tray
 from pi.soak.film import Said
 from pi.soak.holding import play_game
-from pi.soak.marks import Mark, Result, summary
+from pi.soak.marks import Mark, RoundResult, summary
 from pi.soak.play import play
 from vision.reading import Die, Reading
 from vision.soak.script import Round, Want
@@ -19,11 +19,11 @@ from vision.tracking import Throw
 
 SCORE, QUESTION = Said(5.1, (4, 3)), Said(5.05, (3, 4), "unclear")
 LATE_QUESTION = Said(7.0, (1,), "too_few")
-SEED = 1  # any sitting of Drop Dead will do
+SEED = 1  # any episode of Drop Dead will do
 
 
 def result(want, *said):
-    return Result(7, 2, Round(2, want, (3, 4), rest_s=5.0, shown_s=5.0, habits=["toss"]), said)
+    return RoundResult(7, 2, Round(2, want, (3, 4), rest_s=5.0, shown_s=5.0, habits=["toss"]), said)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def run(monkeypatch, *arguments):
     return ended.value.code
 
 
-def test_the_command_plays_through_the_real_loop_and_films_the_sitting(monkeypatch, capsys, tmp_path):
+def test_the_command_plays_through_the_real_loop_and_films_the_episode(monkeypatch, capsys, tmp_path):
     status = run(monkeypatch, "--throws", 2, "--seed", SEED, "--json", "--film", tmp_path / "one.mp4")
     *throws, figures = map(json.loads, capsys.readouterr().out.splitlines())
     assert (status, len(throws), figures["throws"]) == (0, 2, 2)

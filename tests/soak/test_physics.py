@@ -12,9 +12,9 @@ import pytest
 from vision.simulator import Pose
 from vision.simulator.lens import rotation
 from vision.soak.handling import reach
-from vision.soak.physics import METRE, Body, Surface, simulate
+from vision.soak.physics import METRE, RigidBody, Surface, simulate
 from vision.soak.rigs import GUIDE_RIG, GUIDE_TRAY, PI_CAMERA, smallest_die_px, soak_rig
-from vision.soak.script import SHOWN_S, Sitting, Want
+from vision.soak.script import SHOWN_S, Episode, Want
 from vision.soak.table import Lie, PhysicsTable
 from vision.soak.throwing import Strike, Way, throw
 from vision.soak.tower import build_tower
@@ -26,23 +26,23 @@ def table():
 
 
 def test_a_die_falls_as_fast_as_gravity_says():
-    (flight,) = simulate(GUIDE_TRAY, Surface(), [Body(Pose.lying(1, 0, 0, level=5))])
+    (flight,) = simulate(GUIDE_TRAY, Surface(), [RigidBody(Pose.lying(1, 0, 0, level=5))])
     fallen_m = (5.5 - flight.at(0.1).centre[2]) / METRE
     assert fallen_m == pytest.approx(9.81 * 0.1**2 / 2, rel=0.02)
     assert flight.end.centre[2] == pytest.approx(0.5, abs=0.01)
 
 
 def test_a_die_moves_the_one_it_hits_and_the_wall_stops_both():
-    sliding = Body(Pose.lying(1, 0, 0), velocity=np.array([1.0 * METRE, 0, 0]))
-    _, hit = flights = simulate(GUIDE_TRAY, Surface(friction=0.1), [sliding, Body(Pose.lying(2, 2, 0))])
+    sliding = RigidBody(Pose.lying(1, 0, 0), velocity=np.array([1.0 * METRE, 0, 0]))
+    _, hit = flights = simulate(GUIDE_TRAY, Surface(friction=0.1), [sliding, RigidBody(Pose.lying(2, 2, 0))])
     assert hit.samples[:, 0].max() > 5.5
     assert all(GUIDE_TRAY.distance(*flight.end.centre[:2]) < -0.45 for flight in flights)
 
 
 def test_a_die_that_lies_on_a_slick_bouncy_floor_stays_put():
     poses = [Pose.lying(value, 2 * value - 7, 0, angle=value) for value in range(1, 7)]
-    late = Body(Pose.lying(1, 0, 4), after_s=1.0)
-    flights = simulate(GUIDE_TRAY, Surface(friction=0.3, damping=250), [*map(Body, poses), late])
+    late = RigidBody(Pose.lying(1, 0, 4), after_s=1.0)
+    flights = simulate(GUIDE_TRAY, Surface(friction=0.3, damping=250), [*map(RigidBody, poses), late])
     assert [flight.moving(0.01) for flight in flights] == [None] * 7
 
 
@@ -114,8 +114,8 @@ def test_rigs_show_dice_large_enough_and_are_mostly_the_build_guides():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_every_honest_throw_lies_flat_and_uncovered_for_long_enough(seed):
-    sitting = Sitting(seed)
-    table, honest = sitting.table, [this for this in islice(sitting.rounds(), 10) if this.want is Want.ROLL]
+    episode = Episode(seed)
+    table, honest = episode.table, [this for this in islice(episode.rounds(), 10) if this.want is Want.ROLL]
     assert len(honest) >= 7
     for this in honest:
         for time_s in this.shown_s + np.linspace(0.01, SHOWN_S - 0.01, 4):
@@ -130,8 +130,8 @@ def test_every_honest_throw_lies_flat_and_uncovered_for_long_enough(seed):
 
 def test_a_seeds_film_is_the_same_whichever_frames_are_skipped():
     def film(wanted):
-        sitting = Sitting(2)
-        frames = (frame for _ in islice(sitting.rounds(), 2) for frame in sitting.table.frames(wanted))
+        episode = Episode(2)
+        frames = (frame for _ in islice(episode.rounds(), 2) for frame in episode.table.frames(wanted))
         return {time_s: zlib.crc32(image) for image, time_s in frames}
 
     whole, some = film(lambda time_s: True), film(lambda time_s: time_s % 0.5 < 0.1)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.soak.scene import Scene
-from vision.simulator import Tray, habits, mishaps
+from vision.simulator import SimTray, habits, mishaps
 from vision.simulator.rig import SKINS
 from vision.soak.handling import pick_up, reach
 from vision.soak.table import CHILD, Lie
@@ -15,7 +15,7 @@ from vision.soak.tower import build_tower
 
 FIRST, SECOND = [1, 3, 4, 2, 5], [3, 4, 6]  # three stay alive, and are thrown again
 BOTH = [[1, 2, 3, 4, 5], [3, 4, 6]]
-BARE = Tray(shape="bare", half_width=8, half_depth=6.5)
+BARE = SimTray(shape="bare", half_width=8, half_depth=6.5)
 BARE_AS_SKIN = replace(BARE, table=SKINS[1])
 
 

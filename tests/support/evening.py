@@ -15,7 +15,7 @@ from pi.settings import Settings
 from pi.storage import Store
 from scoring import new_game
 from vision.reader import Reader
-from vision.simulator import Table, habits
+from vision.simulator import SimTable, habits
 
 shared_reader = cache(Reader)
 
@@ -63,7 +63,7 @@ class Evening(FrameSource):
     ):
         rules, first = options.pop("rules", None), options.pop("first", "listed")
         reader = options.pop("reader", None)
-        self.table = Table(seed=seed)
+        self.table = SimTable(seed=seed)
         self.store = store or Store.open(None)
         self.store.start(new_game(game, players, rules, first))
         self.camera = camera

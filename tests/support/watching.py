@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from vision.reader import Reader
-from vision.simulator import STYLES, Rig, Table, habits
+from vision.simulator import STYLES, Rig, SimTable, habits
 from vision.tracking import Question, Throw
 from vision.tracking.tracker import Tracker
 
@@ -28,7 +28,7 @@ def each_die(change):
 
 class Watched:
     def __init__(self, expect, *, lying=(), seed=0, style="ivory", rig=None, tracker=None, **rig_fields):
-        self.table = Table(replace(rig or Rig(fps=15), **rig_fields), STYLES[style], seed)
+        self.table = SimTable(replace(rig or Rig(fps=15), **rig_fields), STYLES[style], seed)
         self.tracker = tracker or Tracker(reader())
         self.tracker.expect(expect)
         self.lying = self.table.lay(list(lying))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from vision.simulator import Rig, Table, Tray, habits, mishaps
+from vision.simulator import Rig, SimTable, SimTray, habits, mishaps
 from vision.tracking.segmentation import Segmenter
 
 MIDDLE = (320.0, 240.0)
@@ -23,7 +23,7 @@ def middle_after(table):
 
 @pytest.mark.parametrize("shape", ["square", "round"])
 def test_a_knocked_tray_is_followed_though_the_table_stays(shape):
-    table = Table(Rig(fps=15, tray=Tray(shape=shape)))
+    table = SimTable(Rig(fps=15, tray=SimTray(shape=shape)))
     table.lay(3)
     table.wait(1.0)
     mishaps.knock(table, 0.5)
@@ -36,7 +36,7 @@ def test_a_knocked_tray_is_followed_though_the_table_stays(shape):
 def test_a_hand_does_not_drag_a_hand_held_camera_along_a_bare_table():
     poses = []
     for with_hand in (False, True):
-        table = Table(Rig(fps=15, tray=Tray(shape="bare")))
+        table = SimTable(Rig(fps=15, tray=SimTray(shape="bare")))
         table.lay(2)
         mishaps.hold_camera(table, 0.3)
         table.wait(0.5)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from vision.reading import Doubt
-from vision.simulator import Rig, Table, habits, mishaps, random_rig, still
-from vision.simulator.lens import Lens
+from vision.simulator import Rig, SimTable, habits, mishaps, random_rig, still
+from vision.simulator.lens import SimLens
 
 QUIET = Rig(width=320, height=240, noise=0, fps=15)
 
@@ -32,7 +32,7 @@ def test_each_die_shows_the_pips_that_the_truth_says():
 
 def test_a_seed_gives_the_same_film_and_another_seed_another():
     def last_frame(seed):
-        table = Table(random_rig(3, width=320, height=240, fps=10), seed=seed)
+        table = SimTable(random_rig(3, width=320, height=240, fps=10), seed=seed)
         habits.throw(table, 2)
         return film(table)[-1][0]
 
@@ -42,7 +42,7 @@ def test_a_seed_gives_the_same_film_and_another_seed_another():
 
 @pytest.mark.parametrize("how", [{}, {"hand": False}, {"spin_s": 1.0}])
 def test_the_picture_changes_until_the_rest_time_and_no_longer(how):
-    table = Table(QUIET)
+    table = SimTable(QUIET)
     thrown = habits.throw(table, [3, 4], **how)
     table.wait(0.3)
     frames = film(table)
@@ -53,13 +53,13 @@ def test_the_picture_changes_until_the_rest_time_and_no_longer(how):
 
 @pytest.mark.parametrize("how", ["lean", "stack"])
 def test_a_die_that_is_not_flat_on_the_floor_is_doubted(how):
-    table = Table(QUIET)
+    table = SimTable(QUIET)
     habits.throw(table, 3, **{how: True})
     assert [die.doubt for die in table.truth()] == [None, None, Doubt.LEANING]
 
 
 def test_the_tray_looks_empty_again_after_every_habit():
-    table = Table(QUIET)
+    table = SimTable(QUIET)
     empty = table.picture()
     first, second = habits.cup(table, [2, 5]).dice
     habits.nudge(table, first)
@@ -80,7 +80,7 @@ def test_the_tray_looks_empty_again_after_every_habit():
 
 @pytest.mark.parametrize("mishap", [mishaps.switch_lamp, mishaps.flicker, mishaps.refocus, mishaps.knock])
 def test_a_mishap_changes_the_picture_but_not_the_dice(mishap):
-    table = Table(QUIET)
+    table = SimTable(QUIET)
     table.lay([4, 1])
     before = table.picture()
     mishap(table)
@@ -90,7 +90,7 @@ def test_a_mishap_changes_the_picture_but_not_the_dice(mishap):
 
 
 def test_a_stalled_camera_gives_no_frames():
-    table = Table(QUIET)
+    table = SimTable(QUIET)
     table.wait(0.2)
     mishaps.stall(table, 0.6)
     table.wait(0.79)
@@ -98,6 +98,6 @@ def test_a_stalled_camera_gives_no_frames():
 
 
 def test_a_wide_tilted_lens_maps_pixels_back_to_where_they_came_from():
-    lens = Lens(Rig(distance=12, barrel=0.2, tilt_deg=30, roll_deg=7))
+    lens = SimLens(Rig(distance=12, barrel=0.2, tilt_deg=30, roll_deg=7))
     point = np.array([5.0, -3.0, 1.0])
     assert lens.unproject(lens.project(point), 1.0) == pytest.approx(point, abs=1e-3)

@@ -3,11 +3,11 @@
 from pi.reports.file import load
 from pi.reports.replay import replay
 from tests.support.live_throws import throw_at
-from vision.simulator import Rig, Table
+from vision.simulator import Rig, SimTable
 
 
 def test_a_report_made_on_the_page_replays(camera_table, visit, tmp_path):
-    throw_at(camera_table, Table(Rig(fps=15)), [1, 3, 4, 6, 6])
+    throw_at(camera_table, SimTable(Rig(fps=15)), [1, 3, 4, 6, 6])
     page = visit(camera_table)
     page.locator("button.thrown").first.click()
     page.get_by_role("button", name="Report this roll").click()

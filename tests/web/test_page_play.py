@@ -19,7 +19,7 @@ from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
-from vision.simulator import Rig, Table, habits
+from vision.simulator import Rig, SimTable, habits
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -50,7 +50,7 @@ def throw(tray, values):
 
 
 def test_a_whole_game_from_a_clip_then_a_correction_and_an_undo(camera_table, visit, tmp_path):
-    tray, clip = Table(Rig(fps=15), seed=1), tmp_path / "game.avi"
+    tray, clip = SimTable(Rig(fps=15), seed=1), tmp_path / "game.avi"
     writer = cv2.VideoWriter(str(clip), cv2.VideoWriter.fourcc(*"MJPG"), 15, (640, 480))
     for values in ([4, 4], [1, 6], [3, 3], [2, 2], [6, 6]):
         for image, _ in throw(tray, values):
@@ -91,7 +91,7 @@ def test_real_dice_win_a_game_on_the_tv(camera_table, visit, shared):
 
 def test_a_question_shows_its_dice_and_a_tap_on_one_answers_it(strict_table, visit):
     strict_table.start("fifty")
-    page, tray = visit(strict_table), Table(Rig(fps=15), seed=2)
+    page, tray = visit(strict_table), SimTable(Rig(fps=15), seed=2)
     tray.wait(1.0)
     habits.set_down(tray, [6, 4])
     tray.wait(4.0)

@@ -11,7 +11,7 @@ from pi.settings import Settings, load_settings
 from tests.support.browser import TV
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
-from vision.simulator import Rig, Table
+from vision.simulator import Rig, SimTable
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -29,7 +29,7 @@ def lay(table, tray, values):
 
 
 def test_the_playing_area_is_dragged_by_finger_or_by_keyboard(camera_table, visit):
-    lay(camera_table, Table(Rig(fps=10)), [3, 4])
+    lay(camera_table, SimTable(Rig(fps=10)), [3, 4])
     page = visit(camera_table, "#setup")
     view = page.get_by_role("img", name="The tray")
     expect(view).to_be_visible()
@@ -51,7 +51,7 @@ def test_the_playing_area_is_dragged_by_finger_or_by_keyboard(camera_table, visi
 
 
 def test_teaching_steps_through_the_faces_and_every_screen_knows(camera_table, visit):
-    lay(camera_table, Table(Rig(fps=10)), [1, 1, 1])
+    lay(camera_table, SimTable(Rig(fps=10)), [1, 1, 1])
     page = visit(camera_table, "#setup")
     button(page, "Start teaching").click()
     expect(page.locator("#notices")).to_contain_text("Nothing is scored")
@@ -134,7 +134,7 @@ def test_a_setting_is_changed_on_one_phone_and_shows_on_another(table, visit):
 
 
 def test_a_failed_camera_shows_as_a_fault_and_not_as_its_last_picture(camera_table, visit):
-    lay(camera_table, Table(Rig(fps=10)), [3, 4])
+    lay(camera_table, SimTable(Rig(fps=10)), [3, 4])
     page = visit(camera_table, "#setup")
     expect(page.get_by_role("img", name="The tray")).to_be_visible()
     camera_table.loop.report_fault("camera", "The camera is unplugged.")

@@ -8,7 +8,7 @@ import pytest
 from pi.loop.snapshot import QuestionView
 from tests.support.browser import PHONE, SIDEWAYS, TABLET
 from vision.reading import Die, Doubt
-from vision.simulator import Rig, Table
+from vision.simulator import Rig, SimTable
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -137,7 +137,7 @@ def double_tap_each_control(page, table, screens):
 
 @SIZES
 def test_a_double_tap_on_any_control_has_one_effect(camera_table, visit, size):
-    tray = Table(Rig(width=320, height=240, fps=10))
+    tray = SimTable(Rig(width=320, height=240, fps=10))
     tray.wait(0.3)
     camera_table.camera.film(tray.frames())
     tapped = set()

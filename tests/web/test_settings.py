@@ -11,7 +11,7 @@ from pi.errors import RefusedError
 from pi.settings import DEFAULT_FILE, Settings, load_settings
 from pi.settings_file import save_settings
 from tests.support.waiting import wait_until
-from vision.simulator import Rig, Table, habits
+from vision.simulator import Rig, SimTable, habits
 
 CHANGES = {
     "language": "de",
@@ -80,7 +80,7 @@ def test_a_file_with_a_mistake_is_left_alone_and_the_change_still_counts(table):
 def test_strictness_changes_at_once_and_the_question_has_its_code(camera_table):
     camera_table.start("fifty")
     camera_table.call("POST", "/ui/settings", {"accept_placed": False}, camera_table.pair())
-    tray = Table(Rig(fps=15), seed=2)
+    tray = SimTable(Rig(fps=15), seed=2)
     tray.wait(1.0)
     habits.set_down(tray, [6, 4])
     tray.wait(4.0)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.simulator.lens import Lens
+from vision.simulator.lens import SimLens
 from vision.simulator.rig import Array, Colour, Rig
 from vision.simulator.sprite import Sprite, blur, pixel_grid
 
@@ -14,7 +14,7 @@ SHEET_PX = 768
 class Backdrop:
     """Two layers, so that a knock can move the tray over the table."""
 
-    def __init__(self, rig: Rig, lens: Lens) -> None:
+    def __init__(self, rig: Rig, lens: SimLens) -> None:
         self._rig, self._lens = rig, lens
         self._rng = np.random.default_rng([rig.seed, 3])
         rays = lens.rays(*pixel_grid(0, 0, rig.width, rig.height))

@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from vision.simulator.lens import Lens, rotation
+from vision.simulator.lens import SimLens, rotation
 from vision.simulator.rig import Array, Rig
 from vision.simulator.sprite import Sprite, blur, pixel_grid
 from vision.simulator.styles import DiceStyle, face_strip
@@ -44,7 +44,7 @@ class Pose:
         return np.asarray(self.centre + CORNERS @ self.turn.T)
 
 
-def draw_die(rig: Rig, lens: Lens, style: DiceStyle, pose: Pose, before: Pose | None = None) -> Sprite:
+def draw_die(rig: Rig, lens: SimLens, style: DiceStyle, pose: Pose, before: Pose | None = None) -> Sprite:
     """The die, smeared back to where it was `before`, when the shutter opened."""
     corners = lens.project(pose.corners())
     moves = corners - lens.project(before.corners()) if before else np.zeros((1, 2))
@@ -65,7 +65,7 @@ def draw_die(rig: Rig, lens: Lens, style: DiceStyle, pose: Pose, before: Pose | 
     return Sprite.of(left, top, cv2.extractChannel(picture, 3), cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR))
 
 
-def draw_shadow(rig: Rig, lens: Lens, pose: Pose) -> Sprite:
+def draw_shadow(rig: Rig, lens: SimLens, pose: Pose) -> Sprite:
     """The soft shadow that the lamp throws, darkest where the die touches the floor."""
     corners = pose.centre + (pose.corners() - pose.centre) * 0.98
     lamp = np.array(rig.lamp)
@@ -93,7 +93,7 @@ def _streak(smear_px: Array) -> Array:
 
 
 def _cast(
-    rig: Rig, lens: Lens, style: DiceStyle, pose: Pose, rays: Array, shape: tuple[int, int], step: float
+    rig: Rig, lens: SimLens, style: DiceStyle, pose: Pose, rays: Array, shape: tuple[int, int], step: float
 ) -> Array:
     """Colour times cover, and cover, for each ray: float32 (rows, columns, 4)."""
     inward = pose.turn.T.astype(np.float32)

@@ -9,13 +9,13 @@ from vision.simulator.cube import Pose
 from vision.simulator.hand import REACH, Grip, HandPose
 from vision.simulator.rig import Array
 from vision.simulator.stage import SimDie
-from vision.simulator.table import Table, Thrown, Values
+from vision.simulator.table import SimTable, Thrown, Values
 
 
 class Arm:
     """One visit of the hand: in from the player's seat, from spot to spot, and out again."""
 
-    def __init__(self, table: Table, first_px: Array, throwing: bool = False) -> None:
+    def __init__(self, table: SimTable, first_px: Array, throwing: bool = False) -> None:
         self._table, self._seat = table, table.seat
         self._slowness = 1.0 if throwing else table.slowness
         self._size = table.hand_size
@@ -67,7 +67,7 @@ class Arm:
 
 
 def throw(
-    table: Table,
+    table: SimTable,
     values: Values = 5,
     *,
     hand: bool = True,
@@ -92,7 +92,7 @@ def throw(
 
 
 def throw_to(
-    table: Table, poses: Sequence[Pose], *, hand: bool = True, spin_s: float = 0.0, linger_s: float = 0.0
+    table: SimTable, poses: Sequence[Pose], *, hand: bool = True, spin_s: float = 0.0, linger_s: float = 0.0
 ) -> Thrown:
     """Throw dice that come to rest exactly in `poses`."""
     rng, lens, start_s = table.rng, table.stage.lens, table.now_s
@@ -123,7 +123,7 @@ def throw_to(
     return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, rest_s)
 
 
-def drop(table: Table, values: Values = 5) -> Thrown:
+def drop(table: SimTable, values: Values = 5) -> Thrown:
     """Let dice fall from a low hand, as a small child does: they roll only a little way."""
     rng, lens, start_s = table.rng, table.stage.lens, table.now_s
     poses = table.resting_poses(values, near=table.free_place(), within=1.5)
@@ -141,7 +141,7 @@ def drop(table: Table, values: Values = 5) -> Thrown:
     return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, table.now_s)
 
 
-def throw_one_out(table: Table, values: Sequence[int]) -> Thrown:
+def throw_one_out(table: SimTable, values: Sequence[int]) -> Thrown:
     """Throw `values` and one more die, which bounces out of the tray and out of view."""
     far = table.rig.tray.edge(table.rng.uniform(0, 2 * np.pi), 12)
     thrown = throw_to(table, [*table.resting_poses(values), Pose.lying(1, far[0], far[1])])
@@ -149,7 +149,7 @@ def throw_one_out(table: Table, values: Sequence[int]) -> Thrown:
     return Thrown(thrown.dice[:-1], thrown.values[:-1], thrown.start_s, thrown.rest_s)
 
 
-def throw_against(table: Table, values: Sequence[int], old: SimDie, *, tip: bool) -> Thrown:
+def throw_against(table: SimTable, values: Sequence[int], old: SimDie, *, tip: bool) -> Thrown:
     """Throw dice, one of which stops beside `old` and shoves it, or knocks it over onto another face."""
     pose = table.pose(old)
     away = table.free_place(near=pose.centre[:2], within=1.5) - pose.centre[:2]
@@ -167,7 +167,7 @@ def throw_against(table: Table, values: Sequence[int], old: SimDie, *, tip: bool
     return throw_to(table, poses)
 
 
-def pick_up(table: Table, dice: Sequence[SimDie] | None = None, *, reach_s: float = 0.35) -> None:
+def pick_up(table: SimTable, dice: Sequence[SimDie] | None = None, *, reach_s: float = 0.35) -> None:
     """Take `dice`, or all of them, one after another. The hand is on the first after `reach_s`."""
     left = list(table.dice if dice is None else dice)
     if not left:
@@ -189,7 +189,7 @@ def pick_up(table: Table, dice: Sequence[SimDie] | None = None, *, reach_s: floa
         arm.go(_pixel(table, left[0]), 0.16, Grip.PINCH)
 
 
-def slide(table: Table, dice: Sequence[SimDie], to: Sequence[Array] | None = None) -> None:
+def slide(table: SimTable, dice: Sequence[SimDie], to: Sequence[Array] | None = None) -> None:
     """Push dice with one finger to the points `to`, or aside to the wall."""
     if not dice:
         return
@@ -207,19 +207,19 @@ def slide(table: Table, dice: Sequence[SimDie], to: Sequence[Array] | None = Non
     arm.leave(0.3, Grip.POINT)
 
 
-def nudge(table: Table, die: SimDie) -> None:
+def nudge(table: SimTable, die: SimDie) -> None:
     """Shift a die by about its own width, with the same face up."""
     slide(table, [die], [table.free_place(near=table.pose(die).centre[:2], within=1.5)])
 
 
-def tip_over(table: Table, die: SimDie) -> None:
+def tip_over(table: SimTable, die: SimDie) -> None:
     """Roll a die onto its next face with no hand near, as when another die hits it. Takes no time."""
     pose = table.pose(die)
     towards = table.free_place(near=pose.centre[:2], within=1.5) - pose.centre[:2]
     die.track.move(table.now_s, 0.18, motion.topple(pose, towards))
 
 
-def set_down(table: Table, values: Values, *, outside: bool = False) -> list[SimDie]:
+def set_down(table: SimTable, values: Values, *, outside: bool = False) -> list[SimDie]:
     """Put dice down one by one, in the tray or `outside` it."""
     dice = []
     for pose in table.resting_poses(values):
@@ -235,7 +235,7 @@ def set_down(table: Table, values: Values, *, outside: bool = False) -> list[Sim
     return dice
 
 
-def cup(table: Table, values: Values = 5) -> Thrown:
+def cup(table: SimTable, values: Values = 5) -> Thrown:
     """Bring a cup down on the tray and lift it off the dice; ends when it is out of view."""
     start_s, spot = table.now_s, table.free_place() * 0.4
     spot_px = table.stage.lens.project([*spot, 0.5])
@@ -248,7 +248,7 @@ def cup(table: Table, values: Values = 5) -> Thrown:
     return Thrown(dice, tuple(pose.value for pose in poses), start_s, table.now_s)
 
 
-def pass_hand(table: Table, seconds: float = 1.0) -> None:
+def pass_hand(table: SimTable, seconds: float = 1.0) -> None:
     """Sweep a hand across the tray, touching nothing."""
     first_px, last_px = (table.stage.lens.project([*table.free_place(), 1]) for _ in range(2))
     arm = Arm(table, first_px)
@@ -257,7 +257,7 @@ def pass_hand(table: Table, seconds: float = 1.0) -> None:
     arm.leave(seconds / 3, Grip.OPEN)
 
 
-def rest_hand(table: Table, seconds: float = 2.0, over: SimDie | None = None) -> None:
+def rest_hand(table: SimTable, seconds: float = 2.0, over: SimDie | None = None) -> None:
     """Lay a hand in the tray, or `over` a die, and keep it nearly still."""
     spot_px = _pixel(table, over) if over else table.stage.lens.project([*table.free_place(), 1])
     arm = Arm(table, spot_px)
@@ -266,7 +266,7 @@ def rest_hand(table: Table, seconds: float = 2.0, over: SimDie | None = None) ->
     arm.leave(0.35, Grip.OPEN)
 
 
-def fidget_outside(table: Table, seconds: float = 2.0) -> None:
+def fidget_outside(table: SimTable, seconds: float = 2.0) -> None:
     """Move a hand about beside the tray."""
     seat, table.seat = table.seat, 0.0
     lens, tray = table.stage.lens, table.rig.tray
@@ -279,11 +279,11 @@ def fidget_outside(table: Table, seconds: float = 2.0) -> None:
     table.seat = seat
 
 
-def _pixel(table: Table, die: SimDie) -> Array:
+def _pixel(table: SimTable, die: SimDie) -> Array:
     return table.stage.lens.project(table.pose(die).centre + table.stage.tray_shift.at(table.now_s))
 
 
-def _against_wall(table: Table, poses: Sequence[Pose]) -> Pose:
+def _against_wall(table: SimTable, poses: Sequence[Pose]) -> Pose:
     tray = table.rig.tray
     others = [pose.centre[:2] for pose in (*poses[:-1], *map(table.pose, table.dice))]
     places = [tray.edge(angle, -0.45) for angle in table.rng.uniform(0, 2 * np.pi, 12)]
@@ -292,7 +292,7 @@ def _against_wall(table: Table, poses: Sequence[Pose]) -> Pose:
     return motion.leaning(Pose.lying(poses[-1].value, x, y), outward, table.rng.uniform(0.5, 0.75))
 
 
-def _beside_tray(table: Table) -> Array:
+def _beside_tray(table: SimTable) -> Array:
     """A free point of the table to the left or right of the tray; it may be out of view."""
     tray, others = table.rig.tray, [table.pose(die).centre[:2] for die in table.dice]
     angles = table.rng.uniform(-0.5, 0.5, 12) + np.pi * table.rng.integers(2, size=12)

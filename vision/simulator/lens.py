@@ -13,7 +13,7 @@ def rotation(axis: Any, angle: float) -> Array:
     return np.asarray(cv2.Rodrigues(np.asarray(axis, float) * (angle / np.linalg.norm(axis)))[0])
 
 
-class Lens:
+class SimLens:
     """A pinhole with barrel distortion, zoomed so that the tray fills the picture as the rig says."""
 
     def __init__(self, rig: Rig) -> None:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from vision.simulator.motion import ease
-from vision.simulator.table import Table
+from vision.simulator.table import SimTable
 
 
-def switch_lamp(table: Table) -> None:
+def switch_lamp(table: SimTable) -> None:
     """Switch a second lamp on or off; the camera then makes up for part of the change."""
     on = not table.stage.side_lamp.at(table.now_s)
     table.stage.side_lamp.set(table.now_s, on)
@@ -14,25 +14,25 @@ def switch_lamp(table: Table) -> None:
         expose(table, 0.88 if on else 1.0)
 
 
-def expose(table: Table, gain: float, seconds: float = 0.6) -> None:
+def expose(table: SimTable, gain: float, seconds: float = 0.6) -> None:
     """Let the exposure drift to `gain` times the rig's own."""
     start = table.stage.exposure.at(table.now_s)
     table.stage.exposure.move(table.now_s, seconds, lambda share: start + (gain - start) * ease(share))
 
 
-def flicker(table: Table, seconds: float = 2.0, depth: float = 0.08) -> None:
+def flicker(table: SimTable, seconds: float = 2.0, depth: float = 0.08) -> None:
     """Roll the bands of mains flicker down the picture."""
     table.stage.flicker.set(table.now_s, depth)
     table.stage.flicker.set(table.now_s + seconds, 0.0)
 
 
-def refocus(table: Table, seconds: float = 0.8) -> None:
+def refocus(table: SimTable, seconds: float = 0.8) -> None:
     """Let the focus hunt and come back."""
     worst_px = table.stage.lens.die_px * 0.09
     table.stage.defocus_px.move(table.now_s, seconds, lambda share: worst_px * float(np.sin(np.pi * share)))
 
 
-def hunt_focus(table: Table, seconds: float, period_s: float = 1.2, worst: float = 0.05) -> None:
+def hunt_focus(table: SimTable, seconds: float, period_s: float = 1.2, worst: float = 0.05) -> None:
     """An autofocus that never settles. `worst` is the blur's standard deviation, in die widths."""
     worst_px, swings = table.stage.lens.die_px * worst, max(round(seconds / period_s), 1)
     table.stage.defocus_px.move(
@@ -40,7 +40,7 @@ def hunt_focus(table: Table, seconds: float, period_s: float = 1.2, worst: float
     )
 
 
-def knock(table: Table, distance: float = 0.3) -> None:
+def knock(table: SimTable, distance: float = 0.3) -> None:
     """Jolt the tray, with its dice, to a place `distance` die widths from its first one."""
     start, bearing = table.stage.tray_shift.at(table.now_s), table.rng.uniform(0, 2 * np.pi)
     end = distance * np.array([np.cos(bearing), np.sin(bearing), 0])
@@ -49,16 +49,16 @@ def knock(table: Table, distance: float = 0.3) -> None:
     )
 
 
-def hold_camera(table: Table, sway: float = 0.2) -> None:
+def hold_camera(table: SimTable, sway: float = 0.2) -> None:
     """From now on the camera is held in a hand, and wanders by about `sway` die widths."""
     table.stage.sway.set(table.now_s, sway)
 
 
-def light_leds(table: Table, count: int) -> None:
+def light_leds(table: SimTable, count: int) -> None:
     """Let so many LEDs on the rim shine into the picture."""
     table.stage.leds.set(table.now_s, count)
 
 
-def stall(table: Table, seconds: float) -> None:
+def stall(table: SimTable, seconds: float) -> None:
     """The camera gives no frames for so long, while play goes on."""
     table.stalls.append((table.now_s, table.now_s + seconds))

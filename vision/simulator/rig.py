@@ -19,7 +19,7 @@ SKINS: tuple[Colour, ...] = ((150, 176, 226), (122, 156, 208), (86, 120, 172), (
 
 
 @dataclass(frozen=True)
-class Tray:
+class SimTray:
     """The playing area. A bare table has one too, but nothing shows where it ends."""
 
     shape: Shape = "square"
@@ -56,7 +56,7 @@ class Rig:
     width: int = 640
     height: int = 480
     fps: float = 30.0
-    tray: Tray = field(default_factory=Tray)
+    tray: SimTray = field(default_factory=SimTray)
     fill: float = 0.94  # the share of the picture that the tray spans
     distance: float = 22.0  # from lens to tray; about 12 with a wide lens
     barrel: float = 0.0  # a wide lens has about 0.15
@@ -108,13 +108,13 @@ def random_rig(seed: int, **fixed: Any) -> Rig:
     return replace(rig, **fixed)
 
 
-def _random_tray(rng: np.random.Generator) -> Tray:
+def _random_tray(rng: np.random.Generator) -> SimTray:
     def timber() -> Colour:
         red = rng.uniform(90, 215)
         return red * rng.uniform(0.38, 0.62), red * rng.uniform(0.66, 0.8), red
 
     depth = rng.uniform(4.4, 5.4)
-    return Tray(
+    return SimTray(
         shape=SHAPES[rng.choice(3, p=[0.5, 0.35, 0.15])],
         half_width=depth * rng.uniform(1, 1.35),
         half_depth=depth,

@@ -10,11 +10,11 @@ import numpy as np
 from vision.simulator.backdrop import Backdrop
 from vision.simulator.cube import Pose, draw_die, draw_shadow
 from vision.simulator.hand import HandPose, draw_hand
-from vision.simulator.lens import Lens
+from vision.simulator.lens import SimLens
 from vision.simulator.rig import Array, Rig
 from vision.simulator.sprite import Sprite, Window, blur, bounds
 from vision.simulator.styles import DiceStyle
-from vision.simulator.timeline import Track
+from vision.simulator.timeline import Timeline
 
 NOISE_OFFSETS = 100_000
 MOST_LEDS = 6
@@ -25,25 +25,25 @@ class SimDie:
     """One die, from entering the picture to leaving it. Its pose is None while it is away."""
 
     style: DiceStyle
-    track: Track[Pose | None] = field(default_factory=lambda: Track(None))
+    track: Timeline[Pose | None] = field(default_factory=lambda: Timeline(None))
 
 
 class Stage:
     """The tracks that a script writes to, and the camera that films them."""
 
     def __init__(self, rig: Rig, seed: int) -> None:
-        self.rig, self.lens = rig, Lens(rig)
+        self.rig, self.lens = rig, SimLens(rig)
         self.backdrop = Backdrop(rig, self.lens)
         self.dice: list[SimDie] = []
         self.tower: Sprite | None = None  # it stands in front of the dice
-        self.hand: Track[HandPose | None] = Track(None)
-        self.tray_shift: Track[Array] = Track(np.zeros(3))
-        self.exposure = Track(1.0)
-        self.side_lamp = Track(False)
-        self.flicker = Track(0.0)  # the depth of its bands
-        self.defocus_px = Track(0.0)
-        self.leds = Track(0)
-        self.sway = Track(0.0)  # of a hand-held camera, in die widths
+        self.hand: Timeline[HandPose | None] = Timeline(None)
+        self.tray_shift: Timeline[Array] = Timeline(np.zeros(3))
+        self.exposure = Timeline(1.0)
+        self.side_lamp = Timeline(False)
+        self.flicker = Timeline(0.0)  # the depth of its bands
+        self.defocus_px = Timeline(0.0)
+        self.leds = Timeline(0)
+        self.sway = Timeline(0.0)  # of a hand-held camera, in die widths
         self._seed = seed
         grain = np.random.default_rng([seed, 4]).standard_normal(
             rig.width * rig.height * 3 + NOISE_OFFSETS, np.float32
@@ -99,7 +99,13 @@ class Stage:
 
     def forget(self, before_s: float) -> None:
         self.dice = [die for die in self.dice if die.track.end_s > before_s or die.track.at(before_s)]
-        tracks: list[Track[Any]] = [self.exposure, self.side_lamp, self.flicker, self.defocus_px, self.leds]
+        tracks: list[Timeline[Any]] = [
+            self.exposure,
+            self.side_lamp,
+            self.flicker,
+            self.defocus_px,
+            self.leds,
+        ]
         tracks += [self.hand, self.tray_shift, self.sway, *(die.track for die in self.dice)]
         for track in tracks:
             track.forget(before_s)

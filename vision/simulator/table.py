@@ -26,7 +26,7 @@ class Thrown:
     rest_s: float  # when the last die stopped
 
 
-class Table:
+class SimTable:
     """Actions begin at `now_s` and move it on to their end; `frames` films up to there.
 
     What people do is in `habits`, and what happens to the light and the camera is in `mishaps`.
@@ -159,7 +159,7 @@ class Table:
 def still(
     values: Values = 5, rig: Rig | None = None, style: DiceStyle | None = None, seed: int = 0
 ) -> tuple[Image, list[Die]]:
-    """One picture of dice at rest, and the truth about it. For many, reuse a `Table`: that is far faster."""
-    table = Table(rig, style, seed)
+    """One picture of dice at rest, and the truth about it. For many, reuse a `SimTable`: it is far faster."""
+    table = SimTable(rig, style, seed)
     table.lay(values)
     return table.picture(), table.truth()

@@ -11,25 +11,25 @@ _START = attrgetter("start_s")
 
 
 @dataclass(frozen=True)
-class _Change(Generic[T]):
+class _Transition(Generic[T]):
     start_s: float
     end_s: float
     path: Callable[[float], T]  # from the share of the change that is done, 0 to 1
     final: T
 
 
-class Track(Generic[T]):
+class Timeline(Generic[T]):
     """The latest change to have begun decides. While a value holds, it is the very same object."""
 
     def __init__(self, value: T) -> None:
-        self._changes: list[_Change[T]] = []
+        self._changes: list[_Transition[T]] = []
         self.set(float("-inf"), value)
 
     def set(self, time_s: float, value: T) -> None:
         self.move(time_s, 0, lambda _: value)
 
     def move(self, start_s: float, seconds: float, path: Callable[[float], T]) -> None:
-        insort(self._changes, _Change(start_s, start_s + seconds, path, path(1.0)), key=_START)
+        insort(self._changes, _Transition(start_s, start_s + seconds, path, path(1.0)), key=_START)
 
     def at(self, time_s: float) -> T:
         change = self._changes[self._index(time_s)]

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from vision.simulator.cube import Pose
-from vision.simulator.rig import Array, Tray
+from vision.simulator.rig import Array, SimTray
 
 DIE_M = 0.016
 METRE = 1 / DIE_M
@@ -40,7 +40,7 @@ class Surface:
 
 
 @dataclass(frozen=True)
-class Body:
+class RigidBody:
     """A die as the simulation begins: lying there or, with a velocity, let go after `after_s`."""
 
     pose: Pose
@@ -112,7 +112,11 @@ class Flight:
 
 
 def simulate(
-    tray: Tray, surface: Surface, bodies: Sequence[Body], push: Push | None = None, cup: Cup | None = None
+    tray: SimTray,
+    surface: Surface,
+    bodies: Sequence[RigidBody],
+    push: Push | None = None,
+    cup: Cup | None = None,
 ) -> list[Flight] | None:
     """Each body's flight until all lie still, or None if they never do."""
     model = mujoco.MjModel.from_xml_string(_world(tray, surface, len(bodies), push, cup))
@@ -151,7 +155,7 @@ def _state(pose: Pose) -> Array:
     return np.concatenate([pose.centre * DIE_M, quaternion])
 
 
-def _world(tray: Tray, surface: Surface, dice: int, push: Push | None, cup: Cup | None) -> str:
+def _world(tray: SimTray, surface: Surface, dice: int, push: Push | None, cup: Cup | None) -> str:
     walls = _ring(cup.centre, (cup.radius,) * 12, 0.3, 8) if cup else ""
     if tray.shape == "round":
         walls += _ring(np.zeros(2), (tray.half_depth,) * 20, tray.wall_width, tray.wall_height)

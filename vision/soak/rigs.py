@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.simulator import Rig, Tray, random_rig
-from vision.simulator.lens import Lens
+from vision.simulator import Rig, SimTray, random_rig
+from vision.simulator.lens import SimLens
 
 # 20 cm square with 3 cm walls, and the lens 30 cm up, in widths of a 16 mm die.
-GUIDE_TRAY = Tray(half_width=6.25, half_depth=6.25, wall_height=1.9, wall_width=0.5)
+GUIDE_TRAY = SimTray(half_width=6.25, half_depth=6.25, wall_height=1.9, wall_width=0.5)
 GUIDE_RIG = Rig(width=768, height=432, tray=GUIDE_TRAY, distance=18.75, tilt_deg=4.0, fill=0.98)
 SMALLEST_DIE_PX = 22
 PI_CAMERA = (1536, 864)
@@ -44,7 +44,7 @@ def soak_rig(seed: int) -> Rig:
 
 def smallest_die_px(rig: Rig) -> float:
     """The width of a die's top in the worst corner of the tray."""
-    lens = Lens(rig)
+    lens = SimLens(rig)
     tops = np.array([(*rig.tray.edge(angle, -0.6), 1) for angle in np.arange(8) * np.pi / 4])
     sides = [lens.project(tops + half) - lens.project(tops - half) for half in np.eye(3)[:2] / 2]
     return float(np.sqrt(np.abs(np.linalg.det(np.stack(sides, axis=1)))).min())

@@ -1,4 +1,4 @@
-"""Script one sitting at a random table: throws, and all that players do around them."""
+"""Script one episode at a random table: throws, and all that players do around them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -48,14 +48,14 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Player:
+class PlayerStyle:
     seat: float
     hand_size: float
     slowness: float
     ways: tuple[Way, ...]  # to pick from at random
 
 
-class Sitting:
+class Episode:
     """Two players at Drop Dead or Fifty, on one rig with one set of dice. The seed decides everything."""
 
     def __init__(self, seed: int) -> None:
@@ -106,7 +106,7 @@ class Sitting:
             return False
         return True
 
-    def _seat_players(self) -> list[Player]:
+    def _seat_players(self) -> list[PlayerStyle]:
         shared: tuple[Way, ...] = ()
         if self._chance(0.08):
             build_tower(self.table, self._any([0, np.pi]))
@@ -116,10 +116,10 @@ class Sitting:
         players = []
         for _ in range(2):
             if self._chance(0.2):
-                player = Player(0, CHILD, 1.3, (Way.DROP, Way.DROP, Way.DROP, Way.TOSS, Way.FLING))
+                player = PlayerStyle(0, CHILD, 1.3, (Way.DROP, Way.DROP, Way.DROP, Way.TOSS, Way.FLING))
             else:
                 ways = (*(Way.TOSS,) * 6, *(Way.FLING,) * 3, Way.DROP, Way.UNSEEN)
-                player = Player(
+                player = PlayerStyle(
                     0, ADULT * self._any([0.93, 1.0, 1.08]), 2.2 if self._chance(0.1) else 1.0, ways
                 )
             players.append(replace(player, seat=self._any(SEATS), ways=shared or player.ways))

@@ -5,10 +5,10 @@ from enum import Enum
 
 import numpy as np
 
-from vision.simulator import DiceStyle, Pose, Rig, SimDie, Table
+from vision.simulator import DiceStyle, Pose, Rig, SimDie, SimTable
 from vision.simulator.rig import Array
 from vision.soak import physics
-from vision.soak.physics import Body, Cup, Flight, Push, Surface
+from vision.soak.physics import Cup, Flight, Push, RigidBody, Surface
 
 ADULT, CHILD = 1.35, 1.05  # hand sizes, as the camera sees them a few centimetres above the floor
 FLAT_DEG, LEANING_DEG = 4.0, 22.0  # people would disagree about a die between these
@@ -26,7 +26,7 @@ class Lie(Enum):
     ARGUABLE = "arguable"  # such as slightly tilted, on the rim, or half in the picture
 
 
-class PhysicsTable(Table):
+class PhysicsTable(SimTable):
     def __init__(
         self, rig: Rig, style: DiceStyle | None = None, seed: int = 0, surface: Surface | None = None
     ) -> None:
@@ -41,12 +41,12 @@ class PhysicsTable(Table):
     def simulate(
         self,
         lying: Sequence[SimDie],
-        thrown: Sequence[Body] = (),
+        thrown: Sequence[RigidBody] = (),
         push: Push | None = None,
         cup: Cup | None = None,
     ) -> list[Flight] | None:
         """What would happen to the dice `lying` and then those `thrown`. Nothing is scripted yet."""
-        bodies = [*(Body(self.pose(die)) for die in lying), *thrown]
+        bodies = [*(RigidBody(self.pose(die)) for die in lying), *thrown]
         return physics.simulate(self.rig.tray, self.surface, bodies, push, cup) if bodies else []
 
     def follow(self, die: SimDie, flight: Flight) -> float:

@@ -13,7 +13,7 @@ from vision.simulator.lens import rotation
 from vision.simulator.rig import Array
 from vision.simulator.table import Values
 from vision.soak import tower
-from vision.soak.physics import METRE, Body, Cup, Flight
+from vision.soak.physics import METRE, Cup, Flight, RigidBody
 from vision.soak.table import AT_REST, Lie, PhysicsTable
 
 ATTEMPTS = 300
@@ -94,7 +94,7 @@ class Landed:
 class _Plan:
     way: Way
     origin: Array
-    bodies: list[Body]
+    bodies: list[RigidBody]
 
 
 def throw(
@@ -222,7 +222,7 @@ def _plan(table: PhysicsTable, count: int, way: Way, target: Array | None, vigou
         heading = rng.uniform(0, 2 * np.pi) if way is Way.CUP else bearing + rng.normal(0, 0.14)
         velocity = speed * rng.uniform(0.85, 1.15) * np.array([np.cos(heading), np.sin(heading), -0.1])
         pose = Pose(origin + seats[index] * (count > 1), _any_turn(rng))
-        bodies.append(Body(pose, velocity, rng.normal(0, release.spin_rad_s, 3), index * gap_s))
+        bodies.append(RigidBody(pose, velocity, rng.normal(0, release.spin_rad_s, 3), index * gap_s))
     return _Plan(way, origin, bodies)
 
 
@@ -241,7 +241,7 @@ def _room_for_cup(table: PhysicsTable) -> Array | None:
     return None
 
 
-def _over_wall(table: PhysicsTable, body: Body, far: bool) -> Body:
+def _over_wall(table: PhysicsTable, body: RigidBody, far: bool) -> RigidBody:
     """The same die, let slip so that it clears the wall to one side."""
     rng, tray = table.rng, table.rig.tray
     bearing = rng.uniform(-0.5, 0.5) + np.pi * rng.integers(2)
