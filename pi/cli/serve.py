@@ -18,7 +18,8 @@ from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note
 from pi.loop.loop import Loop
-from pi.outputs.lines import LinePrinter, ThreadedOutput
+from pi.outputs.lines import LinePrinter
+from pi.outputs.threaded import ThreadedOutput
 from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import Store

@@ -1,18 +1,12 @@
 """Prints the game a line at a time: as JSON for programs, or as its calls for a pipe or a log."""
 
 import os
-import queue
 import sys
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from pi.cli.common import note, print_json
 from pi.loop.events import Event
-from pi.loop.snapshot import Output, Snapshot
-
-BACKLOG = 1000
-CLOSING_TIMEOUT_S = 2.0
+from pi.loop.snapshot import Snapshot
 
 
 class LinePrinter:
@@ -50,27 +44,3 @@ def as_text(event: Event) -> str:
         scores = ", ".join(f"{name} {score}" for name, score in event.details["scores"].items())
         return scores and f"Scores: {scores}"
     return event.call
-
-
-class ThreadedOutput:
-    """Runs an output in a thread of its own, so that a log which no one drains can't hold up the game."""
-
-    def __init__(self, output: Output) -> None:
-        self._output = output
-        self._backlog: queue.Queue[tuple[Snapshot, Sequence[Event]] | None] = queue.Queue(BACKLOG)
-        self._thread = threading.Thread(target=self._drain, name="output", daemon=True)
-        self._thread.start()
-
-    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        with suppress(queue.Full):
-            self._backlog.put_nowait((snapshot, events))
-
-    def close(self) -> None:
-        with suppress(queue.Full):
-            self._backlog.put_nowait(None)
-        self._thread.join(CLOSING_TIMEOUT_S)
-
-    def _drain(self) -> None:
-        while change := self._backlog.get():
-            with suppress(OSError):  # there is nowhere left to report it
-                self._output.show(*change)
