@@ -10,9 +10,8 @@ from hardware.panel import Panel
 from pi.loop.commands import PressStop, TypedRoll, Undo
 from pi.loop.events import Event
 from pi.outputs.lights import lights_for
-from pi.outputs.lines import BACKLOG
 from pi.outputs.panel import FANFARE, LINGER_S, STATUS, PanelOutput
-from pi.outputs.threaded import ThreadedOutput
+from pi.outputs.threaded import BACKLOG, ThreadedOutput
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from pi.terminal.board import TerminalBoard
