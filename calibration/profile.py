@@ -11,6 +11,7 @@ from calibration.geometry import CameraGeometry
 from vision.colour import Colour
 from vision.reading import Die, Image, Point
 
+SMALLEST, LARGEST = 0.6, 1.6  # of the usual size: the most that perspective does to a die within a tray
 SIZE_RATIO = 1.25  # a die that is further from the expected size, either way, is not one of the measured dice
 
 
@@ -47,5 +48,5 @@ class RigProfile:
         """The smallest and the largest that a die looks within the area."""
         middle = np.mean(self.area.outline, axis=0)
         sizes = self.geometry.die_px(middle + np.vstack([0.85 * (self.area.outline - middle), np.zeros(2)]))
-        sizes = np.clip(sizes, 0.6 * self.die_px, 1.6 * self.die_px)
+        sizes = np.clip(sizes, SMALLEST * self.die_px, LARGEST * self.die_px)
         return min(float(sizes.min()), self.die_px), max(float(sizes.max()), self.die_px)

@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.profile import RigProfile
+from calibration.profile import SMALLEST, RigProfile
 from calibration.taught import recognise
 from calibration.templates import TemplateSet
 from vision.pictures import size_of
@@ -45,7 +45,12 @@ class RigReader:
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         if size_of(image) != self._profile.frame:
             return self._reader.read(image, size, boxes)
-        return self._read_twice(image, size, boxes)
+        reading = self._read_twice(image, size, boxes)
+        if size is None and any(not die.doubt and self._profile.fits_size(die) for die in reading.dice):
+            # These are the measured dice, so what the search found at a far smaller size is grain or dust.
+            least_px = SMALLEST * self._profile.die_px
+            return _only(reading, lambda die: die.size >= least_px)
+        return reading
 
     def is_taught(self, image: Image, die: Die) -> bool:
         return bool(self._templates and self._templates.accepted and recognise(self._templates, image, die))
@@ -119,9 +124,7 @@ class RigReader:
                 return False
             return profile.area.holds(die.x, die.y) and not is_fixture(die, image, profile.background, others)
 
-        return replace(
-            reading, dice=tuple(filter(in_play, dice)), possible_dice=tuple(filter(in_play, possible_dice))
-        )
+        return _only(replace(reading, dice=tuple(dice), possible_dice=tuple(possible_dice)), in_play)
 
     def _overlooked(self, image: Image, proposal: Die, found: list[Die]) -> bool:
         """Whether a proposal that the networks dismissed is a taught face, such as a numeral 1."""
@@ -146,6 +149,11 @@ class RigReader:
         pixels = geometry.unflatten(origin + ((cells + 0.5) * coarse - 0.5) / STRAIGHT_DIE_PX)
         fine = cv2.resize(pixels.reshape(rows, columns, 2).astype(np.float32), None, fx=coarse, fy=coarse)
         return origin, (cv2.extractChannel(fine, 0), cv2.extractChannel(fine, 1))
+
+
+def _only(reading: Reading, wanted: Callable[[Die], bool]) -> Reading:
+    dice, possible_dice = (tuple(filter(wanted, each)) for each in (reading.dice, reading.possible_dice))
+    return replace(reading, dice=dice, possible_dice=possible_dice)
 
 
 def _same_die(die: Die, among: Sequence[Die]) -> Die | None:

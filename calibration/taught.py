@@ -9,7 +9,8 @@ from calibration.templates import TemplateSet
 from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
 
 COUNTED, SURE = 0.5, 0.9  # the probabilities from which a match is a die, and needs no question
-VOTES_TO_OVERRULE = 3
+# To overrule the networks when they are sure. Four pips of a real six have matched a four at 0.94.
+VOTES_TO_OVERRULE, CORRELATION_TO_OVERRULE = 3, 0.96
 # Knowing the face does not make such a die a fair roll.
 _STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)
 
@@ -38,7 +39,8 @@ def recognise(templates: TemplateSet, image: Image, die: Die) -> Die | None:
     confidence = probability(die, patch, match)
     if confidence < (COUNTED if die.doubt else SURE):
         return None
-    if die.doubt is None and len(match.voters) < VOTES_TO_OVERRULE:
+    overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.correlation >= CORRELATION_TO_OVERRULE
+    if die.doubt is None and not overrules:
         return replace(die, confidence=0.5, doubt=Doubt.UNCLEAR)  # two sure opinions differ
     doubt = None if confidence >= SURE else Doubt.UNCLEAR
     if die.doubt in _STANDING_DOUBTS:  # only the networks can judge whether it lies flat and whole

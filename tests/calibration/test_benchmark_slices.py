@@ -35,7 +35,8 @@ def test_learning_from_a_few_real_photos_does_no_harm(shared):
 
 
 @pytest.mark.parametrize(
-    ("source", "names"), [("N3VERS4YDIE", ["006", "054", "058"]), ("NikitaMensh", ["116", "117"])]
+    ("source", "names"),
+    [("N3VERS4YDIE", ["006", "054", "058"]), ("NikitaMensh", ["116", "117"]), ("skovy", ["036"])],
 )
 def test_specks_and_odd_dice_in_real_photos_are_counted_no_worse_with_a_calibration(shared, source, names):
     before, after = calibration_photos.run(calibration_photos.sources(shared / "photos")[source], only=names)

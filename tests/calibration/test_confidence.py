@@ -98,3 +98,16 @@ def test_the_shipped_weights_hold_on_rigs_that_they_were_not_fitted_on():
     assert right[chances >= SURE].all()
     assert (chances[right] >= SURE).mean() > 0.9
     assert chances.sum() == pytest.approx(right.sum(), rel=0.05)
+
+
+def test_a_loose_match_questions_a_sure_reading_but_never_overrules_it():
+    table = SimTable(Rig(), ODD_STYLES["numerals"])
+    templates, (image, (truth,)) = taught(table, each=4), laid(table, [4])
+    said, outcomes = Says(Reading((replace(truth, value=6),))), set()
+    for noise in range(0, 120, 4):
+        noisy = np.clip(image + np.random.default_rng(0).normal(0, noise, image.shape[:2])[..., None], 0, 255)
+        noisy = noisy.astype(np.uint8)
+        if (match := templates.classify(cut_face(noisy, truth))) and len(match.voters) >= 3:
+            (die,) = TaughtReader(said, templates).read(noisy).dice
+            outcomes.add((match.correlation >= 0.96, die.value, die.doubt))
+    assert outcomes == {(True, 4, None), (False, 6, Doubt.UNCLEAR)}

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 import calibration.reader
+from calibration.area import whole_picture
 from calibration.reader import RigReader, is_distorted
 from tests.support.rigs import laid, measured
 from tests.support.watching import reader
 from vision.reader import Reader
 from vision.reader.verdict import decide
-from vision.reading import Doubt
+from vision.reading import Doubt, Reading
 from vision.simulator import Pose, Rig, SimTable
 
 
@@ -47,3 +49,13 @@ def test_a_die_that_only_the_search_over_sizes_finds_is_not_lost_among_its_neigh
     fitted, image = RigReader(Overlooking(), profile), table.picture()
     assert [die.value for die in fitted.read(image, profile.die_px).dice] == [2, 4]
     assert [die.value for die in fitted.read(image).dice] == [2, 3, 4]
+
+
+@pytest.mark.parametrize(("zooms", "kept"), [((1, 1, 0.55), 2), ((0.55, 0.55, 0.55), 3)])
+def test_a_far_smaller_thing_is_dropped_only_beside_the_measured_dice(monkeypatch, zooms, kept):
+    table = SimTable(Rig())
+    profile = measured(table)
+    profile, (image, dice) = replace(profile, found_area=whole_picture(profile.frame)), laid(table, 3)
+    found = tuple(replace(die, size=die.size * zoom) for die, zoom in zip(dice, zooms, strict=True))
+    monkeypatch.setattr(calibration.reader, "decide", lambda *_: Reading(found))
+    assert RigReader(reader(), profile).read(image).dice == found[:kept]
