@@ -11,7 +11,7 @@ from pi.language.catalogue import forms_of
 
 ROOT = Path(__file__).parents[2]
 _SOURCES = {
-    "python": ("calibration/**/*.py", "pi/**/*.py", "scoring/**/*.py"),
+    "python": ("calibration/**/*.py", "pi/**/*.py", "scoring/**/*.py", "vision/tracking/*.py"),
     "javascript": ("pi/web/static/js/**/*.js",),
 }
 _KEYWORDS = {"msg": (1,), "plural": (1, 2)}

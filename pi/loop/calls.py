@@ -8,7 +8,7 @@ from scoring.moves import Act, Finish, HeadStart, Join, Keep, Leave, Pass, Renam
 from scoring.views import house_rules
 
 # The questions whose reason itself gives the values, and says that Continue scores them.
-_OFFER_CONTINUE = {"knocked", "left_over", "wrong_dice", "snatched", "not_seen_rolling"}
+_OFFER_CONTINUE = {"knocked", "left_over", "wrong_dice", "not_seen_rolling"}
 _HELD_KINDS = {"unconfirmed", "restored", "which_kept"}
 
 

@@ -16,7 +16,7 @@ from pi.reports.recorder import FlightRecorder
 from pi.settings import Settings
 from pi.storage import Store
 from scoring import Roll
-from vision.reading import DiceReader
+from vision.reading import DiceReader, Image
 from vision.tracking import Cleared, Event, Question, Throw
 from vision.tracking.observation import Observation
 from vision.tracking.tracker import Tracker
@@ -40,7 +40,7 @@ class WatchedTray(Tray):
         """`lent_out` tells whether another command has asked that its throws are not scored."""
         self.recorder = recorder
         self._plain_reader = reader
-        self._tracker = Tracker(reader, accept_placed)
+        self._tracker = Tracker(reader, accept_placed, on_observation=self._record)
         self._calibrator = calibrator
         self._picture_store = picture_store
         self._lent_out = lent_out
@@ -70,7 +70,7 @@ class WatchedTray(Tray):
         if self._frame is None and self._calibrator:  # a stored calibration saves the first search over sizes
             wake()
             return
-        if seen := self._observe(frame):
+        if seen := self._tracker.observe(frame.image, frame.time_s, frame.grey):
             self._reading.submit(seen, wake)
 
     def see(self, frame: Frame) -> Event | None:
@@ -78,7 +78,8 @@ class WatchedTray(Tray):
             self._catch_up()
             self._frame = frame
             self._learn(lambda calibrator: calibrator.see(frame, self._tracker))
-        event = self._heard(self._judge() if self._reading else self._see_at_once(frame))
+        event = self._judge() if self._reading else self._tracker.see(frame.image, frame.time_s, frame.grey)
+        self._heard(event)
         was_paused = self._paused
         self._paused = self._lent_out() or bool(self._calibrator and self._calibrator.pauses_game)
         if not (self._paused or was_paused):
@@ -147,15 +148,9 @@ class WatchedTray(Tray):
             self.recorder.pictured(picture)
         return picture
 
-    def _observe(self, frame: Frame) -> Observation | None:
-        seen = self._tracker.observe(frame.image, frame.time_s, frame.grey)
-        if seen and self.recorder:
-            self.recorder.buffer.add(seen, frame.image, self._tracker.thumbnail, self._reading is not None)
-        return seen
-
-    def _see_at_once(self, frame: Frame) -> Event | None:
-        seen = self._observe(frame)
-        return self._tracker.judge(self._tracker.read(seen)) if seen else None
+    def _record(self, seen: Observation, image: Image, thumbnail: Image) -> None:
+        if self.recorder:
+            self.recorder.buffer.add(seen, image, thumbnail, self._reading is not None)
 
     def _judge(self, wait: bool = False) -> Event | None:
         """Catch up with the reading thread, as far as its next event."""

@@ -22,6 +22,7 @@ from pi.settings import Settings
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
 from vision.tracking.decision import Cause
+from vision.tracking.questions import words
 
 GAME = scoring.new_game("fifty", ["奶奶", "Zoë"])
 OWLS = dict.fromkeys(GAME.players, COLOUR_OF["owl"])
@@ -83,7 +84,10 @@ CODES = [cause.name.lower() for cause in (*Cause, *Doubt) if cause is not Cause.
 
 @pytest.mark.parametrize("code", CODES)
 def test_every_question_is_translated_and_offers_continue_once(code):
-    reason = worded(SimpleNamespace(code=code, reason="", values=(3, 4), counts={5}))
+    cause = Cause.__members__.get(code.upper())
+    values = () if cause in (Cause.UNREAD, Cause.LOST) else (3, 4)
+    said_by_tracker = words(cause, values, [5]) if cause else ""
+    reason = worded(SimpleNamespace(code=code, reason=said_by_tracker))
     said = calls.question(QuestionView("unclear", reason, True, (Die(3, 0, 0, 1, 1), Die(4, 0, 0, 1, 1))))
     assert reason.code == code
     assert reason not in ("", language("de").translate(reason))

@@ -125,7 +125,7 @@ def test_stop_waits_for_a_roll_that_is_being_read():
 
 def test_a_readers_exception_reaches_the_loop():
     class Broken:
-        def __getattr__(self, name):
+        def read(self, image, size=None):
             raise ZeroDivisionError
 
     class Endless(Camera):

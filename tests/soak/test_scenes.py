@@ -220,3 +220,21 @@ def test_a_stack_is_asked_about():
     scene = Scene("fifty")
     scene.roll([3, 4], last=Lie.STACKED, look_s=4.5)
     assert scene.said() in (["unclear"], ["too_few"])  # from above, the lower die may not show at all
+
+
+def test_with_no_count_a_die_turned_by_a_hand_of_the_tables_colour_is_no_roll():
+    scene = Scene(game=None, tray=BARE_AS_SKIN, skin=SKINS[1], style="blue", fps=30)
+    scene.slowness = 2.0
+    dice = scene.roll([3, 5, 6], Way.CUP)
+    for die in dice:
+        with reach(scene) as hand:
+            hand.turn_over(die)
+        scene.wait(0.8)
+    assert scene.said() == [[3, 5, 6]]
+
+
+def test_with_no_count_dice_under_a_hovering_hand_are_waited_for():
+    scene = Scene(game=None)
+    scene.hand_size = CHILD
+    scene.roll([1, 2, 3, 4, 6], Way.POUR, hover_s=1.4)
+    assert scene.said() == [[1, 2, 3, 4, 6]]

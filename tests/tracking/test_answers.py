@@ -35,7 +35,5 @@ def test_two_dice_of_five_that_are_picked_up_at_once_are_named_as_too_few():
     habits.pick_up(watched.table)
     assert watched.film() == ["too_few"]
     question = watched.tracker.question
-    assert (
-        question.reason == "Two dice landed, but this roll takes 5: throw again with 5, or type the values."
-    )
+    assert question.reason == "2 dice landed, but this roll takes 5: throw again with 5, or type the values."
     assert (question.code, question.counts, question.acceptable) == ("too_few_gone", (5,), False)

@@ -82,7 +82,7 @@ def test_rolls_prints_a_line_for_people(film, capsys):
     assert run(["rolls", film, "--dice", "3"]) == 0
     roll, question = capsys.readouterr().out.splitlines()
     assert sorted(roll.partition(": ")[2].split()) == ["3", "4", "6"]
-    assert "Two dice landed, but this roll takes 3" in question
+    assert "2 dice landed, but this roll takes 3" in question
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,17 @@ from itertools import count
 import pytest
 
 from vision.reading import Die, Doubt
-from vision.tracking.decision import Cause, Turn, decide
+from vision.tracking.decision import Cause, decide
+from vision.tracking.expectation import Expectation
 from vision.tracking.tracks import Presence, Scene, Track
 
 DIE_PX, TRAY_WIDTH, NOW_S = 40, 30, 7.5
+IVORY, PAPER = (200, 230, 240), (250, 150, 150)
 ids = count()
 
 
 def die(face, x, y, rest_s, **fields):
-    fields = {"seen_s": NOW_S, "free": True, **fields}
+    fields = {"seen_s": NOW_S, "free": True, "colour": IVORY, **fields}
     return Track(next(ids), Die(face, x * DIE_PX, y * DIE_PX, DIE_PX, 0.99), rest_s, **fields)
 
 
@@ -41,11 +43,29 @@ def new(*faces, x=0, y=10, rest_s=7.0, maybe=(), bare_s=6.5, **fields):
 
 
 def decided(counts, due, others, *, accept_placed=True, **scene):
-    turn = Turn(
-        counts and frozenset(counts), frozenset(t.id for t in due), old_until_s=1, accept_placed=accept_placed
+    expected = Expectation(
+        counts and frozenset(counts),
+        due={t.id for t in due},
+        played={t.id for t in (*due, *others) if 0 < t.rest_s < 1},
+        old_until_s=1,
+        accept_placed=accept_placed,
+        on_floor=lambda track: track.die.x < TRAY_WIDTH * DIE_PX,
     )
-    scene = Scene(**{"time_s": NOW_S, "tracks": (*due, *others), "began_s": 0, **scene})
-    return decide(scene, turn, lambda track: track.die.x < TRAY_WIDTH * DIE_PX)
+    return decide(
+        Scene(
+            **{
+                "time_s": NOW_S,
+                "tracks": tuple(sorted((*due, *others), key=lambda t: t.id)),
+                "began_s": 0,
+                **scene,
+            }
+        ),
+        expected,
+    )
+
+
+def not_thrown(decision):
+    return {link.die for link in decision.others}
 
 
 def faces(dice):
@@ -83,7 +103,7 @@ def test_dead_dice_put_down_before_the_due_ones_have_left_are_tidying(due, shown
     dead = gone(lying(2, 5, y=5))
     moved = new(*shown, x=x, maybe=dead)
     decision = decided({2}, due, dead + moved)
-    assert (decision.dice, decision.handled) == ((), [moved])
+    assert (decision.dice, not_thrown(decision)) == ((), set(moved))
 
 
 def test_dead_dice_put_beside_the_tray_in_the_reach_that_takes_the_due_ones_are_tidying():
@@ -115,7 +135,7 @@ def test_with_no_sight_of_the_empty_tray_motion_breaks_the_tie(shown, how, expec
 
 def test_a_hand_that_hides_the_due_dice_is_waited_for():
     others = gone(lying(2, 5, y=5)) + new(1, 6)
-    assert outcome({2}, covered(lying(3, 4)), others, hand=True, hand_still_s=0) == "wait"
+    assert outcome({2}, covered(lying(3, 4)), others, hand=True, hovering=True, hand_still_s=0) == "wait"
 
 
 @pytest.mark.parametrize(
@@ -147,6 +167,14 @@ def test_keepers_that_are_pushed_aside_are_no_roll():
     assert outcome({1, 2, 3, 4, 5}, lying(1, 4, 6) + keepers, new(3, 3, maybe=keepers, bare_s=4.9)) is None
 
 
+def test_keepers_of_one_face_that_are_pushed_into_one_anothers_places_are_no_roll():
+    first, second = gone([die(3, 0, 5, 0.8), die(3, 8, 5, 0.8)])
+    moved = new(3, x=2, y=5, maybe=[first], bare_s=4.9) + new(
+        3, x=0.8, y=5, maybe=[first, second], bare_s=4.9
+    )
+    assert outcome({1, 2, 3, 4, 5}, [*lying(1, 4, 6), first, second], moved) is None
+
+
 def test_too_few_dice_wait_for_a_late_one():
     due, first = gone(lying(3, 4, 6)), new(1, 2, tumbled=True)
     assert outcome({3}, due, first) == "wait"
@@ -173,14 +201,88 @@ def test_a_struck_dead_die_is_left_out_of_the_roll(dead_shows, thrown, thrown_y,
     dead = gone(lying(2, y=5), 6.8, touched=False)
     landed = new(dead_shows, y=4, maybe=dead) + new(*thrown, y=thrown_y, maybe=dead, tumbled=True)
     assert outcome({2}, gone(lying(3, 4)), dead + landed) == expected
-    assert len(decided({2}, gone(lying(3, 4)), dead + landed).struck) == 1
+    assert len(decided({2}, gone(lying(3, 4)), dead + landed).others) == 1
+
+
+@pytest.mark.parametrize(
+    ("thrower", "expected"), [((0, 12), [3]), ((0, -2), Cause.KNOCKED), (None, Cause.KNOCKED)]
+)
+def test_a_dead_die_is_likelier_to_have_gone_straight_on_from_the_thrower(thrower, expected):
+    dead = gone(lying(2, y=5), 6.8, touched=False)
+    how = {"maybe": dead, "tumbled": True, "thrower": thrower and (thrower[0] * DIE_PX, thrower[1] * DIE_PX)}
+    landed = new(2, y=3.3, **how) + new(3, y=6.2, **how)
+    assert outcome({1}, gone(lying(4)), dead + landed) == expected
+
+
+def test_with_no_count_a_die_that_may_be_a_tipped_one_is_asked_about():
+    dead = gone(lying(5, y=5), 6.8)
+    landed = new(6, y=4.1, maybe=dead, tumbled=True) + new(3, y=5.9, maybe=dead, tumbled=True)
+    assert outcome(None, gone(lying(4)), dead + landed) is Cause.KNOCKED
+
+
+def test_a_dead_die_that_halts_before_it_is_struck_again_is_still_left_out():
+    dead = gone(lying(5, y=5), 6.6, touched=False)
+    halt = gone(new(5, y=4.3, rest_s=6.7, maybe=dead, tumbled=True), 6.8, touched=False)
+    landed = new(5, y=4.8, maybe=halt) + new(3, 4, maybe=dead + halt, tumbled=True)
+    assert outcome({2}, gone(lying(1, 1)), dead + halt + landed) == [3, 4]
+
+
+def test_a_die_that_is_pushed_about_many_times_in_one_reach_is_no_roll():
+    due = places = gone(lying(4))
+    for step in range(1, 20):
+        places = places + gone(
+            new(4, y=step / 2, rest_s=5 + step / 10, maybe=places, bare_s=0), 5 + step / 10
+        )
+    assert outcome({1}, due, places[1:] + new(4, maybe=places, bare_s=0)) is None
+
+
+@pytest.mark.parametrize("counts", [{1}, {1, 2}, None])
+@pytest.mark.parametrize("colour", [IVORY, PAPER])
+def test_a_die_that_lands_on_print_of_its_own_face_is_not_that_print_struck(counts, colour):
+    label = gone([die(1, 0, 10.4, 0, colour=colour)], 6.9)
+    thrown = new(1, maybe=label, tumbled=True)
+    # A choice of counts can't tell it from a spare die of the same colour that was nudged, but says so.
+    assert outcome(counts, gone(lying(4)), label + thrown) in ([1], Cause.KNOCKED if colour is IVORY else [1])
+
+
+def test_print_that_a_die_had_hidden_does_not_join_the_next_throw():
+    due = gone(lying(3, 4))
+    label = new(1, y=0.3, rest_s=5.0, colour=PAPER)
+    assert outcome({2}, due, label + new(5, 6, tumbled=True)) == [5, 6]
+
+
+def test_a_die_that_lies_exactly_where_it_did_is_no_roll_though_its_place_seemed_bare():
+    assert outcome({1}, lying(4, y=5), gone(lying(2)) + new(2, y=0)) is None
+
+
+def test_one_unseen_die_waits_for_a_late_one_though_dead_dice_were_lifted_out():
+    assert outcome({2}, gone(lying(3, 4)), gone(lying(2, y=5)) + new(1)) == "wait"
+
+
+def test_a_cup_of_all_the_dice_is_not_lost_because_it_shows_faces_that_lay_there():
+    due, dead = gone(lying(5)), gone(lying(2, 6, 6, 4, y=5))
+    thrown = new(2, 5, 5, 6, 6, y=15, maybe=due + dead, bare_s=4.9)
+    assert outcome({5}, due, dead + thrown) in ([2, 5, 5, 6, 6], Cause.NOT_SEEN_ROLLING)
+
+
+@pytest.mark.parametrize("counts", [None, {1, 2, 3}])
+@pytest.mark.parametrize(("hovering", "expected"), [(True, "wait"), (False, [6])])
+def test_unless_the_count_is_full_a_hand_that_hovers_may_hide_more_dice(counts, hovering, expected):
+    scene = {"hand": True, "hovering": hovering, "hand_still_s": 0, "time_s": 8}
+    assert outcome(counts, gone(lying(3, 4, 4)), new(6, tumbled=True), **scene) == expected
+
+
+def test_with_no_count_a_spinner_that_shows_only_now_and_then_joins_its_throw():
+    due, first = gone(lying(3, 4)), new(1, seen_s=10)
+    assert outcome(None, due, first, time_s=9.3, moved_s=9.0) == "wait"
+    assert outcome(None, due, first + new(2, y=15, rest_s=9.5, tumbled=True, seen_s=10), time_s=10) == [1, 2]
 
 
 def test_a_struck_keeper_is_left_out_even_though_one_more_die_would_be_allowed():
     keeper = gone(lying(6, y=5), 6.8, touched=False)
     shoved = new(6, y=4, maybe=keeper)
     decision = decided({1, 2, 3}, keeper + gone(lying(3, 4)), shoved + new(1, 2, tumbled=True))
-    assert (faces(decision.dice), decision.cause, list(decision.struck)) == ([1, 2], None, shoved)
+    assert (faces(decision.dice), decision.cause, not_thrown(decision)) == ([1, 2], None, set(shoved))
 
 
 def test_a_struck_dead_die_does_not_make_up_for_a_missing_one():

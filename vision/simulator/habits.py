@@ -152,14 +152,15 @@ def throw_one_out(table: SimTable, values: Sequence[int]) -> Thrown:
 def throw_against(table: SimTable, values: Sequence[int], old: SimDie, *, tip: bool) -> Thrown:
     """Throw dice, one of which stops beside `old` and shoves it, or knocks it over onto another face."""
     pose = table.pose(old)
-    away = table.free_place(near=pose.centre[:2], within=1.5) - pose.centre[:2]
+    onward = 1.5 * np.array([-np.cos(table.seat), np.sin(table.seat)])  # away from the player
+    away = table.free_place(near=pose.centre[:2] + onward, within=0.5) - pose.centre[:2]
     hit_s = table.now_s + table.rng.uniform(0.6, 0.8)
     if tip:
         old.track.move(hit_s, 0.18, motion.topple(pose, away))
     else:
         end = pose.centre + np.append(away, 0) * table.rng.uniform(0.2, 1)
         old.track.move(hit_s, 0.15, motion.glide(pose, end, table.rng.uniform(-0.6, 0.6)))
-    striker = table.resting_poses(values[:1], near=pose.centre[:2], within=2.0)
+    striker = table.resting_poses(values[:1], near=pose.centre[:2] - onward, within=1.0)
     poses = list(striker)
     for value in values[1:]:
         x, y = table.free_place([other.centre[:2] for other in poses])

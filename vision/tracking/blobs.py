@@ -36,11 +36,11 @@ class Blob:
         """Its outline's strength in the frame over that in the model: low for the ghost of what left."""
         rim = cv2.subtract(self.mask, cv2.erode(self.mask, SQUARE, iterations=2, borderValue=(0,)))
         here, there = (cv2.mean(each.edges[self.window], rim)[0] for each in (now, model))
-        return here / (there + 1e-3)
+        return here / max(there, 1e-3)
 
     def stands_alone(self, shade: Image, width: float) -> bool:
         """Whether it is small, and most of what lies round it is as bright as the background."""
-        reach = max(round(width / 3), 2)
+        reach = max(round(tuning.SURROUND * width), 2)
         about = shade[tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in self.window)]
         shaded = cv2.countNonZero(about) - self.count(shade)
         return not self.large and shaded < tuning.SHADED_SHARE * (about.size - self.area)
@@ -56,7 +56,10 @@ def find_blobs(mask: Image, width: float) -> list[Blob]:
     """`width` is a die's. Holes are filled, except in large blobs: a ring covers no dice."""
     if not cv2.hasNonZero(mask):
         return []
-    closed, blobs = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE, iterations=max(round(width / 5), 1)), []
+    closed, blobs = (
+        cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE, iterations=max(round(tuning.JOINED * width), 1)),
+        [],
+    )
     for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, columns, rows = cv2.boundingRect(contour)
         if columns * rows >= tuning.LEAST_AREA * width**2:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 
 from vision.boxes import merged, widened
-from vision.reading import DiceReader, Die, Doubt, Image
+from vision.reading import Array, DiceReader, Die, Doubt, Image
 from vision.tracking import tuning
 from vision.tracking.observation import Observation, Region
 
@@ -32,11 +32,15 @@ class Job:
 
 class Detector:
     def __init__(self, reader: DiceReader) -> None:
-        self.reader = reader
-        self.area: Image | None = None
+        self.use(reader)
+        self.area: Array | None = None
         self.die_px: float | None = None
         self.proven = False  # dice of this size have been seen to arrive
         self._searched_s = -math.inf
+
+    def use(self, reader: DiceReader) -> None:
+        # A reader written for the first release takes no boxes. One assignment, as another thread reads it.
+        self._reader = reader, "boxes" in inspect.signature(reader.read).parameters
 
     def detect(self, image: Image, jobs: Sequence[Job], seen: Observation) -> Found:
         regions, attempt = [job.region for job in jobs], max(job.attempt for job in jobs)
@@ -47,30 +51,22 @@ class Detector:
         widths = [region.width for region in regions if region.width]
         if widths and not _sure(found) and (not self.proven or (not found and any(job.flew for job in jobs))):
             for guess in (share * statistics.median(widths) for share in tuning.SIZE_GUESSES):
-                other = (
-                    self._read(image, regions, guess)
-                    if guess > tuning.LEAST_DIE_PX and not agree(guess, size)
-                    else {}
-                )
-                if _sure(other):
+                untried = guess > tuning.LEAST_DIE_PX and not agree(guess, size)
+                if untried and _sure(other := self._read(image, regions, guess)):
                     return self._measured(image, regions, other, guess)
-            if (
-                attempt
-                and not (found or seen.moving)
-                and seen.time_s - self._searched_s > tuning.SEARCH_EVERY_S
-            ):
-                self._searched_s = seen.time_s
-                found = self._search(image, regions)
-                self.die_px = (
-                    statistics.median(_sure(found) or [die.size for die in found] or [0]) or self.die_px
-                )
+            overdue = seen.time_s - self._searched_s > tuning.SEARCH_EVERY_S
+            if attempt and overdue and not (found or seen.moving):
+                self._searched_s, found = seen.time_s, self._search(image, regions)
+                sizes = _sure(found) or [die.size for die in found]
+                self.die_px = statistics.median(sizes) if sizes else self.die_px
                 return found
         return self._measured(image, regions, found, size)
 
     def _search(self, image: Image, regions: Sequence[Region]) -> Found:
         """Dice of any size, except that a tray with five dice in it can look like one large die."""
         found = self._read(image, regions, None)
-        found = {die: counted for die, counted in found.items() if die.size < min(image.shape[:2]) / 2.8}
+        largest = min(image.shape[:2]) / tuning.FEWEST_DICE_ACROSS
+        found = {die: counted for die, counted in found.items() if die.size < largest}
         self.die_px = self.die_px or statistics.median(_sure(found) or [0]) or None
         return found
 
@@ -79,26 +75,20 @@ class Detector:
         if not (_sure(found) and any(region.width for region in regions)):
             return found
         size = statistics.median(_sure(found))
-        self.die_px = (3 * self.die_px + size) / 4 if self.die_px and agree(size, self.die_px) else size
-        self.proven = True
+        known = self.die_px if self.die_px and agree(size, self.die_px) else size
+        self.die_px, self.proven = known + tuning.SIZE_GAIN * (size - known), True
         return found if agree(size, tried) else self._read(image, regions, size)
 
     def _read(self, image: Image, regions: Sequence[Region], size: float | None) -> Found:
-        if (
-            size and "boxes" in inspect.signature(self.reader.read).parameters
-        ):  # a user's own reader may lack it
-            boxes = merged([widened(region.box, tuning.REGION_MARGIN * size) for region in regions])
-            reading = self.reader.read(image, size, boxes)
-        else:
-            reading = self.reader.read(image, size)
+        reader, takes_boxes = self._reader
+        boxes = merged([widened(region.box, tuning.REGION_MARGIN * (size or 0)) for region in regions])
+        reading = reader.read(image, size, boxes) if size and takes_boxes else reader.read(image, size)
         found = {}
         for die in reading.dice + reading.possible_dice:
             in_area = self.area is None or cv2.pointPolygonTest(self.area, (die.x, die.y), False) >= 0
             if in_area and any(region.holds(die) for region in regions):
-                counted, own = (
-                    die in reading.dice,
-                    None if die.odd_slant else die.doubt,
-                )  # the ground plane judges slant
+                counted = die in reading.dice
+                own = None if die.odd_slant else die.doubt  # the ground plane judges slant better
                 doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
                 found[replace(die, doubt=doubt)] = counted
         usual = statistics.median([self.die_px or 0, *(die.size for die in found)])

@@ -1,22 +1,15 @@
 """The words of each question: what is wrong, and what to do about it."""
 
-from vision.tracking.decision import Cause, Decision, Turn, tumbled
+from collections.abc import Sequence
+
+from scoring.message import joined, msg, plural
+from scoring.words import listed
+from vision.tracking.decision import Cause, Decision
 from vision.tracking.events import Question, QuestionKind
+from vision.tracking.expectation import Expectation
+from vision.tracking.explanation import tumbled
 from vision.tracking.tracks import Presence, Scene
 
-NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
-WORDS = {
-    Cause.TOO_MANY: "{landed}: throw again with {takes}.",
-    Cause.TOO_FEW: "{landed}: throw the missing {missing}, or type the values.",
-    Cause.TOO_FEW_GONE: "{landed}: throw again with {takes}, or type the values.",
-    Cause.KNOCKED: "A die that lay there was knocked, and I can't tell which. {answer}",
-    Cause.LEFT_OVER: "Some of these are left from a throw that did not count. {answer}",
-    Cause.WRONG_DICE: "The dice that were to be thrown still lie there. {answer}",
-    Cause.SNATCHED: "The dice were picked up before I was sure of them. {answer}",
-    Cause.NOT_SEEN_ROLLING: "I didn't see {them} roll. {answer}",
-    Cause.UNREAD: "Something landed that I can't read as a die: throw it again, or type the values.",
-    Cause.LOST: "A die rolled, but I didn't see it stop: throw again, or type the values.",
-}
 KINDS = {
     Cause.TOO_MANY: QuestionKind.TOO_MANY,
     Cause.TOO_FEW: QuestionKind.TOO_FEW,
@@ -26,32 +19,44 @@ KINDS = {
 }
 
 
-def ask(decision: Decision, scene: Scene, turn: Turn) -> Question:
-    cause, dice, counts = (
-        decision.cause,
-        tuple(track.die for track in decision.dice),
-        sorted(turn.counts or ()),
-    )
+def ask(decision: Decision, scene: Scene, expected: Expectation) -> Question:
+    cause, counts = decision.cause, tuple(sorted(expected.counts or ()))
+    dice = tuple(track.die for track in decision.dice)
     image = scene.image if dice else scene.calm_image
     assert cause is not None and image is not None
-    one, takes = len(dice) == 1, " or ".join(map(str, counts))
-    if cause is Cause.DOUBT:
-        code, reason = next((die.doubt.name.lower(), die.doubt.value) for die in dice if die.doubt)
-    else:
-        number = NUMBERS[len(dice)] if len(dice) < len(NUMBERS) else len(dice)
-        code, reason = (
-            cause.name.lower(),
-            WORDS[cause].format(
-                landed=f"{number} {'die' if one else 'dice'} landed, but this roll takes {takes}",
-                takes=takes,
-                missing="die" if len(dice) + 1 in counts else "dice",
-                them="it" if one else "them all",
-                answer=f"Press Continue to score {' '.join(str(die.value) for die in dice)}, or throw again.",
-            ),
+    doubt = next(die.doubt for die in dice if die.doubt) if cause is Cause.DOUBT else None
+    reason = doubt.value if doubt else words(cause, [die.value for die in dice], counts)
+    kind, acceptable = KINDS.get(cause, QuestionKind.UNCLEAR), bool(dice) and expected.allows(len(dice))
+    by_hand, code = not (expected.accept_placed or tumbled(decision.dice)), (doubt or cause).name.lower()
+    reading = scene.reading(Presence.RESTING, Presence.COVERED)
+    return Question(kind, reason, dice, image, reading, scene.time_s, acceptable, by_hand, code, counts)
+
+
+def words(cause: Cause, values: Sequence[int], counts: Sequence[int]) -> str:
+    landed, due = len(values), listed(counts or [0], "or")
+    missing = min((count - landed for count in counts if count > landed), default=1)
+    cures = {
+        Cause.TOO_MANY: msg("throw again with {due}", due=due),
+        Cause.TOO_FEW_GONE: msg("throw again with {due}, or type the values", due=due),
+        Cause.TOO_FEW: plural(
+            "throw the missing die, or type the values", "throw the missing dice, or type the values", missing
+        ),
+    }
+    if cause in cures:
+        return plural(
+            "{n} die landed, but this roll takes {due}: {cure}.",
+            "{n} dice landed, but this roll takes {due}: {cure}.",
+            landed,
+            due=due,
+            cure=cures[cause],
         )
-    kind, acceptable = KINDS.get(cause, QuestionKind.UNCLEAR), bool(dice) and turn.allows(len(dice))
-    by_hand = not (turn.accept_placed or tumbled(decision.dice))
-    reading = scene.reading(Presence.COVERED)
-    return Question(
-        kind, reason, dice, image, reading, scene.time_s, acceptable, by_hand, code, tuple(counts)
-    )
+    said = {
+        Cause.UNREAD: msg("Something landed that I can't read as a die: throw it again, or type the values."),
+        Cause.LOST: msg("A die rolled, but I didn't see it stop: throw again, or type the values."),
+        Cause.KNOCKED: msg("A die that lay there was knocked, and I can't tell which."),
+        Cause.LEFT_OVER: msg("Some of these are left from a throw that did not count."),
+        Cause.WRONG_DICE: msg("The dice that were to be thrown still lie there."),
+        Cause.NOT_SEEN_ROLLING: plural("I didn't see it roll.", "I didn't see them all roll.", landed),
+    }[cause]
+    offer = msg("Press Continue to score {values}, or throw again.", values=joined(values))
+    return joined([said, offer]) if values else said

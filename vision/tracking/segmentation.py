@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.boxes import overlap
 from vision.reader.verdict import DARK_LEVEL
-from vision.reading import Image
+from vision.reading import Box, Image
 from vision.tracking import tuning
 from vision.tracking.blobs import Blob, find_blobs
 from vision.tracking.observation import Observation, Region
@@ -31,16 +31,18 @@ from vision.tray.thumbnail import (
 
 def is_black(image: Image) -> bool:
     """With the light out, or before the camera has found its exposure."""
-    return bool(image[:: len(image) // 32 + 1, :: len(image) // 32 + 1].max() < DARK_LEVEL)
+    step = len(image) // tuning.BLACK_ROWS + 1
+    return bool(image[::step, ::step].max() < DARK_LEVEL)
 
 
 class Segmenter:
-    """Follows one run of frames of one size. `die_px` and `area`, a polygon, are in frame pixels."""
+    """Follows one run of frames of one size. `die_px` and `area` are in frame pixels."""
 
     def __init__(self, image: Image, time_s: float) -> None:
         self.die_px: float | None = None
-        self.area: Image | None = None
+        self.area: Box | None = None
         self._now = self._model = Thumbnail.of(image)
+        self._views = deque([self._now], maxlen=tuning.VIEWS_KEPT)
         tone = self._now.tone
         self.seen = Observation(time_s, time_s, image.shape[1] / tone.shape[1], (image, image), image)
         self.seen.regions.append(Region((0, 0, image.shape[1], image.shape[0]), time_s))
@@ -48,8 +50,7 @@ class Segmenter:
         self._stabiliser, self._noise = Stabiliser(tone, time_s), NoiseMap(self._now)
         self._last_moved = np.full(tone.shape, -1, np.float32)  # in seconds from the first frame
         self._unread = np.zeros_like(tone)  # what has moved since it was last handed on
-        self._pauses = deque([self._now], maxlen=4)  # the view between one large movement and the next
-        self._moved_s = self._active_s = self._handless_s = self._swept_s = self._beside_hand_s = time_s
+        self._moved_s = self._changed_s = self._viewed_s = self._handless_s = self._beside_hand_s = time_s
         self._hand_s, self._calm_s, self._moved_px = -math.inf, time_s, 0
         self._sample: Image | None = None
 
@@ -59,10 +60,8 @@ class Segmenter:
 
     def wants(self, time_s: float) -> bool:
         only_hand = self.seen.hand is not None and not self.seen.unsettled
-        step_s = (
-            tuning.IDLE_STEP_S if self._idle else tuning.HAND_STEP_S if only_hand else tuning.ACTIVE_STEP_S
-        )
-        return time_s - self.seen.time_s >= step_s
+        busy_step_s = tuning.HAND_STEP_S if only_hand else tuning.ACTIVE_STEP_S
+        return time_s - self.seen.time_s >= (tuning.IDLE_STEP_S if self._idle else busy_step_s)
 
     def observe(self, image: Image, time_s: float, grey: Image | None = None) -> Observation | None:
         """None for a frame that tells nothing: a black one, or a repeat."""
@@ -72,38 +71,32 @@ class Segmenter:
         picture = image if grey is None else grey
         if seen.after_gap or not self._plainly_still(picture):
             now = Thumbnail.of(image)
-            at_speed = self._moved_px > 40 and time_s - last.time_s < tuning.REPEAT_S
-            if is_black(now.colour) or (
-                at_speed and cv2.norm(now.tone, self._now.tone, cv2.NORM_L1) < 0.03 * now.tone.size
-            ):
+            at_speed = self._moved_px > tuning.FAST_PX and time_s - last.time_s < tuning.REPEAT_S
+            step = cv2.norm(now.tone, self._now.tone, cv2.NORM_L1) / now.tone.size
+            if is_black(now.colour) or (at_speed and step < tuning.REPEAT_TONES):
                 return None
             self._find_motion(now, seen)
-            self._segment(seen, last.time_s)
+            self._segment(seen)
             busy = self._stabiliser.shaky or self._moved_px or (seen.hidden is not None and seen.hidden.any())
             self._sample = None if busy or seen.hand is not None else self._sampled(picture)
-        stale = self._calm_s < max(
-            self._active_s, time_s - tuning.LATE_DIE_S
-        )  # each one costs a frame's memory
-        if stale and seen.changed is None and time_s - self._active_s > tuning.CALM_S:
+        stale = self._calm_s < max(self._changed_s, time_s - tuning.CALM_IMAGE_S)
+        if stale and seen.changed is None and time_s - self._changed_s > tuning.CALM_S:
             seen.calm_image, self._calm_s = image, time_s
         self.seen, self.image = seen, image
         return seen
 
     @property
     def _idle(self) -> bool:
-        return self.seen.time_s - self._active_s > 2 * tuning.CALM_S and not self._stabiliser.shaky
+        return self.seen.time_s - self._changed_s > tuning.HAND_WAIT_S and not self._stabiliser.shaky
 
     @property
     def _width(self) -> float:
         """A die's, in thumbnail pixels."""
-        return (
-            self.die_px / self.seen.scale
-            if self.die_px
-            else min(self._unread.shape) / tuning.USUAL_DICE_ACROSS
-        )
+        usual = min(self._unread.shape) / tuning.USUAL_DICE_ACROSS
+        return self.die_px / self.seen.scale if self.die_px else usual
 
     def _sampled(self, picture: Image) -> Image:
-        size = self._unread.shape[1] // 3, self._unread.shape[0] // 3
+        size = [side // tuning.SAMPLE_STEP_PX for side in self._unread.shape[::-1]]
         return cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
 
     def _plainly_still(self, picture: Image) -> bool:
@@ -111,18 +104,14 @@ class Segmenter:
         if self._sample is None or (self._idle and self._model is not self._now):
             return False
         sample = self._sampled(picture)
-        return (
-            sample.shape == self._sample.shape
-            and cv2.norm(sample, self._sample, cv2.NORM_INF) < tuning.WAKE_LEVELS
-        )
+        comparable = sample.shape == self._sample.shape  # a camera's grey copy may come and go
+        return comparable and cv2.norm(sample, self._sample, cv2.NORM_INF) < tuning.WAKE_LEVELS
 
     def _find_motion(self, now: Thumbnail, seen: Observation) -> None:
         """Note what moved, less the camera's own motion, which the model then follows."""
-        before, moved = (
-            self._now,
-            None if self._stabiliser.shaky else motion(now, self._now, False, self._noise.slack),
-        )
-        jolted = moved is not None and cv2.countNonZero(moved) > 100 + 4 * self._moved_px
+        before = self._now
+        moved = None if self._stabiliser.shaky else motion(now, before, False, self._noise.slack)
+        jolted = moved is not None and cv2.countNonZero(moved) > tuning.JOLT_PX + tuning.JOLT * self._moved_px
         if (warp := self._stabiliser.step(now.tone, seen.time_s, jolted)) is not None:
             before, self._model = before.warped(warp, now), self._model.warped(warp, now)
             zoom = np.diag([seen.scale, seen.scale, 1])
@@ -134,37 +123,31 @@ class Segmenter:
             np.putmask(self._last_moved, moved, seen.time_s - seen.began_s)
             self._unread |= grown(moved, 1)
             self._moved_s = seen.time_s
-        if self._moved_px > tuning.LARGE_SHARE * moved.size:
-            self._swept_s = seen.time_s
 
-    def _segment(self, seen: Observation, last_s: float) -> None:
+    def _segment(self, seen: Observation) -> None:
         now, width, now_s = self._now, self._width, seen.time_s
         things, shade = difference(now, self._model, self._stabiliser.shaky, self._noise.slack)
         detail = things & above(now.edges, EDGE_TONES)
         if now_s - self._moved_s < tuning.SHADE_S:
-            things |= shade & grown(self._moved_since(now_s - tuning.SHADE_S), 3)
+            things |= shade & grown(self._moved_since(now_s - tuning.SHADE_S), tuning.SHADE_REACH_PX)
+        if self.seen.hand is not None and seen.hand_still_s < tuning.FAINT_HAND_S:
+            things |= shade & self.seen.hand
         rests = {blob: self._rest_s(blob) for blob in find_blobs(despeckled(things), width)}
-        hands = [blob for blob in rests if blob.large and self._is_hand(blob, rests[blob], now_s, last_s)]
+        hands = [blob for blob in rests if blob.large and self._is_hand(blob, rests[blob], now_s)]
         self._hand_s = max([self._hand_s, *(rests[blob] for blob in hands)])
         seen.hand_still_s = now_s - self._hand_s
-        self._remember_pause(now_s, last_s)
         if not rests:
             self._handless_s = now_s
             shaded = cv2.countNonZero(shade) > tuning.LARGE_SHARE * shade.size  # it may be a faint, slow hand
-            if now_s - self._moved_s >= (2 * tuning.HELD_WAIT_S if shaded else tuning.STILL_S):
+            if now_s - self._moved_s >= (tuning.FAINT_HAND_S if shaded else tuning.STILL_S):
                 self._follow_light()
             return
         # A hand of the table's colour shows only in pieces. A die has bare floor all round it.
         hand_near = seen.hand_still_s < (tuning.HELD_WAIT_S if hands else tuning.CALM_S)
-        bounds = (
-            None
-            if self.area is None
-            else (*self.area.min(axis=(0, 1)).tolist(), *self.area.max(axis=(0, 1)).tolist())
-        )
         changed, hidden, hand, settled = (np.zeros_like(things) for _ in range(4))
         for blob, rest_s in rests.items():
             box = blob.box(seen.scale)
-            in_area = bounds is None or overlap(box, bounds)
+            in_area = self.area is None or overlap(box, self.area)
             landing = any(overlap(box, other) for other in self.seen.flying)  # its read starts a frame early
             seen.moving |= in_area and now_s - rest_s < tuning.CALM_S
             changed[blob.window] |= blob.mask
@@ -180,14 +163,19 @@ class Segmenter:
             else:
                 hidden[blob.window] |= blob.mask
                 seen.unsettled |= in_area
-                if in_area and now_s - rest_s < 0.01 and blob.may_be_flying(width) and self._arrived(blob):
+                if (
+                    in_area
+                    and now_s - rest_s < tuning.ROUNDING_S
+                    and blob.may_be_flying(width)
+                    and self._arrived(blob)
+                ):
                     seen.flying.append(box)
         if cv2.hasNonZero(hand):
             seen.regions += self._beside_hand(hand, detail, seen)
             seen.hand, hidden = hand, hidden | (hand & self._unread)
         else:
             self._handless_s = now_s
-        seen.changed, seen.hidden, self._active_s = changed, hidden, now_s
+        seen.changed, seen.hidden, self._changed_s = changed, hidden, now_s
         if seen.warp is not None:  # warping blurs the model, so renew all that agrees with it
             settled |= ~grown(changed | despeckled(shade), 2)
         if cv2.hasNonZero(settled):
@@ -196,38 +184,31 @@ class Segmenter:
 
     def _follow_light(self) -> None:
         """Nothing differs from the model, so the frame becomes the model."""
-        if self._stabiliser.keyframe_s < self._active_s:
+        if self._stabiliser.keyframe_s < self._changed_s:
             self._stabiliser.set_keyframe(self._now.tone, self.seen.time_s)
+        if self._viewed_s < self._hand_s:
+            self._views.append(self._now)
+            self._viewed_s = self.seen.time_s
         self._model = self._now
         self._unread[:] = 0
 
-    def _remember_pause(self, now_s: float, last_s: float) -> None:
-        if last_s - self._swept_s <= 2 * tuning.CALM_S < now_s - self._swept_s:
-            self._pauses.append(self._now)
-
-    def _is_hand(self, blob: Blob, rest_s: float, now_s: float, last_s: float) -> bool:
+    def _is_hand(self, blob: Blob, rest_s: float, now_s: float) -> bool:
         """A large blob that has stopped may also be new light, a moved wall, or where a hand used to be."""
         if now_s - rest_s < tuning.STILL_S:
             return True
         came_at_once = rest_s - self._handless_s < tuning.IDLE_STEP_S + tuning.STILL_S
-        if (
-            came_at_once
-            or now_s - rest_s > tuning.HAND_HOLD_S
-            or blob.thickness < tuning.HAND_THICKNESS * self._width
-            or blob.area < tuning.HAND_AREA_STILL * self._width**2
-        ):
+        width = self._width
+        solid = (
+            blob.thickness > tuning.HAND_THICKNESS * width and blob.area > tuning.HAND_AREA_STILL * width**2
+        )
+        if came_at_once or not solid or now_s - rest_s > tuning.HAND_HOLD_S:
             return False
         outline = blob.outline(self._now, self._model)
         if not tuning.GHOST_OUTLINE < outline < tuning.PLAIN_OUTLINE:
             return outline > tuning.GHOST_OUTLINE
-        if int(now_s / tuning.RESTLESS_S) == int(
-            last_s / tuning.RESTLESS_S
-        ):  # the rest is too dear for each look
-            return True
-        # No hand comes back exactly as it was, so what has been seen before is scenery.
-        earlier = list(self._pauses)[: None if now_s - self._swept_s < 2 * tuning.CALM_S else -1]
-        changes = (blob.count(np.bitwise_or(*difference(self._now, view))) / blob.area for view in earlier)
-        return min(changes, default=1) > tuning.CHANGED_SHARE
+        # If the tray has looked so with no hand about, this is where the model had taken in a resting hand.
+        changes = (blob.count(np.bitwise_or(*difference(self._now, view))) for view in self._views)
+        return all(change > tuning.CHANGED_SHARE * blob.area for change in changes)
 
     def _beside_hand(self, hand: Image, detail: Image, seen: Observation) -> list[Region]:
         """The still, detailed parts of a hand's blob: dice that its shadow or a finger touches."""
@@ -236,11 +217,9 @@ class Segmenter:
         self._beside_hand_s, width, regions = seen.time_s, self._width, []
         stirring = self._moved_since(seen.time_s - tuning.BESIDE_HAND_S)
         if self.die_px:
-            hand = hand & detail & self._unread & ~grown(stirring, width / 4)
-        elif (
-            seen.hand_still_s < tuning.BESIDE_HAND_S
-        ):  # it may itself be large dice, with shadows to the edge
-            return []
+            hand = hand & detail & self._unread & ~grown(stirring, tuning.JOINED * width)
+        elif seen.hand_still_s < tuning.BESIDE_HAND_S:
+            return []  # with no size known, the whole blob may be large dice, to be read once still
         for blob in find_blobs(hand, width):
             if blob.thickness > tuning.LEAST_THICKNESS * width and blob.count(self._unread):
                 regions.append(self._region(blob, beside_hand=bool(self.die_px)))
@@ -249,10 +228,7 @@ class Segmenter:
 
     def _region(self, blob: Blob, beside_hand: bool = False) -> Region:
         width = blob.thickness * self.seen.scale if self._arrived(blob) else None
-        large = width is not None and blob.area > tuning.LARGE_SHARE * self._unread.size
-        return Region(
-            blob.box(self.seen.scale), self._rest_s(blob), width, large, beside_hand, self.seen.calm_image
-        )
+        return Region(blob.box(self.seen.scale), self._rest_s(blob), width, beside_hand, self.seen.calm_image)
 
     def _arrived(self, blob: Blob) -> bool:
         return blob.outline(self._now, self._model) > tuning.ARRIVED_OUTLINE

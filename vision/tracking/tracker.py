@@ -1,24 +1,26 @@
 """Joins the stages, and turns their decisions into events. docs/tracking.md explains the whole."""
 
 import math
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import cv2
 import numpy as np
 
+from vision.boxes import spanning
 from vision.pictures import size_of
 from vision.reading import DiceReader, Image, Point, Reading
 from vision.tracking import tuning
 from vision.tracking.association import Tracks
-from vision.tracking.decision import Cause, Decision, Turn, decide, heirs, picked_up, snatched
+from vision.tracking.decision import Cause, Decision, decide, lay_in_view
 from vision.tracking.detection import Detector
 from vision.tracking.events import Cleared, Event, Question, Throw
+from vision.tracking.expectation import Expectation, Link
 from vision.tracking.observation import Observation, Region
 from vision.tracking.questions import ask
 from vision.tracking.segmentation import Segmenter, is_black
-from vision.tracking.tracks import Presence, Scene, Track
+from vision.tracking.tracks import Dice, Presence, Scene, Track
 from vision.tray.floor import KnownFloor
 
 
@@ -38,19 +40,19 @@ class Tracker:
         area: Sequence[Point] | None = None,
         die_size: float | None = None,
         noise: float | None = None,
+        on_observation: Callable[[Observation, Image, Image], None] = lambda seen, image, thumbnail: None,
     ) -> None:
-        self.accept_placed = accept_placed
+        self.accept_placed, self._on_observation = accept_placed, on_observation
         self.question: Question | None = None
         self._segmenter: Segmenter | None = None
         self._detector = Detector(reader)
         self._tracks, self._scene = Tracks(self._detector, -math.inf), Scene(-math.inf)
-        self._turn, self._decision, self._floor = Turn(), Decision(), KnownFloor()
+        self._expected, self._decision, self._floor = Expectation(), Decision(), KnownFloor()
         self._asked: Decision | None = None  # what the question is about, while those dice lie there
-        self._last_roll: dict[int, int] = {}  # faces by track
         self._offer: set[int] = set()  # handled dice that Continue would score
-        self._lifted: list[tuple[Track, ...]] = []
         self._before: Image | None = None  # the tray before the dice in hand came
-        self._active_s = self._spoke_s = self._looked = -math.inf
+        self._found_s = -math.inf  # the last frame with something to read or in flight; reading may lag it
+        self._spoke_s = self._searched_s = -math.inf
         self.refit(reader, area, die_size)
 
     @property
@@ -60,20 +62,16 @@ class Tracker:
     @property
     def settling(self) -> bool:
         """Dice are on their way to being a roll or a question, so Stop should wait for them."""
-        waiting = not self._decision.ready and any(t.id not in self._turn.asked for t in self._decision.dice)
-        return waiting or self._scene.flying_since_s < math.inf or self._active_s > self._scene.time_s
+        waiting = not self._decision.ready and any(
+            t.id not in self._expected.asked for t in self._decision.dice
+        )
+        return waiting or self._scene.flying_since_s < math.inf or self._found_s > self._scene.time_s
 
     @property
     def sight(self) -> tuple[Image, Reading] | None:
         """The last frame that a die was read in, and the dice that are still in view."""
         scene = self._scene
         return None if scene.image is None else (scene.image, scene.reading(Presence.RESTING))
-
-    @property
-    def thumbnail(self) -> Image:
-        """The small copy in which motion was sought for the last observation."""
-        assert self._segmenter
-        return self._segmenter.thumbnail
 
     @property
     def die_size(self) -> float | None:
@@ -87,8 +85,10 @@ class Tracker:
         noise: float | None = None,
     ) -> None:
         """Swap a calibration in or out, keeping what is known of the dice in the tray."""
-        self._detector.reader, self._detector.die_px = reader, die_size or self._detector.die_px
+        self._detector.use(reader)
+        self._detector.die_px = die_size or self._detector.die_px
         self._detector.area = cv2.convexHull(np.array(area, np.float32)) if area else None
+        self._bounds = reduce(spanning, ((*corner, *corner) for corner in area)) if area else None
 
     def expect(self, count: int | Collection[int] | None, stay: Sequence[int] = ()) -> Event | None:
         """Say how many dice the next roll may have; None takes whatever comes to rest together.
@@ -96,15 +96,8 @@ class Tracker:
         `stay` are the faces of the last roll that are not to be thrown again.
         """
         counts = None if count is None else frozenset([count] if isinstance(count, int) else count)
-        staying, due = Counter(stay), set(self._last_roll)
-        for number, face in self._last_roll.items():
-            if staying[face]:
-                staying[face] -= 1
-                due.remove(number)
-        if counts and len(counts) > 1 and max(counts) > len(self._last_roll):  # held dice may be thrown again
-            lying = (t for t in self._scene.tracks if t.counted and t.presence is not Presence.GONE)
-            due |= {t.id for t in lying if t.rest_s > self._scene.began_s and self._turn.is_old(t)}
-        before, self._turn = self._turn.counts, replace(self._turn, counts=counts, due=frozenset(due))
+        before = self._expected.counts
+        self._expected.expect(counts, stay, self._scene)
         if counts == before:
             return None
         self._asked, self._offer = self._asked and Decision(), set()
@@ -112,9 +105,8 @@ class Tracker:
 
     def wants(self, time_s: float) -> bool:
         """False if `see` would skip a frame of this time, so that making it can be saved."""
-        return (
-            self._segmenter is None or time_s < self._segmenter.seen.time_s or self._segmenter.wants(time_s)
-        )
+        segmenter = self._segmenter
+        return segmenter is None or time_s < segmenter.seen.time_s or segmenter.wants(time_s)
 
     def see(self, image: Image, time_s: float, grey: Image | None = None) -> Event | None:
         """Take the next frame: BGR, never written to again, with a small `grey` copy if that is free."""
@@ -126,11 +118,13 @@ class Tracker:
         if segmenter is None or image.shape != segmenter.image.shape or time_s < segmenter.seen.time_s:
             # Another size of frame, or another clock, is another camera.
             self._segmenter = None if is_black(image) else Segmenter(image, time_s)
-            return self._segmenter.seen if self._segmenter else None
-        segmenter.die_px, segmenter.area = detector.die_px if detector.proven else None, detector.area
-        seen = segmenter.observe(image, time_s, grey) if segmenter.wants(time_s) else None
-        if seen and (seen.flying or seen.regions):
-            self._active_s = time_s
+            seen = self._segmenter.seen if self._segmenter else None
+        else:
+            segmenter.die_px, segmenter.area = detector.die_px if detector.proven else None, self._bounds
+            seen = segmenter.observe(image, time_s, grey) if segmenter.wants(time_s) else None
+        if seen and self._segmenter:
+            self._found_s = time_s if seen.flying or seen.regions else self._found_s
+            self._on_observation(seen, image, self._segmenter.thumbnail)
         return seen
 
     def read(self, seen: Observation) -> Scene:
@@ -143,15 +137,16 @@ class Tracker:
     def judge(self, scene: Scene) -> Event | None:
         self._scene = scene
         if scene.time_s == scene.began_s:  # whatever lies there is old
-            had_question, self._turn = self.question is not None, Turn(self._turn.counts)
-            self._floor, self._last_roll = KnownFloor(), {}
-            self._active_s, self._before = -math.inf, None
+            had_question = self.question is not None
+            self._expected = Expectation(self._expected.counts, on_floor=self._on_floor)
+            self._floor = KnownFloor()
+            self._found_s, self._searched_s, self._before = -math.inf, -math.inf, None
             self._close((), scene.time_s)
             return Cleared() if had_question else None
         # A film may start in the middle of a throw, some of whose dice have stopped.
         opening = self._spoke_s == scene.began_s and scene.flying_since_s - scene.began_s < tuning.CALM_S
         if opening and (scene.flew_s > scene.began_s or any(track.tumbled for track in scene.tracks)):
-            self._turn = replace(self._turn, old_until_s=-math.inf)
+            self._expected.old_until_s = -math.inf
         return self._act()
 
     def finish(self) -> Event | None:
@@ -178,19 +173,21 @@ class Tracker:
         """Never score the dice that lie in the tray now. A throw that is still tumbling does count."""
         now_s = self._segmenter.seen.time_s if self._segmenter else -math.inf
         until_s = min(now_s, self._scene.flying_since_s - tuning.CALM_S)
-        dice = self._decision.dice + self._decision.struck
+        dice = [*self._decision.dice, *(link.die for link in self._decision.others if link.source)]
         self._close([track for track in dice if track.rest_s <= until_s], until_s)
 
     def _act(self, hurry: bool = False) -> Event | None:
         scene, before = self._scene, self._decision
-        if self._turn.accept_placed != self.accept_placed:
-            self._turn = replace(self._turn, accept_placed=self.accept_placed)
-        decision = self._decision = decide(scene, self._turn, self._on_floor)
+        self._expected.accept_placed = self.accept_placed
+        decision = self._decision = decide(scene, self._expected)
+        if self._snatched(before):
+            if before.cause is None:
+                return self._score(before.dice)
+            cause = Cause.TOO_FEW_GONE if before.cause is Cause.TOO_FEW else before.cause
+            return self._ask(replace(before, cause=cause))
         if scene.calm:
-            self._take_stock(decision)
-        if taken := snatched(before, decision, scene, self._turn):
-            return self._ask(taken, lasting=True)
-        if not hurry and self._read_whole_frame(decision):
+            self._take_stock()
+        if not hurry and self._search_whole_frame():
             return None
         if not decision.dice:
             return self._nothing_new()
@@ -198,118 +195,105 @@ class Tracker:
             return None
         if decision.cause is None:
             return self._score(decision.dice)
-        ids, asked = {track.id for track in decision.dice}, self._asked
-        if asked and ids == {track.id for track in asked.dice}:  # the same question is not put twice
-            repeat = decision.cause is asked.cause or scene.hand
-        else:  # nor a new one each time a hand takes one of its dice
-            recounted = asked is not None and not asked.dice
-            repeat = (
-                ids <= self._turn.asked
-                and not recounted
-                and (scene.hand or decision.cause is not Cause.LEFT_OVER)
-            )
-        return None if repeat else self._ask(decision, lasting=False)
+        return None if self._is_repeat(decision) else self._ask(decision)
 
-    def _read_whole_frame(self, decision: Decision) -> bool:
-        """Dice of the floor's colour may not show as a change, so read the whole frame if dice are few."""
-        scene, turn = self._scene, self._turn
-        rest_s = max((track.rest_s for track in decision.dice), default=scene.active_s - tuning.CALM_S)
-        short = len(decision.dice) < max(turn.counts or [math.inf]) and decision.cause is not Cause.DOUBT
-        stopped = not (scene.unsettled or scene.rereading) and (decision.ready or not scene.hand)
-        if not decision.dice:
-            stopped &= scene.active_s < scene.time_s and picked_up(scene, turn, scene.time_s) is not False
-        if scene.calm_image is None or self._tracks.requests:
+    def _snatched(self, before: Decision) -> bool:
+        """Whether a hand has taken thrown dice of which nothing has been said yet."""
+        ids, scene = {track.id for track in before.dice}, self._scene
+        fewer = len(self._decision.dice) < len(ids)
+        if not fewer or ids <= self._expected.asked or not lay_in_view(before.dice):
+            return False
+        gone = [track for track in scene.tracks if track.id in ids and track.presence is Presence.GONE]
+        taken = (track for track in gone if track.touched or len(gone) == len(ids))  # not struck
+        lay = any(track.counted and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
+        return lay and scene.flying_since_s == math.inf
+
+    def _is_repeat(self, decision: Decision) -> bool:
+        """The same question is not put twice, nor a new one each time a hand takes one of its dice."""
+        ids, asked, hand = {track.id for track in decision.dice}, self._asked, self._scene.hand
+        if asked and ids == {track.id for track in asked.dice}:
+            return decision.cause is asked.cause or hand
+        recounted = asked is not None and not asked.dice
+        told = ids <= self._expected.asked and not recounted
+        return told and (hand or decision.cause is not Cause.LEFT_OVER)
+
+    def _search_whole_frame(self) -> bool:
+        """Dice of the floor's colour may not show as a change, so the whole frame is read if dice are few."""
+        scene, expected, decision = self._scene, self._expected, self._decision
+        if self._tracks.requests or scene.calm_image is None:
             return bool(self._tracks.requests)
-        case = max((track.id for track in decision.dice), default=scene.active_s)
-        if short and stopped and case != self._looked and rest_s > turn.old_until_s + tuning.CALM_S:
-            self._tracks.requests.append(
-                Region((0, 0, *size_of(scene.calm_image)), rest_s, before=self._before)
-            )
-            self._looked = case
-            return True
-        if not decision.dice and scene.time_s - scene.active_s > tuning.CALM_S:
+        short = len(decision.dice) < expected.most and decision.cause is not Cause.DOUBT
+        rest_s = max((track.rest_s for track in decision.dice), default=-math.inf)
+        stopped = not (scene.hand or scene.unsettled or scene.rereading) and scene.moved_s < scene.time_s
+        if stopped and (decision.dice or expected.picked_up(scene, scene.time_s) is not False):
+            rest_s = max(rest_s, scene.moved_s - tuning.CALM_S)
+        news = rest_s > max(self._searched_s, expected.old_until_s + tuning.CALM_S)
+        if short and news and (stopped or decision.ready):
+            whole = 0, 0, *size_of(scene.calm_image)
+            self._tracks.requests.append(Region(whole, rest_s, before=self._before))
+            self._searched_s = scene.time_s
+        elif not decision.dice and scene.time_s - scene.moved_s > tuning.CALM_S:
             self._before = scene.calm_image
-        return False
+        return bool(self._tracks.requests)
 
-    def _take_stock(self, decision: Decision) -> None:
-        """Handled dice take the part of those that they were. Others that have gone were lifted out."""
-        turn, moved = self._turn, set[int]()
-        for batch in decision.handled:
-            were, dice = heirs(batch, self._scene, turn, self._on_floor), [t for t in batch if t.counted]
-            ids = {source.id: track.id for source, track in were.items()}
-            self._last_roll = {ids.get(number, number): face for number, face in self._last_roll.items()}
-            turn = replace(
-                turn, due=frozenset(ids.get(n, n) for n in turn.due), old=turn.old | {t.id for t in batch}
-            )
-            alike = (
-                s.distance(t) < tuning.NEAR or t.id not in turn.due
-                for s, t in were.items()
-                if s.die.value == t.die.value
-            )
-            if turn.allows(len(dice)) and sum(alike) < len(dice) and any(map(self._on_floor, dice)):
-                self._offer = {track.id for track in dice}
-            moved |= set(ids)
-        gone = [
-            t
-            for t in self._scene.tracks
-            if turn.old_until_s < t.gone_s < math.inf and t.id not in turn.accounted
-        ]
-        played = (t for t in gone if t.counted and t.rest_s > self._scene.began_s)  # the others may be print
-        if lifted := tuple(t for t in played if t.id not in moved and turn.is_old(t)):
-            self._lifted.append(lifted)
-        self._turn = replace(turn, accounted=turn.accounted | {track.id for track in gone}) if gone else turn
+    def _take_stock(self) -> None:
+        """Settle what has been handled. Dice that a throw in question struck may yet be explained anew."""
+        first_s = min((track.rest_s for track in self._decision.dice), default=math.inf) - tuning.TOGETHER_S
+        links = [link for link in self._decision.others if link.die.rest_s < first_s]
+        counted = {link.die.id for link in links if link.die.counted}
+        if self._expected.allows(len(counted)) and any(map(self._may_be_thrown, links)):
+            self._offer = counted
+        self._expected.take_stock(links, self._scene)
+
+    def _may_be_thrown(self, link: Link) -> bool:
+        """Whether a handled die is more than an old one that was nudged, or a dead one moved aside."""
+        source, die = link.source, link.die
+        if source and source.die.value == die.die.value:
+            return source.id in self._expected.due and source.distance(die) > tuning.NEAR
+        return die.counted and self._on_floor(die) is not False
 
     def _nothing_new(self) -> Event | None:
+        """Withdraw a question whose dice have gone, or ask about a flight that has left no die."""
         scene = self._scene
         if self._asked is not None:
             self.question = self._asked = None
             return Cleared()
         flew_s = max(scene.flew_s, scene.unread_s)
-        if not (scene.calm and self._spoke_s < flew_s < scene.time_s - tuning.FLIGHT_S):
+        if not (scene.calm and self._spoke_s < flew_s and scene.time_s - scene.moved_s > tuning.TOGETHER_S):
             return None
-        self._spoke_s = scene.time_s
-        since_s = flew_s - tuning.TOGETHER_S
-        due_lie = any(t.id in self._turn.due and t.presence is Presence.RESTING for t in scene.tracks)
-        picked_up_then = any(
-            abs(t.gone_s - flew_s) < tuning.TOGETHER_S for t in scene.tracks
-        )  # by a faint hand
-        if due_lie or picked_up_then or any(track.rest_s > since_s > scene.began_s for track in scene.tracks):
+        self._spoke_s, since_s = scene.time_s, flew_s - tuning.TOGETHER_S
+        due_lie = any(t.id in self._expected.due and t.presence is Presence.RESTING for t in scene.tracks)
+        faint_hand = any(abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in scene.tracks)
+        if due_lie or faint_hand or any(track.rest_s > since_s > scene.began_s for track in scene.tracks):
             return None
-        unread = scene.unread_s > since_s
-        return self._ask(Decision(cause=Cause.UNREAD if unread else Cause.LOST), lasting=True)
+        return self._ask(Decision(cause=Cause.UNREAD if scene.unread_s > since_s else Cause.LOST))
 
-    def _ask(self, decision: Decision, lasting: bool) -> Question:
-        """A `lasting` question is about dice that have gone, so only an answer or a throw ends it."""
-        self.question = ask(decision, self._scene, self._turn)
-        self._turn = replace(
-            self._turn, asked=self._turn.asked | {t.id for t in decision.dice + decision.struck}
-        )
-        lying = not lasting and all(track.presence is Presence.RESTING for track in decision.dice)
-        self._asked, self._spoke_s = decision if lying else None, self._scene.time_s
+    def _ask(self, decision: Decision) -> Question:
+        """Only an answer or a throw ends a question about dice that are not all in view."""
+        scene, ids = self._scene, {track.id for track in decision.dice}
+        self.question = ask(decision, scene, self._expected)
+        self._expected.asked |= ids | {link.die.id for link in decision.others if link.source}
+        lying = ids and ids <= {track.id for track in scene.tracks if track.presence is Presence.RESTING}
+        self._asked, self._spoke_s = decision if lying else None, scene.time_s
         return self.question
 
-    def _score(self, tracks: Sequence[Track], accepted: bool = False) -> Throw:
+    def _score(self, tracks: Dice, accepted: bool = False) -> Throw:
         scene, ids, dice = self._scene, {track.id for track in tracks}, tuple(track.die for track in tracks)
         assert scene.image is not None
         others = (t for t in scene.tracks if t.id not in ids and t.counted and t.rest_s > scene.began_s)
         stayed = tuple(track.die for track in others if track.presence is not Presence.GONE)
-        lifted = tuple(tuple(track.die for track in group) for group in self._lifted)
+        self._expected.take_stock(self._decision.others, scene)
+        lifted = tuple(tuple(track.die for track in group) for group in self._expected.lifted)
         self._floor.add(dice)
         self._tracks.ground.learn([die for die in dice if not die.doubt])
         self._close(tracks, scene.time_s)
-        return Throw(
-            dice, scene.image, scene.reading(Presence.COVERED), scene.time_s, accepted, stayed, lifted
-        )
+        reading = scene.reading(Presence.RESTING, Presence.COVERED)
+        return Throw(dice, scene.image, reading, scene.time_s, accepted, stayed, lifted)
 
-    def _close(self, roll: Sequence[Track], until_s: float) -> None:
-        """All that had come to rest by `until_s` is old. The next throw should come from `roll`, if any."""
-        roll = [track for track in roll if not track.die.doubt]  # the others may be no dice
-        self._last_roll = {track.id: track.die.value for track in roll} or self._last_roll
-        due = frozenset(track.id for track in roll) or self._turn.due
-        until_s = max(until_s, self._turn.old_until_s)
-        self._turn = Turn(self._turn.counts, due, old_until_s=until_s)
+    def _close(self, roll: Dice, until_s: float) -> None:
+        self._expected.close(roll, until_s, self._scene)
         self.question = self._asked = None
-        self._decision, self._offer, self._lifted, self._spoke_s = Decision(), set(), [], until_s
+        self._decision, self._offer, self._spoke_s = Decision(), set(), self._expected.old_until_s
 
-    def _on_floor(self, track: Track) -> bool:
+    def _on_floor(self, track: Track) -> bool | None:
         return self._detector.area is not None or self._floor.holds(track.die, self._scene.calm_image)

@@ -9,7 +9,7 @@ import math
 import cv2
 import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array, Image
 
 PROBE_EVERY_S = 0.8  # measuring costs three frames' watching, so a fixed rig seldom does
 SHAKY_S = 1.5  # once the camera has moved, it is measured on every frame for so long
@@ -34,7 +34,7 @@ class Stabiliser:
         self._keyframe, self.keyframe_s, self._pose = tone, time_s, np.eye(3)
         self._levels: list[_Level] = []
 
-    def step(self, tone: Image, time_s: float, jolted: bool) -> Image | None:
+    def step(self, tone: Image, time_s: float, jolted: bool) -> Array | None:
         """The warp from the last thumbnail to this one, if the camera is found to have moved."""
         shaky = self.shaky = time_s - self._moved_s < SHAKY_S
         starting = time_s - self._began_s < PROBE_EVERY_S
@@ -46,7 +46,7 @@ class Stabiliser:
         before, self._pose, self._moved_s, self.shaky = self._pose, pose, time_s, True
         return np.asarray(pose @ np.linalg.inv(before))
 
-    def _pose_of(self, tone: Image, shaky: bool) -> Image | None:
+    def _pose_of(self, tone: Image, shaky: bool) -> Array | None:
         """None if the last pose is no worse. Once the camera is `shaky`, less proof is needed."""
         self._levels = self._levels or list(map(_Level, _details(self._keyframe), (2, 4)))
         details, start, fine = _details(tone), self._pose, self._levels[0]
@@ -64,7 +64,7 @@ class Stabiliser:
         warp = self._fit(details, start, astray)
         return warp if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
 
-    def _fit(self, details: list[Image], warp: Image, cells: Image) -> Image:
+    def _fit(self, details: list[Image], warp: Array, cells: Array) -> Array:
         for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
             warp = level.fit(detail, warp, cells)
         return warp
@@ -88,7 +88,7 @@ class _Level:
         self._moves = np.array([[one, zero, -y, x], [zero, one, x, y]])
         self._normals = np.einsum("ain,abn,bjn->ijn", self._moves, self._tensors, self._moves)
 
-    def misfit(self, detail: Image, warp: Image) -> tuple[Image, Image]:
+    def misfit(self, detail: Image, warp: Array) -> tuple[Array, Image]:
         """For each cell, and for each pixel."""
         moved = cv2.warpAffine(
             detail,
@@ -99,7 +99,7 @@ class _Level:
         error = self._detail - moved
         return self.least + _cells(error * error), error
 
-    def fit(self, detail: Image, warp: Image, cells: Image) -> Image:
+    def fit(self, detail: Image, warp: Array, cells: Array) -> Array:
         """Improve the warp for these `cells`. One that fits badly, as under a hand, counts for little."""
         for _ in range(4):
             misfit, error = self.misfit(detail, warp)
@@ -126,17 +126,17 @@ def _details(tone: Image) -> list[Image]:
     return details
 
 
-def _cells(picture: Image) -> Image:
+def _cells(picture: Image) -> Array:
     return cv2.resize(picture, CELLS, interpolation=cv2.INTER_AREA).ravel()
 
 
-def _distance(one: Image, other: Image, shape: tuple[int, ...]) -> float:
+def _distance(one: Array, other: Array, shape: tuple[int, ...]) -> float:
     """How far apart two warps put the tray's corners, in pixels."""
     corners = np.array([(x * shape[1], y * shape[0], 1) for x in (0.25, 0.75) for y in (0.25, 0.75)]).T
     return float(np.abs((one - other) @ corners).max())
 
 
-def _fits_tray(plain: Image, steadied: Image) -> bool:
+def _fits_tray(plain: Array, steadied: Array) -> bool:
     """Whether an outline round the middle fits far better, and what lies within it no worse."""
     better, worse = ((a < 0.4 * b).reshape(CELLS[::-1]) for a, b in ((steadied, plain), (plain, steadied)))
     rows, columns = np.nonzero(better)
@@ -147,7 +147,7 @@ def _fits_tray(plain: Image, steadied: Image) -> bool:
     return bool(around and 4 * worse[within].sum() < better[within].sum())
 
 
-def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
+def _fits_all_over(plain: Array, steadied: Array, shaky: bool) -> bool:
     """Dice that slide can be fitted too, but then the rest of the picture fits worse."""
     if shaky:
         return bool(np.log(plain / steadied).sum() > 0)
@@ -157,7 +157,7 @@ def _fits_all_over(plain: Image, steadied: Image, shaky: bool) -> bool:
     return not stayed and _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
 
 
-def _spread(cells: Image) -> bool:
+def _spread(cells: Array) -> bool:
     """Whether these are enough cells, and far enough apart, to be more than one thing."""
     rows, columns = np.nonzero(cells)
     if len(rows) < FEWEST_CELLS:

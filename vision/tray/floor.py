@@ -7,19 +7,20 @@ import cv2
 import numpy as np
 
 from vision.pictures import size_of
-from vision.reading import Die, Image, Point
+from vision.reading import Array, Die, Image, Point
 
 WORK_PX = 8  # to a die width
 MANY_DICE = 12  # so many have not all kept to one part of the tray by chance
 # In die widths beyond the floor. A die put down beside the tray is a wall and half a die away.
 MARGIN = 0.5
 AMONG = 1.0  # die widths from where dice have lain; no wall and die fit in less
+FAR, FAR_FROM_ONE = 2.5, 16.0  # one throw in a hundred ends further out; few rests say less
 MOST_RESTS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Floor:
-    outline: Image  # (n, 2), convex, in frame pixels
+    outline: Array  # (n, 2), convex, in frame pixels
     margin: float  # in die widths: how far beyond it a thrown die may still be seen
 
 
@@ -57,7 +58,7 @@ def _smooth(colours: Image, played: Image) -> Image:
     return np.asarray(steepness < max(0.012, 2 * float(np.median(steepness[played > 0]))))
 
 
-def _floor(colours: Image, smooth: Image, played: Image, seeds: Image) -> Image:
+def _floor(colours: Image, smooth: Image, played: Image, seeds: Array) -> Image:
     """All that is joined to where the dice lay by the floor's own colours, or by the lack of an edge."""
     coloured = _floor_coloured(colours, colours[played > 0]).astype(np.uint8)
     # Closing steps over a crease or a printed line.
@@ -80,11 +81,11 @@ def _walled_in(smooth: Image, played: Image) -> Image:
     return np.asarray(island if closed else np.ones_like(island))
 
 
-def _hull(region: Image) -> Image:
+def _hull(region: Image) -> Array:
     return np.asarray(cv2.convexHull(cv2.findNonZero(region.astype(np.uint8)))[:, 0])
 
 
-def _floor_coloured(colours: Image, samples: Image) -> Image:
+def _floor_coloured(colours: Image, samples: Array) -> Image:
     """Pixels that are one of the samples' main colours, in light or in shade."""
     found = np.zeros(colours.shape[:2], bool)
     left = samples[:: len(samples) // 200 + 1]
@@ -99,7 +100,7 @@ def _floor_coloured(colours: Image, samples: Image) -> Image:
     return found
 
 
-def _same_colour(colours: Image, other: Image) -> Image:
+def _same_colour(colours: Array, other: Array) -> Array:
     """In logs, shade lowers all three channels alike."""
     difference = colours - other
     shade = difference.mean(axis=-1)
@@ -121,14 +122,17 @@ class KnownFloor:
     def add(self, dice: Sequence[Die]) -> None:
         self._rests, self._floor = [*self._rests, *((die.x, die.y) for die in dice)][-MOST_RESTS:], []
 
-    def holds(self, die: Die, image: Image | None) -> bool:
-        """True in any doubt. `image` shows the tray with no hand in it."""
-        if image is None or not self._rests or _within(np.array(self._rests), die, AMONG):
+    def holds(self, die: Die, image: Image | None) -> bool | None:
+        """None for a die far from all the rests, if no edge is known. `image` has no hand in it."""
+        rests = np.array(self._rests)
+        if image is None or not self._rests or _within(rests, die, AMONG):
             return True
         self._floor = self._floor or [find_floor(image, size_of(image), self._rests, die.size)]
-        return self._floor[0] is None or _within(self._floor[0].outline, die, MARGIN)
+        if self._floor[0] and not _within(self._floor[0].outline, die, self._floor[0].margin):
+            return False
+        return _within(rests, die, FAR + FAR_FROM_ONE / len(rests)) or None
 
 
-def _within(points: Image, die: Die, widths: float) -> bool:
+def _within(points: Array, die: Die, widths: float) -> bool:
     hull = cv2.convexHull(points.astype(np.float32))
     return cv2.pointPolygonTest(hull, (die.x, die.y), True) > -widths * die.size

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.pictures import shrink
-from vision.reading import Image
+from vision.reading import Array, Image
 
 PIXELS = 192 * 144  # a die is then 4 to 12 pixels wide in most rigs
 TONES = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
@@ -56,11 +56,11 @@ class Thumbnail:
         return self.tone, cv2.divide(blue, light, scale=85), cv2.divide(red, light, scale=85)
 
     @cached_property
-    def sample(self) -> Image:
+    def sample(self) -> Array:
         """The planes at a few hundred pixels, for judging the light."""
         return np.array([plane[4::9, 4::9].ravel() for plane in self.planes], np.int16)
 
-    def warped(self, warp: Image, beyond: "Thumbnail") -> "Thumbnail":
+    def warped(self, warp: Array, beyond: "Thumbnail") -> "Thumbnail":
         """This picture moved by `warp`, with `beyond` showing where it doesn't reach."""
         size, out = self.colour.shape[1::-1], beyond.colour.copy()
         return Thumbnail(cv2.warpAffine(self.colour, warp[:2], size, out, borderMode=cv2.BORDER_TRANSPARENT))
