@@ -27,7 +27,7 @@ def open_source(
     """
     if not is_live(name):
         return _open_path(name)
-    number = None if _is_stream(name) else _webcam_number(name)
+    number = _webcam_number(name) if name.startswith(WEBCAM) else None
     if data is not None:
         from hardware.borrowing import borrow_camera
 

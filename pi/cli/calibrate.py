@@ -15,7 +15,7 @@ import click
 from calibration.errors import CalibrationError
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
-from pi.cli.common import SOURCES, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
 from pi.paths import data_folder
 from pi.settings import Settings, load_settings
 
@@ -37,7 +37,7 @@ Examples:
 
 
 @click.command(epilog=EXAMPLES)
-@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES_HELP}. The default is in the settings.")
 @click.option("--teach", is_flag=True, help="Teach dice with numerals, a logo or other marks.")
 @click.option(
     "--face",

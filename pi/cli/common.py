@@ -14,7 +14,9 @@ from scoring.registry import rulebook_problems, use_rulebooks_in
 if TYPE_CHECKING:
     from rich.console import Console
 
-SOURCES = "picamera, webcam, webcam:N, a stream's address, a video file, a folder of frames or a recording"
+SOURCES_HELP = (
+    "picamera, webcam, webcam:N, a stream's address, a video file, a folder of frames or a recording"
+)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 

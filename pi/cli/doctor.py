@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hardware.sources import is_live
-from pi.cli.common import SOURCES, console, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
 from pi.doctor import Check, all_checks
 from pi.paths import data_folder
 
@@ -24,7 +24,7 @@ Examples:
 
 
 @click.command(epilog=EXAMPLES)
-@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES_HELP}. The default is in the settings.")
 @data_option
 @json_option
 @click.pass_context

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from pi.cli.chart import print_chart
-from pi.cli.common import SOURCES, console, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.paths import data_folder, default_data_folder
@@ -41,7 +41,7 @@ def command(source: str | None, hand: int | None, data: Path | None, last: int |
     while a game is being played.
     """
     if source is None and hand:
-        raise click.UsageError(f"--dice needs a SOURCE: {SOURCES}")
+        raise click.UsageError(f"--dice needs a SOURCE: {SOURCES_HELP}")
     if source is not None and last:
         raise click.UsageError("--last is for stored games: leave out it or SOURCE")
     fairness = _stored(data, last) if source is None else _watched(source, hand, data)

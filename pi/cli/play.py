@@ -12,7 +12,7 @@ from hardware.errors import CameraError
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note, rule_option
+from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, note, rule_option
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
@@ -51,7 +51,7 @@ def _parse_head_starts(
 @click.command(epilog=EXAMPLES)
 @click.argument("game", required=False)
 @click.option("--players", metavar="NAMES", help="Names in the order of play, with commas between.")
-@click.option("--source", metavar="SOURCE", help=f"{SOURCES}; or keys, to type the rolls.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES_HELP}; or keys, to type the rolls.")
 @rule_option
 @click.option("--first", metavar="HOW", help="Who starts: listed (the default), random or roll-off.")
 @click.option(

@@ -12,7 +12,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES, console, data_option, json_option, print_json
+from pi.cli.common import SOURCES_HELP, console, data_option, json_option, print_json
 from pi.errors import DicecamError
 from pi.paths import data_folder
 from pi.settings import load_settings
@@ -28,7 +28,7 @@ Examples:
 
 @click.command(epilog=EXAMPLES)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES_HELP}. The default is in the settings.")
 @click.option("--seconds", type=float, metavar="N", help=f"When to stop. A camera's default is {LIVE_S:.0f}.")
 @click.option("--lossless", is_flag=True, help="Keep every pixel exactly, in a far larger file.")
 @data_option

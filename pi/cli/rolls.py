@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from pi import assembly
-from pi.cli.common import SOURCES, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
 from pi.throws import MOST_DICE, open_tray, tray_events
 from vision.tracking import Event, Question, Throw
 
@@ -19,7 +19,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES, help=f"Report each throw seen in SOURCE: {SOURCES}.")
+@click.command(epilog=EXAMPLES, help=f"Report each throw seen in SOURCE: {SOURCES_HELP}.")
 @click.argument("source")
 @click.option(
     "--dice",

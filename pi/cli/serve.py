@@ -16,7 +16,7 @@ from hardware.frames import FrameSource
 from hardware.sources import PI_CAMERA, WEBCAM, is_live, open_source
 from pi import assembly
 from pi.cli.browser import LOOPBACK, free_port, open_browser
-from pi.cli.common import SOURCES, data_option, find_rulebooks, json_option, note
+from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, note
 from pi.loop.loop import Loop
 from pi.outputs.lines import LinePrinter
 from pi.outputs.threaded import ThreadedOutput
@@ -39,7 +39,7 @@ Then open Play, and throw. Ctrl-C ends it."""
 
 
 @click.command(epilog=EXAMPLES)
-@click.option("--source", metavar="SOURCE", help=f"{SOURCES}. The default is in the settings.")
+@click.option("--source", metavar="SOURCE", help=f"{SOURCES_HELP}. The default is in the settings.")
 @click.option("--host", metavar="HOST", help="The address to listen on. The default is every network.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The scoreboard's port (8080).")
 @click.option(

@@ -1,5 +1,6 @@
 """Wraps an output that may block."""
 
+import logging
 import queue
 import threading
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from pi.loop.snapshot import Output, Snapshot
 
 BACKLOG = 1000
 CLOSING_TIMEOUT_S = 2.0
+
+log = logging.getLogger(__name__)
 
 
 class ThreadedOutput:
@@ -31,6 +34,11 @@ class ThreadedOutput:
         self._thread.join(CLOSING_TIMEOUT_S)
 
     def _drain(self) -> None:
+        failed = False
         while change := self._backlog.get():
-            with suppress(OSError):  # there is nowhere left to report it
+            try:
                 self._output.show(*change)
+            except Exception as error:
+                if not failed:
+                    log.warning("%s failed, and the game goes on: %r", type(self._output).__name__, error)
+                failed = True

@@ -94,7 +94,7 @@ def test_a_new_language_is_one_file_with_its_own_plural_rule(tmp_path):
     ("header", "code"),
     [
         ("de-AT,de;q=0.9,en;q=0.8", "de"),
-        ("nl,en;q=0.8,de;q=0.5", "en"),
+        ("zz,en;q=0.8,de;q=0.5", "en"),
         ("ja", "es"),
         ("", "es"),
         ("../x", "es"),

@@ -167,6 +167,22 @@ def test_a_stalled_log_holds_up_nothing():
     output.close()
 
 
+def test_a_threaded_output_that_fails_is_logged_once_and_still_shown_the_game(caplog):
+    shown = []
+
+    class Unplugged:
+        def show(self, snapshot, events):
+            shown.append(events[0].kind)
+            raise RuntimeError("no display")
+
+    output = ThreadedOutput(Unplugged())
+    for kind in ("undo", "redo"):
+        output.show(None, [Event(kind)])
+    output.close()
+    assert shown == ["undo", "redo"]
+    assert caplog.messages == ["Unplugged failed, and the game goes on: RuntimeError('no display')"]
+
+
 def screen(moves, height=24, encoding="utf-8", **options):
     evening = played(moves, **options)
     file = io.TextIOWrapper(io.BytesIO(), encoding)
