@@ -48,11 +48,11 @@ def _median_ms(job: Callable[[], object]) -> float:
 
 def _stages_ms(reader: Reader, frame: Image, size: float, photo: Image) -> Sequence[float]:
     pyramid, detector = Pyramid(frame), cv2.SimpleBlobDetector.create()
-    spots = reader.find(pyramid, size)
-    candidates = reader.examine(pyramid, spots)
+    proposals = reader.find(pyramid, size)
+    candidates = reader.examine(pyramid, proposals)
     jobs: tuple[Callable[[], object], ...] = (
         lambda: reader.find(Pyramid(frame), size),
-        lambda: reader.examine(pyramid, spots),
+        lambda: reader.examine(pyramid, proposals),
         lambda: decide(candidates, frame),
         lambda: reader.read(frame, size),
         lambda: detector.detect(frame),

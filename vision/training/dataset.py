@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array, Image
 from vision.training.scene import make_scene
 
 SHARD_SCENES = 250
@@ -36,8 +36,8 @@ class Scenes:
             with np.load(shard_path(folder, shard)) as stored:
                 self.pictures.extend(stored["pictures"])
                 labels.append(stored["labels"])
-        self.dice: Image = np.concatenate(labels)
+        self.dice: Array = np.concatenate(labels)
         self._starts = np.searchsorted(self.dice["scene"], np.arange(len(self.pictures) + 1))
 
-    def dice_in(self, scene: int) -> Image:
+    def dice_in(self, scene: int) -> Array:
         return self.dice[self._starts[scene] : self._starts[scene + 1]]

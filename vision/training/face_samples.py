@@ -10,12 +10,12 @@ from vision.reader import faces
 from vision.reader.faces import CROP_PX, PIP_MAP_PX, Kind
 from vision.reader.finder import Finder
 from vision.reader.pyramid import Pyramid
-from vision.reading import Image
+from vision.reading import Array, Image
 from vision.training import nuisances
-from vision.training.chance import Chance
 from vision.training.dataset import Scenes
 from vision.training.finder_samples import recolour
 from vision.training.floors import SIDE
+from vision.training.rng import Rng
 
 DICE, DECOYS, NEAR_MISSES = 64, 23, 9  # in one batch
 NUISANCES_FROM = 0.4  # of the way through training, once plain faces are learnt
@@ -44,45 +44,47 @@ def false_alarms(scenes: Scenes, scout: Finder) -> Iterator[Place]:
 
 
 class FaceSamples:
-    """Dice, decoys and near misses. Dice and decoys are drawn more often the more trouble they last gave."""
+    """Dice, decoys and near misses. Dice and decoys are drawn more often the higher their last loss."""
 
-    def __init__(self, scenes: Scenes, decoys: Image) -> None:
+    def __init__(self, scenes: Scenes, decoys: Array) -> None:
         self._scenes, self._decoys = scenes, decoys
         self._dice = scenes.dice[scenes.dice["legible"] & (scenes.dice["size"] < 64)]
-        self.trouble = np.full(len(self._dice) + len(decoys), 0.3, np.float32)
+        self.priorities = np.full(len(self._dice) + len(decoys), 0.3, np.float32)
         self._drawn = np.zeros(0, int)
 
-    def batch(self, chance: Chance, progress: float) -> list[dict[str, Image]]:
-        dice = chance.by_weight(self.trouble, range(len(self._dice)), DICE, floor=0.12)
-        decoys = chance.by_weight(self.trouble, range(len(self._dice), len(self.trouble)), DECOYS, floor=0.02)
+    def batch(self, rng: Rng, progress: float) -> list[dict[str, Array]]:
+        dice = rng.by_weight(self.priorities, range(len(self._dice)), DICE, floor=0.12)
+        decoys = rng.by_weight(
+            self.priorities, range(len(self._dice), len(self.priorities)), DECOYS, floor=0.02
+        )
         self._drawn = np.concatenate([dice, decoys])
-        places = [self._decoy(chance, index - len(self._dice)) for index in decoys]
-        places += [self._empty_place(chance) for _ in range(NEAR_MISSES)]
+        places = [self._decoy(rng, index - len(self._dice)) for index in decoys]
+        places += [self._empty_place(rng) for _ in range(NEAR_MISSES)]
         harder = progress > NUISANCES_FROM
-        samples = [self._die(chance, die, harder) for die in self._dice[dice]]
-        return samples + [self._nothing(chance, place, harder) for place in places]
+        samples = [self._die(rng, die, harder) for die in self._dice[dice]]
+        return samples + [self._nothing(rng, place, harder) for place in places]
 
-    def learn(self, errors: Image) -> None:
-        self.trouble[self._drawn] += 0.6 * (
-            np.minimum(errors[: len(self._drawn)], 1) - self.trouble[self._drawn]
+    def learn(self, errors: Array) -> None:
+        self.priorities[self._drawn] += 0.6 * (
+            np.minimum(errors[: len(self._drawn)], 1) - self.priorities[self._drawn]
         )
 
-    def _crop(self, chance: Chance, place: Place, turn: float) -> tuple[Image, Image]:
+    def _crop(self, rng: Rng, place: Place, turn: float) -> tuple[Image, Array]:
         scene, x, y, size = place
-        axes = faces.crop_axes(size, turn, mirror=chance.odds(0.5)) * (
-            chance.gauss(1, 0.03),
-            chance.gauss(1, 0.03),
+        axes = faces.crop_axes(size, turn, mirror=rng.odds(0.5)) * (
+            rng.gauss(1, 0.03),
+            rng.gauss(1, 0.03),
         )
         crop = faces.cut(self._scenes.pictures[scene], np.array([x, y]), axes)
-        return recolour(chance, crop), axes
+        return recolour(rng, crop), axes
 
-    def _die(self, chance: Chance, die: Image, harder: bool) -> dict[str, Image]:
+    def _die(self, rng: Rng, die: Array, harder: bool) -> dict[str, Array]:
         true_size, slant = float(die["size"]), die["slant"]
-        size = true_size * math.exp(chance.gauss(0, 0.22 if chance.odds(0.15) else 0.09))
-        centre = die["centre"] + np.array([chance.gauss(0, 0.065), chance.gauss(0, 0.065)]) * true_size
+        size = true_size * math.exp(rng.gauss(0, 0.22 if rng.odds(0.15) else 0.09))
+        centre = die["centre"] + np.array([rng.gauss(0, 0.065), rng.gauss(0, 0.065)]) * true_size
         # A steep view has to stay upright.
-        turn = chance.gauss(0, 0.25) if math.hypot(*slant) > 0.62 and slant[1] < 0 else chance.angle()
-        picture, axes = self._crop(chance, (int(die["scene"]), centre[0], centre[1], size), turn)
+        turn = rng.gauss(0, 0.25) if math.hypot(*slant) > 0.62 and slant[1] < 0 else rng.angle()
+        picture, axes = self._crop(rng, (int(die["scene"]), centre[0], centre[1], size), turn)
 
         to_crop = cv2.invert(axes)[1].T
         offset = (die["centre"] - centre) @ to_crop * faces.CROP_EDGES / CROP_PX
@@ -90,7 +92,7 @@ class FaceSamples:
         pips = ((die["pips"][: die["value"]] - centre) @ to_crop).astype(np.float32)
         across, down = (np.exp(-((CELLS - pips[:, axis, None]) ** 2) / 4.5) for axis in (0, 1))
         return {
-            "picture": faces.standardise(nuisances.on_die(chance, picture, pips) if harder else picture),
+            "picture": faces.standardise(nuisances.on_die(rng, picture, pips) if harder else picture),
             "kind": np.array(die["kind"], np.int64),
             "value": np.array(die["value"], np.int64),
             "pose": np.array([*offset, math.log(true_size / size), *seen_slant], np.float32)
@@ -98,39 +100,39 @@ class FaceSamples:
             "pips": np.minimum(1.15 * down.T @ across, 1).ravel(),
         }
 
-    def _near_miss(self, chance: Chance) -> Place:
+    def _near_miss(self, rng: Rng) -> Place:
         """A side face, the gap between two dice, one pip of a large die, or a whole cluster."""
-        die = self._scenes.dice[chance.randrange(len(self._scenes.dice))]
-        size, kind = float(die["size"]), chance.random()
+        die = self._scenes.dice[rng.randrange(len(self._scenes.dice))]
+        size, kind = float(die["size"]), rng.random()
         if kind < 0.25:
-            x, y = die["pips"][chance.randrange(max(die["value"], 1))]
-            return die["scene"], x, y, size * chance.uniform(0.25, 0.5)
-        heading = math.atan2(*-die["slant"][::-1]) + chance.gauss(0, 0.7) if kind < 0.6 else chance.angle()
-        x, y = die["centre"] + np.array([math.cos(heading), math.sin(heading)]) * size * chance.uniform(
+            x, y = die["pips"][rng.randrange(max(die["value"], 1))]
+            return die["scene"], x, y, size * rng.uniform(0.25, 0.5)
+        heading = math.atan2(*-die["slant"][::-1]) + rng.gauss(0, 0.7) if kind < 0.6 else rng.angle()
+        x, y = die["centre"] + np.array([math.cos(heading), math.sin(heading)]) * size * rng.uniform(
             0.42, 0.9
         )
-        return die["scene"], x, y, size * chance.scale(0.55, 2 if kind > 0.85 else 1.2)
+        return die["scene"], x, y, size * rng.scale(0.55, 2 if kind > 0.85 else 1.2)
 
-    def _decoy(self, chance: Chance, index: int) -> Place:
+    def _decoy(self, rng: Rng, index: int) -> Place:
         scene, x, y, size = self._decoys[index].tolist()
         return (
             int(scene),
-            chance.gauss(x, size / 25),
-            chance.gauss(y, size / 25),
-            size * chance.gauss(1, 0.08),
+            rng.gauss(x, size / 25),
+            rng.gauss(y, size / 25),
+            size * rng.gauss(1, 0.08),
         )
 
-    def _empty_place(self, chance: Chance) -> Place:
+    def _empty_place(self, rng: Rng) -> Place:
         while True:
-            scene = chance.randrange(len(self._scenes.pictures))
-            anywhere = scene, chance.uniform(0, SIDE), chance.uniform(0, SIDE), chance.scale(18, 50)
-            place = self._near_miss(chance) if chance.odds(0.85) else anywhere
+            scene = rng.randrange(len(self._scenes.pictures))
+            anywhere = scene, rng.uniform(0, SIDE), rng.uniform(0, SIDE), rng.scale(18, 50)
+            place = self._near_miss(rng) if rng.odds(0.85) else anywhere
             if _is_empty(self._scenes, place):
                 return place
 
-    def _nothing(self, chance: Chance, place: Place, harder: bool) -> dict[str, Image]:
-        turn = chance.gauss(0, 0.3) if chance.odds(0.4) else chance.angle()
-        picture, _ = self._crop(chance, place, turn)
-        picture = faces.standardise(nuisances.on_decoy(chance, picture) if harder else picture)
+    def _nothing(self, rng: Rng, place: Place, harder: bool) -> dict[str, Array]:
+        turn = rng.gauss(0, 0.3) if rng.odds(0.4) else rng.angle()
+        picture, _ = self._crop(rng, place, turn)
+        picture = faces.standardise(nuisances.on_decoy(rng, picture) if harder else picture)
         nothing = np.array(Kind.NOTHING, np.int64)
         return {"picture": picture, "kind": nothing, "value": nothing, "pose": NO_POSE, "pips": NO_PIPS}

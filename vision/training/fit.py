@@ -8,9 +8,9 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from vision.reading import Image
-from vision.training.chance import Chance
+from vision.reading import Array
 from vision.training.networks import FaceNetwork, FinderNetwork
+from vision.training.rng import Rng
 
 Model = FaceNetwork | FinderNetwork
 Report = Callable[[str, int, float], None]  # network, steps done, loss
@@ -19,11 +19,11 @@ LEARNING_RATE = 0.003
 
 
 class Samples(Protocol):
-    trouble: Image
+    priorities: Array
 
-    def batch(self, chance: Chance, progress: float) -> list[dict[str, Image]]: ...
+    def batch(self, rng: Rng, progress: float) -> list[dict[str, Array]]: ...
 
-    def learn(self, errors: Image) -> None:
+    def learn(self, errors: Array) -> None:
         """Hear how badly each sample of the last batch went."""
 
 
@@ -53,7 +53,7 @@ class _Optimiser:
             part.step()
 
 
-def _stack(samples: list[dict[str, Image]]) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
+def _stack(samples: list[dict[str, Array]]) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
     truth = {name: torch.from_numpy(np.array([sample[name] for sample in samples])) for name in samples[0]}
     return truth.pop("picture").permute(0, 3, 1, 2), truth
 
@@ -80,14 +80,14 @@ def fit(build: type[Model], samples: Samples, steps: int, seed: int, path: Path,
     model = build().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     optimiser, checkpoint, done = _Optimiser(model), path.with_suffix(".pt"), 0
     if checkpoint.exists():
-        done, trouble, *states = torch.load(checkpoint)
-        samples.trouble = trouble.numpy()
+        done, priorities, *states = torch.load(checkpoint)
+        samples.priorities = priorities.numpy()
         for part, state in zip((model, *optimiser.parts), states, strict=True):
             part.load_state_dict(state)
 
     has_bfloat16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
     for step in range(done + 1, steps + 1):
-        pictures, truth = _stack(samples.batch(Chance(f"{seed}/{path.stem}/{step}"), step / steps))
+        pictures, truth = _stack(samples.batch(Rng(f"{seed}/{path.stem}/{step}"), step / steps))
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
             output = model(pictures)
         errors, details = model.loss(output.float(), truth)
@@ -99,6 +99,6 @@ def fit(build: type[Model], samples: Samples, steps: int, seed: int, path: Path,
         if step % CHECKPOINT_STEPS == 0:
             partial = path.with_suffix(".partial")
             states = [part.state_dict() for part in (model, *optimiser.parts)]
-            torch.save([step, torch.from_numpy(samples.trouble), *states], partial)
+            torch.save([step, torch.from_numpy(samples.priorities), *states], partial)
             partial.replace(checkpoint)
-    export(model, _stack(samples.batch(Chance("export"), 0))[0][:1], path)
+    export(model, _stack(samples.batch(Rng("export"), 0))[0][:1], path)

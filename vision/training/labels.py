@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.reader.faces import Kind
-from vision.reading import Image
+from vision.reading import Array, Image
 from vision.training.floors import SIDE
 from vision.training.layout import Body
 from vision.training.view import View
@@ -27,13 +27,13 @@ TOP = 4
 LEAST_CONTRAST = 15  # between a pip and its surround, in 8-bit levels
 
 
-def _on_face(body: Body, face: int, sites: Image) -> Image:
+def _on_face(body: Body, face: int, sites: Array) -> Array:
     local = np.zeros((*sites.shape[:-1], 3)) + NORMALS[face]
     local[..., (face // 2 + 1) % 3], local[..., (face // 2 + 2) % 3] = sites[..., 0], sites[..., 1]
     return body.points(local)
 
 
-def _at(picture: Image, points: Image) -> Image:
+def _at(picture: Image, points: Array) -> Array:
     x, y = np.moveaxis(np.clip(points.round().astype(int), 0, SIDE - 1), -1, 0)
     return np.asarray(picture[y, x])
 
@@ -55,7 +55,7 @@ def _legible(body: Body, face: int, view: View, picture: Image, hidden: bool) ->
     return bool(np.median(contrast) >= LEAST_CONTRAST and contrast.min() >= LEAST_CONTRAST / 2)
 
 
-def label(body: Body, view: View, picture: Image, shown: Image) -> Image | None:
+def label(body: Body, view: View, picture: Image, shown: Image) -> Array | None:
     """Describe the face that a player would read. `shown` marks the pixels where this die is in sight."""
     sight = view.eye - body.centre
     sight /= np.linalg.norm(sight)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.reading import Image
-from vision.training.chance import Chance
+from vision.reading import Array
 from vision.training.floors import SIDE
 from vision.training.raytrace import Faces
+from vision.training.rng import Rng
 from vision.training.styles import MARK_PX, Style, grain, mark, pip_sites, random_style
 from vision.training.view import View, direction, rotation
 
@@ -19,14 +19,14 @@ UP = np.array([0.0, 0.0, 1.0])
 class Body:
     """A die, or a bead or blank block made in the same way."""
 
-    centre: Image
+    centre: Array
     half: float
-    to_world: Image
+    to_world: Array
     style: Style
     faces: Faces
     is_die: bool
 
-    def points(self, local: Image) -> Image:
+    def points(self, local: Array) -> Array:
         return np.asarray(local @ self.to_world.T * self.half + self.centre)
 
 
@@ -49,79 +49,79 @@ class _Place:
         )
 
 
-def _beside(chance: Chance, other: _Place, half: float) -> _Place:
-    if chance.odds(0.5):
-        heading = other.yaw + chance.randrange(4) * math.pi / 2 + chance.maybe(0.4, -0.4, 0.4)
-        gap, yaw = chance.uniform(1, 1.12), other.yaw + chance.maybe(0.5, -0.08, 0.08)
+def _beside(rng: Rng, other: _Place, half: float) -> _Place:
+    if rng.odds(0.5):
+        heading = other.yaw + rng.randrange(4) * math.pi / 2 + rng.maybe(0.4, -0.4, 0.4)
+        gap, yaw = rng.uniform(1, 1.12), other.yaw + rng.maybe(0.5, -0.08, 0.08)
     else:
-        heading, gap, yaw = chance.angle(), chance.uniform(1.05, 1.45), chance.angle()
+        heading, gap, yaw = rng.angle(), rng.uniform(1.05, 1.45), rng.angle()
     reach = gap * (half + other.half)
     return _Place(other.x + reach * math.cos(heading), other.y + reach * math.sin(heading), half, yaw)
 
 
-def _places(chance: Chance, view: View, count: int, size_spread: float) -> list[_Place]:
+def _places(rng: Rng, view: View, count: int, size_spread: float) -> list[_Place]:
     places: list[_Place] = []
-    sociable = chance.choice((0, 0.3, 0.85))
+    sociable = rng.choice((0, 0.3, 0.85))
     for _ in range(count * 6):
-        half = math.exp(chance.uniform(-size_spread, size_spread))
-        if places and chance.odds(sociable):
-            place = _beside(chance, chance.choice(places), half)
+        half = math.exp(rng.uniform(-size_spread, size_spread))
+        if places and rng.odds(sociable):
+            place = _beside(rng, rng.choice(places), half)
         else:
-            x, y = view.under(chance.uniform(22, SIDE - 22), chance.uniform(22, SIDE - 22))
-            square = chance.odds(0.15)
-            place = _Place(x, y, half, chance.gauss(0, 0.1) if square else chance.angle())
+            x, y = view.under(rng.uniform(22, SIDE - 22), rng.uniform(22, SIDE - 22))
+            square = rng.odds(0.15)
+            place = _Place(x, y, half, rng.gauss(0, 0.1) if square else rng.angle())
         seen = np.abs(view.project(np.array([place.x, place.y, 2])) - SIDE / 2).max() < SIDE / 2
         if seen and len(places) < count and all(place.clear_of(other) for other in places):
             places.append(place)
     return places
 
 
-def _faces(chance: Chance, style: Style, marked: bool, blank: bool) -> Faces:
-    top = chance.choice((1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6))  # a one is the hardest to tell from no die
-    front = chance.choice([v for v in range(1, 7) if v not in (top, 7 - top)])
-    side = chance.choice([v for v in range(1, 7) if v not in (top, 7 - top, front, 7 - front)])
+def _faces(rng: Rng, style: Style, marked: bool, blank: bool) -> Faces:
+    top = rng.choice((1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6))  # a one is the hardest to tell from no die
+    front = rng.choice([v for v in range(1, 7) if v not in (top, 7 - top)])
+    side = rng.choice([v for v in range(1, 7) if v not in (top, 7 - top, front, 7 - front)])
     counts = np.array([side, 7 - side, front, 7 - front, top, 7 - top]) * (not marked and not blank)
     sites, marks = np.zeros((6, 6, 2)), np.zeros((6, MARK_PX, MARK_PX), np.uint8)
     for face, count in enumerate(counts.tolist()):
         if count:
-            sites[face, :count] = pip_sites(chance, style, count)
+            sites[face, :count] = pip_sites(rng, style, count)
         elif marked:
-            marks[face] = mark(chance)
-    return Faces(counts, sites, marks, grain(chance))
+            marks[face] = mark(rng)
+    return Faces(counts, sites, marks, grain(rng))
 
 
-def _body(chance: Chance, place: _Place, style: Style, marked: bool, stacked: bool) -> Body:
+def _body(rng: Rng, place: _Place, style: Style, marked: bool, stacked: bool) -> Body:
     to_world, height = rotation(UP, place.yaw), place.half
-    is_die, blank = chance.odds(0.97), False
+    is_die, blank = rng.odds(0.97), False
     if not is_die:
-        blank, marked = chance.odds(0.5), False
-        if not blank or chance.odds(0.4):  # a ball, or a bead with its hole
+        blank, marked = rng.odds(0.5), False
+        if not blank or rng.odds(0.4):  # a ball, or a bead with its hole
             style = style._replace(ball_radius=1.0, disc_radius=0.0)
-    faces = _faces(chance, style, marked, blank)
+    faces = _faces(rng, style, marked, blank)
     if not is_die and not blank:
         faces = faces._replace(counts=np.array([0, 0, 0, 0, 1, 1]), sites=np.zeros((6, 6, 2)))
-    if chance.odds(0.045):
-        lean = chance.triangular(0.25, 0.85, 0.75)
-        to_world = rotation(direction(math.pi / 2, place.yaw + chance.gauss(0, 0.3)), lean) @ to_world
+    if rng.odds(0.045):
+        lean = rng.triangular(0.25, 0.85, 0.75)
+        to_world = rotation(direction(math.pi / 2, place.yaw + rng.gauss(0, 0.3)), lean) @ to_world
         height *= math.cos(lean) + math.sin(lean) * 0.8
     centre = np.array([place.x, place.y, height + 2 * stacked])
     return Body(centre, place.half, to_world, style, faces, is_die)
 
 
-def throw(chance: Chance, view: View, count: int, style: Style) -> list[Body]:
-    mixed, marked_share = chance.odds(0.65), chance.choice((0.02,) * 12 + (0.6,))
-    places = [(place, False) for place in _places(chance, view, count, 0.18 if mixed else 0.01)]
-    if places and chance.odds(0.08):
+def throw(rng: Rng, view: View, count: int, style: Style) -> list[Body]:
+    mixed, marked_share = rng.odds(0.65), rng.choice((0.02,) * 12 + (0.6,))
+    places = [(place, False) for place in _places(rng, view, count, 0.18 if mixed else 0.01)]
+    if places and rng.odds(0.08):
         below = places[0][0]
         places.append(
-            (_Place(below.x + chance.gauss(0, 0.6), below.y + chance.gauss(0, 0.6), 1, chance.angle()), True)
+            (_Place(below.x + rng.gauss(0, 0.6), below.y + rng.gauss(0, 0.6), 1, rng.angle()), True)
         )
     return [
         _body(
-            chance,
+            rng,
             place,
-            random_style(chance) if mixed and index else style,
-            chance.odds(marked_share),
+            random_style(rng) if mixed and index else style,
+            rng.odds(marked_share),
             stacked,
         )
         for index, (place, stacked) in enumerate(places)

@@ -12,7 +12,7 @@ import PIL.ImageFont
 
 from vision.errors import VisionError
 from vision.reading import Image
-from vision.training.chance import Chance
+from vision.training.rng import Rng
 
 PACKAGES = "fonts-dejavu-core fonts-liberation2 opencv-doc tuxpaint-stamps-default"
 SKIMAGE_PHOTOS = (
@@ -67,9 +67,9 @@ def _font(path: Path, height: int) -> PIL.ImageFont.FreeTypeFont:
     return PIL.ImageFont.truetype(path, height, layout_engine=PIL.ImageFont.Layout.BASIC)
 
 
-def lettering(chance: Chance, text: str, height: float) -> Image:
+def lettering(rng: Rng, text: str, height: float) -> Image:
     """The ink of some lines of print, from 0 to 255."""
-    font = _font(chance.choice(_fonts()), max(round(height / 2) * 2, 4))
+    font = _font(rng.choice(_fonts()), max(round(height / 2) * 2, 4))
     lines = text.split("\n")
     page = PIL.Image.new(
         "L", (int(font.getlength(lines[0]) + font.size / 4), int(font.size * 1.25) * len(lines))

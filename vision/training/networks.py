@@ -22,7 +22,7 @@ class _Residual(nn.Module):
         return torch.add(x, self.layer(x))
 
 
-def _heat_loss(logits: Tensor, target: Tensor) -> Tensor:
+def _heatmap_loss(logits: Tensor, target: Tensor) -> Tensor:
     """Cross-entropy that attends to the cells that are still wrong."""
     error = functional.binary_cross_entropy_with_logits(logits, target, reduction="none")
     return error * (logits.sigmoid() - target).square()
@@ -47,9 +47,9 @@ class FinderNetwork(nn.Module):
     @staticmethod
     def loss(output: Tensor, truth: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """For each sample: the loss of its verdict, and of its details."""
-        heat = _heat_loss(output[:, 0], truth["heat"]) * truth["counted"]
-        place = (output[:, 1:] - truth["place"]).abs().sum(1) * truth["heat"] * (truth["heat"] > 0.25)
-        return heat.sum((1, 2)) / 4, place.sum((1, 2)) / 30
+        heatmap = _heatmap_loss(output[:, 0], truth["heatmap"]) * truth["counted"]
+        place = (output[:, 1:] - truth["place"]).abs().sum(1) * truth["heatmap"] * (truth["heatmap"] > 0.25)
+        return heatmap.sum((1, 2)) / 4, place.sum((1, 2)) / 30
 
 
 class FaceNetwork(nn.Module):
@@ -83,7 +83,7 @@ class FaceNetwork(nn.Module):
             output[:, faces.VALUES], value - 1, reduction="none", ignore_index=-1
         )
         pose = (output[:, faces.POSE] - truth["pose"]).abs().sum(1)
-        pips = _heat_loss(output[:, faces.PIP_MAP], truth["pips"]).sum(1)
+        pips = _heatmap_loss(output[:, faces.PIP_MAP], truth["pips"]).sum(1)
         return wrong_kind + wrong_value * (
             0.1 + 0.9 * has_pips
         ), 0.15 * pose * is_die + 0.15 * pips * has_pips

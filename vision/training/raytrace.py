@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numba
 import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array
 from vision.training.styles import Style
 
 Vector = tuple[float, float, float]
@@ -22,10 +22,10 @@ def compiled(function: Function) -> Function:
 class Faces(NamedTuple):
     """What is on each face, in the order +x, -x, +y, -y, +z, -z."""
 
-    counts: Image  # (6,) pips
-    sites: Image  # (6, 6, 2)
-    marks: Image  # (6, n, n) paint that is not pips
-    grain: Image  # (n, n)
+    counts: Array  # (6,) pips
+    sites: Array  # (6, 6, 2)
+    marks: Array  # (6, n, n) paint that is not pips
+    grain: Array  # (n, n)
 
 
 class Light(NamedTuple):
@@ -33,8 +33,8 @@ class Light(NamedTuple):
     ambient: float
     direct: float
     floor: Vector  # the floor's colour, which lights the sides and shows through clear dice
-    sky: Image  # (n, n) the brightness that a mirror would show, by direction
-    to_world: Image  # (3, 3)
+    sky: Array  # (n, n) the brightness that a mirror would show, by direction
+    to_world: Array  # (3, 3)
 
 
 @compiled
@@ -63,7 +63,7 @@ def _blend(a: Vector, b: Vector, t: float) -> Vector:
 
 
 @compiled
-def _turn(m: Image, a: Vector) -> Vector:
+def _turn(m: Array, a: Vector) -> Vector:
     return (
         m[0, 0] * a[0] + m[0, 1] * a[1] + m[0, 2] * a[2],
         m[1, 0] * a[0] + m[1, 1] * a[1] + m[1, 2] * a[2],
@@ -77,7 +77,7 @@ def _clamp(x: float) -> float:
 
 
 @compiled
-def _look_up(table: Image, u: float, v: float) -> float:
+def _look_up(table: Array, u: float, v: float) -> float:
     """Interpolate in a square table that spans -1 to 1."""
     last = table.shape[0] - 1.001
     x, y = _clamp(u * 0.5 + 0.5) * last, _clamp(v * 0.5 + 0.5) * last
@@ -209,10 +209,10 @@ def _sample(
     faces: Faces,
     light: Light,
     eye: Vector,
-    rays: Image,
+    rays: Array,
     x: float,
     y: float,
-    into: Image,
+    into: Array,
     share: float,
 ) -> None:
     ray = _unit(_turn(rays, (x, y, 1.0)))
@@ -226,7 +226,7 @@ def _sample(
 
 @compiled
 def _trace(
-    style: Style, faces: Faces, light: Light, eye: Vector, rays: Image, rough: Image, fine: Image
+    style: Style, faces: Faces, light: Light, eye: Vector, rays: Array, rough: Array, fine: Array
 ) -> None:
     """One ray a pixel into `rough`, then four more into `fine` where neighbours differ."""
     height, width = rough.shape[:2]
@@ -246,9 +246,9 @@ def _trace(
                     _sample(style, faces, light, eye, rays, x + dx, y + dy, fine[y, x], 0.2)
 
 
-def trace(style: Style, faces: Faces, light: Light, eye: Image, rays: Image, shape: tuple[int, int]) -> Image:
+def trace(style: Style, faces: Faces, light: Light, eye: Array, rays: Array, shape: tuple[int, int]) -> Array:
     """Premultiplied BGRA. `eye`, and `rays @ (x, y, 1)` for each pixel, are in the die's own axes."""
     rough, fine = np.zeros((2, *shape, 4), np.float32)
     floats = Style(*(tuple(map(float, f)) if isinstance(f, tuple) else float(f) for f in style))  # type: ignore[arg-type]
     _trace(floats, faces, light, (eye[0], eye[1], eye[2]), np.ascontiguousarray(rays), rough, fine)
-    return cast(Image, fine)
+    return cast(Array, fine)

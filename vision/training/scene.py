@@ -5,14 +5,14 @@ import itertools
 import cv2
 import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array, Image
 from vision.training import clutter
 from vision.training.camera import photograph
-from vision.training.chance import Chance, mix
 from vision.training.floors import SIDE, floor
 from vision.training.labels import LABEL, label
 from vision.training.layout import Body, throw
 from vision.training.raytrace import Light, trace
+from vision.training.rng import Rng, mix
 from vision.training.styles import random_style
 from vision.training.view import Lamps, View, random_lamps, random_view
 
@@ -20,7 +20,7 @@ CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 HULL = np.concatenate([CORNERS * np.roll((1, 0.75, 0.75), axis) for axis in range(3)])
 
 
-def _footprints(bodies: list[Body], view: View, towards: Image) -> Image:
+def _footprints(bodies: list[Body], view: View, towards: Array) -> Image:
     """Where the dice keep light from this direction off the floor."""
     mask = np.zeros((SIDE, SIDE), np.uint8)
     for body in bodies:
@@ -31,19 +31,17 @@ def _footprints(bodies: list[Body], view: View, towards: Image) -> Image:
     return mask.astype(np.float32) / 255
 
 
-def _shadows(chance: Chance, bodies: list[Body], view: View, lamps: Lamps, die_px: float) -> Image:
+def _shadows(rng: Rng, bodies: list[Body], view: View, lamps: Lamps, die_px: float) -> Image:
     def soft(mask: Image, share: float) -> Image:
         width = int(min(die_px, 60) * share) | 1
         return cv2.blur(cv2.blur(mask, (width, width)), (width, width))
 
-    cast = soft(_footprints(bodies, view, lamps.towards), chance.scale(0.04, 0.5))
-    contact = soft(_footprints(bodies, view, np.array([0, 0, 1.0])), chance.uniform(0.15, 0.5))
-    return np.asarray(
-        lamps.ambient * (1 - chance.uniform(0.3, 1) * contact) + (1 - lamps.ambient) * (1 - cast)
-    )
+    cast = soft(_footprints(bodies, view, lamps.towards), rng.scale(0.04, 0.5))
+    contact = soft(_footprints(bodies, view, np.array([0, 0, 1.0])), rng.uniform(0.15, 0.5))
+    return np.asarray(lamps.ambient * (1 - rng.uniform(0.3, 1) * contact) + (1 - lamps.ambient) * (1 - cast))
 
 
-def _draw(chance: Chance, light: Image, body: Body, view: View, lamps: Lamps, strength: float = 1) -> Image:
+def _draw(rng: Rng, light: Image, body: Body, view: View, lamps: Lamps, strength: float = 1) -> Image:
     """Draw one die over the linear picture. Returns the mask of its pixels."""
     covered = np.zeros((SIDE, SIDE), bool)
     corners = view.project(body.points(CORNERS))
@@ -58,7 +56,7 @@ def _draw(chance: Chance, light: Image, body: Body, view: View, lamps: Lamps, st
             lamps.ambient,
             lamps.direct,
             tuple(np.array(cv2.mean(patch)[:3])),
-            chance.choice(lamps.skies),
+            rng.choice(lamps.skies),
             np.ascontiguousarray(body.to_world),
         )
         eye = to_die @ (view.eye - body.centre) / body.half
@@ -73,43 +71,43 @@ def _mirrored(body: Body) -> Body:
     return Body(flip @ body.centre, body.half, flip @ body.to_world, body.style, body.faces, False)
 
 
-def _cover(chance: Chance, light: Image, die_px: float) -> tuple[Image, Image]:
+def _cover(rng: Rng, light: Image, die_px: float) -> tuple[Image, Image]:
     """Put a hand or a pencil over the scene. Returns the picture and what is now hidden."""
     shown = cv2.convertScaleAbs(cv2.sqrt(np.maximum(light, 0)), alpha=255)
-    hidden = clutter.scatter(chance, shown, clutter.COVERING, 1, die_px)
+    hidden = clutter.scatter(rng, shown, clutter.COVERING, 1, die_px)
     return np.square(shown / np.float32(255)), hidden
 
 
-def make_scene(seed: str) -> tuple[Image, Image]:
+def make_scene(seed: str) -> tuple[Image, Array]:
     """A square 8-bit BGR picture, and a LABEL for each die in it."""
-    chance = Chance(seed)
+    rng = Rng(seed)
     # The pips of a very large die must not pass for small dice.
-    huge = chance.odds(0.03)
-    die_px = chance.scale(75, 200) if huge else chance.scale(28, 44)
-    count = chance.randint(1, 2) if huge else chance.choice((0, 0, 0, 2, 5, 9, 12, 14, 16, 18))
-    view, style = random_view(chance, die_px), random_style(chance)
-    lamps, bodies = random_lamps(chance, view), throw(chance, view, count, style)
+    huge = rng.odds(0.03)
+    die_px = rng.scale(75, 200) if huge else rng.scale(28, 44)
+    count = rng.randint(1, 2) if huge else rng.choice((0, 0, 0, 2, 5, 9, 12, 14, 16, 18))
+    view, style = random_view(rng, die_px), random_style(rng)
+    lamps, bodies = random_lamps(rng, view), throw(rng, view, count, style)
 
-    camouflage = mix(style.body, chance.colour(), chance.uniform(0, 0.15)) if chance.odds(0.12) else None
-    ground = floor(chance, camouflage, photo_share=0.1 if count else 0.45)
-    things = chance.choice((0, 0, 0, 1, 2, 3)) if count > 5 else chance.randint(0, 9)
-    clutter.scatter(chance, ground, clutter.LYING, things, die_px)
-    if bodies and chance.odds(0.08):
-        clutter.bowl(chance, ground, view.project(bodies[0].centre), die_px)
-    light = np.square(ground / np.float32(255)) * _shadows(chance, bodies, view, lamps, die_px)[..., None]
-    if chance.odds(0.06):  # a glossy floor
-        strength = chance.uniform(0.05, 0.3)
+    camouflage = mix(style.body, rng.colour(), rng.uniform(0, 0.15)) if rng.odds(0.12) else None
+    ground = floor(rng, camouflage, photo_share=0.1 if count else 0.45)
+    things = rng.choice((0, 0, 0, 1, 2, 3)) if count > 5 else rng.randint(0, 9)
+    clutter.scatter(rng, ground, clutter.LYING, things, die_px)
+    if bodies and rng.odds(0.08):
+        clutter.bowl(rng, ground, view.project(bodies[0].centre), die_px)
+    light = np.square(ground / np.float32(255)) * _shadows(rng, bodies, view, lamps, die_px)[..., None]
+    if rng.odds(0.06):  # a glossy floor
+        strength = rng.uniform(0.05, 0.3)
         for body in bodies:
-            _draw(chance, light, _mirrored(body), view, lamps, strength)
+            _draw(rng, light, _mirrored(body), view, lamps, strength)
 
     owner = np.full((SIDE, SIDE), -1, np.int8)
     bodies.sort(key=lambda body: (body.centre[2] > 2, -np.linalg.norm((body.centre - view.eye)[:2])))
     for index, body in enumerate(bodies):
-        owner[_draw(chance, light, body, view, lamps)] = index
-    if chance.odds(0.1):
-        light, hidden = _cover(chance, light, die_px)
+        owner[_draw(rng, light, body, view, lamps)] = index
+    if rng.odds(0.1):
+        light, hidden = _cover(rng, light, die_px)
         owner[hidden] = -1
 
-    picture = photograph(chance, light, die_px)
+    picture = photograph(rng, light, die_px)
     found = (label(body, view, picture, owner == index) for index, body in enumerate(bodies) if body.is_die)
     return picture, np.concatenate([np.zeros(0, LABEL), *(record for record in found if record is not None)])

@@ -7,7 +7,7 @@ import random
 import cv2
 import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array
 
 Colour = tuple[float, float, float]  # blue, green, red, from 0 to 1, as a screen shows them
 LETTERS = "aabcdeefghiijklmnoopqrstuvwxyzABCDEFGHIKLMNOPQRSTUW"
@@ -31,7 +31,7 @@ def ink(colour: Colour) -> Colour:
     return colour[0] * 255, colour[1] * 255, colour[2] * 255
 
 
-class Chance(random.Random):
+class Rng(random.Random):
     def __init__(self, seed: str) -> None:
         super().__init__(seed)
         self.arrays = np.random.default_rng(self.getrandbits(64))
@@ -50,7 +50,7 @@ class Chance(random.Random):
     def angle(self) -> float:
         return self.uniform(0, math.tau)
 
-    def by_weight(self, weights: Image, among: range, count: int, floor: float) -> Image:
+    def by_weight(self, weights: Array, among: range, count: int, floor: float) -> Array:
         """Indices, drawn in proportion to their weight plus `floor`, without reading every weight."""
         pool = self.arrays.integers(among.start, among.stop, count * 30)
         shares = weights[pool].astype(float) + floor
@@ -73,7 +73,7 @@ class Chance(random.Random):
     def words(self, length: int) -> str:
         return "".join(self.choices(LETTERS + "0123456789      .:%", k=length))
 
-    def noise(self, side: int, grain_x: float, grain_y: float | None = None) -> Image:
+    def noise(self, side: int, grain_x: float, grain_y: float | None = None) -> Array:
         """A square of smooth noise with a deviation near 1, whose blobs are a grain wide."""
         shape = int(side / (grain_y or grain_x)) + 2, int(side / grain_x) + 2
         coarse = self.arrays.standard_normal(shape, dtype=np.float32)
