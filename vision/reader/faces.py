@@ -11,7 +11,7 @@ import numpy as np
 from vision.reader.finder import Proposal
 from vision.reader.network import Network, sigmoid, softmax
 from vision.reader.pyramid import Pyramid
-from vision.reading import Image
+from vision.reading import Array, Image
 
 CROP_PX = 48
 CROP_EDGES = 1.8  # the crop's width, in die edges
@@ -35,7 +35,7 @@ PIP_MAP = slice(16, 16 + PIP_MAP_PX**2)
 POSE_GAIN = np.array([8, 8, 6, 2, 2], np.float32)  # scales each to a deviation near 1
 
 
-def crop_axes(size: float, turn: float, mirror: bool) -> Image:
+def crop_axes(size: float, turn: float, mirror: bool) -> Array:
     """(2, 2): from a step in the crop to a step in the picture."""
     cos, sin = math.cos(turn), math.sin(turn)
     flip = -1 if mirror else 1
@@ -43,7 +43,7 @@ def crop_axes(size: float, turn: float, mirror: bool) -> Image:
     return np.array([[cos * flip * step, -sin * step], [sin * flip * step, cos * step]])
 
 
-def cut(image: Image, centre: Image, axes: Image) -> Image:
+def cut(image: Image, centre: Array, axes: Array) -> Image:
     matrix = np.empty((2, 3))
     matrix[:, :2] = axes
     matrix[:, 2] = centre - axes.sum(axis=1) * (CROP_PX - 1) / 2
@@ -64,20 +64,20 @@ class FacePrediction:
     """What the network made of one crop."""
 
     proposal: Proposal  # corrected for where the face really is
-    kinds: Image  # probabilities, by Kind
-    values: Image  # probabilities of 1 to 6
-    slant: Image  # (x, y) of the face's normal in the picture; its length is the sine of the tilt
+    kinds: Array  # probabilities, by Kind
+    values: Array  # probabilities of 1 to 6
+    slant: Array  # (x, y) of the face's normal in the picture; its length is the sine of the tilt
     crop: Image
-    pip_map: Image
-    origin: Image  # the crop's middle, in the picture
-    axes: Image
+    pip_map: Array
+    origin: Array  # the crop's middle, in the picture
+    axes: Array
 
 
 class FaceReader:
     def __init__(self, weights: Path) -> None:
         self._network = Network(weights)
 
-    def look(
+    def predict(
         self, pyramid: Pyramid, proposals: list[Proposal], turn: float = 0, mirror: bool = False
     ) -> list[FacePrediction]:
         if not proposals:
@@ -98,13 +98,13 @@ class FaceReader:
         )
         pip_maps = sigmoid(output[:, PIP_MAP]).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)
 
-        looks = []
+        predictions = []
         for i, (proposal, (origin, axes)) in enumerate(zip(proposals, frames, strict=True)):
             edge = axes * CROP_PX / CROP_EDGES
             x, y = (origin + edge @ poses[i, :2]).tolist()
             corrected = Proposal(x, y, proposal.size * math.exp(poses[i, 2]), proposal.score)
             slant = edge @ poses[i, 3:] / proposal.size
-            looks.append(
+            predictions.append(
                 FacePrediction(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes)
             )
-        return looks
+        return predictions

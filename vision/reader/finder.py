@@ -16,9 +16,9 @@ SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
 MIDDLE_PX = 22
 KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
-LEAST_HEAT = 0.2
-# A search keeps each die's best heat of several scales. One scale is given this instead.
-ONE_SCALE_HEAT = 0.05
+LEAST_SCORE = 0.2
+# A search keeps each die's best score of several scales, so a single scale's score is raised by this.
+ONE_SCALE_BONUS = 0.05
 SMALL_DICE = 16  # in a picture with room for no more, leaving out the bare parts saves nothing
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
@@ -56,7 +56,7 @@ class Finder:
         ):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
             proposals += self._proposals(image[top:bottom, left:right], left, top, zoom)
-        return [replace(proposal, score=proposal.score + ONE_SCALE_HEAT) for proposal in proposals]
+        return [replace(proposal, score=proposal.score + ONE_SCALE_BONUS) for proposal in proposals]
 
     def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Proposal]:
         """Likely dice of about this size, in one part of the picture."""
@@ -68,16 +68,16 @@ class Finder:
         logits, right, down, growth = self._network(
             cv2.dnn.blobFromImage(piece, 1 / SPREAD, mean=(MEAN,) * 3)
         )[0]
-        heat = sigmoid(logits)
+        heatmap = sigmoid(logits)
         return [
             Proposal(
                 x=(left + float(column + right[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
                 y=(top + float(row + down[row, column]) * STRIDE_PX + 0.5) / zoom - 0.5,
                 size=MIDDLE_PX * math.exp(min(max(growth[row, column], -2), 2) / 3) / zoom,
-                score=float(heat[row, column]),
+                score=float(heatmap[row, column]),
             )
             # In a row of dice, one's peak can lie corner to corner with the slope of the next.
-            for row, column in zip(*peaks(heat, LEAST_HEAT, cv2.MORPH_CROSS), strict=True)
+            for row, column in zip(*peaks(heatmap, LEAST_SCORE, cv2.MORPH_CROSS), strict=True)
         ]
 
     def search(self, pyramid: Pyramid) -> list[Proposal]:

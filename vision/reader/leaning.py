@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.reader.finder import Proposal
-from vision.reading import Image
+from vision.reading import Array, Image
 
 # Slants are sines of the tilt from the line of sight.
 LEAN = 0.36  # a difference from the floor's slant that is not the reader's error
@@ -17,7 +17,7 @@ ON_A_DIE = 1.15, 1.55  # die widths from a leaning face to the top of the die th
 PROP_LEVELS = 45  # how much a wall or another die differs from the open floor
 
 
-def tilts(places: Image, slants: Image, diagonal: float) -> Image:
+def tilts(places: Array, slants: Array, diagonal: float) -> Array:
     """Each face's slant relative to the floor, given that perspective tilts outer dice outwards.
 
     Tries each lens with each die as the level one, and keeps the pair that explains most.
@@ -39,7 +39,7 @@ class Prop(Enum):
     NONE = auto()
 
 
-def prop(place: Image, tilt: Image, others: Image, size: float) -> Prop:
+def prop(place: Array, tilt: Array, others: Array, size: float) -> Prop:
     """Places are measured from the middle of the picture, towards which a wall tips a die.
 
     A tilt outwards is a wide lens's doing. A die that lies flat against another is closer to it than one
@@ -54,7 +54,7 @@ def prop(place: Image, tilt: Image, others: Image, size: float) -> Prop:
     return Prop.NONE if way @ place > 0.4 * np.linalg.norm(place) else Prop.UNSEEN
 
 
-def _is_propped(image: Image, proposal: Proposal, tilt: Image) -> bool:
+def _is_propped(image: Image, proposal: Proposal, tilt: Array) -> bool:
     """A leaning face looks away from what holds it up, so the floor differs before and behind it."""
     step = tilt / np.linalg.norm(tilt) * proposal.size
     side = max(round(proposal.size / 3), 1)
@@ -69,7 +69,7 @@ def _is_propped(image: Image, proposal: Proposal, tilt: Image) -> bool:
     return math.dist(before, behind) > PROP_LEVELS
 
 
-def leaning(image: Image, proposals: list[Proposal], slants: list[Image]) -> list[bool]:
+def leaning(image: Image, proposals: list[Proposal], slants: list[Array]) -> list[bool]:
     if not proposals:
         return []
     height, width = image.shape[:2]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.errors import VisionError
-from vision.reading import Image
+from vision.reading import Array
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -23,24 +23,24 @@ class Network:
         # OpenCV would choose it by the size of the first picture, and round every later one differently.
         self._net.enableWinograd(False)
 
-    def __call__(self, batch: Image) -> Image:
+    def __call__(self, batch: Array) -> Array:
         """`batch` is float32, shaped (pictures, channels, height, width)."""
         self._net.setInput(batch)
         return np.asarray(self._net.forward())
 
 
-def sigmoid(logits: Image) -> Image:
+def sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
-def softmax(logits: Image) -> Image:
+def softmax(logits: Array) -> Array:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
-def peaks(heat: Image, least: float, around: int = cv2.MORPH_RECT) -> tuple[Image, Image]:
+def peaks(heatmap: Array, least: float, around: int = cv2.MORPH_RECT) -> tuple[Array, Array]:
     """The rows and columns of a map's local maxima above `least`."""
     rows, columns = np.nonzero(
-        (heat > least) & (heat >= cv2.dilate(heat, cv2.getStructuringElement(around, (3, 3))))
+        (heatmap > least) & (heatmap >= cv2.dilate(heatmap, cv2.getStructuringElement(around, (3, 3))))
     )
     return rows, columns

@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, FacePrediction
 from vision.reader.network import peaks
-from vision.reading import Image, Point
+from vision.reading import Array, Image, Point
 
-LEAST_HEAT = 0.3
+LEAST_PEAK = 0.3
 LEAST_PAINT, EVEN_PAINT = 0.45, 0.62
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
@@ -21,11 +21,11 @@ RINGS = (
 )
 
 
-def _locate(pip_map: Image) -> Image:
+def _locate(pip_map: Array) -> Array:
     """Each likely pip's offset from the crop's middle, in crop pixels, the likeliest first."""
     inner = pip_map[1:-1, 1:-1]
     found = []
-    rows, columns = peaks(inner, max(LEAST_HEAT, 0.5 * float(inner.max())))
+    rows, columns = peaks(inner, max(LEAST_PEAK, 0.5 * float(inner.max())))
     for row, column in sorted(
         zip(rows.tolist(), columns.tolist(), strict=True), key=lambda cell: -inner[cell]
     ):
@@ -37,7 +37,7 @@ def _locate(pip_map: Image) -> Image:
     return np.asarray(np.reshape(found, (-1, 2)) * CROP_PX / PIP_MAP_PX - CROP_PX / 2)
 
 
-def _paint(crop: Image, pips: Image) -> Image:
+def _paint(crop: Image, pips: Array) -> Array:
     """How much of the boldest pip's paint each pip has. This goes by the pixels, not by the network."""
     x, y = (pips + CROP_PX / 2).astype(int).T
     body = np.median(crop[FACE, FACE].reshape(-1, 3), axis=0)
@@ -46,7 +46,7 @@ def _paint(crop: Image, pips: Image) -> Image:
     return np.asarray(paints @ boldest / (boldest @ boldest + 1e-9))
 
 
-def _is_hole(crop: Image, pip: Image) -> bool:
+def _is_hole(crop: Image, pip: Array) -> bool:
     """Whether a lone pip is only bare die, with paint around it: the hole of a numeral 6."""
     x, y = np.moveaxis((RINGS + pip + CROP_PX / 2).astype(int), -1, 0)
     colours = crop[y, x].astype(np.float32)
@@ -55,7 +55,7 @@ def _is_hole(crop: Image, pip: Image) -> bool:
     return bool(contrast[0].mean() < 0.5 * np.sort(contrast[1:], axis=None)[-SPOKES])
 
 
-def is_face(pips: Image) -> bool:
+def is_face(pips: Array) -> bool:
     """Whether points, in die edges from a face's middle, are a die's pattern seen at any slant.
 
     Every pattern is symmetric about its centre, and a slanted view keeps that and keeps rows straight.
@@ -77,20 +77,20 @@ def is_face(pips: Image) -> bool:
     return count < 4 or any(abs((a * b.conjugate()).imag) > 0.025 for a, b in combinations(outer, 2))
 
 
-def least_value(look: FacePrediction) -> int:
+def least_value(prediction: FacePrediction) -> int:
     """What the face shows at least. Of evenly painted pips in a pattern, a glint may be one, but not two."""
-    found = _locate(look.pip_map)
-    even = len(found) > 2 and is_face(found / EDGE_PX) and _paint(look.crop, found).min() >= EVEN_PAINT
+    found = _locate(prediction.pip_map)
+    even = len(found) > 2 and is_face(found / EDGE_PX) and _paint(prediction.crop, found).min() >= EVEN_PAINT
     return len(found) - 1 if even else 1
 
 
-def find_pips(look: FacePrediction, count: int) -> tuple[Point, ...]:
+def find_pips(prediction: FacePrediction, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
-    found = _locate(look.pip_map)
+    found = _locate(prediction.pip_map)
     if len(found) > count:  # some may be the far pips, glowing through a clear die
-        found = found[_paint(look.crop, found) >= LEAST_PAINT]
+        found = found[_paint(prediction.crop, found) >= LEAST_PAINT]
     if len(found) != count or not is_face(found / EDGE_PX):
         return ()
-    if count == 1 and _is_hole(look.crop, found[0]):
+    if count == 1 and _is_hole(prediction.crop, found[0]):
         return ()
-    return tuple((x, y) for x, y in (found @ look.axes.T + look.origin).tolist())
+    return tuple((x, y) for x, y in (found @ prediction.axes.T + prediction.origin).tolist())

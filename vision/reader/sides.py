@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.reader.candidates import Candidate
 from vision.reader.faces import Kind
-from vision.reading import Image
+from vision.reading import Array
 
 SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
 
@@ -27,7 +27,7 @@ def looks_like_side(side: Candidate, top: Candidate) -> bool:
     return bool(distance < 0.95 and below and lesser and unlike)
 
 
-def lies_at_side(offset: Image, slope: Image) -> bool:
+def lies_at_side(offset: Array, slope: Array) -> bool:
     """Whether a side shows at `offset` from a top, in die widths as seen from straight above.
 
     `slope` is the run of the line of sight to that top, for each unit of its fall.

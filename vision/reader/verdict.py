@@ -12,7 +12,7 @@ from vision.reader.leaning import leaning
 from vision.reader.sides import looks_like_side
 from vision.reading import Die, Doubt, Image, Reading
 
-COUNTED = 0.5  # belief from which a candidate is a die
+COUNTED = 0.5  # the probability from which a candidate is a die
 SUSPECTED = 0.35  # and from which it is worth a question
 SURE = 0.9
 ODD_FACE = 0.25
@@ -86,8 +86,12 @@ def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
 
 
 def _is_counted(candidate: Candidate) -> bool:
+    """Clutter that passes for a die seldom shows one clear value. A cocked die shows two, and does count."""
     kinds = candidate.kinds
-    return candidate.has_pips >= COUNTED and bool(kinds[Kind.MARKED] < 0.5 and kinds[Kind.HIDDEN] < 0.6)
+    clear = 1 if kinds[Kind.COCKED] >= ODD_FACE else candidate.values.max()
+    return bool(
+        candidate.has_pips * clear >= COUNTED and kinds[Kind.MARKED] < 0.5 and kinds[Kind.HIDDEN] < 0.6
+    )
 
 
 def decide(candidates: list[Candidate], image: Image) -> Reading:
