@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vision.reading import Box, Die
+from vision.reading import Box, Die, Point
 
 
 def widened(box: Box, margin: float) -> Box:
@@ -11,6 +11,10 @@ def widened(box: Box, margin: float) -> Box:
 
 def around(die: Die, widths: float) -> Box:
     return widened((die.x, die.y, die.x, die.y), widths * die.size)
+
+
+def centre(box: Box) -> Point:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
 def spanning(one: Box, other: Box) -> Box:

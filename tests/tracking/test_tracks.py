@@ -36,3 +36,13 @@ def test_three_sure_readings_outvote_one_and_two_do_not():
     two, three = Die(2, 50, 50, 30, 0.9), Die(3, 50, 50, 30, 0.9)
     assert read(two, three, three)[0].die.doubt is Doubt.UNCLEAR
     assert read(two, three, three, three)[0].die == three
+
+
+def test_what_was_read_while_a_die_still_tilted_is_forgotten_once_it_has_moved():
+    flat = Die(2, 50, 50, 30, 0.99)
+    track, image = read(replace(flat, doubt=Doubt.LEANING), replace(flat, doubt=Doubt.LEANING))
+    fallen = np.roll(image, 8, axis=1)
+    track.add_reading(flat, True, fallen)
+    assert not track.sure
+    track.add_reading(flat, True, fallen)
+    assert track.sure

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import replace
 from functools import partial
 
-from vision.boxes import around, overlap, spanning
+from vision.boxes import around, centre, overlap, spanning
 from vision.colour import body_colour
 from vision.reading import Die, Doubt, Image
 from vision.tracking import tuning
@@ -36,7 +36,7 @@ class Tracks:
         images, now_s, last = seen.images, seen.time_s, self.scene
         self._history.add(seen)
         self._first_image = images[0] if images and now_s == seen.began_s else self._first_image
-        # What lay there from the start is never forgotten: it may be print that a die hides.
+        # What lay there from the start is never forgotten: the first frame shows it, as if it were print.
         gone = [t for t in self._tracks if t.presence is Presence.GONE and t.rest_s > seen.began_s]
         for track in sorted(gone, key=lambda track: track.gone_s)[: -tuning.GONE_KEPT]:
             self._tracks.remove(track)
@@ -80,6 +80,10 @@ class Tracks:
         """Follow a die as the camera moves and as it is covered and uncovered, by its template alone."""
         track.die = seen.warped(track.die)
         if track.presence is Presence.GONE:
+            lying = (t for t in self._tracks if t.presence is not Presence.GONE)
+            if track.fixed and image is not None and self.scene.calm and seen.changed is None:
+                hidden = any(track.distance(other) < tuning.NEAR for other in lying)
+                track.fixed = hidden or track.match(image) > tuning.ROUGH_MATCH
             return
         touched = seen.shows(seen.hand, around(track.die, tuning.HAND_REACH))
         changed = seen.shows(seen.changed, around(track.die, tuning.MIDDLE))
@@ -118,7 +122,7 @@ class Tracks:
                 continue
             known = self._associate(die, image, job.region, seen, read)
             track = known or self._begin(die, image, job.region, seen, read)
-            track.add_reading(die, found[die], image)
+            track.add_reading(die, found[die], image, seen.jitter_px)
             track.see(now_s, seen.shows(seen.hand, around(die, tuning.HAND_REACH)))
             read.append(track)
         for track in (t for t in self._tracks if t.presence is not Presence.GONE):
@@ -139,10 +143,12 @@ class Tracks:
         for track in (t for t in self._tracks if t not in taken and t.distance(die) < 1):
             # One that seemed gone may have been out of focus, or under something that lay still.
             cost = track.cost(die, image, seen.warp is not None)
-            waits_s = tuning.PRINT_AWAY_S if track.rest_s == seen.began_s else tuning.DIE_AWAY_S
-            flew = self._history.flight(around(die, 0), die.size, region.rest_s, track.gone_s)
-            back = region.rest_s - track.gone_s < waits_s[cost < tuning.PLAINLY_SAME]
-            if cost < 1 and back and (track.rest_s == seen.began_s or not flew):
+            away_s, plain = region.rest_s - track.gone_s, cost < tuning.PLAINLY_SAME
+            if self._history.flight(around(die, 0), die.size, region.rest_s, track.gone_s):
+                back = plain and track.touched and away_s < tuning.TOGETHER_S  # pieces of a hand seem to fly
+            else:
+                back = away_s < (tuning.LATE_DIE_S if plain else tuning.TOGETHER_S)
+            if cost < 1 and (back or track.fixed):
                 costs[track] = cost
         return min(costs, key=costs.__getitem__, default=None)
 
@@ -166,6 +172,7 @@ class Tracks:
         if seen.time_s == seen.began_s or any(
             o is not None and is_fixture(die, image, o, hiding) for o in olds
         ):
+            track.fixed = True
             return track
         rest_s = track.rest_s = region.rest_s
         track.tumbled = self._history.flight(around(die, 0), die.size, rest_s)
@@ -221,7 +228,11 @@ class Tracks:
         for job in jobs:
             if (region := job.region).width and not region.beside_hand:
                 here = [t for t in self._tracks if t.presence is Presence.RESTING and region.holds(t.die)]
-                flew = not here and self._history.flight(region.box, region.width, region.rest_s)
+                flew = (
+                    not here
+                    and self._detector.covers(*centre(region.box))
+                    and self._history.flight(region.box, region.width, region.rest_s)
+                )
                 heap = any(a.distance(b) < tuning.HEAP for a, b in itertools.combinations(here, 2))
                 if job.attempt < (2 if flew else int(heap or not (here or seen.moving))):
                     due_s = seen.time_s + tuning.REREADS_S[0]

@@ -42,6 +42,9 @@ class Detector:
         # A reader written for the first release takes no boxes. One assignment, as another thread reads it.
         self._reader = reader, "boxes" in inspect.signature(reader.read).parameters
 
+    def covers(self, x: float, y: float) -> bool:
+        return self.area is None or cv2.pointPolygonTest(self.area, (x, y), False) >= 0
+
     def detect(self, image: Image, jobs: Sequence[Job], seen: Observation) -> Found:
         regions, attempt = [job.region for job in jobs], max(job.attempt for job in jobs)
         size = self.die_px and self.die_px * tuning.REREAD_SIZES[attempt % len(tuning.REREAD_SIZES)]
@@ -49,18 +52,19 @@ class Detector:
             return self._read(image, regions, size) if size else self._search(image, regions)
         found = self._read(image, regions, size) if size else {}
         widths = [region.width for region in regions if region.width]
-        if widths and not _sure(found) and (not self.proven or (not found and any(job.flew for job in jobs))):
-            for guess in (share * statistics.median(widths) for share in tuning.SIZE_GUESSES):
-                untried = guess > tuning.LEAST_DIE_PX and not agree(guess, size)
-                if untried and _sure(other := self._read(image, regions, guess)):
-                    return self._measured(image, regions, other, guess)
-            overdue = seen.time_s - self._searched_s > tuning.SEARCH_EVERY_S
-            if attempt and overdue and not (found or seen.moving):
-                self._searched_s, found = seen.time_s, self._search(image, regions)
-                sizes = _sure(found) or [die.size for die in found]
-                self.die_px = statistics.median(sizes) if sizes else self.die_px
-                return found
-        return self._measured(image, regions, found, size)
+        unknown = not self.proven or (not found and any(job.flew for job in jobs))
+        if _sure(found) or not unknown:
+            return self._measured(image, regions, found, size)
+        for guess in (share * statistics.median(widths) for share in tuning.SIZE_GUESSES if widths):
+            untried = guess > tuning.LEAST_DIE_PX and not agree(guess, size)
+            if untried and _sure(other := self._read(image, regions, guess)):
+                return self._measured(image, regions, other, guess)
+        overdue = widths and not seen.moving and seen.time_s - self._searched_s > tuning.SEARCH_EVERY_S
+        if attempt and not found and (overdue or any(job.forced for job in jobs)):
+            self._searched_s, found = seen.time_s, self._search(image, regions)
+            sizes = _sure(found) or [die.size for die in found]
+            self.die_px = statistics.median(sizes) if sizes else self.die_px
+        return found
 
     def _search(self, image: Image, regions: Sequence[Region]) -> Found:
         """Dice of any size, except that a tray with five dice in it can look like one large die."""
@@ -85,8 +89,7 @@ class Detector:
         reading = reader.read(image, size, boxes) if size and takes_boxes else reader.read(image, size)
         found = {}
         for die in reading.dice + reading.possible_dice:
-            in_area = self.area is None or cv2.pointPolygonTest(self.area, (die.x, die.y), False) >= 0
-            if in_area and any(region.holds(die) for region in regions):
+            if self.covers(die.x, die.y) and any(region.holds(die) for region in regions):
                 counted = die in reading.dice
                 own = None if die.odd_slant else die.doubt  # the ground plane judges slant better
                 doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)

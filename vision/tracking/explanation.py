@@ -157,10 +157,14 @@ def _struck_cost(source: Track, die: Track) -> float:
 
 def _print_cost(source: Track, scene: Scene, expected: Expectation) -> float:
     """Print that looks like a die seems to have left when a die comes to lie on it."""
-    lying = (track for track in scene.tracks if track.presence is Presence.RESTING and track.id > source.id)
+    lying = [
+        track for track in scene.tracks if track.presence is Presence.RESTING and not expected.is_old(track)
+    ]
     unproven = expected.is_old(source) and source.id not in expected.played
     hidden = unproven and any(source.distance(track) < tuning.NEAR for track in lying)
-    return tuning.PERHAPS_PRINT * (hidden + (hidden and bool(expected.played)) + source.suspected)
+    return tuning.PERHAPS_PRINT * (
+        hidden + (hidden and bool(expected.played or lying[1:])) + source.suspected
+    )
 
 
 def let_go(dice: Dice) -> bool:

@@ -7,7 +7,7 @@ from functools import reduce
 
 import cv2
 
-from vision.boxes import around, overlap, spanning, widened
+from vision.boxes import around, centre, overlap, spanning, widened
 from vision.reading import Array, Box, Die, Image, Point
 from vision.tracking import tuning
 
@@ -96,9 +96,13 @@ class MotionHistory:
         return max(recent)[2] if recent else None
 
     def hovering(self, time_s: float) -> bool:
-        """Whether an arm is in view, and has not drawn back from its furthest reach."""
-        areas = {when_s: area for area, when_s, _ in self._hands if time_s - when_s < tuning.HOVER_S}
-        return areas.get(time_s, 0) > tuning.HOVER_SHARE * max(areas.values(), default=0)
+        """Whether an arm has yet to draw back from its furthest reach, or has only just done so."""
+        areas = [
+            (area, time_s - when_s) for area, when_s, _ in self._hands if time_s - when_s < tuning.HOVER_S
+        ]
+        return any(
+            ago_s < tuning.CALM_S and area > tuning.HOVER_SHARE * max(areas)[0] for area, ago_s in areas
+        )
 
     def clear_s(self, box: Box, before_s: float) -> float:
         """The last time before then when nothing had changed in `box`. A stall may hide a whole throw."""
@@ -111,7 +115,7 @@ class MotionHistory:
 
     def flight(self, end: Box, size: float, rest_s: float, after_s: float = -math.inf) -> bool:
         """Whether a chain of flying blobs leads from some way off to the middle of `end`."""
-        x, y = (end[0] + end[2]) / 2, (end[1] + end[3]) / 2
+        x, y = centre(end)
         box, links, end_s = (x, y, x, y), 0, rest_s
         for each in (
             each for each in reversed(self._past) if after_s < each.time_s < rest_s + tuning.ROUNDING_S

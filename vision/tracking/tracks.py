@@ -34,6 +34,7 @@ class Track:
     counted: bool = True  # False if the reader only suspects a die
     confirmed: bool = True  # False while it is still being read
     touched: bool = False  # a hand is at its place, or was when it went
+    fixed: bool = False  # it may be print: it has lain there from the start, and its place was never bare
     free: bool = False  # it has been seen with no hand near
     # How it came:
     bare_s: float = -math.inf  # when its place was last seen empty
@@ -90,20 +91,25 @@ class Track:
         self.die, self.confirmed = replace(self.die, doubt=Doubt.LEANING), self.tries >= tuning.QUICK_READS
         self.reads = (*self.reads[:-1], replace(self.reads[-1], doubt=Doubt.LEANING))
 
-    def add_reading(self, die: Die, counted: bool, image: Image) -> None:
+    def add_reading(self, die: Die, counted: bool, image: Image, jitter_px: int = 1) -> None:
         """Vote among the last few readings. Those of a face that has since changed are dropped."""
         again = die.value == self.die.value and self.distance(die) < tuning.EXACT_PLACE
         if self.reads and self.sure and (again or die.doubt):
             return  # a finger, a shadow or another die may be in the way, and must not spoil the template
-        if (
-            self.confirmed
-            and self.reads
-            and self.die.doubt is Doubt.LEANING
-            and self.presence is Presence.RESTING
-        ):
+        leans = self.reads and self.confirmed and self.die.doubt is Doubt.LEANING
+        if leans and self.presence is Presence.RESTING:
             return  # with enough tries, some reading would miss the tilt
-        covered = self.presence is Presence.COVERED
-        if covered and not die.doubt and self.match(image, die) < tuning.SAME_FACE_MATCH:
+        if (
+            self.reads
+            and not self.confirmed
+            and self.match(image, margin_px=jitter_px) < tuning.AT_REST_MATCH
+        ):
+            self.reads, self.tries = (), 1  # it was still moving, so it now needs two readings that agree
+        elif (
+            self.presence is Presence.COVERED
+            and not die.doubt
+            and self.match(image, die) < tuning.SAME_FACE_MATCH
+        ):
             self.reads, self.tries = (), 0
         self.counted = counted or (self.counted and bool(self.reads))
         reads = self.reads = (*self.reads[1 - tuning.QUICK_READS :], die)
@@ -119,7 +125,9 @@ class Track:
         place = die if best.doubt or not die.doubt else self.die
         self.die = replace(best, x=place.x, y=place.y, doubt=doubt, slant=place.slant)
         self.face, self.tries = template(image, die) if place is die else self.face, self.tries + 1
-        agreed = not doubt and (len(reads) > 1 or best.confidence >= tuning.BEYOND_DOUBT)
+        agreed = not doubt and (
+            len(reads) > 1 or (self.tries == 1 and best.confidence >= tuning.BEYOND_DOUBT)
+        )
         self.confirmed = agreed or self.tries >= tuning.QUICK_READS
 
 
