@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.soak.scene import Scene
-from vision.simulator import Pose, SimTray, habits, mishaps
+from vision.simulator import SimTray, habits, mishaps
 from vision.simulator.rig import SKINS
 from vision.soak.handling import pick_up, reach
 from vision.soak.table import CHILD, Lie
@@ -238,13 +238,3 @@ def test_with_no_count_dice_under_a_hovering_hand_are_waited_for():
     scene.hand_size = CHILD
     scene.roll([1, 2, 3, 4, 6], Way.POUR, hover_s=1.4)
     assert scene.said() == [[1, 2, 3, 4, 6]]
-
-
-def test_a_first_throw_that_lies_in_one_heap_is_read_before_the_size_of_a_die_is_known():
-    scene = Scene(fps=10)
-    with scene.meanwhile(0.7):
-        for value, angle in zip(FIRST, np.arange(5) * 2 * np.pi / 5, strict=True):
-            scene.add(Pose.lying(value, 1.25 * np.cos(angle), 1.25 * np.sin(angle), angle), scene.now_s)
-    habits.rest_hand(scene, 0.6)
-    scene.wait(1.0)
-    assert scene.said() == [sorted(FIRST)]

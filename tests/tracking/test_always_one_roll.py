@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.watching import Altered, Watched, reader, said
 from vision.simulator import habits, mishaps
+from vision.tracking import tuning
 from vision.tracking.tracker import Tracker
 
 
@@ -174,3 +175,10 @@ def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
         watched.roll([3, 4, 6])
         habits.pick_up(watched.table)
     assert len(counting.sizes) <= 20 and counting.sizes.count(None) == 1
+
+
+def test_a_first_throw_from_a_cup_in_a_heap_that_tells_nothing_of_the_size_of_a_die(monkeypatch):
+    monkeypatch.setattr(tuning, "SIZE_GUESSES", ())
+    watched = Watched(5, fps=10)
+    habits.cup(watched.table, [1, 3, 4, 5, 6])
+    assert watched.film(1.0) == [[1, 3, 4, 5, 6]]

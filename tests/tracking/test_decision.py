@@ -181,6 +181,14 @@ def test_too_few_dice_wait_for_a_late_one():
     assert outcome({3}, due, first + new(5, y=15, rest_s=9.0, tumbled=True), time_s=9.5) == [1, 2, 5]
 
 
+def test_a_suspected_die_does_not_cut_short_the_wait_for_a_late_one():
+    due, landed = gone(lying(3, 4)), new(1, tumbled=True) + new(3, y=15, counted=False)
+    landed[1].die = replace(landed[1].die, doubt=Doubt.MAYBE_DIE)
+    assert outcome({2}, due, landed) == "wait"
+    assert outcome({2}, due, landed, time_s=12) is Cause.DOUBT
+    assert outcome({2}, due, landed + new(5, y=20, rest_s=9.0, tumbled=True), time_s=9.5) == [1, 5]
+
+
 def test_a_doubtful_face_is_a_question():
     thrown = new(1, 6, tumbled=True)
     thrown[0].die = replace(thrown[0].die, doubt=Doubt.GLARE)

@@ -91,6 +91,7 @@ class Tracks:
             there = track.match(image, margin_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
             if not (there or touched):  # it may still tip or spin, so only another reading brings it back
                 track.lose(seen.time_s)
+                track.start_again()
                 self._jobs.append(Job(Region(around(track.die, 0.5), track.rest_s), seen.time_s))
                 return
         else:

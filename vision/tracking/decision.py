@@ -104,12 +104,13 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
     stirring = scene.rereading or scene.unsettled or not quiet
     hidden = {track.id for track in scene.tracks if track.presence is Presence.COVERED}
     may_tell = cause is not Cause.DOUBT and any(track.sources & hidden for track in dice)
+    one_short = expected.one_count and any(track.suspected and not track.tumbled for track in dice)
     waits_s = (
         (tuning.STILL_S, True),
         (tuning.HAND_WAIT_S, (scene.hand or scene.unsettled) and not covered),
         (tuning.HELD_WAIT_S, scene.hand and (cause or not (tumbled(dice) or all(t.free for t in dice)))),
         (tuning.HOVER_S, not complete and (scene.hovering or scene.unsettled or scene.rereading)),
-        (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or (cause and scene.hand and may_tell)),
+        (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (cause and scene.hand and may_tell)),
         (tuning.SPIN_S, scene.flying_since_s < math.inf or (stirring and not (complete or scene.hand))),
         (math.inf, not all(track.confirmed for track in dice)),
     )

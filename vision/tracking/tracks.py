@@ -86,6 +86,10 @@ class Track:
     def lose(self, time_s: float) -> None:
         self.presence, self.gone_s = Presence.GONE, time_s
 
+    def start_again(self) -> None:
+        """It was still moving when it was read, so it now needs two readings that agree."""
+        self.reads, self.tries, self.confirmed = (), 1, False
+
     def lean(self) -> None:
         """Its last reading, though it may be sure, shows it tilted from the floor."""
         self.die, self.confirmed = replace(self.die, doubt=Doubt.LEANING), self.tries >= tuning.QUICK_READS
@@ -104,7 +108,7 @@ class Track:
             and not self.confirmed
             and self.match(image, margin_px=jitter_px) < tuning.AT_REST_MATCH
         ):
-            self.reads, self.tries = (), 1  # it was still moving, so it now needs two readings that agree
+            self.start_again()
         elif (
             self.presence is Presence.COVERED
             and not die.doubt
