@@ -253,6 +253,11 @@ def test_a_die_that_lands_on_print_of_its_own_face_is_not_that_print_struck(coun
     assert outcome(counts, gone(lying(4)), label + thrown) in ([1], Cause.KNOCKED if colour is IVORY else [1])
 
 
+def test_a_die_that_lands_on_print_is_not_taken_for_print_while_a_late_one_is_awaited():
+    dots = gone([die(3, 0, 10.4, 0, counted=False)], 6.9)
+    assert outcome({2}, gone(lying(3, 4)), dots + new(6)) == "wait"
+
+
 def test_print_that_a_die_had_hidden_does_not_join_the_next_throw():
     due = gone(lying(3, 4))
     label = new(1, y=0.3, rest_s=5.0, colour=PAPER)

@@ -82,17 +82,17 @@ class Tracks:
         if track.presence is Presence.GONE:
             lying = (t for t in self._tracks if t.presence is not Presence.GONE)
             if track.fixed and image is not None and self.scene.calm and seen.changed is None:
-                hidden = any(track.distance(other) < tuning.NEAR for other in lying)
+                hidden = any(track.distance(other) < tuning.NEAR for other in lying)  # or it was a real die
                 track.fixed = hidden or track.match(image) > tuning.ROUGH_MATCH
             return
         touched = seen.shows(seen.hand, around(track.die, tuning.HAND_REACH))
         changed = seen.shows(seen.changed, around(track.die, tuning.MIDDLE))
-        if image is not None and seen.time_s - tuning.CALM_S < track.rest_s > seen.began_s:
+        if image is not None and track.rest_s > max(seen.time_s - tuning.CALM_S, seen.began_s):
             there = track.match(image, margin_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
             if not (there or touched):  # it may still tip or spin, so only another reading brings it back
                 track.lose(seen.time_s)
                 track.start_again()
-                self._jobs.append(Job(Region(around(track.die, 0.5), track.rest_s), seen.time_s))
+                self._jobs.append(Job(Region.of(track.die, track.rest_s), seen.time_s))
                 return
         else:
             least = tuning.AT_REST_MATCH if changed else tuning.SAME_FACE_MATCH
@@ -104,7 +104,7 @@ class Tracks:
         track.presence, track.touched = Presence.COVERED, track.touched or touched
         in_view = not (changed or (touched and seen.hand_still_s < tuning.HELD_WAIT_S))
         if in_view and not (image is None or any(job.region.holds(track.die) for job in self._jobs)):
-            self._jobs.append(Job(Region(around(track.die, 0.5), track.seen_s), seen.time_s))
+            self._jobs.append(Job(Region.of(track.die, track.seen_s), seen.time_s))
 
     def _read(self, jobs: list[Job], seen: Observation, image: Image, earlier: Image) -> None:
         size, now_s, read = self._detector.die_px, seen.time_s, list[Track]()
@@ -118,7 +118,7 @@ class Tracks:
             if match(template(image, die), earlier, die, seen.jitter_px) < tuning.AT_REST_MATCH:
                 # It spins, too smoothly for a thumbnail to show.
                 if job.attempt * tuning.REREADS_S[0] < tuning.SPIN_S:
-                    region = Region(around(die, 0.5), now_s, before=job.region.before)
+                    region = Region.of(die, now_s, job.region.before)
                     self._jobs.append(Job(region, now_s + tuning.REREADS_S[0], job.attempt + 1))
                 continue
             known = self._associate(die, image, job.region, seen, read)
@@ -165,14 +165,11 @@ class Tracks:
             track.surroundings = surroundings(die, before)
         # What an earlier picture shows too is print, unless that picture had a die which has left.
         left_s = [other.rest_s for other in near if other.distance(die) < 1]
-        olds = (
-            [] if seen.began_s in left_s else [self._first_image] if left_s else [before, self._first_image]
-        )
+        pictures = (self._first_image, seen.began_s in left_s), (before, bool(left_s))
+        earlier = [picture for picture, had_die in pictures if picture is not None and not had_die]
         arrived = (t for t in beside if t.rest_s > seen.began_s)
         hiding = [t.die for t in arrived if tuning.ROUGH_PLACE < t.distance(die) < tuning.NEAR]
-        if seen.time_s == seen.began_s or any(
-            o is not None and is_fixture(die, image, o, hiding) for o in olds
-        ):
+        if seen.time_s == seen.began_s or any(is_fixture(die, image, picture, hiding) for picture in earlier):
             track.fixed = True
             return track
         rest_s = track.rest_s = region.rest_s
@@ -229,13 +226,10 @@ class Tracks:
         for job in jobs:
             if (region := job.region).width and not region.beside_hand:
                 here = [t for t in self._tracks if t.presence is Presence.RESTING and region.holds(t.die)]
-                flew = (
-                    not here
-                    and self._detector.covers(*centre(region.box))
-                    and self._history.flight(region.box, region.width, region.rest_s)
-                )
+                empty = not here and self._detector.covers(*centre(region.box))
+                flew = empty and self._history.flight(region.box, region.width, region.rest_s)
                 heap = any(a.distance(b) < tuning.HEAP for a, b in itertools.combinations(here, 2))
-                if job.attempt < (2 if flew else int(heap or not (here or seen.moving))):
+                if job.attempt < (tuning.LANDING_REREADS if flew else int(heap or not (here or seen.moving))):
                     due_s = seen.time_s + tuning.REREADS_S[0]
                     self._jobs.append(Job(region, due_s, job.attempt + 1, flew=flew))
                 elif flew:

@@ -92,10 +92,9 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
     if not expected.counts and ids < expected.asked and cause is None:
         return False  # the doubtful one is being thrown again
     covered = [track for track in dice if track.presence is Presence.COVERED]
-    if covered and not (
-        lay_in_view(dice) and all(track.touched and track.id not in expected.asked for track in covered)
-    ):
-        return False  # only a hand that comes for dice which all lay in view leaves no doubt of them
+    reached_for = all(track.touched and track.id not in expected.asked for track in covered)
+    if covered and not (reached_for and lay_in_view(dice)):
+        return False  # they may be moving again
     complete = cause is None and len(dice) >= expected.most
     # With spare dice in the hand, what it hides may show that these were only put down.
     complete &= not (expected.picked_up(scene, dice[0].rest_s) is None and expected.spare(scene))
@@ -112,7 +111,7 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
         (tuning.HOVER_S, not complete and (scene.hovering or scene.unsettled or scene.rereading)),
         (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (cause and scene.hand and may_tell)),
         (tuning.SPIN_S, scene.flying_since_s < math.inf or (stirring and not (complete or scene.hand))),
-        (math.inf, not all(track.confirmed for track in dice)),
+        (tuning.SPIN_S, not all(track.confirmed for track in dice)),
     )
     return scene.time_s - rest_s >= max(wait_s for wait_s, applies in waits_s if applies)
 

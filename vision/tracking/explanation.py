@@ -92,7 +92,9 @@ def _throw_cost(thrown: Dice, scene: Scene, expected: Expectation) -> float:
 
 def _strangers(die: Track, scene: Scene, expected: Expectation) -> Iterator[Link]:
     """It is no die of the game, or a spare one that a hand has brought back."""
-    left = (t for t in scene.tracks if expected.is_old(t) and abs(t.gone_s - die.rest_s) < tuning.TOGETHER_S)
+    left = (
+        t for t in scene.tracks if t.id in expected.played and abs(t.gone_s - die.rest_s) < tuning.TOGETHER_S
+    )
     uncovered = any(track.distance(die) < 1 for track in left)
     stray = tuning.STRAY_UNCOVERED if uncovered else tuning.STRAY_DOUBTED if die.die.doubt else tuning.STRAY
     stray = tuning.STRAY_SUSPECTED if die.suspected else stray

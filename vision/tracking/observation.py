@@ -22,6 +22,10 @@ class Region:
     beside_hand: bool = False  # it will be handed on again when the hand has gone
     before: Image | None = None  # a calm frame from before the change
 
+    @classmethod
+    def of(cls, die: Die, rest_s: float, before: Image | None = None) -> "Region":
+        return cls(around(die, 1 / 2), rest_s, before=before)
+
     def holds(self, die: Die) -> bool:
         return overlap(self.box, around(die, tuning.MIDDLE))
 

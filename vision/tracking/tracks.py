@@ -122,9 +122,9 @@ class Track:
         values = Counter(one.value for one in sure or reads)
         best = max(sure or reads, key=lambda one: (values[one.value], one.confidence))
         doubt = Doubt.UNCLEAR if sure and values[best.value] < tuning.MAJORITY * len(sure) else None
-        # One sure reading outvotes blurred ones. A fault of the die itself takes two, and a tilt three.
+        # One sure reading outvotes blurred ones. A fault of the die itself takes two, and a tilt more.
         blurred = set(doubts) <= BLUR and all(one.value == best.value for one in reads)
-        if doubts and len(sure) < (3 * doubts[Doubt.LEANING] or (1 if blurred else 2)):
+        if doubts and len(sure) < (tuning.LEANING_VOTES * doubts[Doubt.LEANING] or (1 if blurred else 2)):
             doubt = doubts.most_common(1)[0][0]
         place = die if best.doubt or not die.doubt else self.die
         self.die = replace(best, x=place.x, y=place.y, doubt=doubt, slant=place.slant)

@@ -57,6 +57,8 @@ REREAD_SIZES = 1.0, 0.87, 1.12, 0.95  # a still picture read at one size gives o
 QUICK_READS = len(REREAD_SIZES)  # a doubt that outlasts these is asked about
 REREADS_S = 0.08, 0.08, 0.08, 0.5, 1.0, 2.0, 4.0  # the later ones are for better light or focus
 MAJORITY = 0.75  # of a die's sure readings; a finger's edge can spoil one
+LEANING_VOTES = 3  # sure readings that outvote one of a tilt, which the reader often misses
+LANDING_REREADS = 2  # where something landed and no die was found, before that is asked about
 BEYOND_DOUBT = 0.98  # one read this confident, of a face that an earlier frame shows too, is enough
 HEAP = 1.25  # dice this close may hide another from the reader
 
