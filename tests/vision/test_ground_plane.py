@@ -1,9 +1,10 @@
 """The tracker's memory of how flat dice look."""
 
+import numpy as np
 import pytest
 
 from vision.reading import Die
-from vision.tray.ground_plane import GroundPlane
+from vision.tray.ground_plane import GroundPlane, surroundings
 
 PLACES = [(100, 100), (500, 120), (320, 240), (140, 400), (520, 380), (300, 90)]
 
@@ -13,14 +14,17 @@ def die(x, y, lean=(0, 0)):
     return Die(3, x, y, 40, 1.0, slant=((x - 320) / 700 + lean[0], (y - 240) / 700 - 0.2 + lean[1]))
 
 
-def floor_of(dice):
-    floor = GroundPlane()
+def floor_of(dice, second_opinion=lambda image, one: np.array(one.slant)):
+    floor = GroundPlane(second_opinion)
     floor.learn(dice)
     return floor
 
 
 def leans(floor, one, others=(), wall=True):
-    return floor.leans(one, others, (480, 640), lambda way: wall)
+    """With a wall, if any, just to the die's right."""
+    empty = np.full((480, 640, 3), 60, np.uint8)
+    empty[:, one.x + 25 :] = 200 if wall else 60
+    return floor.leans(one, others, empty, surroundings(one, empty))
 
 
 @pytest.fixture
@@ -41,12 +45,19 @@ def test_a_slight_tilt_counts_only_at_a_wall_and_a_steep_one_anywhere(floor):
 
 @pytest.mark.parametrize(("gap", "leaning"), [(40, False), (53, True)])
 def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leaning):
-    assert leans(floor, die(300, 240, lean=(-0.5, 0)), [die(300 + gap, 240)], wall=False) is leaning
+    assert leans(floor, die(300, 240, lean=(-0.4, 0)), [die(300 + gap, 240)], wall=False) is leaning
 
 
 def test_the_first_throw_is_judged_by_its_own_dice():
-    assert leans(GroundPlane(), die(600, 240, lean=(-0.5, 0)), [die(*place) for place in PLACES[:4]])
-    assert not leans(GroundPlane(), die(600, 240))
+    assert leans(floor_of([]), die(600, 240, lean=(-0.5, 0)), [die(*place) for place in PLACES[:4]])
+    assert not leans(floor_of([]), die(600, 240))
+
+
+def test_a_tilt_that_the_second_opinion_reverses_is_the_readers_error():
+    floor = floor_of(
+        [die(*place) for place in PLACES], lambda image, one: np.array(die(600, 240, (0.3, 0)).slant)
+    )
+    assert not leans(floor, die(600, 240, lean=(-0.5, 0)))
 
 
 def test_a_moved_camera_is_not_a_tray_of_leaning_dice(floor):

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from vision.reader.finder import Proposal
-from vision.reader.network import Network, sigmoid, softmax
+from vision.reader.network import WEIGHTS, Network, sigmoid, softmax
 from vision.reader.pyramid import Pyramid
-from vision.reading import Array, Image
+from vision.reading import Array, Die, Image
 
 CROP_PX = 48
 CROP_EDGES = 1.8  # the crop's width, in die edges
@@ -74,7 +74,7 @@ class FacePrediction:
 
 
 class FaceReader:
-    def __init__(self, weights: Path) -> None:
+    def __init__(self, weights: Path = WEIGHTS / "faces.onnx") -> None:
         self._network = Network(weights)
 
     def predict(
@@ -108,3 +108,9 @@ class FaceReader:
                 FacePrediction(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes)
             )
         return predictions
+
+    def slant_upside_down(self, image: Image, die: Die) -> Array:
+        """A second opinion on a die's slant. Much of the network's error changes sign with half a turn."""
+        reach = round(die.size * CROP_EDGES)
+        near = Pyramid(cv2.getRectSubPix(image, (2 * reach + 1,) * 2, (die.x, die.y)))
+        return self.predict(near, [Proposal(reach, reach, die.size, 1)], math.pi)[0].slant

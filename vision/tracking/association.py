@@ -14,7 +14,7 @@ from vision.tracking.detection import Detector, Job, agree
 from vision.tracking.observation import MotionHistory, Observation, Region
 from vision.tracking.tracks import Presence, Scene, Track, match, template
 from vision.tray.fixtures import is_fixture
-from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings, wall_behind
+from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings
 
 _ids = itertools.count()
 
@@ -23,7 +23,10 @@ class Tracks:
     """Turns one camera's observations into scenes, in order. This stage reads, so it is the slow one."""
 
     def __init__(self, detector: Detector, began_s: float) -> None:
-        self.ground, self.scene = GroundPlane(), Scene(began_s, began_s=began_s)
+        self.ground, self.scene = (
+            GroundPlane(detector.faces.slant_upside_down),
+            Scene(began_s, began_s=began_s),
+        )
         self.requests: deque[Region] = deque()  # any thread may add one
         self._detector, self._history = detector, MotionHistory()
         self._tracks: list[Track] = []
@@ -187,13 +190,16 @@ class Tracks:
     ) -> None:
         """A die that was not reported has gone if its place is taken, or is in view and looks different."""
         middle = around(track.die, tuning.MIDDLE)
-        taken = any(track.distance(other) < tuning.ONE_PLACE for other in read)
+        unchanged = track.match(image) >= tuning.SAME_FACE_MATCH
+        # A doubtful reading on a plain die that looks as it did is only a part of that die.
+        rivals = (other for other in read if not (other.die.doubt and track.sure and unchanged))
+        taken = any(track.distance(other) < tuning.ONE_PLACE for other in rivals)
         hidden = seen.shows(seen.hand, middle) or seen.shows(seen.hidden, middle)
         if taken and (regions or track.presence is Presence.COVERED):
             track.lose(seen.time_s)
         elif hidden or all(region.beside_hand for region in regions):
             return
-        elif track.match(image) < tuning.SAME_FACE_MATCH:
+        elif not unchanged:
             track.lose(seen.time_s)
         else:
             track.see(seen.time_s, track.touched)
@@ -210,10 +216,10 @@ class Tracks:
         arrived = [t for t in lying if t.rest_s > self.scene.began_s]
         if track in arrived:
             others = [other.die for other in arrived if other is not track]
-            wall = partial(wall_behind, track.surroundings)
-            if self.ground.leans(track.die, others, image.shape, wall):
+            leans = partial(self.ground.leans, track.die, others, image, track.surroundings)
+            if leans():
                 self.ground.check_camera([track.die, *others], image.shape)
-            if is_stacked(track.die, others) or self.ground.leans(track.die, others, image.shape, wall):
+            if is_stacked(track.die, others) or leans():
                 track.lean()
         may_clear = track.die.doubt not in (None, Doubt.LEANING) and track.rest_s > self.scene.began_s
         if (may_clear or not track.confirmed) and track.tries <= len(tuning.REREADS_S):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, product
 
 from vision.reading import Doubt
 from vision.tracking import tuning
@@ -66,12 +66,15 @@ def decide(scene: Scene, expected: Expectation) -> Decision:
 
 
 def _latest_throw(new: Dice, scene: Scene, expected: Expectation) -> Dice:
-    """A whole throw beside dice in question replaces them. Anything less adds to them."""
+    """A whole throw replaces dice that are in question or were set down. Anything less adds to them."""
     pauses = (n for n, (a, b) in enumerate(pairwise(new), 1) if b.rest_s - a.rest_s > tuning.TOGETHER_S)
     first = max(pauses, default=0)
     whole = expected.allows(len(new) - first) and not expected.allows(len(new))
     afresh = whole if expected.counts else not _mended(scene, expected)
-    return new[first:] if afresh and all(track.id in expected.asked for track in new[:first]) else new
+    earlier, later = new[:first], new[first:]
+    asked = {track.id for track in new} & expected.asked == {track.id for track in earlier}
+    set_down = whole and not tumbled(earlier) and all(b.bare_s > a.rest_s for a, b in product(earlier, later))
+    return later if afresh and (asked or set_down) else new
 
 
 def _mended(scene: Scene, expected: Expectation) -> bool:
@@ -88,7 +91,8 @@ def _left_over(dice: Dice, scene: Scene, expected: Expectation) -> bool:
 
 def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectation) -> bool:
     """Whether waiting longer would tell no more."""
-    rest_s, ids = dice[-1].rest_s, {track.id for track in dice}
+    last, ids = dice[-1], {track.id for track in dice}
+    rest_s = last.rest_s
     if not expected.counts and ids < expected.asked and cause is None:
         return False  # the doubtful one is being thrown again
     covered = [track for track in dice if track.presence is Presence.COVERED]
@@ -107,6 +111,7 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
     waits_s = (
         (tuning.STILL_S, True),
         (tuning.HAND_WAIT_S, (scene.hand or scene.unsettled) and not covered),
+        (tuning.HAND_WAIT_S, last.tumbled and rest_s - last.bare_s > tuning.TOGETHER_S),  # a spin can alias
         (tuning.HELD_WAIT_S, scene.hand and (cause or not (tumbled(dice) or all(t.free for t in dice)))),
         (tuning.HOVER_S, not complete and (scene.hovering or scene.unsettled or scene.rereading)),
         (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (cause and scene.hand and may_tell)),

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 
 from vision.boxes import merged, widened
+from vision.reader.faces import FaceReader
 from vision.reading import Array, DiceReader, Die, Doubt, Image
 from vision.tracking import tuning
 from vision.tracking.observation import Observation, Region
@@ -33,6 +34,7 @@ class Job:
 class Detector:
     def __init__(self, reader: DiceReader) -> None:
         self.use(reader)
+        self.faces = FaceReader()
         self.area: Array | None = None
         self.die_px: float | None = None
         self.proven = False  # dice of this size have been seen to arrive
@@ -94,7 +96,7 @@ class Detector:
                 own = None if die.odd_slant else die.doubt  # the ground plane judges slant better
                 doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
                 found[replace(die, doubt=doubt)] = counted
-        usual = statistics.median([self.die_px or 0, *(die.size for die in found)])
+        usual = statistics.median([self.die_px or 0] * (1 + self.proven) + [die.size for die in found])
         return {
             replace(die, doubt=Doubt.LEANING) if die.size < tuning.FORESHORTENED * usual else die: counted
             for die, counted in found.items()

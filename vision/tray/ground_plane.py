@@ -4,30 +4,47 @@ import math
 import statistics
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.reader.leaning import Prop, prop
-from vision.reading import Die, Image
+from vision.reading import Array, Die, Image
 
 ENOUGH_DICE, MOST_DICE = 10, 40
 SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 # Before any die is seen: the camera's slant in x and y, and its growth over the picture's diagonal.
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
-# The tilt that is worth a question, in standard deviations. The reader errs most beside other dice.
-AT_A_WALL = {Prop.UNSEEN: 2.7, Prop.DIE: 2.7, Prop.TOUCHING: 5.5, Prop.NONE: 4.5}
-ELSEWHERE = {Prop.UNSEEN: 5.3, Prop.DIE: 4.3, Prop.TOUCHING: 6.5, Prop.NONE: 6.0}
+LEAST_TILT = 0.14  # five in six flat dice seem to tilt less, and need no second opinion
+# A logistic regression on LeanEvidence, fitted by `python -m benchmarks.leaning --fit`.
+LEAN_WEIGHTS = -8.96, 1.41, 1.65, 5.0, 2.53, -10.81, 7.71
+# The log odds that are worth a question, with and without a prop in sight. Leaning dice are rarer in play
+# than in the fit, and real photos of flat dice come up to the second.
+PROPPED_LOG_ODDS, UNPROPPED_LOG_ODDS = 2.0, 3.6
+LEAST_SHARE, MOST_SHRINK = 0.3, 0.3
+INWARDS, BEHIND = 0.3, 0.6  # cosines: a wall tips a die into the tray, and a die tips it away from itself
+ON_A_DIE, CLEAR_GAP = (1.1, 1.6), 1.3  # in die widths, from a leaning face to the die that holds it
 # In die widths. Two dice that lie flat are further apart than the first, even in a steep view.
 STACKED, CROWDED = 0.72, 0.9
 SURROUNDINGS_PX = 8  # to a die width
 WALL_CONTRAST = 0.23  # in log brightness
 
 
+class LeanEvidence(NamedTuple):
+    constant: float
+    tilt: float  # from the floor, in standard deviations
+    excess: float  # the part of the tilt that an understated slant can't explain
+    wall_behind: bool
+    die_behind: bool
+    closeness: float  # to another die, which the reader then takes for its side
+    foreshortening: float
+
+
 class GroundPlane:
     """Flat dice all have the camera's slant, plus one that grows outwards with the width of the lens."""
 
-    def __init__(self) -> None:
+    def __init__(self, second_opinion: Callable[[Image, Die], Array]) -> None:
+        self._second_opinion = second_opinion  # on a die's slant
         self._flat: tuple[Die, ...] = ()  # replaced whole, so that another thread may read it
 
     def learn(self, dice: Sequence[Die]) -> None:
@@ -40,46 +57,61 @@ class GroundPlane:
         """If most of these dice seem to lean, it is the camera that has moved."""
         if self._flat and len(dice) > 1:
             tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant]
-            if 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, _, deviation in tilts) > len(dice):
+            if 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, deviation in tilts) > len(dice):
                 self.forget()
 
-    def leans(
-        self, die: Die, others: Sequence[Die], shape: tuple[int, ...], wall: Callable[[Image], bool]
-    ) -> bool:
+    def leans(self, die: Die, others: Sequence[Die], image: Image, before: Image | None) -> bool:
         """Whether `die` is not parallel to the `others` and those scored so far.
 
-        `wall` says if there is one close by in a given direction.
+        `before` is its `surroundings` from before it came.
         """
+        if not (evidence := self.evidence(die, others, image, before)):
+            return False
+        propped = evidence.wall_behind or evidence.die_behind
+        return float(np.dot(LEAN_WEIGHTS, evidence)) > (PROPPED_LOG_ODDS if propped else UNPROPPED_LOG_ODDS)
+
+    def evidence(
+        self, die: Die, others: Sequence[Die], image: Image, before: Image | None
+    ) -> LeanEvidence | None:
+        """None if the die is plainly flat."""
+        beside = () if len(self._flat) >= ENOUGH_DICE else (other for other in others if other.slant)
         if not die.slant:
-            return False
-        flat = (
-            self._flat if len(self._flat) >= ENOUGH_DICE else (*self._flat, *(o for o in others if o.slant))
+            return None
+        flat = (*self._flat, *beside)
+        tilt, deviation = _tilt(die, flat, image.shape)
+        if math.hypot(*tilt) < LEAST_TILT:
+            return None
+        floor, slant = die.slant - tilt, (die.slant + self._second_opinion(image, die)) / 2
+        steepness = math.dist(slant, floor)
+        way = (slant - floor) / (steepness + 1e-9)
+        # A reader that can't see a die's sides gives less than the floor's slant, but seldom more.
+        share = np.clip(slant @ floor / (floor @ floor + 1e-9), LEAST_SHARE, 1)
+        inwards = np.array(image.shape[1::-1]) / 2 - (die.x, die.y)
+        offsets = np.reshape([(die.x - other.x, die.y - other.y) for other in others], (-1, 2)) / die.size
+        gaps = np.hypot(*offsets.T)
+        return LeanEvidence(
+            1,
+            steepness / deviation,
+            math.dist(slant, share * floor) / deviation,
+            way @ inwards > INWARDS * np.hypot(*inwards) and wall_behind(before, -way),
+            ((offsets @ way > BEHIND * gaps) & (gaps > ON_A_DIE[0]) & (gaps < ON_A_DIE[1])).any(),
+            max(CLEAR_GAP - gaps.min(initial=CLEAR_GAP), 0),
+            np.clip(
+                math.log(statistics.median(one.size for one in flat or [die]) / die.size),
+                -MOST_SHRINK,
+                MOST_SHRINK,
+            ),
         )
-        tilt, scatter, deviation = _tilt(die, flat, shape)
-        if math.hypot(*tilt) < min(AT_A_WALL.values()) * scatter:
-            return False
-        places = np.array([(one.x, one.y) for one in (die, *others)]) - np.array(shape[1::-1]) / 2
-        held_by, steepness = prop(places[0], tilt, places[1:], die.size), math.hypot(*tilt)
-        # A die that tips away from a wall is worth a question even while little is known of the floor.
-        suspect = flat and held_by in (Prop.UNSEEN, Prop.DIE)
-        if steepness < AT_A_WALL[held_by] * (scatter if suspect else deviation):
-            return False
-        # The side of a leaning die may be taken for its top, and that looks towards the wall.
-        way = (1 if held_by is Prop.NONE else -1) * tilt / steepness
-        return steepness > ELSEWHERE[held_by] * deviation or wall(way)
 
 
-def _tilt(die: Die, flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Image, float, float]:
-    """The die's slant relative to the floor that the `flat` ones suggest.
-
-    Also its standard deviation: that of the reader alone, and that with the doubt about the floor.
-    """
+def _tilt(die: Die, flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Array, float]:
+    """The die's slant relative to the floor that the `flat` ones suggest, and its standard deviation."""
     (floor, doubt, scatter), (terms,) = _fit(flat, shape), _terms([die], shape)
-    return die.slant - terms @ floor, scatter, math.sqrt(scatter**2 + np.trace(terms @ doubt @ terms.T) / 2)
+    return die.slant - terms @ floor, math.sqrt(scatter**2 + np.trace(terms @ doubt @ terms.T) / 2)
 
 
 @lru_cache(maxsize=4)
-def _fit(flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Image, Image, float]:
+def _fit(flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Array, Array, float]:
     """The floor's three numbers as in USUAL, their covariance, and the scatter of the dice about them."""
     terms, slants = _terms(flat, shape).reshape(-1, 3), np.array([one.slant for one in flat]).ravel()
     misfits = np.zeros(len(flat))
@@ -92,7 +124,7 @@ def _fit(flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Image, Image, f
     return floor, doubt, max(SCATTER, 0.85 * statistics.median(misfits)) if len(flat) >= 4 else SCATTER
 
 
-def _terms(dice: Sequence[Die], shape: tuple[int, ...]) -> Image:
+def _terms(dice: Sequence[Die], shape: tuple[int, ...]) -> Array:
     """(n, 2, 3): how each die's slant follows from the floor's three numbers."""
     (height, width), diagonal = shape[:2], math.hypot(*shape[:2])
     return np.array(
@@ -115,7 +147,7 @@ def surroundings(die: Die, image: Image) -> Image:
     return cv2.resize(crop, (3 * SURROUNDINGS_PX,) * 2, interpolation=cv2.INTER_AREA)
 
 
-def wall_behind(before: Image | None, way: Image) -> bool:
+def wall_behind(before: Image | None, way: Array) -> bool:
     """Whether a die's `surroundings` from before it came have an edge within its width, in this direction."""
     if before is None:
         return False
