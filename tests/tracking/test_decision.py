@@ -302,3 +302,29 @@ def test_a_struck_dead_die_does_not_make_up_for_a_missing_one():
     dead = gone(lying(2, y=5), 6.8, touched=False)
     landed = new(2, y=4, maybe=dead) + new(6, tumbled=True)
     assert outcome({2}, gone(lying(3, 4)), dead + landed, time_s=12) is Cause.TOO_FEW
+
+
+def test_the_dice_that_lay_there_before_the_game_are_due():
+    first = gone([die(4, 0, 0, 0), die(4, 3, 0, 0)])
+    assert outcome({2}, [], first + new(6, 2, maybe=first)) == [2, 6]
+
+
+def test_a_dead_die_that_reappears_just_as_it_lay_was_not_thrown():
+    dead = gone(lying(2, y=5))
+    assert outcome({2}, gone(lying(3, 4)), dead + new(2, y=5, tumbled=True) + new(1, 6, tumbled=True)) == [
+        1,
+        6,
+    ]
+
+
+@pytest.mark.parametrize(("tumbled", "expected"), [(False, [1, 6]), (True, Cause.TOO_MANY)])
+def test_a_whole_throw_replaces_a_die_that_was_set_down_but_adds_to_one_that_was_thrown(tumbled, expected):
+    earlier = new(5, y=20, rest_s=5.8, bare_s=5.5, tumbled=tumbled)
+    assert outcome({2}, gone(lying(3, 4)), earlier + new(1, 6, tumbled=True)) == expected
+
+
+@pytest.mark.parametrize(("width", "expected"), [(0.5, [4]), (1, Cause.DOUBT)])
+def test_a_leaning_face_on_a_die_is_its_side_only_if_it_is_foreshortened(width, expected):
+    plain, other = new(4, tumbled=True) + new(1, x=0.7)
+    other.die = replace(other.die, size=width * DIE_PX, doubt=Doubt.LEANING)
+    assert outcome(None, [], [plain, other]) == expected

@@ -91,8 +91,7 @@ def _left_over(dice: Dice, scene: Scene, expected: Expectation) -> bool:
 
 def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectation) -> bool:
     """Whether waiting longer would tell no more."""
-    last, ids = dice[-1], {track.id for track in dice}
-    rest_s = last.rest_s
+    rest_s, ids = dice[-1].rest_s, {track.id for track in dice}
     if not expected.counts and ids < expected.asked and cause is None:
         return False  # the doubtful one is being thrown again
     covered = [track for track in dice if track.presence is Presence.COVERED]
@@ -111,7 +110,6 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
     waits_s = (
         (tuning.STILL_S, True),
         (tuning.HAND_WAIT_S, (scene.hand or scene.unsettled) and not covered),
-        (tuning.HAND_WAIT_S, last.tumbled and rest_s - last.bare_s > tuning.TOGETHER_S),  # a spin can alias
         (tuning.HELD_WAIT_S, scene.hand and (cause or not (tumbled(dice) or all(t.free for t in dice)))),
         (tuning.HOVER_S, not complete and (scene.hovering or scene.unsettled or scene.rereading)),
         (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (cause and scene.hand and may_tell)),
@@ -129,5 +127,7 @@ def lay_in_view(dice: Dice) -> bool:
 def _is_side(track: Track, present: Dice) -> bool:
     """A doubtful die that is too close to a plain one for both to lie flat is that die's side or shadow."""
     plain = (other for other in present if other.counted and not (track.counted and other.die.doubt))
+    if track.counted and track.die.doubt is Doubt.LEANING:  # one of full size may lie on the other
+        plain = (other for other in plain if track.die.size < tuning.FORESHORTENED * other.die.size)
     reach = tuning.SIDE_REACH if track.counted else 1
     return bool(track.die.doubt) and any(t is not track and t.distance(track) < reach for t in plain)

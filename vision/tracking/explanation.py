@@ -114,7 +114,8 @@ def _moves(die: Track, known: dict[Track, list[Link]], scene: Scene, expected: E
         if source.id in die.sources:
             steps = _steps(source, die, scene, expected)
         elif source.die.value == die.die.value and source.distance(die) < tuning.EXACT_PLACE:
-            unmoved = Link(tuning.UNMOVED + tuning.FLEW * die.tumbled, die, source, by_hand=True)
+            due = _is_due(source, expected)  # any other is not thrown, whatever seemed to fly there
+            unmoved = Link(tuning.UNMOVED + tuning.FLEW * (due and die.tumbled), die, source, by_hand=due)
             steps = [unmoved] if expected.has_left(source) else []
         else:
             continue
@@ -125,10 +126,16 @@ def _moves(die: Track, known: dict[Track, list[Link]], scene: Scene, expected: E
             yield from (replace(step, cost=max(halt.cost, step.cost), source=halt.source) for step in steps)
 
 
+def _is_due(track: Track, expected: Expectation) -> bool:
+    """In a new turn the dead dice are due again, and in a new game whatever lies there."""
+    if not (expected.one_count and expected.most > len(expected.due)):
+        return track.id in expected.due
+    return track.id in expected.played if expected.played else expected.is_old(track)
+
+
 def _steps(source: Track, die: Track, scene: Scene, expected: Expectation) -> list[Link]:
     """Struck by another die, and moved by a hand."""
-    new_turn = expected.one_count and expected.most > len(expected.due)  # then the dead are due again
-    due = source.id in (expected.played if new_turn else expected.due)
+    due = _is_due(source, expected)
     cost = _print_cost(source, scene, expected) + tuning.STILL_COVERED * (source.presence is Presence.COVERED)
     cost += tuning.OTHER_COLOUR * differ(source.colour, die.colour, tuning.RELIT)
     # The new place of a die that is pushed or tipped is not bare after it has left the old one.
