@@ -328,3 +328,10 @@ def test_a_leaning_face_on_a_die_is_its_side_only_if_it_is_foreshortened(width, 
     plain, other = new(4, tumbled=True) + new(1, x=0.7)
     other.die = replace(other.die, size=width * DIE_PX, doubt=Doubt.LEANING)
     assert outcome(None, [], [plain, other]) == expected
+
+
+@pytest.mark.parametrize(("taken_s", "expected"), [(6.4, None), (5.0, [2, 3])])
+def test_with_a_choice_of_counts_dice_that_left_a_moment_ago_were_pushed_and_not_thrown(taken_s, expected):
+    left = gone(lying(2, 3), taken_s)
+    slid = new(2, 3, y=7, maybe=left, tumbled=True, bare_s=6.8)
+    assert outcome({1, 2, 3, 4, 5}, lying(4, 5, 6, y=20) + left, slid) == expected

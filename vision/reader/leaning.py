@@ -1,7 +1,6 @@
 """Finds dice that do not lie flat, by comparing each face's slant with the others'."""
 
 import math
-from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -30,16 +29,7 @@ def tilts(places: Array, slants: Array, diagonal: float) -> Array:
     return np.asarray(level[lens] - level[lens, gaps[lens, reference] < LEAN].mean(axis=0))
 
 
-class Prop(Enum):
-    """What may hold up a die that seems to lean."""
-
-    DIE = auto()
-    UNSEEN = auto()  # a wall, for all that the dice's places tell
-    TOUCHING = auto()  # it is too close to another die to lean on that
-    NONE = auto()
-
-
-def prop(place: Array, tilt: Array, others: Array, size: float) -> Prop:
+def _may_be_propped(place: Array, tilt: Array, others: Array, size: float) -> bool:
     """Places are measured from the middle of the picture, towards which a wall tips a die.
 
     A tilt outwards is a wide lens's doing. A die that lies flat against another is closer to it than one
@@ -48,13 +38,12 @@ def prop(place: Array, tilt: Array, others: Array, size: float) -> Prop:
     way = tilt / (np.linalg.norm(tilt) + 1e-9)
     gaps = np.linalg.norm(place - others, axis=1)
     if np.any((gaps > 0) & (gaps < ON_A_DIE[0] * size)):
-        return Prop.TOUCHING
-    if np.any(((place - others) @ way > 0.7 * gaps) & (gaps < ON_A_DIE[1] * size)):
-        return Prop.DIE
-    return Prop.NONE if way @ place > 0.4 * np.linalg.norm(place) else Prop.UNSEEN
+        return False
+    on_a_die = np.any(((place - others) @ way > 0.7 * gaps) & (gaps < ON_A_DIE[1] * size))
+    return bool(on_a_die or way @ place <= 0.4 * np.linalg.norm(place))
 
 
-def _is_propped(image: Image, proposal: Proposal, tilt: Array) -> bool:
+def _shows_prop(image: Image, proposal: Proposal, tilt: Array) -> bool:
     """A leaning face looks away from what holds it up, so the floor differs before and behind it."""
     step = tilt / np.linalg.norm(tilt) * proposal.size
     side = max(round(proposal.size / 3), 1)
@@ -77,7 +66,7 @@ def leaning(image: Image, proposals: list[Proposal], slants: list[Array]) -> lis
     found = tilts(places, np.array(slants), math.hypot(width, height))
     return [
         math.hypot(*tilt) > LEAN
-        and prop(place, tilt, places, proposal.size) in (Prop.DIE, Prop.UNSEEN)
-        and (math.hypot(*slant) > STEEP or _is_propped(image, proposal, tilt))
+        and _may_be_propped(place, tilt, places, proposal.size)
+        and (math.hypot(*slant) > STEEP or _shows_prop(image, proposal, tilt))
         for proposal, slant, place, tilt in zip(proposals, slants, places, found, strict=True)
     ]

@@ -56,10 +56,8 @@ def find_blobs(mask: Image, width: float) -> list[Blob]:
     """`width` is a die's. Holes are filled, except in large blobs: a ring covers no dice."""
     if not cv2.hasNonZero(mask):
         return []
-    closed, blobs = (
-        cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE, iterations=max(round(tuning.JOINED * width), 1)),
-        [],
-    )
+    closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, SQUARE, iterations=max(round(tuning.JOINED * width), 1))
+    blobs = []
     for contour in cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, columns, rows = cv2.boundingRect(contour)
         if columns * rows >= tuning.LEAST_AREA * width**2:

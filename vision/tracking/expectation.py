@@ -66,6 +66,13 @@ class Expectation:
         unknown = sum(track.presence is Presence.COVERED and track.seen_s <= by_s for track in due)
         return False if stayed > may_stay else None if stayed + unknown > may_stay else True
 
+    def in_hand(self, scene: Scene, rest_s: float, links: Sequence[Link]) -> float:
+        """The most dice that a throw which rested then can have had, if the `links` are dice that moved."""
+        taken_s = rest_s - tuning.QUICKEST_THROW_S
+        lay = {t.id for t in scene.tracks if t.presence is Presence.RESTING or t.seen_s > taken_s}
+        lay |= {link.source.id for link in links if link.source}
+        return max(len(self.due), self.most) - len(self.due & lay)
+
     def expect(self, counts: frozenset[int] | None, stay: Sequence[int], scene: Scene) -> None:
         self.counts, self.due, staying = counts, set(self.last_roll), Counter(stay)
         for number, face in self.last_roll.items():

@@ -6,7 +6,7 @@ that was struck or handled, or no die at all. Having seen dice tumble only break
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
@@ -39,18 +39,16 @@ def explanations(new: Dice, scene: Scene, expected: Expectation) -> list[Explana
     found = []
     for thrown in _possible_throws(links):
         cost, chosen = _assignment([links[die] for die in new if die not in thrown], thrown)
-        found.append(
-            Explanation(cost + (_throw_cost(thrown, scene, expected) if thrown else 0), thrown, chosen)
-        )
+        cost += _throw_cost(thrown, chosen, scene, expected) if thrown else 0
+        found.append(Explanation(cost, thrown, chosen))
     return sorted(found, key=lambda explanation: explanation.cost)
 
 
 def _possible_throws(links: dict[Track, list[Link]]) -> list[tuple[Track, ...]]:
     """All that came to rest from some moment on, less any of the dice that are easiest to explain away."""
     least = {die: min(link.cost for link in links[die]) for die in links}
-    some = sorted((die for die in links if least[die] < tuning.STRAY), key=least.__getitem__)[
-        : tuning.CONTESTED
-    ]
+    explicable = (die for die in links if least[die] < tuning.STRAY)
+    some = sorted(explicable, key=least.__getitem__)[: tuning.CONTESTED]
     left_out = [group for count in range(len(some) + 1) for group in combinations(some, count)]
     tails = (list(links)[first:] for first in range(len(links) + 1))
     return list(dict.fromkeys(tuple(t for t in tail if t not in out) for tail in tails for out in left_out))
@@ -67,18 +65,18 @@ def _assignment(choices: list[list[Link]], thrown: Dice) -> tuple[float, tuple[L
             for link in links
             if link.source not in used and not (link.by_hand and amid_throw)
         ]
-        cheapest = {
-            each[2]: each for each in sorted(longer, key=lambda each: -each[0])
-        }  # for each set of sources
-        beam = sorted(cheapest.values(), key=lambda each: each[0])[: tuning.BEAM]
+        cheapest_by_sources = {each[2]: each for each in sorted(longer, key=lambda each: -each[0])}
+        beam = sorted(cheapest_by_sources.values(), key=lambda each: each[0])[: tuning.BEAM]
     return beam[0][:2]
 
 
-def _throw_cost(thrown: Dice, scene: Scene, expected: Expectation) -> float:
+def _throw_cost(thrown: Dice, links: Sequence[Link], scene: Scene, expected: Expectation) -> float:
     picked_up, unseen, count = expected.picked_up(scene, thrown[0].rest_s), not tumbled(thrown), len(thrown)
+    lacking = max(min(count, expected.most) - expected.in_hand(scene, thrown[0].rest_s, links), 0)
     costs = (
         (tuning.TOO_MANY if count > expected.most else tuning.TOO_FEW, not expected.allows(count)),
         (tuning.ANY_COUNT, not expected.one_count),
+        (tuning.NOT_IN_HAND, 0 if expected.one_count else lacking),
         (tuning.UNSEEN, unseen),
         (tuning.HELD, not let_go(thrown)),
         (tuning.NEVER_BARE, unseen and any(t.sources & (expected.due | expected.handled) for t in thrown)),

@@ -74,9 +74,7 @@ class Observation:
 class MotionHistory:
     def __init__(self) -> None:
         self._past: deque[Observation] = deque(maxlen=tuning.HISTORY_LENGTH)
-        self._hands: deque[tuple[float, float, Point]] = deque(
-            maxlen=tuning.HISTORY_LENGTH
-        )  # area, time, centre
+        self._hands = deque[tuple[float, float, Point]](maxlen=tuning.HISTORY_LENGTH)  # area, time, centre
 
     def add(self, seen: Observation) -> None:
         if self._past and seen.changed is None and self._past[-1].changed is None:

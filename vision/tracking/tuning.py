@@ -9,10 +9,8 @@ ACTIVE_STEP_S = 0.02  # more than 30 looks a second tell nothing new
 HAND_STEP_S = 0.058  # while only a hand moves
 IDLE_STEP_S = 0.09  # a hand can't come, throw and go between two such looks
 ROUNDING_S = 0.01  # times that are closer are of one frame
-SAMPLE_STEP_PX, WAKE_LEVELS = (
-    3,
-    22,
-)  # a sparse sample of a still tray, and a change in it that is worth a look
+SAMPLE_STEP_PX = 3  # a sparse sample of a still tray
+WAKE_LEVELS = 22  # a change in that sample which is worth a look
 BLACK_ROWS = 32  # enough to find the lit part of a picture
 GAP_S = 0.45  # longer than a few dropped frames at 10 a second: the camera stalled
 # A picture in which so much moved, and which then changes by less than noise this soon, is a repeated frame.
@@ -108,6 +106,7 @@ OTHER_COLOUR, RELIT = 6.0, 3.0  # no lamp or shadow changes a die's hue, or its 
 STRAY_SUSPECTED, STRAY_UNCOVERED, STRAY_DOUBTED, STRAY = -2.5, 3.5, 5.0, 8.0
 TOO_FEW, TOO_MANY = 4.0, 5.0  # a die that comes late is commoner than one too many
 ANY_COUNT = 0.5  # with a choice of counts, one that fits proves less
+NOT_IN_HAND = 3.5  # and it needs a die that had been picked up for each one thrown
 UNSEEN = 1.0  # no die of a throw was seen to tumble
 HELD = 3.0  # nor to lie clear of the hand
 NEVER_BARE = 1.5  # nor was the tray seen without the due dice

@@ -9,6 +9,7 @@ from vision.colour import differ, median_colour
 from vision.reading import Die, Image
 
 _SAME = 0.3  # the share of its detail that a fixed thing may differ by; a die on bare floor differs by all
+_PIP_REACH = 0.2  # in die widths
 
 
 def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = ()) -> bool:
@@ -35,6 +36,11 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
         cv2.circle(visible, at, round(0.8 * other.size * zoom), (0,), -1)
     if visible.mean() < 0.25:
         return False
+    if len(die.pips) > 1:  # bare print has so little detail that a shadow's edge beside it would outweigh it
+        near_pips = np.zeros_like(visible)
+        for x, y in (np.array(die.pips) - (die.x, die.y)) * zoom + side / 2:
+            cv2.circle(near_pips, (int(x), int(y)), round(_PIP_REACH * side), (1,), -1)
+        visible = visible & near_pips if (visible & near_pips).any() else visible
     # A difference and not a correlation, which would match a die with its own faint trace.
     detail, mask = _detail(seen, side)[inner], None if visible.all() else visible
     misfit, _, (x, y), _ = cv2.minMaxLoc(
