@@ -21,6 +21,7 @@ LEAN_WEIGHTS = -8.96, 1.41, 1.65, 5.0, 2.53, -10.81, 7.71
 # The log odds that are worth a question, with and without a prop in sight. Leaning dice are rarer in play
 # than in the fit, and real photos of flat dice come up to the second.
 PROPPED_LOG_ODDS, UNPROPPED_LOG_ODDS = 2.0, 3.6
+EARLY_LOG_ODDS = 5.5  # away from a wall, until ENOUGH_DICE have shown how much this rig's slants scatter
 LEAST_SHARE, MOST_SHRINK = 0.3, 0.3
 INWARDS, BEHIND = 0.3, 0.6  # cosines: a wall tips a die into the tray, and a die tips it away from itself
 ON_A_DIE, CLEAR_GAP = (1.1, 1.6), 1.3  # in die widths, from a leaning face to the die that holds it
@@ -67,8 +68,10 @@ class GroundPlane:
         """
         if not (evidence := self.evidence(die, others, image, before)):
             return False
-        propped = evidence.wall_behind or evidence.die_behind
-        return float(np.dot(LEAN_WEIGHTS, evidence)) > (PROPPED_LOG_ODDS if propped else UNPROPPED_LOG_ODDS)
+        least = PROPPED_LOG_ODDS if evidence.wall_behind or evidence.die_behind else UNPROPPED_LOG_ODDS
+        if len(self._flat) < ENOUGH_DICE and not evidence.wall_behind:
+            least = EARLY_LOG_ODDS
+        return float(np.dot(LEAN_WEIGHTS, evidence)) > least
 
     def evidence(
         self, die: Die, others: Sequence[Die], image: Image, before: Image | None
