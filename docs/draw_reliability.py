@@ -43,8 +43,8 @@ def wilson_interval(right: int, count: int, z: float = 1.96) -> tuple[float, flo
 
 
 def plot(bins: list[tuple[float, int, int]]) -> Iterator[str]:
-    yield '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 520 450" style="font:13px sans-serif">'
-    yield '<rect width="520" height="450" fill="white"/>'
+    yield '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 540 450" style="font:13px sans-serif">'
+    yield '<rect width="540" height="450" fill="white"/>'
     for tick in (0.1, 0.5, 0.9, 0.99, 0.999):
         x, y = LEFT + along(tick), BOTTOM - along(tick)
         yield f'<path d="M{x:.0f} {BOTTOM}v-{SIDE}M{LEFT} {y:.0f}h{SIDE}" stroke="#ddd"/>'
