@@ -335,3 +335,22 @@ def test_with_a_choice_of_counts_dice_that_left_a_moment_ago_were_pushed_and_not
     left = gone(lying(2, 3), taken_s)
     slid = new(2, 3, y=7, maybe=left, tumbled=True, bare_s=6.8)
     assert outcome({1, 2, 3, 4, 5}, lying(4, 5, 6, y=20) + left, slid) == expected
+
+
+def test_a_sweep_that_shoves_the_due_die_and_tips_a_dead_one_is_not_scored():
+    due, dead = gone([die(1, 0, 10.3, 0.8)], 6.8, touched=False), gone([die(5, 3, 4, 0.8)], 6.3)
+    swept = new(1, 4, maybe=due + dead, tumbled=True, bare_s=6.7)
+    assert outcome({1}, due, dead + swept) in (None, Cause.KNOCKED)
+
+
+def test_a_die_that_may_be_a_slid_one_waits_until_that_one_is_seen_again():
+    dead = gone(lying(5, y=5))
+    slid = [replace(t, presence=Presence.COVERED) for t in new(5, y=5.7, rest_s=6.6, maybe=dead)]
+    others = dead + slid + new(5, y=12, maybe=dead + slid)
+    assert outcome({1}, gone(lying(3)), others, rereading=True) == "wait"
+
+
+def test_a_dead_die_that_was_set_down_is_not_also_the_twin_in_the_next_throw():
+    due, dead = gone(lying(3)), gone(lying(2, y=5))
+    aside = new(2, y=20, rest_s=5.8, bare_s=5.5, maybe=dead)
+    assert outcome({1, 3}, due, dead + aside + new(2, maybe=dead)) == [2]

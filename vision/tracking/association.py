@@ -55,8 +55,10 @@ class Tracks:
         if images and (due := [job for job in self._jobs if job.due_s <= now_s and not job.is_blocked(seen)]):
             self._jobs = [job for job in self._jobs if job not in due]
             self._read(due, seen, *images)
-        resting = [around(track.die, 0) for track in self._tracks if track.seen_s == now_s]
-        if any(not any(overlap(box, place) for place in resting) for box in seen.flying):
+        resting = [track for track in self._tracks if track.seen_s == now_s]
+        for track in resting:  # two that are seen at once are two dice
+            track.sources -= {other.id for other in resting if other.presence is Presence.RESTING}
+        if any(not any(overlap(box, around(t.die, 0)) for t in resting) for box in seen.flying):
             self._flying_s = now_s
         size, alone = self._detector.die_px or 0, seen.hand_still_s > tuning.CALM_S
         flew = alone and any(self._history.flight(box, size, now_s) for box in seen.flying[:1])
@@ -190,10 +192,12 @@ class Tracks:
     ) -> None:
         """A die that was not reported has gone if its place is taken, or is in view and looks different."""
         middle = around(track.die, tuning.MIDDLE)
+        rivals = [other for other in read if track.distance(other) < tuning.ONE_PLACE]
+        if not (regions or rivals):
+            return
         unchanged = track.match(image) >= tuning.SAME_FACE_MATCH
         # A doubtful reading on a plain die that looks as it did is only a part of that die.
-        rivals = (other for other in read if not (other.die.doubt and track.sure and unchanged))
-        taken = any(track.distance(other) < tuning.ONE_PLACE for other in rivals)
+        taken = any(not (other.die.doubt and track.sure and unchanged) for other in rivals)
         hidden = seen.shows(seen.hand, middle) or seen.shows(seen.hidden, middle)
         if taken and (regions or track.presence is Presence.COVERED):
             track.lose(seen.time_s)

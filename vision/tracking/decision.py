@@ -1,6 +1,7 @@
 """Decide: are the new dice a roll, a question, or only handling? A pure function, with no pixels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise, product
@@ -38,10 +39,10 @@ class Decision:
 def decide(scene: Scene, expected: Expectation) -> Decision:
     present = [track for track in scene.tracks if track.presence is not Presence.GONE]
     arrived = [track for track in present if not expected.is_old(track) and not _is_side(track, present)]
-    new = _latest_throw(sorted(arrived, key=lambda track: track.rest_s), scene, expected)
+    set_down, new = _latest_throw(sorted(arrived, key=lambda track: track.rest_s), scene, expected)
     if not new:
         return Decision()
-    best, *others = explanations(new, scene, expected)
+    best, *others = explanations(new, set_down, scene, expected)
     margin = tuning.SURE_MARGIN if best.thrown else tuning.SILENT_MARGIN
     rivals = [other for other in others if other.cost < best.cost + margin and other.faces != best.faces]
     if not best.thrown:  # handling, unless a whole roll explains the dice nearly as well
@@ -62,11 +63,14 @@ def decide(scene: Scene, expected: Expectation) -> Decision:
     )
     cause = next((cause for cause, applies in objections if applies), None)
     from_left = tuple(sorted(dice, key=lambda track: (track.die.x, track.die.y)))
-    return Decision(from_left, cause, _is_ready(dice, cause, scene, expected), best.links)
+    return Decision(from_left, cause, _is_ready(dice, cause, best.links, scene, expected), best.links)
 
 
-def _latest_throw(new: Dice, scene: Scene, expected: Expectation) -> Dice:
-    """A whole throw replaces dice that are in question or were set down. Anything less adds to them."""
+def _latest_throw(new: Dice, scene: Scene, expected: Expectation) -> tuple[Dice, Dice]:
+    """A whole throw replaces dice that are in question or were set down. Anything less adds to them.
+
+    Gives those that were set down, and those that may have been thrown.
+    """
     pauses = (n for n, (a, b) in enumerate(pairwise(new), 1) if b.rest_s - a.rest_s > tuning.TOGETHER_S)
     first = max(pauses, default=0)
     whole = expected.allows(len(new) - first) and not expected.allows(len(new))
@@ -74,7 +78,7 @@ def _latest_throw(new: Dice, scene: Scene, expected: Expectation) -> Dice:
     earlier, later = new[:first], new[first:]
     asked = {track.id for track in new} & expected.asked == {track.id for track in earlier}
     set_down = whole and not tumbled(earlier) and all(b.bare_s > a.rest_s for a, b in product(earlier, later))
-    return later if afresh and (asked or set_down) else new
+    return (() if asked else earlier, later) if afresh and (asked or set_down) else ((), new)
 
 
 def _mended(scene: Scene, expected: Expectation) -> bool:
@@ -89,7 +93,9 @@ def _left_over(dice: Dice, scene: Scene, expected: Expectation) -> bool:
     return asked and any(track.touched is not bool(track.die.doubt) for track in lacking)
 
 
-def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectation) -> bool:
+def _is_ready(
+    dice: Dice, cause: Cause | None, links: Sequence[Link], scene: Scene, expected: Expectation
+) -> bool:
     """Whether waiting longer would tell no more."""
     rest_s, ids = dice[-1].rest_s, {track.id for track in dice}
     if not expected.counts and ids < expected.asked and cause is None:
@@ -99,8 +105,9 @@ def _is_ready(dice: Dice, cause: Cause | None, scene: Scene, expected: Expectati
     if covered and not (reached_for and lay_in_view(dice)):
         return False  # they may be moving again
     complete = cause is None and len(dice) >= expected.most
-    # With spare dice in the hand, what it hides may show that these were only put down.
-    complete &= not (expected.picked_up(scene, dice[0].rest_s) is None and expected.spare(scene))
+    # With other dice in the hand or on the move, what it hides may show that these were only put down.
+    complete &= not (expected.picked_up(scene, dice[0].rest_s) is None and (links or expected.spare(scene)))
+    complete &= all(link.die.presence is Presence.RESTING for link in links if link.source)
     spinning = scene.moved_s - rest_s > tuning.TOGETHER_S  # which shows only now and then
     quiet = scene.time_s - scene.moved_s >= (tuning.FLIGHT_S if spinning else tuning.CALM_S)
     stirring = scene.rereading or scene.unsettled or not quiet

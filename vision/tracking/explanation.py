@@ -29,16 +29,17 @@ class Explanation:
         return sorted(track.die.value for track in self.thrown)
 
 
-def explanations(new: Dice, scene: Scene, expected: Expectation) -> list[Explanation]:
-    """Of the `new` dice, which are in the order of their rest. The cheapest comes first."""
+def explanations(new: Dice, set_down: Dice, scene: Scene, expected: Expectation) -> list[Explanation]:
+    """Of the `new` dice, in the order of their rest, and any `set_down` before them. Cheapest first."""
     moves: dict[Track, list[Link]] = {}
     for track in scene.tracks:
         if not expected.is_old(track):
             moves[track] = list(_moves(track, moves, scene, expected))
-    links = {die: [*moves[die], *_strangers(die, scene, expected)] for die in new}
+    links = {die: [*moves[die], *_strangers(die, scene, expected)] for die in (*set_down, *new)}
     found = []
-    for thrown in _possible_throws(links):
-        cost, chosen = _assignment([links[die] for die in new if die not in thrown], thrown)
+    for thrown in _possible_throws({die: links[die] for die in new}):
+        needed = expected.due if thrown and expected.one_count else set()
+        cost, chosen = _assignment([links[die] for die in links if die not in thrown], thrown, needed)
         cost += _throw_cost(thrown, chosen, scene, expected) if thrown else 0
         found.append(Explanation(cost, thrown, chosen))
     return sorted(found, key=lambda explanation: explanation.cost)
@@ -54,13 +55,20 @@ def _possible_throws(links: dict[Track, list[Link]]) -> list[tuple[Track, ...]]:
     return list(dict.fromkeys(tuple(t for t in tail if t not in out) for tail in tails for out in left_out))
 
 
-def _assignment(choices: list[list[Link]], thrown: Dice) -> tuple[float, tuple[Link, ...]]:
-    """The cheapest link from each list such that no source is used twice, by beam search."""
+def _assignment(choices: list[list[Link]], thrown: Dice, needed: set[int]) -> tuple[float, tuple[Link, ...]]:
+    """The cheapest link from each list such that no source is used twice, by beam search.
+
+    The `needed` dice are to be among the `thrown`, so they are unlikely sources for any other.
+    """
     beam: list[tuple[float, tuple[Link, ...], frozenset[Track]]] = [(0, (), frozenset())]
     for links in choices:
         amid_throw = any(abs(track.rest_s - links[0].die.rest_s) < tuning.AMID_S for track in thrown)
         longer = [
-            (cost + link.cost, (*chosen, link), used | {link.source} if link.source else used)
+            (
+                cost + link.cost + tuning.NOT_IN_HAND * bool(link.source and link.source.id in needed),
+                (*chosen, link),
+                used | {link.source} if link.source else used,
+            )
             for cost, chosen, used in beam
             for link in links
             if link.source not in used and not (link.by_hand and amid_throw)

@@ -99,12 +99,11 @@ class MotionHistory:
 
     def hovering(self, time_s: float) -> bool:
         """Whether an arm has yet to draw back from its furthest reach, or has only just done so."""
-        areas = [
-            (area, time_s - when_s) for area, when_s, _ in self._hands if time_s - when_s < tuning.HOVER_S
-        ]
-        return any(
-            ago_s < tuning.CALM_S and area > tuning.HOVER_SHARE * max(areas)[0] for area, ago_s in areas
+        now, furthest = (
+            max((area for area, when_s, _ in self._hands if time_s - when_s < seconds), default=0)
+            for seconds in (tuning.CALM_S, tuning.HOVER_S)
         )
+        return now > tuning.HOVER_SHARE * furthest
 
     def clear_s(self, box: Box, before_s: float) -> float:
         """The last time before then when nothing had changed in `box`. A stall may hide a whole throw."""

@@ -43,6 +43,7 @@ class Segmenter:
         self.area: Box | None = None
         self._now = self._model = Thumbnail.of(image)
         self._views = deque([self._now], maxlen=tuning.VIEWS_KEPT)
+        self._pauses = deque[tuple[float, Thumbnail]](maxlen=tuning.VIEWS_KEPT)  # of what seemed a hand
         tone = self._now.tone
         self.seen = Observation(time_s, time_s, image.shape[1] / tone.shape[1], (image, image), image)
         self.seen.regions.append(Region((0, 0, image.shape[1], image.shape[0]), time_s))
@@ -136,6 +137,8 @@ class Segmenter:
         hands = [blob for blob in rests if blob.large and self._is_hand(blob, rests[blob], now_s)]
         self._hand_s = max([self._hand_s, *(rests[blob] for blob in hands)])
         seen.hand_still_s = now_s - self._hand_s
+        if hands and seen.hand_still_s > tuning.CALM_S >= self.seen.hand_still_s:
+            self._pauses.append((now_s, now))
         if not rests:
             self._handless_s = now_s
             shaded = cv2.countNonZero(shade) > tuning.LARGE_SHARE * shade.size  # it may be a faint, slow hand
@@ -204,10 +207,14 @@ class Segmenter:
         if came_at_once or not solid or now_s - rest_s > tuning.HAND_HOLD_S:
             return False
         outline = blob.outline(self._now, self._model)
-        if not tuning.GHOST_OUTLINE < outline < tuning.PLAIN_OUTLINE:
-            return outline > tuning.GHOST_OUTLINE
+        if outline > tuning.PLAIN_OUTLINE:
+            return True
+        if outline < tuning.GHOST_OUTLINE or not blob.at_edge:  # with no arm, it is dice that came and went
+            return False
         # If the tray has looked so with no hand about, this is where the model had taken in a resting hand.
-        changes = (blob.count(np.bitwise_or(*difference(self._now, view))) for view in self._views)
+        # If it looked so before something swept over it, it is a glow: no hand comes back just as it was.
+        swept = (view for at_s, view in self._pauses if 2 * blob.count(self._moved_since(at_s)) > blob.area)
+        changes = (blob.count(np.bitwise_or(*difference(self._now, view))) for view in (*self._views, *swept))
         return all(change > tuning.CHANGED_SHARE * blob.area for change in changes)
 
     def _beside_hand(self, hand: Image, detail: Image, seen: Observation) -> list[Region]:

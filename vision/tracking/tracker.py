@@ -50,6 +50,7 @@ class Tracker:
         self._expected, self._decision, self._floor = Expectation(), Decision(), KnownFloor()
         self._asked: Decision | None = None  # what the question is about, while those dice lie there
         self._offer: set[int] = set()  # handled dice that Continue would score
+        self._proposed: set[int] = set()  # dice that seemed thrown while they were in view
         self._before: Image | None = None  # the tray before the dice in hand came
         self._found_s = -math.inf  # the last frame with something to read or in flight; reading may lag it
         self._spoke_s = self._searched_s = -math.inf
@@ -185,7 +186,8 @@ class Tracker:
                 return self._score(before.dice)
             cause = Cause.TOO_FEW_GONE if before.cause is Cause.TOO_FEW else before.cause
             return self._ask(replace(before, cause=cause))
-        if scene.calm:
+        self._proposed |= {track.id for track in decision.dice if track.presence is Presence.RESTING}
+        if scene.calm and decision.cause not in (Cause.KNOCKED, Cause.NOT_SEEN_ROLLING):  # or a rival is lost
             self._take_stock()
         if not hurry and self._search_whole_frame():
             return None
@@ -203,7 +205,11 @@ class Tracker:
         fewer = len(self._decision.dice) < len(ids)
         if not fewer or ids <= self._expected.asked or not lay_in_view(before.dice):
             return False
-        gone = [track for track in scene.tracks if track.id in ids and track.presence is Presence.GONE]
+        gone = [
+            track
+            for track in scene.tracks
+            if track.id in ids & self._proposed and track.presence is Presence.GONE
+        ]
         taken = (track for track in gone if track.touched or len(gone) == len(ids))  # not struck
         lay = any(track.counted and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
         return lay and scene.flying_since_s == math.inf
@@ -293,6 +299,7 @@ class Tracker:
     def _close(self, roll: Dice, until_s: float) -> None:
         self._expected.close(roll, until_s, self._scene)
         self.question = self._asked = None
+        self._proposed = set()
         self._decision, self._offer, self._spoke_s = Decision(), set(), self._expected.old_until_s
 
     def _on_floor(self, track: Track) -> bool | None:
