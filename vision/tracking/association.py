@@ -163,7 +163,6 @@ class Tracks:
         assert before is not None
         track = Track(next(_ids), die, seen.began_s, seen.time_s, colour=body_colour(image, die))
         missing = [other for other in self._tracks if other.presence is not Presence.RESTING]
-        resting = [other for other in self._tracks if other not in missing]
         self._tracks.append(track)
         near = [other for other in missing if other.distance(die) < tuning.NEAR]
         if all(seen.time_s - t.seen_s > tuning.LATE_DIE_S for t in near):  # or that die may pass for a wall
@@ -183,8 +182,9 @@ class Tracks:
         track.bare_s = self._history.clear_s(around(die, tuning.MIDDLE), rest_s)
         ways = {t: spanning(*(around(end, tuning.HAND_REACH) for end in (t.die, die))) for t in missing}
         track.sources = frozenset(t.id for t in ways if self._history.clear_s(ways[t], rest_s) <= t.seen_s)
-        # A die that was turned over may have matched its old template until this reading.
-        track.sources |= {t.id for t in resting if t.distance(die) < tuning.ONE_PLACE}
+        # A die that was turned over may have matched its old template, or passed for floor, until now.
+        just_now = (t for t in self._tracks[:-1] if rest_s - t.seen_s < tuning.QUICKEST_THROW_S)
+        track.sources |= {t.id for t in just_now if t.distance(die) < tuning.ONE_PLACE}
         return track
 
     def _miss(
