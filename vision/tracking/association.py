@@ -118,8 +118,11 @@ class Tracks:
             job = max((job for job in jobs if job.region.holds(die)), key=lambda job: job.region.rest_s)
             middle = around(die, tuning.MIDDLE)
             under_hand = seen.shows(seen.hand, middle) and seen.hand_still_s < tuning.HELD_WAIT_S
-            if die.doubt and (under_hand or (job.forced and seen.shows(seen.hidden, middle))):
-                continue  # a finger may be in the way, or it may be spinning on a corner
+            here = (t for t in self._tracks if t.gone_s == math.inf and t.distance(die) < tuning.SAME_PLACE)
+            if under_hand and (die.doubt or any(t.sure and t.die.value != die.value for t in here)):
+                continue  # a finger may hide a pip
+            if die.doubt and job.forced and seen.shows(seen.hidden, middle):
+                continue  # it may be spinning on a corner
             if match(template(image, die), earlier, die, seen.jitter_px) < tuning.AT_REST_MATCH:
                 # It spins, too smoothly for a thumbnail to show.
                 if job.attempt * tuning.REREADS_S[0] < tuning.SPIN_S:
