@@ -46,11 +46,3 @@ def test_what_was_read_while_a_die_still_tilted_is_forgotten_once_it_has_moved()
     assert not track.sure
     track.add_reading(flat, True, fallen)
     assert track.sure
-
-
-def test_a_die_that_keeps_its_place_beside_a_lingering_hand_is_not_being_held():
-    track, _ = read(Die(4, 50, 50, 30, 0.99))
-    track.see(0.5, touched=True)
-    assert not track.free
-    track.see(1.5, touched=True)
-    assert track.free

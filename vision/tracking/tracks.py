@@ -35,7 +35,7 @@ class Track:
     confirmed: bool = True  # False while it is still being read
     touched: bool = False  # a hand is at its place, or was when it went
     fixed: bool = False  # it may be print: it has lain there from the start, and its place was never bare
-    free: bool = False  # it has been seen with no hand near, or has lain too long to be held
+    free: bool = False  # it has been seen with no hand near
     # How it came:
     bare_s: float = -math.inf  # when its place was last seen empty
     tumbled: bool = False
@@ -81,8 +81,7 @@ class Track:
 
     def see(self, time_s: float, touched: bool) -> None:
         self.presence, self.seen_s, self.gone_s = Presence.RESTING, time_s, math.inf
-        self.touched = touched
-        self.free |= not touched or time_s - self.rest_s > tuning.LET_GO_S
+        self.touched, self.free = touched, self.free or not touched
 
     def lose(self, time_s: float) -> None:
         self.presence, self.gone_s = Presence.GONE, time_s

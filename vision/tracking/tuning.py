@@ -125,7 +125,6 @@ FLIGHT_S = 0.5  # from a throw's first touch of the floor until its first die re
 TOGETHER_S = 0.8  # dice of one throw come to rest within this of each other, spinners aside
 HAND_WAIT_S = 0.3  # a leaving hand may hide more dice, but the next may come 0.45 s after they rest
 HELD_WAIT_S = 0.6  # fingers that hold a die tremble within this
-LET_GO_S = 1.2  # and don't keep it in one place for so long
 HOVER_SHARE = 0.6  # of its greatest size in the picture; a smaller arm has drawn back from its dice
 HOVER_S = 2.0  # a hand that threw has moved off its dice by then
 SPIN_S = 6.0
