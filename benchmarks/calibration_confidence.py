@@ -21,14 +21,16 @@ from calibration.faces import cut_face
 from calibration.measuring import measure
 from calibration.reader import RigReader
 from calibration.sampling import ThrowSample
+from calibration.taught import is_dispute
 from calibration.teaching import FACES
 from vision.reader import Reader
+from vision.reader.network import sigmoid
 from vision.reading import Array, Die, Doubt, Image, Reading
 from vision.simulator import ODD_STYLES, SimTable, random_rig, random_style
+from vision.training.logistic import logistic_regression
 
 PICTURES, DICE, CLUTTER = 10, 6, 4
 BINS = (0, 0.1, 0.5, 0.9, 0.99, 1)
-RIDGE = 0.1
 
 
 class EveryProposal(RigReader):
@@ -87,7 +89,7 @@ def cases(reader: Reader, seed: int) -> Iterator[tuple[Array, bool]]:
             match = templates.classify(patch := cut_face(image, die))
             if match is None or die.doubt in (Doubt.LEANING, Doubt.CUT_OFF):
                 continue
-            if die.doubt or die.value != match.value:
+            if (die.doubt or die.value != match.value) and not is_dispute(die, match):
                 there = [
                     real.value for real in truth if dist((die.x, die.y), (real.x, real.y)) < real.size / 2
                 ]
@@ -98,20 +100,6 @@ def collect(seeds: Iterable[int]) -> tuple[Array, Array]:
     reader = Reader()
     rows, right = zip(*(case for seed in seeds for case in cases(reader, seed)), strict=True)
     return np.array(rows), np.array(right)
-
-
-def predict(rows: Array, weights: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-rows @ weights)))
-
-
-def fit(rows: Array, right: Array) -> Array:
-    """Ridge logistic regression, by Newton's method."""
-    weights = np.zeros(rows.shape[1])
-    for _ in range(30):
-        chances = predict(rows, weights)
-        curvature = (rows.T * chances * (1 - chances)) @ rows + RIDGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, rows.T @ (right - chances) - RIDGE * weights)
-    return weights
 
 
 def print_reliability(chances: Array, right: Array) -> None:
@@ -126,12 +114,12 @@ def main() -> None:
     cv2.setNumThreads(1)
     rigs = int(sys.argv[1]) if sys.argv[1:] else 60
     rows, right = collect(range(3000, 3000 + rigs))
-    fitted = fit(rows, right).round(2)
+    fitted = logistic_regression(rows, right).round(2)
     print(f"Fitted on {len(right)} matches, {right.sum()} of them right: WEIGHTS = {fitted.tolist()}")
     rows, right = collect(range(4000, 4000 + rigs // 2))
     for name, weights in (("those", fitted), ("the shipped", WEIGHTS)):
         print(f"\nOn {rigs // 2} other rigs, with {name} weights:")
-        print_reliability(predict(rows, weights), right)
+        print_reliability(sigmoid(rows @ weights), right)
 
 
 if __name__ == "__main__":

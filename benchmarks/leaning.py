@@ -15,9 +15,8 @@ import numpy as np
 
 from vision.reader import Reader
 from vision.reader.faces import FaceReader
-from vision.reader.network import sigmoid
-from vision.reading import Array
 from vision.simulator import Pose, SimTable, motion, random_rig, random_style
+from vision.training.logistic import logistic_regression
 from vision.tray.ground_plane import GroundPlane, LeanEvidence, surroundings
 
 FLAT_THROWS, LEANING_THROWS = 8, 6
@@ -44,11 +43,8 @@ def _lay_leaning(table: SimTable, degrees: float) -> None:
 
 def throws(reader: Reader, faces: FaceReader, seed: int) -> Iterator[tuple[float, bool, list[Example]]]:
     """For each throw: its lean in degrees, whether it would be scored, and the examples that it gives."""
-    table, plane = (
-        SimTable(random_rig(seed, decoys=0), random_style(seed), seed),
-        GroundPlane(faces.slant_upside_down),
-    )
-    empty = table.picture()
+    table = SimTable(random_rig(seed, decoys=0), random_style(seed), seed)
+    plane, empty = GroundPlane(faces.slant_upside_down), table.picture()
     for degrees in (0,) * FLAT_THROWS + tuple(table.rng.uniform(15, 42, LEANING_THROWS)):
         table.vanish()
         table.wait(0.1)
@@ -69,16 +65,6 @@ def throws(reader: Reader, faces: FaceReader, seed: int) -> Iterator[tuple[float
                 )
         plane.learn(() if degrees else [die for die in dice if not die.doubt])
         yield degrees, scored, examples
-
-
-def logistic_regression(features: Array, outcomes: Array) -> Array:
-    """By Newton's method, with a slight ridge."""
-    weights, ridge = np.zeros(features.shape[1]), np.eye(features.shape[1]) / 100
-    for _ in range(30):
-        chances = sigmoid(features @ weights)
-        curvature = (features.T * chances * (1 - chances)) @ features + ridge
-        weights += np.linalg.solve(curvature, features.T @ (outcomes - chances) - ridge @ weights)
-    return weights
 
 
 @click.command()

@@ -14,7 +14,7 @@ from calibration.templates import FaceMatch
 from vision.reading import Array, Die, Doubt, Image
 
 # Printed by `python -m benchmarks.calibration_confidence`, in the order of `features`.
-WEIGHTS = np.array([1.27, -2.36, -3.43, 1.15, -2.02, -3.87, -4.89])
+WEIGHTS = np.array([0.61, -2.63, -3.15, 1.92, -2.22, -3.57, -4.81])
 
 
 def features(die: Die, patch: Image, match: FaceMatch) -> Array:

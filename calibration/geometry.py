@@ -13,12 +13,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vision.reader.sides import lies_at_side
 from vision.reading import Array, Die
 
 # The prior's mean and standard deviation: tilt about x and y, log focal length, barrel.
 _PRIOR = np.array([0.0, 0.0, np.log(1.7), 0.02])
 _PRIOR_SD = np.array([0.3, 0.3, 0.45, 0.08])
+_SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
 _SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # relative; pips are placed far more exactly than outlines
 MAX_BARREL, MAX_TILT = 0.3, 0.8
 
@@ -60,7 +60,11 @@ class CameraGeometry:
     def is_side_of(self, face: Die, top: Die) -> bool:
         """Whether `face` lies just where a side of the die `top` shows, seen from a steep angle."""
         here, there = self.flatten([(face.x, face.y), (top.x, top.y)])
-        return lies_at_side(here - there, there / self.distance)  # the flat origin is under the lens
+        slope = there / self.distance  # of the line of sight: the flat origin is under the lens
+        # A side's middle is half a die lower than the top, and half a die out from it towards the lens.
+        out = here - there + slope / 2
+        steep = np.hypot(*slope) > np.tan(np.radians(_SIDES_SHOW_DEG))
+        return bool(steep and 0.25 < np.hypot(*out) < 0.7 and out @ slope < -0.2 * np.hypot(*slope))
 
     @cached_property
     def _middle(self) -> Array:

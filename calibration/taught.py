@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from calibration.confidence import probability
 from calibration.faces import cut_face
-from calibration.templates import TemplateSet
+from calibration.templates import FaceMatch, TemplateSet
 from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
 
 COUNTED, SURE = 0.5, 0.9  # the probabilities from which a match is a die, and needs no question
@@ -39,14 +39,19 @@ def recognise(templates: TemplateSet, image: Image, die: Die) -> Die | None:
     confidence = probability(die, patch, match)
     if confidence < (COUNTED if die.doubt else SURE):
         return None
-    overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.correlation >= CORRELATION_TO_OVERRULE
-    if die.doubt is None and not overrules:
-        return replace(die, confidence=0.5, doubt=Doubt.UNCLEAR)  # two sure opinions differ
+    if is_dispute(die, match):
+        return replace(die, confidence=0.5, doubt=die.doubt or Doubt.UNCLEAR)
     doubt = None if confidence >= SURE else Doubt.UNCLEAR
     if die.doubt in _STANDING_DOUBTS:  # only the networks can judge whether it lies flat and whole
         confidence, doubt = min(confidence, die.confidence), die.doubt
     pips = die.pips if match.value == die.value else ()
     return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips)
+
+
+def is_dispute(die: Die, match: FaceMatch) -> bool:
+    """Whether the networks are confident of another value, and the match is too weak to overrule them."""
+    overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.correlation >= CORRELATION_TO_OVERRULE
+    return match.value != die.value and (die.doubt is None or die.confidence >= SURE) and not overrules
 
 
 def with_templates(reader: DiceReader, templates: TemplateSet) -> DiceReader:

@@ -16,6 +16,7 @@ from tests.support.rigs import Says, laid, measured, taught, unknown
 from tests.support.watching import reader
 from vision.reader import Reader
 from vision.reader.finder import Proposal
+from vision.reader.network import sigmoid
 from vision.reading import Die, Doubt, Reading
 from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray
 
@@ -94,16 +95,17 @@ def test_a_taught_die_is_confident_unless_it_leans_or_the_networks_are_sure_of_a
 def test_the_shipped_weights_hold_on_rigs_that_they_were_not_fitted_on():
     cases = [case for seed in (5004, 5007) for case in calibration_confidence.cases(reader(), seed)]
     rows, right = map(np.array, zip(*cases, strict=True))
-    chances = calibration_confidence.predict(rows, WEIGHTS)
+    chances = sigmoid(rows @ WEIGHTS)
     assert right[chances >= SURE].all()
     assert (chances[right] >= SURE).mean() > 0.9
     assert chances.sum() == pytest.approx(right.sum(), rel=0.05)
 
 
-def test_a_loose_match_questions_a_sure_reading_but_never_overrules_it():
+@pytest.mark.parametrize("doubt", [None, Doubt.UNCLEAR])
+def test_a_loose_match_questions_a_confident_reading_but_never_overrules_it(doubt):
     table = SimTable(Rig(), ODD_STYLES["numerals"])
     templates, (image, (truth,)) = taught(table, each=4), laid(table, [4])
-    said, outcomes = Says(Reading((replace(truth, value=6),))), set()
+    said, outcomes = Says(Reading((replace(truth, value=6, doubt=doubt),))), set()
     for noise in range(0, 120, 4):
         noisy = np.clip(image + np.random.default_rng(0).normal(0, noise, image.shape[:2])[..., None], 0, 255)
         noisy = noisy.astype(np.uint8)

@@ -62,7 +62,7 @@ def test_a_tilt_that_the_second_opinion_reverses_is_the_readers_error():
 
 def test_a_moved_camera_is_not_a_tray_of_leaning_dice(floor):
     dice = [die(*place, lean=(0.5, 0)) for place in PLACES]
-    floor.check_camera(dice, (480, 640))
+    assert floor.forget_if_moved(dice, (480, 640))
     assert not any(leans(floor, one, [other for other in dice if other is not one]) for one in dice)
     assert not leans(floor, die(300, 300, lean=(0.5, 0)))
 

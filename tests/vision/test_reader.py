@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from vision.overlay import DOUBT_BGR, SURE_BGR, draw
 from vision.reader import Reader
-from vision.reader.leaning import tilts
 from vision.reader.network import WEIGHTS
 from vision.reader.pips import is_face
 from vision.reading import Die, Doubt, Reading
@@ -97,14 +96,6 @@ def test_numerals_are_not_taken_for_pips(reader):
     reading = reader.read(image)
     assert reading.possible_dice
     assert all(die.doubt for die in reading.dice)
-
-
-def test_perspective_is_not_leaning_but_one_odd_slant_is():
-    places = np.array([(0, 0), (400, 0), (-400, 0), (0, 300), (60, 40)], float)
-    slants = places / 1000 * 1.2 + (0, -0.3)
-    assert np.abs(tilts(places, slants, 1000)).max() < 0.01
-    slants[4] += (0.55, 0)
-    assert np.hypot(*tilts(places, slants, 1000).T) == pytest.approx([0, 0, 0, 0, 0.55], abs=0.01)
 
 
 CORNERS = [(1, 1), (-1, -1), (1, -1), (-1, 1)]

@@ -9,7 +9,7 @@ from pi.cli import run
 
 # For each tier: photos right, photos right and sure, and the most sure miscounts.
 # The first two are one photo under what was measured, as processors round differently.
-FLOORS = {"tray": (418, 404, 2), "oblique": (129, 120, 0), "extreme": (174, 156, 4)}
+FLOORS = {"tray": (418, 403, 0), "oblique": (127, 124, 1), "extreme": (177, 163, 0)}
 
 
 @pytest.mark.parametrize("tier", FLOORS)

@@ -16,6 +16,8 @@ from vision.reading import Array, Die, Image
 CROP_PX = 48
 CROP_EDGES = 1.8  # the crop's width, in die edges
 EDGE_PX = CROP_PX / CROP_EDGES
+MIDDLE = slice(10, -10)  # the rows or columns of a crop that the face fills
+NOISE_LEVELS = 6  # added to a crop's contrast, so that noise alone is not amplified into a picture
 PIP_MAP_PX = 24
 OUTSIDE = (110, 110, 110)  # fills whatever part of a crop lies beyond the picture
 
@@ -28,19 +30,18 @@ class Kind(IntEnum):
     COCKED = 4  # two faces have an equal claim to be the top
 
 
-# The network's output, column by column. The pose is the face's offset (x, y) in die edges,
-# the log of its size over the assumed one, and its slant (x, y).
-KINDS, VALUES, POSE = slice(0, 5), slice(5, 11), slice(11, 16)
-PIP_MAP = slice(16, 16 + PIP_MAP_PX**2)
-POSE_GAIN = np.array([8, 8, 6, 2, 2], np.float32)  # scales each to a deviation near 1
+# The network's output, column by column. The pose is the face's offset (x, y) in die edges, and the log of
+# its size over the assumed one. Only training uses the slant's error, to discount the faces that hide it.
+KINDS, VALUES, POSE, SLANT = slice(0, 5), slice(5, 11), slice(11, 14), slice(14, 16)
+SLANT_ERROR, STACKED, PIP_MAP = 16, 17, slice(18, 18 + PIP_MAP_PX**2)
+POSE_GAIN, SLANT_GAIN = np.array([8, 8, 6], np.float32), 3  # scale each to a deviation near 1
 
 
 def crop_axes(size: float, turn: float, mirror: bool) -> Array:
     """(2, 2): from a step in the crop to a step in the picture."""
     cos, sin = math.cos(turn), math.sin(turn)
     flip = -1 if mirror else 1
-    step = size * CROP_EDGES / CROP_PX
-    return np.array([[cos * flip * step, -sin * step], [sin * flip * step, cos * step]])
+    return np.multiply([[cos * flip, -sin], [sin * flip, cos]], size / EDGE_PX)
 
 
 def cut(image: Image, centre: Array, axes: Array) -> Image:
@@ -53,9 +54,9 @@ def cut(image: Image, centre: Array, axes: Array) -> Image:
 
 def standardise(crop: Image) -> Image:
     """Even out exposure and contrast, going by the middle of the crop, where the face is."""
-    means, deviations = cv2.meanStdDev(crop[10:-10, 10:-10])
+    means, deviations = cv2.meanStdDev(crop[MIDDLE, MIDDLE])
     mean = float(means.mean())
-    spread = math.sqrt(float((deviations**2 + (means - mean) ** 2).mean())) + 6
+    spread = math.sqrt(float((deviations**2 + (means - mean) ** 2).mean())) + NOISE_LEVELS
     return (crop.astype(np.float32) - np.float32(mean)) / np.float32(spread)
 
 
@@ -66,7 +67,8 @@ class FacePrediction:
     proposal: Proposal  # corrected for where the face really is
     kinds: Array  # probabilities, by Kind
     values: Array  # probabilities of 1 to 6
-    slant: Array  # (x, y) of the face's normal in the picture; its length is the sine of the tilt
+    slant: Array  # as in Die
+    stacked: float  # the probability that it lies on another die
     crop: Image
     pip_map: Array
     origin: Array  # the crop's middle, in the picture
@@ -82,10 +84,7 @@ class FaceReader:
     ) -> list[FacePrediction]:
         if not proposals:
             return []
-        frames = [
-            (np.array([proposal.x, proposal.y]), crop_axes(proposal.size, turn, mirror))
-            for proposal in proposals
-        ]
+        frames = [(np.array([each.x, each.y]), crop_axes(each.size, turn, mirror)) for each in proposals]
         crops = []
         for proposal, (origin, axes) in zip(proposals, frames, strict=True):
             image, step = pyramid.level(EDGE_PX / proposal.size)
@@ -96,16 +95,19 @@ class FaceReader:
             softmax(output[:, VALUES]),
             output[:, POSE] / POSE_GAIN,
         )
+        stacked = sigmoid(output[:, STACKED]).tolist()
         pip_maps = sigmoid(output[:, PIP_MAP]).reshape(-1, PIP_MAP_PX, PIP_MAP_PX)
 
         predictions = []
         for i, (proposal, (origin, axes)) in enumerate(zip(proposals, frames, strict=True)):
-            edge = axes * CROP_PX / CROP_EDGES
+            edge = axes * EDGE_PX
             x, y = (origin + edge @ poses[i, :2]).tolist()
             corrected = Proposal(x, y, proposal.size * math.exp(poses[i, 2]), proposal.score)
-            slant = edge @ poses[i, 3:] / proposal.size
+            slant = edge @ output[i, SLANT] / (proposal.size * SLANT_GAIN)
             predictions.append(
-                FacePrediction(corrected, kinds[i], values[i], slant, crops[i], pip_maps[i], origin, axes)
+                FacePrediction(
+                    corrected, kinds[i], values[i], slant, stacked[i], crops[i], pip_maps[i], origin, axes
+                )
             )
         return predictions
 

@@ -17,8 +17,6 @@ MIDDLE_PX = 22
 KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
 LEAST_SCORE = 0.2
-# A search keeps each die's best score of several scales, so a single scale's score is raised by this.
-ONE_SCALE_BONUS = 0.05
 SMALL_DICE = 16  # in a picture with room for no more, leaving out the bare parts saves nothing
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
@@ -56,7 +54,7 @@ class Finder:
         ):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
             proposals += self._proposals(image[top:bottom, left:right], left, top, zoom)
-        return [replace(proposal, score=proposal.score + ONE_SCALE_BONUS) for proposal in proposals]
+        return proposals
 
     def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Proposal]:
         """Likely dice of about this size, in one part of the picture."""

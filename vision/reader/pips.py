@@ -9,23 +9,17 @@ from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, FacePrediction
 from vision.reader.network import peaks
 from vision.reading import Array, Image, Point
 
-LEAST_PEAK = 0.3
-LEAST_PAINT, EVEN_PAINT = 0.45, 0.62
+LEAST_SCORE = 0.3
+LEAST_PAINT = 0.45
 FACE = slice(14, -14, 2)
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
-SPOKES = 12
-TURNS = np.arange(SPOKES) * 2 * np.pi / SPOKES
-# Points on a pip, around it, and on the bare face beyond.
-RINGS = (
-    np.multiply.outer([0.04, 0.13, 0.2, 0.27, 0.38], np.stack([np.cos(TURNS), np.sin(TURNS)], 1)) * EDGE_PX
-)
 
 
 def _locate(pip_map: Array) -> Array:
     """Each likely pip's offset from the crop's middle, in crop pixels, the likeliest first."""
     inner = pip_map[1:-1, 1:-1]
     found = []
-    rows, columns = peaks(inner, max(LEAST_PEAK, 0.5 * float(inner.max())))
+    rows, columns = peaks(inner, max(LEAST_SCORE, 0.5 * float(inner.max())))
     for row, column in sorted(
         zip(rows.tolist(), columns.tolist(), strict=True), key=lambda cell: -inner[cell]
     ):
@@ -44,15 +38,6 @@ def _paint(crop: Image, pips: Array) -> Array:
     paints = cv2.blur(crop, (3, 3))[y, x] - body
     boldest = paints[np.argmax((paints**2).sum(axis=1))]
     return np.asarray(paints @ boldest / (boldest @ boldest + 1e-9))
-
-
-def _is_hole(crop: Image, pip: Array) -> bool:
-    """Whether a lone pip is only bare die, with paint around it: the hole of a numeral 6."""
-    x, y = np.moveaxis((RINGS + pip + CROP_PX / 2).astype(int), -1, 0)
-    colours = crop[y, x].astype(np.float32)
-    body = np.sort(colours[-1], axis=0)[SPOKES // 2]
-    contrast = np.linalg.norm(colours[:-1] - body, axis=2)
-    return bool(contrast[0].mean() < 0.5 * np.sort(contrast[1:], axis=None)[-SPOKES])
 
 
 def is_face(pips: Array) -> bool:
@@ -77,20 +62,11 @@ def is_face(pips: Array) -> bool:
     return count < 4 or any(abs((a * b.conjugate()).imag) > 0.025 for a, b in combinations(outer, 2))
 
 
-def least_value(prediction: FacePrediction) -> int:
-    """What the face shows at least. Of evenly painted pips in a pattern, a glint may be one, but not two."""
-    found = _locate(prediction.pip_map)
-    even = len(found) > 2 and is_face(found / EDGE_PX) and _paint(prediction.crop, found).min() >= EVEN_PAINT
-    return len(found) - 1 if even else 1
-
-
 def find_pips(prediction: FacePrediction, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
     found = _locate(prediction.pip_map)
     if len(found) > count:  # some may be the far pips, glowing through a clear die
         found = found[_paint(prediction.crop, found) >= LEAST_PAINT]
     if len(found) != count or not is_face(found / EDGE_PX):
-        return ()
-    if count == 1 and _is_hole(prediction.crop, found[0]):
         return ()
     return tuple((x, y) for x, y in (found @ prediction.axes.T + prediction.origin).tolist())

@@ -6,6 +6,7 @@ from pathlib import Path
 from vision.reader.candidates import Candidate, examine
 from vision.reader.faces import FaceReader
 from vision.reader.finder import Finder, Proposal, strongest
+from vision.reader.fusion import Fusion
 from vision.reader.network import WEIGHTS
 from vision.reader.pyramid import Pyramid
 from vision.reader.verdict import decide
@@ -20,6 +21,7 @@ class Reader:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._finder = Finder(weights / "finder.onnx")
         self._faces = FaceReader(weights / "faces.onnx")
+        self._fusion = Fusion.load(weights / "fusion.json")
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         """See DiceReader."""
@@ -38,4 +40,4 @@ class Reader:
         return strongest(proposals, MOST_PROPOSALS)
 
     def examine(self, pyramid: Pyramid, proposals: list[Proposal]) -> list[Candidate]:
-        return examine(self._faces, pyramid, proposals)
+        return examine(self._faces, self._fusion, pyramid, proposals)

@@ -8,14 +8,16 @@ import numpy as np
 
 from vision.reader.candidates import Candidate
 from vision.reader.faces import Kind
-from vision.reader.leaning import leaning
-from vision.reader.sides import looks_like_side
 from vision.reading import Die, Doubt, Image, Reading
+from vision.tray.ground_plane import leans_among
 
-COUNTED = 0.5  # the probability from which a candidate is a die
-SUSPECTED = 0.35  # and from which it is worth a question
-SURE = 0.9
-ODD_FACE = 0.25
+# The limits on the fitted probabilities. A game's count catches a thing that is no die, but no wrong value.
+COUNTED = 0.5  # from here a candidate is a die
+SUSPECTED, SUSPECTED_MARKED = 0.35, 0.1  # worth a question
+SURE, SURE_VALUE = 0.7, 0.9
+STACKED = 0.8
+LEAST_CAUSE = 0.05  # a less likely one is not named as the reason for a doubt
+CAUSES = {Kind.MARKED: Doubt.UNKNOWN_FACE, Kind.HIDDEN: Doubt.COVERED, Kind.COCKED: Doubt.LEANING}
 SIZE_RATIO = 1.9  # the dice of one picture differ by less
 DARK_LEVEL = 14
 
@@ -54,60 +56,56 @@ def _why_unclear(candidate: Candidate) -> Doubt:
 
 
 def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
-    proposal, kinds = candidate.proposal, candidate.kinds
-    # The finder can vouch that this is a die, but not that its face is whole, level and made of pips.
-    if candidate.confidence >= SURE and candidate.pips and kinds[Kind.MARKED :].sum() < ODD_FACE:
-        return None
-    rival = max((Kind.NOTHING, Kind.MARKED, Kind.HIDDEN, Kind.COCKED), key=lambda kind: float(kinds[kind]))
-    if min(proposal.x, proposal.y, shape[1] - proposal.x, shape[0] - proposal.y) < proposal.size * 0.5:
+    plain_value = candidate.values.max() * (1 - candidate.share(Kind.MARKED) - candidate.share(Kind.HIDDEN))
+    if candidate.confidence >= SURE and plain_value >= SURE_VALUE and candidate.pips:
+        return Doubt.LEANING if candidate.stacked > STACKED else None
+    place = candidate.proposal
+    if min(place.x, place.y, shape[1] - place.x, shape[0] - place.y) < place.size * 0.5:
         return Doubt.CUT_OFF
-    if kinds[rival] < 0.3:
-        return _why_unclear(candidate)
-    return {
-        Kind.NOTHING: Doubt.MAYBE_DIE,
-        Kind.MARKED: Doubt.UNKNOWN_FACE,
-        Kind.HIDDEN: Doubt.COVERED,
-        Kind.COCKED: Doubt.LEANING,
-    }[rival]
+    causes = {doubt: candidate.is_die * candidate.share(kind) for kind, doubt in CAUSES.items()}
+    doubt, probability = max(
+        {Doubt.MAYBE_DIE: 1 - candidate.is_die, **causes}.items(), key=lambda pair: pair[1]
+    )
+    main_cause = probability > max((1 - candidate.confidence) / 2, LEAST_CAUSE)
+    return doubt if main_cause else _why_unclear(candidate)
 
 
 def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
-    proposal, slant = candidate.proposal, (float(candidate.slant[0]), float(candidate.slant[1]))
+    place, (right, down) = candidate.proposal, candidate.slant.tolist()
     return Die(
         candidate.value,
-        proposal.x,
-        proposal.y,
-        proposal.size,
+        place.x,
+        place.y,
+        place.size,
         candidate.confidence,
         doubt,
         candidate.pips,
-        slant,
+        (right, down),
     )
+
+
+def _is_plausible(candidate: Candidate) -> bool:
+    """A die with a numeral looks like a key or a tile, so far less makes it worth a question."""
+    marked = candidate.is_die * candidate.share(Kind.MARKED)
+    return candidate.is_die >= COUNTED or candidate.confidence >= SUSPECTED or marked >= SUSPECTED_MARKED
 
 
 def _is_counted(candidate: Candidate) -> bool:
-    """Clutter that passes for a die seldom shows one clear value. A cocked die shows two, and does count."""
-    kinds = candidate.kinds
-    clear = 1 if kinds[Kind.COCKED] >= ODD_FACE else candidate.values.max()
-    return bool(
-        candidate.has_pips * clear >= COUNTED and kinds[Kind.MARKED] < 0.5 and kinds[Kind.HIDDEN] < 0.6
-    )
+    return candidate.is_die * (candidate.share(Kind.PIPS) + candidate.share(Kind.COCKED)) >= COUNTED
 
 
 def decide(candidates: list[Candidate], image: Image) -> Reading:
-    plausible = [c for c in candidates if c.is_die >= SUSPECTED]
+    plausible = list(filter(_is_plausible, candidates))
     plausible = _of_one_size([c for c in plausible if not _is_tray(c, plausible)])
-    plausible = [c for c in plausible if not any(looks_like_side(c, top) for top in plausible)]
     plausible.sort(key=lambda c: (c.proposal.x, c.proposal.y))
-    counted = [c for c in plausible if _is_counted(c)]
-    leans = leaning(image, [c.proposal for c in counted], [c.slant for c in counted])
+    counted = tuple(_die(c, _doubt(c, image.shape)) for c in plausible if _is_counted(c))
     dice = [
-        replace(die, doubt=Doubt.LEANING, odd_slant=not die.doubt) if lean else die
-        for die, lean in zip((_die(c, _doubt(c, image.shape)) for c in counted), leans, strict=True)
+        replace(die, doubt=Doubt.LEANING, odd_slant=not die.doubt)
+        if leans_among(die, counted, image)
+        else die
+        for die in counted
     ]
-    possible_dice = [
-        _die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)
-    ]
+    possible = [_die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)]
     # A black picture is no proof of an empty tray.
     dark = not dice and np.percentile(image[::8, ::8], 99.9) < DARK_LEVEL
-    return Reading(tuple(dice), tuple(possible_dice), Doubt.DARK if dark else None)
+    return Reading(tuple(dice), tuple(possible), Doubt.DARK if dark else None)

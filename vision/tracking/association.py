@@ -23,10 +23,8 @@ class Tracks:
     """Turns one camera's observations into scenes, in order. This stage reads, so it is the slow one."""
 
     def __init__(self, detector: Detector, began_s: float) -> None:
-        self.ground, self.scene = (
-            GroundPlane(detector.faces.slant_upside_down),
-            Scene(began_s, began_s=began_s),
-        )
+        self.ground = GroundPlane(detector.faces.slant_upside_down)
+        self.scene = Scene(began_s, began_s=began_s)
         self.requests: deque[Region] = deque()  # any thread may add one
         self._detector, self._history = detector, MotionHistory()
         self._tracks: list[Track] = []
@@ -224,9 +222,9 @@ class Tracks:
         if track in arrived:
             others = [other.die for other in arrived if other is not track]
             leans = partial(self.ground.leans, track.die, others, image, track.surroundings)
-            if leans():
-                self.ground.check_camera([track.die, *others], image.shape)
-            if is_stacked(track.die, others) or leans():
+            if leaning := leans():
+                leaning = not self.ground.forget_if_moved([track.die, *others], image.shape) or leans()
+            if leaning or is_stacked(track.die, others):
                 track.lean()
         may_clear = track.die.doubt not in (None, Doubt.LEANING) and track.rest_s > self.scene.began_s
         if (may_clear or not track.confirmed) and track.tries <= len(tuning.REREADS_S):

@@ -1,21 +1,20 @@
 """`python -m vision.training`: rebuilds the shipped weights from a seed."""
 
 import multiprocessing
+import os
 import shutil
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from queue import Empty, Queue
 
 import click
-from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from vision.errors import VisionError
 from vision.reader.network import WEIGHTS
-from vision.training import materials
-from vision.training.recipe import News, Recipe, make_scenes, tell, train_faces, train_finder
+from vision.training import assets
+from vision.training.fit_fusion import UNFITTED, examples_in, fit_fusion
+from vision.training.recipe import Recipe
+from vision.training.shards import write_shard
 
 
 def _claim(folder: Path, recipe: Recipe) -> None:
@@ -29,19 +28,22 @@ def _claim(folder: Path, recipe: Recipe) -> None:
     record.write_text(repr(recipe))
 
 
-def _train(recipe: Recipe, folder: Path, pool: ProcessPoolExecutor, progress: Progress) -> None:
-    totals = {"scout": recipe.scout_steps, "finder": recipe.finder_steps, "faces": recipe.face_steps}
-    bars = {name: progress.add_task(name, total=total, loss="") for name, total in totals.items()}
-    with multiprocessing.Manager() as manager:
-        news: Queue[News] = manager.Queue()
-        stages: tuple[Callable[..., None], ...] = (train_faces, train_finder)
-        jobs = [pool.submit(stage, recipe, folder, partial(tell, news)) for stage in stages]
-        while not all(job.done() for job in jobs):
-            with suppress(Empty):
-                network, step, loss = news.get(timeout=1)
-                progress.update(bars[network], completed=step, loss=f"loss {loss:.3f}")
-        for job in jobs:
-            job.result()
+def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
+    """Each stage is skipped once its result exists."""
+    from vision.training.train import train  # so that the workers don't load PyTorch
+
+    write, trained = partial(write_shard, work, recipe.seed), (work / "faces.onnx").exists()
+    shards = pool.map(write, range(0 if trained else recipe.shards))
+    held_out = pool.map(write, range(-recipe.held_out_shards, 0))
+    if not trained:
+        train(recipe, shards, work, lambda step, loss: click.echo(f"Step {step} of {recipe.steps}, {loss}"))
+    if not (work / "fitted").exists():
+        UNFITTED.save(work / "fusion.json")
+        examples = [one for some in pool.map(partial(examples_in, weights=work), held_out) for one in some]
+        if not examples:
+            raise VisionError("The networks find nothing yet. Train for longer: give a larger --share.")
+        fit_fusion(examples).save(work / "fusion.json")
+        (work / "fitted").touch()
 
 
 @click.command()
@@ -54,21 +56,21 @@ def _train(recipe: Recipe, folder: Path, pool: ProcessPoolExecutor, progress: Pr
     "--share", default=1.0, type=click.FloatRange(0, 100, min_open=True), help="0.01 is a quick trial."
 )
 def main(seed: int, work: Path, out: Path, share: float) -> None:
-    """Generate scenes and train both networks. Run it again to go on after an interruption."""
-    try:
-        materials.check()
-    except VisionError as error:
-        raise click.ClickException(str(error)) from error
+    """Generate scenes, train both networks and fit their fusion. Run it again to resume."""
     recipe = Recipe(seed).shortened(share)
     _claim(work, recipe)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[loss]}")
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool, Progress(*columns) as progress:
-        scenes = progress.add_task("scenes", total=recipe.shards, loss="")
-        for _ in pool.map(partial(make_scenes, recipe, work), range(recipe.shards)):
-            progress.advance(scenes)
-        _train(recipe, work, pool, progress)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, of which each core has one
+    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"))
+    try:
+        if not (work / "assets.zip").exists():
+            assets.pack(work / "assets.zip")
+        _run(recipe, work, pool)
+    except VisionError as error:
+        raise click.ClickException(str(error)) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
     out.mkdir(parents=True, exist_ok=True)
-    for name in ("finder.onnx", "faces.onnx"):
+    for name in ("finder.onnx", "faces.onnx", "fusion.json"):
         shutil.copyfile(work / name, out / name)
     click.echo(f"The weights are in {out}.")
 

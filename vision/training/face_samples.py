@@ -1,138 +1,135 @@
-"""Cuts batches for the face reader out of the scenes."""
+"""Batches for the face reader: dice, the finder's false alarms, and places just beside a die."""
 
 import math
-from collections.abc import Iterator
+from dataclasses import dataclass
 
-import cv2
-import numpy as np
+import torch
+from torch import Tensor
 
 from vision.reader import faces
-from vision.reader.faces import CROP_PX, PIP_MAP_PX, Kind
-from vision.reader.finder import Finder
-from vision.reader.pyramid import Pyramid
-from vision.reading import Array, Image
-from vision.training import nuisances
-from vision.training.dataset import Scenes
-from vision.training.finder_samples import recolour
-from vision.training.floors import SIDE
-from vision.training.rng import Rng
+from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, Kind
+from vision.training import labels
+from vision.training.dataset import Dataset, by_priority, chance, log_uniform, rotations, uniform
+from vision.training.finder_samples import STEEP
 
-DICE, DECOYS, NEAR_MISSES = 64, 23, 9  # in one batch
-NUISANCES_FROM = 0.4  # of the way through training, once plain faces are learnt
-CELLS = (np.arange(PIP_MAP_PX, dtype=np.float32) + 0.5) * CROP_PX / PIP_MAP_PX - CROP_PX / 2
-NO_POSE, NO_PIPS = np.zeros(5, np.float32), np.zeros(PIP_MAP_PX**2, np.float32)
-Place = tuple[int, float, float, float]  # scene, x, y, size
+FALSE_ALARMS, NEAR_MISSES = 0.27, 0.09  # shares of a batch
+MOST_FALSE_ALARMS = 100_000
 
 
-def _is_empty(scenes: Scenes, place: Place) -> bool:
-    """Whether no die's top face is near enough in place and size to be meant."""
-    scene, x, y, size = place
-    dice = scenes.dice_in(scene)
-    near = np.hypot(*(dice["centre"] - (x, y)).T) < 0.42 * dice["size"]
-    ratio = size / dice["size"]
-    return not (near & (ratio > 0.5) & (ratio < 2.6)).any()
+@dataclass(frozen=True)
+class FaceBatch:
+    """The dice come first, and all that follows them is Kind.NOTHING."""
+
+    pictures: Tensor
+    kind: Tensor
+    counted: Tensor  # false for illegible dice, and for a wrong place that fell on a die after all
+    dice: Tensor  # their labels
+    pose: Tensor
+    slant: Tensor
+    pip_map: Tensor
+    drawn: tuple[Tensor, Tensor]  # the indices of the dice and of the false alarms
 
 
-def false_alarms(scenes: Scenes, scout: Finder) -> Iterator[Place]:
-    """What a briefly trained finder mistakes for dice: the decoys that the face reader most needs to see."""
-    for scene, picture in enumerate(scenes.pictures):
-        zooms = (0.625,) if len(scenes.dice_in(scene)) > 4 else (0.4, 0.625, 1)
-        for proposal in (proposal for zoom in zooms for proposal in scout.find(Pyramid(picture), zoom)):
-            place = scene, proposal.x, proposal.y, proposal.size
-            if _is_empty(scenes, place):
-                yield place
+class FaceSampler:
+    """Dice and false alarms are drawn more often the higher their last loss: hard example mining."""
 
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self.priorities = torch.full((len(dataset.labels) * labels.MOST_DICE,), 0.2)
+        self.false_alarms = torch.zeros(MOST_FALSE_ALARMS, 5)  # scene, x, y, size, priority; a ring buffer
+        self.stored = 0
+        self._pose_gain = torch.as_tensor(faces.POSE_GAIN)
 
-class FaceSamples:
-    """Dice, decoys and near misses. Dice and decoys are drawn more often the higher their last loss."""
+    def store(self, scenes: Tensor, scores: Tensor, places: Tensor, count: int) -> None:
+        """Keep the strongest `count` of the finder's latest false alarms."""
+        scores, best = (scores * self._dataset.is_empty(scenes, places)).topk(count)
+        slots = (self.stored + torch.arange(count)) % MOST_FALSE_ALARMS
+        self.false_alarms[slots] = torch.cat([scenes[best, None], places[best], scores[:, None] / 2], 1)
+        self.stored += count
 
-    def __init__(self, scenes: Scenes, decoys: Array) -> None:
-        self._scenes, self._decoys = scenes, decoys
-        self._dice = scenes.dice[scenes.dice["legible"] & (scenes.dice["size"] < 64)]
-        self.priorities = np.full(len(self._dice) + len(decoys), 0.3, np.float32)
-        self._drawn = np.zeros(0, int)
+    def batch(self, count: int) -> FaceBatch:
+        wrong, near = round(count * FALSE_ALARMS), round(count * NEAR_MISSES)
+        drawn = by_priority(self.priorities[: self._dataset.dice_count], count - wrong - near, floor=0.15)
+        scenes, dice = self._dataset.dice(drawn)
+        spread = torch.where(chance(0.15, len(dice)), 0.22, 0.08)
+        places = _jitter(dice[:, : labels.SIZE + 1], 0.065, spread)
+        steep = dice[:, labels.SLANT].norm(dim=1) > STEEP
 
-    def batch(self, rng: Rng, progress: float) -> list[dict[str, Array]]:
-        dice = rng.by_weight(self.priorities, range(len(self._dice)), DICE, floor=0.12)
-        decoys = rng.by_weight(
-            self.priorities, range(len(self._dice), len(self.priorities)), DECOYS, floor=0.02
+        alarms = by_priority(self.false_alarms[: self.stored, 4], wrong, floor=0.02)
+        near_scenes, near_places = self._near_misses(near)
+        other_scenes = torch.cat([self.false_alarms[alarms, 0].long(), near_scenes])
+        others = torch.cat([_jitter(self.false_alarms[alarms, 1:4], 0.04, 0.08), near_places])
+        # What is wrong for lying beside a steeply seen die has to stay upright with it.
+        beside_steep = self._dataset.labels[other_scenes, 0, labels.SLANT].norm(dim=1) > STEEP
+        upright = torch.cat([steep, beside_steep])
+        turns = torch.where(upright, torch.randn(count) * 0.25, uniform(0, math.tau, count))
+        turns = rotations(turns, chance(0.5, count))
+        every = torch.cat([places, others])
+        axes = turns * (every[:, 2] / EDGE_PX)[:, None, None]
+        pictures = self._dataset.cut(torch.cat([scenes, other_scenes]), every[:, :2], axes, CROP_PX)
+
+        to_crop = turns[: len(dice)] / places[:, 2, None, None]  # from pixels of the scene to die edges
+        pips = (dice[:, labels.PIPS].view(-1, 6, 2) - places[:, None, :2]) @ to_crop * EDGE_PX
+        offset = ((dice[:, labels.CENTRE] - places[:, :2])[:, None] @ to_crop)[:, 0]
+        pose = torch.cat([offset, (dice[:, labels.SIZE] / places[:, 2]).log()[:, None]], 1) * self._pose_gain
+        clear = torch.cat(
+            [(pips.abs().amax((1, 2)) + 4).clamp(min=EDGE_PX * 0.58), torch.full((wrong + near,), 3)]
         )
-        self._drawn = np.concatenate([dice, decoys])
-        places = [self._decoy(rng, index - len(self._dice)) for index in decoys]
-        places += [self._empty_place(rng) for _ in range(NEAR_MISSES)]
-        harder = progress > NUISANCES_FROM
-        samples = [self._die(rng, die, harder) for die in self._dice[dice]]
-        return samples + [self._nothing(rng, place, harder) for place in places]
-
-    def learn(self, errors: Array) -> None:
-        self.priorities[self._drawn] += 0.6 * (
-            np.minimum(errors[: len(self._drawn)], 1) - self.priorities[self._drawn]
-        )
-
-    def _crop(self, rng: Rng, place: Place, turn: float) -> tuple[Image, Array]:
-        scene, x, y, size = place
-        axes = faces.crop_axes(size, turn, mirror=rng.odds(0.5)) * (
-            rng.gauss(1, 0.03),
-            rng.gauss(1, 0.03),
-        )
-        crop = faces.cut(self._scenes.pictures[scene], np.array([x, y]), axes)
-        return recolour(rng, crop), axes
-
-    def _die(self, rng: Rng, die: Array, harder: bool) -> dict[str, Array]:
-        true_size, slant = float(die["size"]), die["slant"]
-        size = true_size * math.exp(rng.gauss(0, 0.22 if rng.odds(0.15) else 0.09))
-        centre = die["centre"] + np.array([rng.gauss(0, 0.065), rng.gauss(0, 0.065)]) * true_size
-        # A steep view has to stay upright.
-        turn = rng.gauss(0, 0.25) if math.hypot(*slant) > 0.62 and slant[1] < 0 else rng.angle()
-        picture, axes = self._crop(rng, (int(die["scene"]), centre[0], centre[1], size), turn)
-
-        to_crop = cv2.invert(axes)[1].T
-        offset = (die["centre"] - centre) @ to_crop * faces.CROP_EDGES / CROP_PX
-        seen_slant = slant @ to_crop * size * faces.CROP_EDGES / CROP_PX
-        pips = ((die["pips"][: die["value"]] - centre) @ to_crop).astype(np.float32)
-        across, down = (np.exp(-((CELLS - pips[:, axis, None]) ** 2) / 4.5) for axis in (0, 1))
-        return {
-            "picture": faces.standardise(nuisances.on_die(rng, picture, pips) if harder else picture),
-            "kind": np.array(die["kind"], np.int64),
-            "value": np.array(die["value"], np.int64),
-            "pose": np.array([*offset, math.log(true_size / size), *seen_slant], np.float32)
-            * faces.POSE_GAIN,
-            "pips": np.minimum(1.15 * down.T @ across, 1).ravel(),
-        }
-
-    def _near_miss(self, rng: Rng) -> Place:
-        """A side face, the gap between two dice, one pip of a large die, or a whole cluster."""
-        die = self._scenes.dice[rng.randrange(len(self._scenes.dice))]
-        size, kind = float(die["size"]), rng.random()
-        if kind < 0.25:
-            x, y = die["pips"][rng.randrange(max(die["value"], 1))]
-            return die["scene"], x, y, size * rng.uniform(0.25, 0.5)
-        heading = math.atan2(*-die["slant"][::-1]) + rng.gauss(0, 0.7) if kind < 0.6 else rng.angle()
-        x, y = die["centre"] + np.array([math.cos(heading), math.sin(heading)]) * size * rng.uniform(
-            0.42, 0.9
-        )
-        return die["scene"], x, y, size * rng.scale(0.55, 2 if kind > 0.85 else 1.2)
-
-    def _decoy(self, rng: Rng, index: int) -> Place:
-        scene, x, y, size = self._decoys[index].tolist()
-        return (
-            int(scene),
-            rng.gauss(x, size / 25),
-            rng.gauss(y, size / 25),
-            size * rng.gauss(1, 0.08),
+        return FaceBatch(
+            pictures=_standardise(_frame_edges(pictures, clear)).permute(0, 3, 1, 2),
+            kind=torch.cat([dice[:, labels.KIND].long(), torch.full((wrong + near,), int(Kind.NOTHING))]),
+            counted=torch.cat([dice[:, labels.LEGIBLE] > 0, self._dataset.is_empty(other_scenes, others)]),
+            dice=dice,
+            pose=pose,
+            slant=(dice[:, None, labels.SLANT] @ turns[: len(dice)])[:, 0],
+            pip_map=_pip_map(pips, dice[:, labels.VALUE]),
+            drawn=(drawn, alarms),
         )
 
-    def _empty_place(self, rng: Rng) -> Place:
-        while True:
-            scene = rng.randrange(len(self._scenes.pictures))
-            anywhere = scene, rng.uniform(0, SIDE), rng.uniform(0, SIDE), rng.scale(18, 50)
-            place = self._near_miss(rng) if rng.odds(0.85) else anywhere
-            if _is_empty(self._scenes, place):
-                return place
+    def learn(self, batch: FaceBatch, losses: Tensor) -> None:
+        losses, (dice, alarms) = (losses * batch.counted).clamp(max=1), batch.drawn
+        self.priorities[dice] = self.priorities[dice].lerp(losses[: len(dice)], 0.6)
+        self.false_alarms[alarms, 4] = self.false_alarms[alarms, 4].lerp(
+            losses[len(dice) :][: len(alarms)], 0.6
+        )
 
-    def _nothing(self, rng: Rng, place: Place, harder: bool) -> dict[str, Array]:
-        turn = rng.gauss(0, 0.3) if rng.odds(0.4) else rng.angle()
-        picture, _ = self._crop(rng, place, turn)
-        picture = faces.standardise(nuisances.on_decoy(rng, picture) if harder else picture)
-        nothing = np.array(Kind.NOTHING, np.int64)
-        return {"picture": picture, "kind": nothing, "value": nothing, "pose": NO_POSE, "pips": NO_PIPS}
+    def _near_misses(self, count: int) -> tuple[Tensor, Tensor]:
+        """A side face, the gap between two dice, one pip of a large die, or a whole cluster or cup."""
+        scenes, dice = self._dataset.dice(torch.randint(self._dataset.dice_count, (count,)))
+        centre, size, kind = dice[:, labels.CENTRE], dice[:, labels.SIZE, None], torch.rand(count, 1)
+        way = torch.randn(count, 2) - (kind < 0.6) * 4 * dice[:, labels.SLANT]
+        beside = centre + way / way.norm(dim=1, keepdim=True) * size * uniform(0.42, 0.9, count, 1)
+        pip = torch.cat([dice[:, labels.PIPS][:, :2], size * uniform(0.25, 0.5, count, 1)], 1)
+        cluster = torch.cat(
+            [centre.lerp(beside, torch.rand(count, 1) ** 2), size * uniform(1.75, 2.8, count, 1)], 1
+        )
+        side = torch.cat([beside, size * log_uniform(0.6, 1.3, count, 1)], 1)
+        return scenes, torch.where(kind < 0.15, pip, torch.where(kind > 0.88, cluster, side))
+
+
+def _jitter(places: Tensor, shift: float, growth: Tensor | float) -> Tensor:
+    """The finder's errors in (x, y, size)."""
+    centres = places[:, :2] + torch.randn(len(places), 2) * shift * places[:, 2:]
+    return torch.cat([centres, (places[:, 2] * (torch.randn(len(places)) * growth).exp())[:, None]], 1)
+
+
+def _frame_edges(crops: Tensor, clear_px: Tensor) -> Tensor:
+    """Cut some crops off, as the picture's edges do, leaving `clear_px` round the middle."""
+    count, steps = len(crops), torch.arange(CROP_PX) - (CROP_PX - 1) / 2
+    reach = clear_px[:, None] + torch.rand(count, 4) * (CROP_PX / 2 - clear_px[:, None])
+    reach = reach + CROP_PX * ~(chance(0.08, count, 1) & (torch.rand(count, 4) < torch.rand(count, 1) + 0.2))
+    columns, rows = ((steps > reach[:, i, None]) | (-steps > reach[:, i + 1, None]) for i in (0, 2))
+    return crops.masked_fill((columns[:, None] | rows[..., None])[..., None], faces.OUTSIDE[0])
+
+
+def _standardise(crops: Tensor) -> Tensor:
+    """As faces.standardise does."""
+    spread, mean = torch.std_mean(crops[:, faces.MIDDLE, faces.MIDDLE], (1, 2, 3), correction=0, keepdim=True)
+    return (crops - mean) / (spread + faces.NOISE_LEVELS)
+
+
+def _pip_map(pips: Tensor, values: Tensor) -> Tensor:
+    cells = (torch.arange(PIP_MAP_PX) + 0.5) * CROP_PX / PIP_MAP_PX - CROP_PX / 2
+    across, down = ((-((cells - pips[..., axis, None]) ** 2) / 4.5).exp() for axis in (0, 1))
+    down = down * (torch.arange(6) < values[:, None])[..., None]
+    return (1.15 * down.mT @ across).clamp(max=1).flatten(1)

@@ -1,88 +1,89 @@
-"""Cuts batches for the finder out of the scenes."""
+"""Batches for the finder: reduced, turned and mirrored patches of the scenes."""
 
 import math
+from dataclasses import dataclass
 
-import cv2
-import numpy as np
+import torch
+from torch import Tensor
 
 from vision.reader import finder
 from vision.reader.faces import Kind
-from vision.reading import Array, Image
-from vision.training.dataset import Scenes
+from vision.training import labels
+from vision.training.dataset import Dataset, by_priority, chance, log_uniform, rotations, uniform
 from vision.training.floors import SIDE
-from vision.training.rng import Rng
 
-PATCH_PX = 112
-BATCH = 16
-CELLS = np.arange(0, PATCH_PX, finder.STRIDE_PX, dtype=np.float32)
-
-
-def _patch(rng: Rng, picture: Image, dice: Array) -> tuple[Image, Array, Array]:
-    """A reduced, shifted and mirrored piece of a scene, with its dice's centres and sizes."""
-    side = round(SIDE * rng.scale(0.44, 0.9))
-    corner = np.array([rng.randint(0, side - PATCH_PX) for _ in range(2)])
-    soft = cv2.blur(picture, (3, 3)) if side < 160 and rng.odds(0.3) else picture
-    patch = cv2.resize(soft, (side, side))[corner[1] :, corner[0] :][:PATCH_PX, :PATCH_PX]
-    centres = (dice["centre"] + 0.5) * side / SIDE - 0.5 - corner
-    if rng.odds(0.5):
-        patch, centres[:, 0] = cv2.flip(patch, 1), PATCH_PX - 1 - centres[:, 0]
-    if not len(dice) or np.hypot(*dice["slant"].T).mean() < 0.55:  # a steep view has to stay upright
-        if rng.odds(0.5):
-            patch, centres[:, 1] = cv2.flip(patch, 0), PATCH_PX - 1 - centres[:, 1]
-        if rng.odds(0.5):
-            patch, centres = cv2.transpose(patch), centres[:, ::-1]
-    return patch, centres, dice["size"] * side / SIDE
+PATCH_PX = 96
+CLOSE_UP_PX = 32  # one batch in five has patches that a die nearly fills
+STEEP = 0.45  # from this slant a sample stays upright, since only that tells the top from a side
 
 
-def _targets(dice: Array, centres: Array, sizes: Array) -> dict[str, Array]:
-    heatmap = np.zeros((len(CELLS), len(CELLS)), np.float32)
-    counted, place = np.ones_like(heatmap), np.zeros((3, *heatmap.shape), np.float32)
-    for die, (x, y), size in zip(dice, centres.tolist(), sizes.tolist(), strict=True):
-        inside = min(x, y, PATCH_PX - x, PATCH_PX - y)
-        if inside < -4 or size > finder.LARGEST_PX * 1.6:
-            continue
-        right, down = x - CELLS[None], y - CELLS[:, None]
-        bump = np.exp(-(right**2 + down**2) / (2 * (2.5 + size / 10) ** 2))
-        bump /= bump.max()
-        in_range = finder.SMALLEST_PX * 0.85 < size < finder.LARGEST_PX * 1.1
-        if inside < 0 or not in_range or not die["legible"]:
-            counted[bump > 0.05] = 0  # neither to be found nor to be blamed for
-            continue
-        bump *= 0.7 if die["kind"] == Kind.HIDDEN else 1
-        mine = bump > heatmap
-        np.copyto(heatmap, bump, where=mine)
-        np.copyto(place[0], right / finder.STRIDE_PX, where=mine)
-        np.copyto(place[1], down / finder.STRIDE_PX, where=mine)
-        place[2][mine] = 3 * math.log(size / finder.MIDDLE_PX)
-    return {"heatmap": heatmap, "counted": counted, "place": place}
+@dataclass(frozen=True)
+class FinderBatch:
+    pictures: Tensor
+    scenes: Tensor
+    corners: Tensor  # where in its scene each patch's first pixel lies
+    axes: Tensor
+    target: Tensor  # a bump on each top face
+    counted: Tensor  # false on dice that are neither to be found nor to be blamed for
+    place: Tensor
 
 
-def recolour(rng: Rng, picture: Image) -> Image:
-    """Swap or blend the channels, so that one rendered die stands for many."""
-    if rng.odds(0.55):
-        return picture
-    swap = np.eye(3)[rng.sample(range(3), 3)]
-    grey = rng.maybe(0.3, 0, 1)
-    return cv2.transform(picture, (swap * (1 - grey) + grey / 3) * rng.scale(0.6, 1.25))
+class FinderSampler:
+    """A scene is drawn more often the higher its last loss."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self.priorities = torch.full((len(dataset.labels),), 0.5)
+
+    def batch(self, count: int, step: int) -> FinderBatch:
+        side, count = (CLOSE_UP_PX, 4 * count) if step % 5 == 0 else (PATCH_PX, count)
+        scenes = by_priority(self.priorities[: self._dataset.scene_count], count, floor=0.15)
+        dice = self._dataset.labels[scenes]
+        present = dice[..., labels.SIZE] > 0
+        steep = dice[..., labels.SLANT].norm(dim=2).sum(1) > STEEP * present.sum(1)
+        zoom = torch.where(chance(0.2, count), log_uniform(0.28, 0.5, count), log_uniform(0.44, 1, count))
+        turns = rotations(torch.randint(4, (count,)) * ~steep * math.pi / 2, chance(0.5, count))
+        centres = (SIDE - 1) / 2 + uniform(-0.5, 0.5, count, 2) * (SIDE - side / zoom[:, None]).abs()
+        if side == CLOSE_UP_PX:
+            on_a_die = present[:, :1] & chance(0.5, count, 1)
+            centres = torch.where(on_a_die, dice[:, 0, labels.CENTRE] + 6 * torch.randn(count, 2), centres)
+        axes = turns / zoom[:, None, None]
+        pictures = (self._dataset.cut(scenes, centres, axes, side) - finder.MEAN) / finder.SPREAD
+        corners = centres - axes.sum(2) * (side - 1) / 2
+        seen = (dice[..., labels.CENTRE] - corners[:, None]) @ turns * zoom[:, None, None]
+        targets = _targets(dice, seen, dice[..., labels.SIZE] * zoom[:, None], side)
+        return FinderBatch(pictures.permute(0, 3, 1, 2), scenes, corners, axes, *targets)
+
+    def learn(self, batch: FinderBatch, losses: Tensor) -> None:
+        if batch.pictures.shape[2] == PATCH_PX:
+            self.priorities[batch.scenes] = self.priorities[batch.scenes].lerp(losses.clamp(max=0.6), 0.4)
 
 
-class FinderSamples:
-    """Patches of scenes. A scene is drawn more often the higher its last loss."""
+def _targets(dice: Tensor, centres: Tensor, sizes: Tensor, side: int) -> tuple[Tensor, Tensor, Tensor]:
+    cells = torch.arange(0, side, finder.STRIDE_PX)
+    right, down = centres[..., 0, None, None] - cells, centres[..., 1, None, None] - cells[:, None]
+    squares = right**2 + down**2
+    bumps = (-(squares - squares.amin((2, 3), True)) / (2 * (2.5 + sizes / 10) ** 2)[..., None, None]).exp()
+    inside = torch.minimum(centres, side - centres).amin(2)
+    near = (sizes > finder.SMALLEST_PX * 0.6) & (sizes < finder.LARGEST_PX * 1.6) & (inside > -4)
+    in_range = (sizes > finder.SMALLEST_PX * 0.85) & (sizes < finder.LARGEST_PX * 1.1)
+    wanted = in_range & (inside > 0) & (dice[..., labels.LEGIBLE] > 0)
+    counted = (bumps * (near & ~wanted)[..., None, None]).amax(1) < 0.05
+    heights = wanted * (1 - 0.3 * (dice[..., labels.KIND] == Kind.HIDDEN))
+    target, owner = (bumps * heights[..., None, None]).max(1)
+    growth = 3 * (sizes.clamp(min=1) / finder.MIDDLE_PX).log()[..., None, None]
+    parts = right / finder.STRIDE_PX, down / finder.STRIDE_PX, growth
+    return target, counted, torch.cat([part.expand_as(bumps).gather(1, owner[:, None]) for part in parts], 1)
 
-    def __init__(self, scenes: Scenes) -> None:
-        self._scenes = scenes
-        self.priorities = np.full(len(scenes.pictures), 0.5, np.float32)
-        self._drawn = np.zeros(0, int)
 
-    def batch(self, rng: Rng, progress: float) -> list[dict[str, Array]]:
-        self._drawn = rng.by_weight(self.priorities, range(len(self.priorities)), BATCH, floor=0.15)
-        return [self._sample(rng, scene) for scene in self._drawn]
-
-    def learn(self, errors: Array) -> None:
-        self.priorities[self._drawn] += 0.4 * (np.minimum(errors, 0.6) - self.priorities[self._drawn])
-
-    def _sample(self, rng: Rng, scene: int) -> dict[str, Array]:
-        dice = self._scenes.dice_in(scene)
-        patch, centres, sizes = _patch(rng, self._scenes.pictures[scene], dice)
-        picture = (recolour(rng, patch).astype(np.float32) - finder.MEAN) / finder.SPREAD
-        return {"picture": picture, **_targets(dice, centres, sizes)}
+def false_alarms(batch: FinderBatch, output: Tensor) -> tuple[Tensor, Tensor]:
+    """In each patch, the score and the place (x, y, size) in its scene of the strongest wrong proposal."""
+    wrong = batch.counted & (batch.target < 0.08)
+    scores, cells = (output[:, 0].sigmoid() * wrong).flatten(1).max(1)
+    found = output.flatten(2).gather(2, cells[:, None, None].expand(-1, 4, 1))[..., 0]
+    pixels = (
+        torch.stack([cells % output.shape[3], cells // output.shape[3]], 1) + found[:, 1:3]
+    ) * finder.STRIDE_PX
+    centres = batch.corners + (batch.axes @ pixels[..., None])[..., 0]
+    sizes = finder.MIDDLE_PX * (found[:, 3].clamp(-2, 2) / 3).exp() * batch.axes[:, :, 0].norm(dim=1)
+    return scores, torch.cat([centres, sizes[:, None]], 1)

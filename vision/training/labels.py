@@ -8,18 +8,13 @@ from vision.training.floors import SIDE
 from vision.training.layout import Body
 from vision.training.view import View
 
-LABEL = np.dtype(
-    [
-        ("scene", np.int32),
-        ("centre", np.float32, 2),
-        ("size", np.float32),
-        ("kind", np.int8),
-        ("value", np.int8),  # 0 where there are no pips
-        ("legible", np.bool_),  # false where glare or blur left nothing that a person could read
-        ("slant", np.float32, 2),  # the face's normal, as the camera sees it
-        ("pips", np.float32, (6, 2)),
-    ]
-)
+# The columns of a label. Every scene has MOST_DICE rows, and a row whose size is 0 is no die.
+CENTRE, SIZE, KIND = slice(0, 2), 2, 3
+VALUE = 4  # 0 where there are no pips
+LEGIBLE = 5  # 0 where glare or blur left nothing that a person could read
+STACKED = 6  # it lies on another die
+SLANT = slice(7, 9)  # the face's normal, as the camera sees it
+PIPS, COLUMNS, MOST_DICE = slice(9, 21), 21, 24
 NORMALS = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
 GRID = np.array([(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1)], float)
 AROUND = np.array([(np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4])
@@ -31,6 +26,11 @@ def _on_face(body: Body, face: int, sites: Array) -> Array:
     local = np.zeros((*sites.shape[:-1], 3)) + NORMALS[face]
     local[..., (face // 2 + 1) % 3], local[..., (face // 2 + 2) % 3] = sites[..., 0], sites[..., 1]
     return body.points(local)
+
+
+def pips_seen(body: Body, face: int, view: View) -> Array:
+    """(6, 2) pixels. Those beyond the face's value are at its middle."""
+    return view.project(_on_face(body, face, body.faces.sites[face]))
 
 
 def _at(picture: Image, points: Array) -> Array:
@@ -61,7 +61,7 @@ def label(body: Body, view: View, picture: Image, shown: Image) -> Array | None:
     sight /= np.linalg.norm(sight)
     facing = NORMALS @ body.to_world.T @ sight
     flat = body.to_world[2, 2] > 0.99
-    face = TOP if flat and (view.upright or facing[TOP] > 0.9 * facing.max()) else int(facing.argmax())
+    face = TOP if facing[TOP] > (0.25 if flat else 0.75 * facing.max()) else int(facing.argmax())
     rival = np.delete(facing, face).max() / facing[face]
 
     grid = view.project(_on_face(body, face, GRID * body.style.spread))
@@ -72,7 +72,7 @@ def label(body: Body, view: View, picture: Image, shown: Image) -> Array | None:
     kind = Kind.PIPS if count else Kind.MARKED
     if visible < 9:
         kind = Kind.HIDDEN
-    elif rival > (1.5 if flat and view.upright else 0.9):
+    elif rival > 0.9 and not flat:
         kind = Kind.COCKED
 
     middle = _on_face(body, face, np.zeros(2))
@@ -82,9 +82,9 @@ def label(body: Body, view: View, picture: Image, shown: Image) -> Array | None:
     pixels_per_unit = np.sqrt(abs(np.linalg.det(steps))) / 0.01
     lifted = view.project(middle + 0.01 * body.to_world @ NORMALS[face]) - view.project(middle)
 
-    record = np.zeros(1, LABEL)
-    record["centre"], record["size"] = view.project(middle), 2 * body.half * pixels_per_unit
-    record["kind"], record["value"], record["slant"] = kind, count, lifted / 0.01 / pixels_per_unit
-    record["pips"] = view.project(_on_face(body, face, body.faces.sites[face]))
-    record["legible"] = _legible(body, face, view, picture, kind == Kind.HIDDEN)
-    return record
+    row = np.zeros(COLUMNS, np.float32)
+    row[CENTRE], row[SIZE] = view.project(middle), 2 * body.half * pixels_per_unit
+    row[KIND], row[VALUE], row[STACKED] = kind, count, body.stacked
+    row[SLANT], row[PIPS] = lifted / 0.01 / pixels_per_unit, pips_seen(body, face, view).ravel()
+    row[LEGIBLE] = _legible(body, face, view, picture, kind == Kind.HIDDEN)
+    return row

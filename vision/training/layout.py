@@ -17,7 +17,7 @@ UP = np.array([0.0, 0.0, 1.0])
 
 @dataclass(frozen=True)
 class Body:
-    """A die, or a bead or blank block made in the same way."""
+    """A die, or a ball, a block or a tile made in the same way."""
 
     centre: Array
     half: float
@@ -25,9 +25,11 @@ class Body:
     style: Style
     faces: Faces
     is_die: bool
+    stacked: bool = False
+    proportions: tuple[float, float, float] = (1.0, 1.0, 1.0)
 
     def points(self, local: Array) -> Array:
-        return np.asarray(local @ self.to_world.T * self.half + self.centre)
+        return np.asarray(local * self.proportions @ self.to_world.T * self.half + self.centre)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class _Place:
 
 
 def _beside(rng: Rng, other: _Place, half: float) -> _Place:
-    if rng.odds(0.5):
+    if rng.chance(0.5):
         heading = other.yaw + rng.randrange(4) * math.pi / 2 + rng.maybe(0.4, -0.4, 0.4)
         gap, yaw = rng.uniform(1, 1.12), other.yaw + rng.maybe(0.5, -0.08, 0.08)
     else:
@@ -64,11 +66,11 @@ def _places(rng: Rng, view: View, count: int, size_spread: float) -> list[_Place
     sociable = rng.choice((0, 0.3, 0.85))
     for _ in range(count * 6):
         half = math.exp(rng.uniform(-size_spread, size_spread))
-        if places and rng.odds(sociable):
+        if places and rng.chance(sociable):
             place = _beside(rng, rng.choice(places), half)
         else:
             x, y = view.under(rng.uniform(22, SIDE - 22), rng.uniform(22, SIDE - 22))
-            square = rng.odds(0.15)
+            square = rng.chance(0.15)
             place = _Place(x, y, half, rng.gauss(0, 0.1) if square else rng.angle())
         seen = np.abs(view.project(np.array([place.x, place.y, 2])) - SIDE / 2).max() < SIDE / 2
         if seen and len(places) < count and all(place.clear_of(other) for other in places):
@@ -90,39 +92,39 @@ def _faces(rng: Rng, style: Style, marked: bool, blank: bool) -> Faces:
     return Faces(counts, sites, marks, grain(rng))
 
 
-def _body(rng: Rng, place: _Place, style: Style, marked: bool, stacked: bool) -> Body:
+def _other_solid(rng: Rng, place: _Place, style: Style) -> Body:
+    """A ball, a blank block, or a tile, brick or key with something printed on it."""
+    kind, proportions = rng.random(), (1.0, 1.0, 1.0)
+    if kind < 0.15:
+        style = style._replace(ball_radius=1.0)
+    elif kind > 0.3:
+        proportions = rng.uniform(1.1, 1.6), rng.uniform(0.5, 0.8), rng.uniform(0.15, 0.6)
+    faces = _faces(rng, style, marked=kind > 0.5, blank=True)
+    centre = np.array([place.x, place.y, place.half * proportions[2]])
+    style = style._replace(disc_radius=0.0)
+    return Body(centre, place.half, rotation(UP, place.yaw), style, faces, False, False, proportions)
+
+
+def _die(rng: Rng, place: _Place, style: Style, marked: bool, below: Body | None = None) -> Body:
     to_world, height = rotation(UP, place.yaw), place.half
-    is_die, blank = rng.odds(0.97), False
-    if not is_die:
-        blank, marked = rng.odds(0.5), False
-        if not blank or rng.odds(0.4):  # a ball, or a bead with its hole
-            style = style._replace(ball_radius=1.0, disc_radius=0.0)
-    faces = _faces(rng, style, marked, blank)
-    if not is_die and not blank:
-        faces = faces._replace(counts=np.array([0, 0, 0, 0, 1, 1]), sites=np.zeros((6, 6, 2)))
-    if rng.odds(0.045):
-        lean = rng.triangular(0.25, 0.85, 0.75)
-        to_world = rotation(direction(math.pi / 2, place.yaw + rng.gauss(0, 0.3)), lean) @ to_world
+    if not below and rng.chance(0.09):
+        lean, axis = rng.uniform(0.12, 0.8), place.yaw + rng.gauss(0, rng.choice((0.1, 0.6)))
+        to_world = rotation(direction(math.pi / 2, axis), lean) @ to_world
         height *= math.cos(lean) + math.sin(lean) * 0.8
-    centre = np.array([place.x, place.y, height + 2 * stacked])
-    return Body(centre, place.half, to_world, style, faces, is_die)
+    centre = np.array([place.x, place.y, height + (2 * below.half if below else 0)])
+    return Body(centre, place.half, to_world, style, _faces(rng, style, marked, False), True, bool(below))
 
 
 def throw(rng: Rng, view: View, count: int, style: Style) -> list[Body]:
-    mixed, marked_share = rng.odds(0.65), rng.choice((0.02,) * 12 + (0.6,))
-    places = [(place, False) for place in _places(rng, view, count, 0.18 if mixed else 0.01)]
-    if places and rng.odds(0.08):
-        below = places[0][0]
-        places.append(
-            (_Place(below.x + rng.gauss(0, 0.6), below.y + rng.gauss(0, 0.6), 1, rng.angle()), True)
-        )
-    return [
-        _body(
-            rng,
-            place,
-            random_style(rng) if mixed and index else style,
-            rng.odds(marked_share),
-            stacked,
-        )
-        for index, (place, stacked) in enumerate(places)
-    ]
+    mixed, marked_share = rng.chance(0.6), rng.choice((0.02,) * 10 + (0.6,))
+    bodies: list[Body] = []
+    for place in _places(rng, view, count, 0.2 if mixed else 0.01):
+        own = random_style(rng) if mixed and bodies else style
+        if rng.chance(0.05):
+            bodies.append(_other_solid(rng, place, random_style(rng)))
+            continue
+        bodies.append(below := _die(rng, place, own, rng.chance(marked_share)))
+        if below.to_world[2, 2] > 0.999 and rng.chance(0.025):
+            above = _Place(rng.gauss(place.x, 0.35), rng.gauss(place.y, 0.35), place.half, rng.angle())
+            bodies.append(_die(rng, above, own, rng.chance(marked_share), below))
+    return bodies

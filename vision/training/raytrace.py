@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numba
 import numpy as np
 
-from vision.reading import Array
+from vision.reading import Array, Image
 from vision.training.styles import Style
 
 Vector = tuple[float, float, float]
@@ -24,8 +24,8 @@ class Faces(NamedTuple):
 
     counts: Array  # (6,) pips
     sites: Array  # (6, 6, 2)
-    marks: Array  # (6, n, n) paint that is not pips
-    grain: Array  # (n, n)
+    marks: Image  # (6, n, n) paint that is not pips
+    grain: Image  # (n, n)
 
 
 class Light(NamedTuple):
@@ -33,7 +33,7 @@ class Light(NamedTuple):
     ambient: float
     direct: float
     floor: Vector  # the floor's colour, which lights the sides and shows through clear dice
-    sky: Array  # (n, n) the brightness that a mirror would show, by direction
+    sky: Image  # (n, n) the brightness that a mirror would show, by direction
     to_world: Array  # (3, 3)
 
 
@@ -77,7 +77,7 @@ def _clamp(x: float) -> float:
 
 
 @compiled
-def _look_up(table: Array, u: float, v: float) -> float:
+def _look_up(table: Image, u: float, v: float) -> float:
     """Interpolate in a square table that spans -1 to 1."""
     last = table.shape[0] - 1.001
     x, y = _clamp(u * 0.5 + 0.5) * last, _clamp(v * 0.5 + 0.5) * last
@@ -148,11 +148,16 @@ def _through(style: Style, faces: Faces, light: Light, colour: Vector, point: Ve
     """A clear body's colour, with the floor and the far pips showing in it."""
     _, far = _span(point, ray)
     face, u, v = _on_face(_along(point, ray, far))
+    if abs(ray[face // 2]) < 0.7:  # a glancing ray is mirrored inside, which shows the far pips twice
+        axis, point = face // 2, _along(point, ray, far * 0.999)
+        flip = (1.0 - 2 * (axis == 0), 1.0 - 2 * (axis == 1), 1.0 - 2 * (axis == 2))
+        ray = ray[0] * flip[0], ray[1] * flip[1], ray[2] * flip[2]
+        face, u, v = _on_face(_along(point, ray, _span(point, ray)[1]))
     du, dv = _from_pip(style, faces, face, u, v)
     lit = 0.45 + math.sqrt(light.floor[1]) * (0.75 if abs(_turn(light.to_world, ray)[2]) * far > 1.9 else 0.3)
     colour = _times(colour, 1 + style.clear * (lit * (1 - 0.5 * max(abs(u), abs(v)) ** 6) - 1))
     ghost = style.ghost * _clamp((1 - math.sqrt(du * du + dv * dv)) * 3 + 0.5)
-    return _blend(colour, _along(_times(style.pip, 0.55), style.body, 0.55 * (face % 2)), ghost)
+    return _blend(colour, style.ghost_colour, ghost)
 
 
 @compiled
@@ -160,7 +165,9 @@ def _shade(style: Style, faces: Faces, light: Light, point: Vector, normal: Vect
     face, u, v = _on_face(point)
     veined = _look_up(faces.grain, 0.6 * point[0] + 0.35 * point[2], 0.6 * point[1] - 0.3 * point[2])
     colour = _blend(style.body, style.vein, veined)
-    colour = _blend(colour, style.disc, _clamp((style.disc_radius - math.sqrt(u * u + v * v)) * 25))
+    in_disc = style.disc_radius - math.sqrt(u * u + v * v)
+    disc = _times(style.disc, 1 - style.disc_shade * _clamp(1.4 - in_disc * 8))
+    colour = _blend(colour, disc, _clamp(in_disc * 25))
     if style.clear:
         colour = _through(style, faces, light, colour, point, _unit(_along(ray, normal, -0.5)))
 
@@ -226,7 +233,7 @@ def _sample(
 
 @compiled
 def _trace(
-    style: Style, faces: Faces, light: Light, eye: Vector, rays: Array, rough: Array, fine: Array
+    style: Style, faces: Faces, light: Light, eye: Vector, rays: Array, rough: Image, fine: Image
 ) -> None:
     """One ray a pixel into `rough`, then four more into `fine` where neighbours differ."""
     height, width = rough.shape[:2]
@@ -246,9 +253,9 @@ def _trace(
                     _sample(style, faces, light, eye, rays, x + dx, y + dy, fine[y, x], 0.2)
 
 
-def trace(style: Style, faces: Faces, light: Light, eye: Array, rays: Array, shape: tuple[int, int]) -> Array:
+def trace(style: Style, faces: Faces, light: Light, eye: Array, rays: Array, shape: tuple[int, int]) -> Image:
     """Premultiplied BGRA. `eye`, and `rays @ (x, y, 1)` for each pixel, are in the die's own axes."""
     rough, fine = np.zeros((2, *shape, 4), np.float32)
     floats = Style(*(tuple(map(float, f)) if isinstance(f, tuple) else float(f) for f in style))  # type: ignore[arg-type]
     _trace(floats, faces, light, (eye[0], eye[1], eye[2]), np.ascontiguousarray(rays), rough, fine)
-    return cast(Array, fine)
+    return cast(Image, fine)

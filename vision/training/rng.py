@@ -7,10 +7,14 @@ import random
 import cv2
 import numpy as np
 
-from vision.reading import Array
+from vision.reading import Image
+from vision.training.assets import Assets
 
 Colour = tuple[float, float, float]  # blue, green, red, from 0 to 1, as a screen shows them
 LETTERS = "aabcdeefghiijklmnoopqrstuvwxyzABCDEFGHIKLMNOPQRSTUW"
+# Font Awesome, less the icons that are dots, and the hearts and paws with which teaching is tested.
+NOT_ICONS = (0x004, 0x009, 0x00A, 0x08A, 0x0C8, 0x10C, 0x111, 0x141, 0x142, 0x192, 0x1B0, 0x1DB, 0x21E, 0x2A1)
+ICONS = [0xF000 + code for code in range(0x2E0) if code % 16 < 15 and code not in NOT_ICONS]
 
 
 def hsv(hue: float, saturation: float, value: float) -> Colour:
@@ -32,29 +36,39 @@ def ink(colour: Colour) -> Colour:
 
 
 class Rng(random.Random):
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, assets: Assets) -> None:
         super().__init__(seed)
+        self._assets = assets
         self.arrays = np.random.default_rng(self.getrandbits(64))
 
-    def odds(self, probability: float) -> bool:
+    def chance(self, probability: float) -> bool:
         return self.random() < probability
 
     def maybe(self, probability: float, low: float, high: float) -> float:
         """The strength of an effect that is usually absent."""
-        return self.uniform(low, high) if self.odds(probability) else 0.0
+        return self.uniform(low, high) if self.chance(probability) else 0.0
 
-    def scale(self, low: float, high: float) -> float:
+    def log_uniform(self, low: float, high: float) -> float:
         """A size: every doubling in the range is equally likely."""
         return math.exp(self.uniform(math.log(low), math.log(high)))
 
     def angle(self) -> float:
         return self.uniform(0, math.tau)
 
-    def by_weight(self, weights: Array, among: range, count: int, floor: float) -> Array:
-        """Indices, drawn in proportion to their weight plus `floor`, without reading every weight."""
-        pool = self.arrays.integers(among.start, among.stop, count * 30)
-        shares = weights[pool].astype(float) + floor
-        return self.arrays.choice(pool, count, replace=False, p=shares / shares.sum())
+    def photo(self) -> Image:
+        return self._assets.picture(self.choice(self._assets.photos))
+
+    def cut_out(self) -> Image:
+        return self._assets.picture(self.choice(self._assets.cut_outs))
+
+    def lettering(self, text: str, height: float) -> Image:
+        """The ink of some lines of print in any font, from 0 to 255."""
+        return self._assets.lettering(self.choice(self._assets.fonts), text, height)
+
+    def symbols(self, count: int, height: float) -> Image:
+        """The ink of a row of pictograms or Chinese characters."""
+        font, codes = ("icons", ICONS) if self.chance(0.7) else ("hanzi", range(0x4E09, 0x7000))
+        return self._assets.lettering(font, "".join(map(chr, self.choices(codes, k=count))), height)
 
     def colour(self) -> Colour:
         saturation = self.choice((0.12, 0.5, 1.0)) * self.random() ** 0.6
@@ -73,7 +87,7 @@ class Rng(random.Random):
     def words(self, length: int) -> str:
         return "".join(self.choices(LETTERS + "0123456789      .:%", k=length))
 
-    def noise(self, side: int, grain_x: float, grain_y: float | None = None) -> Array:
+    def noise(self, side: int, grain_x: float, grain_y: float | None = None) -> Image:
         """A square of smooth noise with a deviation near 1, whose blobs are a grain wide."""
         shape = int(side / (grain_y or grain_x)) + 2, int(side / grain_x) + 2
         coarse = self.arrays.standard_normal(shape, dtype=np.float32)

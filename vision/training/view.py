@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.reading import Array
+from vision.reading import Array, Image
 from vision.training.floors import SIDE
 from vision.training.rng import Rng
 
@@ -25,8 +25,6 @@ def rotation(axis: Array, angle: float) -> Array:
 class View:
     eye: Array
     lens: Array  # (3, 3): from a direction in the world to a homogeneous pixel
-    # Beyond about 40 degrees a side face looks as large as the top, and only "up is up" tells them apart.
-    upright: bool
 
     def project(self, points: Array) -> Array:
         pixels = (points - self.eye) @ self.lens.T
@@ -39,35 +37,38 @@ class View:
 
 
 def random_view(rng: Rng, die_px: float) -> View:
-    upright = rng.odds(0.27)
-    degrees = rng.uniform(28, 53) if upright else rng.choice((10, 24, 36)) * math.sqrt(rng.random())
+    # Beyond about 40 degrees a side looks as large as the top, and people hold such a camera upright.
+    upright = rng.chance(0.27)
+    degrees = (
+        rng.triangular(28, 68, 38) if upright else rng.choice((10, 24, 32, 48)) * math.sqrt(rng.random())
+    )
     heading = math.pi / 2 + rng.gauss(0, 0.3) if upright else rng.angle()
-    tilt, distance = math.radians(degrees), rng.scale(4.5, 16) * SIDE / min(max(die_px, 36), 90)
+    tilt, distance = math.radians(degrees), rng.log_uniform(4.5, 16) * SIDE / min(max(die_px, 36), 90)
     # Part of the slant comes from a tilted camera, and the rest from lying off the lens's axis.
-    camera_tilt = tilt * (rng.uniform(0.7, 1.1) if upright or rng.odds(0.5) else rng.random())
+    camera_tilt = tilt * (rng.uniform(0.7, 1.1) if upright or rng.chance(0.5) else rng.random())
     axes = rotation(np.array([-math.sin(heading), math.cos(heading), 0]), camera_tilt).T * [[1], [1], [-1]]
     sight = axes @ -direction(tilt, heading) * distance
     focal = die_px / 2 * sight[2]
-    stretch = math.exp(rng.gauss(0, 0.13) if rng.odds(0.2) else 0)
+    stretch = math.exp(rng.gauss(0, 0.13) if rng.chance(0.1) else 0)
     lens = np.diag([focal * stretch**0.5, focal / stretch**0.5, 1])
     lens[:2, 2] = SIDE / 2 - (lens @ sight)[:2] / sight[2]
-    return View(direction(tilt, heading) * distance + (0, 0, 2), lens @ axes, upright)
+    return View(direction(tilt, heading) * distance + (0, 0, 2), lens @ axes)
 
 
 @dataclass(frozen=True)
 class Lamps:
     towards: Array
     ambient: float
-    skies: tuple[Array, ...]  # what surfaces mirror, from polished to satin
+    skies: tuple[Image, ...]  # what surfaces mirror, from polished to satin
 
     @property
     def direct(self) -> float:
         return (1 - self.ambient) / max(float(self.towards[2]), 0.55)
 
 
-def _draw_lamp(rng: Rng, sky: Array, towards: Array) -> None:
+def _draw_lamp(rng: Rng, sky: Image, towards: Array) -> None:
     x, y = ((0.35 * towards[:2] / (1 + towards[2]) + 0.5) * SKY_PX).round().astype(int).tolist()
-    brightness, kind = (rng.scale(6, 70),), rng.random()
+    brightness, kind = (rng.log_uniform(6, 70),), rng.random()
     if kind < 0.45:
         cv2.circle(sky, (x, y), rng.randint(1, 4), brightness, -1)
     elif kind < 0.75:
@@ -76,17 +77,19 @@ def _draw_lamp(rng: Rng, sky: Array, towards: Array) -> None:
     elif kind < 0.85:
         cv2.circle(sky, (x, y), rng.randint(3, 12), brightness, 1)
     else:
-        cv2.rectangle(sky, (x - 6, y - 8), (x + 6, y + 8), (rng.scale(2, 9),), -1)
+        cv2.rectangle(sky, (x - 6, y - 8), (x + 6, y + 8), (rng.log_uniform(2, 9),), -1)
 
 
 def random_lamps(rng: Rng, view: View) -> Lamps:
     towards = direction(rng.uniform(0.05, 1.15), rng.angle())
+    if rng.chance(0.12):  # a flash, or a ring of lights round the lens
+        towards = view.eye / np.linalg.norm(view.eye) + rng.arrays.normal(0, 0.06, 3) * (1, 1, 0)
     sky = np.abs(rng.noise(SKY_PX, 24)) * rng.uniform(0.05, 0.7)
     _draw_lamp(rng, sky, towards)
     for _ in range(rng.choice((0, 0, 1, 2, 3))):
         _draw_lamp(rng, sky, direction(rng.uniform(0.3, 1.4), rng.angle()))
-    if rng.odds(0.4):  # a lamp that the top faces mirror nearly straight into the lens
+    if rng.chance(0.4):  # a lamp that the top faces mirror nearly straight into the lens
         mirrored = view.eye * (-1, -1, 1) / np.linalg.norm(view.eye)
         _draw_lamp(rng, sky, mirrored + rng.arrays.normal(0, 0.16, 3) * (1, 1, 0))
     skies = tuple(cv2.GaussianBlur(sky, (0, 0), blur) for blur in (0.5, 0.9, 2.5))
-    return Lamps(towards, rng.uniform(0.15, 0.95), skies)
+    return Lamps(towards, rng.uniform(0.03, 0.95), skies)

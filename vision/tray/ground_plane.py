@@ -17,11 +17,10 @@ SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 LEAST_TILT = 0.14  # five in six flat dice seem to tilt less, and need no second opinion
 # A logistic regression on LeanEvidence, fitted by `python -m benchmarks.leaning --fit`.
-LEAN_WEIGHTS = -8.96, 1.41, 1.65, 5.0, 2.53, -10.81, 7.71
+LEAN_WEIGHTS = -6.99, 1.14, 1.32, 4.21, 1.83, -10.75, 4.64
 # The log odds that are worth a question, with and without a prop in sight. Leaning dice are rarer in play
 # than in the fit, and real photos of flat dice come up to the second.
-PROPPED_LOG_ODDS, UNPROPPED_LOG_ODDS = 2.0, 3.6
-EARLY_LOG_ODDS = 5.5  # away from a wall, until ENOUGH_DICE have shown how much this rig's slants scatter
+PROPPED_LOG_ODDS, UNPROPPED_LOG_ODDS = 0.8, 3.7
 LEAST_SHARE, MOST_SHRINK = 0.3, 0.3
 INWARDS, BEHIND = 0.3, 0.6  # cosines: a wall tips a die into the tray, and a die tips it away from itself
 ON_A_DIE, CLEAR_GAP = (1.1, 1.6), 1.3  # in die widths, from a leaning face to the die that holds it
@@ -44,22 +43,21 @@ class LeanEvidence(NamedTuple):
 class GroundPlane:
     """Flat dice all have the camera's slant, plus one that grows outwards with the width of the lens."""
 
-    def __init__(self, second_opinion: Callable[[Image, Die], Array]) -> None:
+    def __init__(
+        self, second_opinion: Callable[[Image, Die], Array] = lambda _, die: np.array(die.slant)
+    ) -> None:
         self._second_opinion = second_opinion  # on a die's slant
         self._flat: tuple[Die, ...] = ()  # replaced whole, so that another thread may read it
 
     def learn(self, dice: Sequence[Die]) -> None:
         self._flat = (*self._flat, *(die for die in dice if die.slant))[-MOST_DICE:]
 
-    def forget(self) -> None:
-        self._flat = ()
-
-    def check_camera(self, dice: Sequence[Die], shape: tuple[int, ...]) -> None:
+    def forget_if_moved(self, dice: Sequence[Die], shape: tuple[int, ...]) -> bool:
         """If most of these dice seem to lean, it is the camera that has moved."""
-        if self._flat and len(dice) > 1:
-            tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant]
-            if 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, deviation in tilts) > len(dice):
-                self.forget()
+        tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant and self._flat]
+        moved = 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, deviation in tilts) > len(dice) > 1
+        self._flat = () if moved else self._flat
+        return moved
 
     def leans(self, die: Die, others: Sequence[Die], image: Image, before: Image | None) -> bool:
         """Whether `die` is not parallel to the `others` and those scored so far.
@@ -68,18 +66,17 @@ class GroundPlane:
         """
         if not (evidence := self.evidence(die, others, image, before)):
             return False
-        least = PROPPED_LOG_ODDS if evidence.wall_behind or evidence.die_behind else UNPROPPED_LOG_ODDS
-        if len(self._flat) < ENOUGH_DICE and not evidence.wall_behind:
-            least = EARLY_LOG_ODDS
-        return float(np.dot(LEAN_WEIGHTS, evidence)) > least
+        # Until a rig's scatter is known, a neighbour is as likely the cause of an error as of a tilt.
+        propped = evidence.wall_behind or (evidence.die_behind and len(self._flat) >= ENOUGH_DICE)
+        return float(np.dot(LEAN_WEIGHTS, evidence)) > (PROPPED_LOG_ODDS if propped else UNPROPPED_LOG_ODDS)
 
     def evidence(
         self, die: Die, others: Sequence[Die], image: Image, before: Image | None
     ) -> LeanEvidence | None:
         """None if the die is plainly flat."""
-        beside = () if len(self._flat) >= ENOUGH_DICE else (other for other in others if other.slant)
         if not die.slant:
             return None
+        beside = () if len(self._flat) >= ENOUGH_DICE else (other for other in others if other.slant)
         flat = (*self._flat, *beside)
         tilt, deviation = _tilt(die, flat, image.shape)
         if math.hypot(*tilt) < LEAST_TILT:
@@ -105,6 +102,12 @@ class GroundPlane:
                 MOST_SHRINK,
             ),
         )
+
+
+def leans_among(die: Die, dice: tuple[Die, ...], image: Image) -> bool:
+    """Whether one of the `dice` of a lone picture leans. One fit to them all clears most of them."""
+    odd = math.hypot(*_tilt(die, dice, image.shape)[0]) > LEAST_TILT
+    return odd and GroundPlane().leans(die, [other for other in dice if other is not die], image, None)
 
 
 def _tilt(die: Die, flat: tuple[Die, ...], shape: tuple[int, ...]) -> tuple[Array, float]:
