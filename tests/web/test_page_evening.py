@@ -12,6 +12,8 @@ from pi.loop.snapshot import QuestionView
 from tests.support.browser import TV
 from tests.support.scoreboard import served
 from vision.reading import Die
+from vision.tracking.decision import Cause
+from vision.tracking.questions import words
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -105,7 +107,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     look("dialog", "Aussprache")
     phone.reload()
     look(".tally", "noch 3")
-    reason = worded(SimpleNamespace(code="too_few", values=(3,), counts={3}))
+    reason = worded(SimpleNamespace(code="too_few", reason=words(Cause.TOO_FEW, [3], [3])))
     asked = QuestionView("too_few", reason, False, (Die(3, 0, 0, 1, 1),))
     table.board.show(replace(table.loop.snapshot, question=asked, faults={"camera": "It is busy."}), ())
     look(".reason", "Ein Würfel ist gefallen")

@@ -220,7 +220,7 @@ def test_a_waiting_stop_stays_on_show_and_advice_names_the_page(table, visit):
     table.play("13466")
     page = visit(table)
     expect(heading(page)).to_be_visible()
-    reason = worded(SimpleNamespace(code="unknown_face", values=(), counts=()))
+    reason = worded(SimpleNamespace(code="unknown_face", reason=Doubt.UNKNOWN_FACE.value))
     question = QuestionView("unclear", reason, False, ())
     table.board.show(replace(table.loop.snapshot, question=question, stop_waiting=True), ())
     expect(page.locator(".turn p")).to_contain_text("Stop is waiting")
