@@ -47,9 +47,10 @@ class RigReader:
             return self._reader.read(image, size, boxes)
         reading = self._read_twice(image, size, boxes)
         if size is None and any(not die.doubt and self._profile.fits_size(die) for die in reading.dice):
-            # These are the measured dice, so what the search found at a far smaller size is grain or dust.
+            # These are the measured dice, so what the search found at a far smaller size is grain or dust,
+            # unless it surely has a pattern of pips.
             least_px = SMALLEST * self._profile.die_px
-            return _only(reading, lambda die: die.size >= least_px)
+            return _only(reading, lambda die: die.size >= least_px or (die.value > 1 and not die.doubt))
         return reading
 
     def is_taught(self, image: Image, die: Die) -> bool:

@@ -51,11 +51,15 @@ def test_a_die_that_only_the_search_over_sizes_finds_is_not_lost_among_its_neigh
     assert [die.value for die in fitted.read(image).dice] == [2, 3, 4]
 
 
+@pytest.mark.parametrize("value", [1, 4])
 @pytest.mark.parametrize(("zooms", "kept"), [((1, 1, 0.55), 2), ((0.55, 0.55, 0.55), 3)])
-def test_a_far_smaller_thing_is_dropped_only_beside_the_measured_dice(monkeypatch, zooms, kept):
+def test_a_far_smaller_dot_is_dropped_only_beside_the_measured_dice(monkeypatch, zooms, kept, value):
     table = SimTable(Rig())
     profile = measured(table)
-    profile, (image, dice) = replace(profile, found_area=whole_picture(profile.frame)), laid(table, 3)
+    profile, (image, dice) = (
+        replace(profile, found_area=whole_picture(profile.frame)),
+        laid(table, [value] * 3),
+    )
     found = tuple(replace(die, size=die.size * zoom) for die, zoom in zip(dice, zooms, strict=True))
     monkeypatch.setattr(calibration.reader, "decide", lambda *_: Reading(found))
-    assert RigReader(reader(), profile).read(image).dice == found[:kept]
+    assert RigReader(reader(), profile).read(image).dice == (found[:kept] if value == 1 else found)
