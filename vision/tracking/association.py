@@ -54,8 +54,9 @@ class Tracks:
             self._jobs = [job for job in self._jobs if job not in due]
             self._read(due, seen, *images)
         resting = [track for track in self._tracks if track.seen_s == now_s]
+        in_view = {track.id for track in resting if track.presence is Presence.RESTING}
         for track in resting:  # two that are seen at once are two dice
-            track.sources -= {other.id for other in resting if other.presence is Presence.RESTING}
+            track.sources -= in_view
         if any(not any(overlap(box, around(t.die, 0)) for t in resting) for box in seen.flying):
             self._flying_s = now_s
         size, alone = self._detector.die_px or 0, seen.hand_still_s > tuning.CALM_S

@@ -205,11 +205,8 @@ class Tracker:
         fewer = len(self._decision.dice) < len(ids)
         if not fewer or ids <= self._expected.asked or not lay_in_view(before.dice):
             return False
-        gone = [
-            track
-            for track in scene.tracks
-            if track.id in ids & self._proposed and track.presence is Presence.GONE
-        ]
+        proposed = ids & self._proposed
+        gone = [track for track in scene.tracks if track.id in proposed and track.presence is Presence.GONE]
         taken = (track for track in gone if track.touched or len(gone) == len(ids))  # not struck
         lay = any(track.counted and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
         return lay and scene.flying_since_s == math.inf
