@@ -13,7 +13,7 @@ from calibration.faces import appearance
 from calibration.templates import FaceMatch
 from vision.reading import Array, Die, Doubt, Image
 
-# Printed by `python -m benchmarks.calibration_confidence`, in the order of `features`.
+# Printed by `python -m lab.benchmarks.calibration_confidence`, in the order of `features`.
 WEIGHTS = np.array([0.61, -2.63, -3.15, 1.92, -2.22, -3.57, -4.81])
 
 

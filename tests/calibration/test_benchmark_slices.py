@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import calibration_clips, calibration_photos, calibration_rigs, calibration_teaching
+from lab.benchmarks import calibration_clips, calibration_photos, calibration_rigs, calibration_teaching
 
 
 @pytest.mark.parametrize("calibrated_on", ["tirada_1.mp4", "dim_blue.mp4"])

@@ -6,19 +6,20 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.calibration_common import film
 from calibration import file
 from calibration.area import Area
 from calibration.calibrator import Calibrator
 from calibration.drawn import with_profile
 from calibration.errors import CalibrationError
 from hardware.frames import CameraState, FrameSource
+from lab.benchmarks.calibration_common import film
+from lab.simulator import mishaps, more_habits
 from pi.calibrator import calibrator_for
 from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until
 from vision.reader import Reader
-from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable, SimTray, habits, mishaps
+from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable, SimTray, habits
 from vision.tracking import Question, Throw
 from vision.tracking.tracker import Tracker
 
@@ -102,8 +103,8 @@ def test_serve_learns_the_tray_during_play_and_locks_the_camera(tmp_path):
 def test_dice_and_hands_beside_the_tray_are_ignored(data):
     play = Play(data, SimTable(RIG))
     play.tracker.expect(2)
-    habits.set_down(play.table, [2, 5], outside=True)
-    habits.fidget_outside(play.table, 1)
+    more_habits.set_down(play.table, [2, 5], outside=True)
+    more_habits.fidget_outside(play.table, 1)
     assert play.wait(2) == []
     assert play.throw([3, 6]) == [[3, 6]]
 
@@ -211,7 +212,7 @@ def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restar
     Play(tmp_path, SimTable(RIG)).calibrator.set_area(profile.area.outline)
     play = Play(tmp_path, SimTable(RIG), self_calibrate=True)
     assert set(play.calibrator.area) == set(profile.area.outline)
-    habits.set_down(play.table, [2, 5], outside=True)
+    more_habits.set_down(play.table, [2, 5], outside=True)
     assert play.wait(2) == []
     for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
         assert play.throw(values) == [values]

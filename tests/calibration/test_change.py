@@ -7,8 +7,9 @@ import pytest
 
 from calibration.change import Change, RigCheck, other_dice
 from calibration.monitor import ProfileMonitor
+from lab.simulator import mishaps, more_habits
 from tests.support.rigs import laid, measured
-from vision.simulator import STYLES, Rig, SimTable, SimTray, habits, mishaps, random_rig
+from vision.simulator import STYLES, Rig, SimTable, SimTray, habits, random_rig
 
 RIG = Rig(fill=0.7, fps=10)
 
@@ -30,11 +31,11 @@ def test_hands_a_lamp_and_a_knock_are_no_change(profile):
     table = SimTable(RIG)
     table.wait(0.1)
     habits.throw(table)
-    habits.set_down(table, 2, outside=True)
+    more_habits.set_down(table, 2, outside=True)
     for mishap in (mishaps.switch_lamp, mishaps.knock, mishaps.flicker, mishaps.refocus):
         mishap(table)
-        habits.pass_hand(table)
-    habits.rest_hand(table, 3)
+        more_habits.pass_hand(table)
+    more_habits.rest_hand(table, 3)
     assert all(watch(ProfileMonitor(profile), table))
 
 

@@ -5,13 +5,14 @@ import json
 import cv2
 import pytest
 
-from benchmarks.calibration_common import film, throws
 from calibration import file
 from hardware.recording import Recorder
+from lab.benchmarks.calibration_common import film, throws
+from lab.simulator import more_habits
 from pi.cli import run
 from tests.support.fake_camera import fake_camera
 from tests.support.rigs import laid, measured
-from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray, habits
+from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray
 
 RIG = Rig(tray=SimTray("round", half_depth=4.4), fill=0.85, fps=12, decoys=4)
 
@@ -45,7 +46,7 @@ def test_it_reports_in_words_and_a_picture_and_read_then_ignores_a_die_beside_th
     assert "a round tray" in out and "Fixed marks" in out and "Throw 4 of 4" in err
     assert cv2.imread(str(tmp_path / "data" / "calibration.png")).shape[1] > 600
     table.lay([2, 6])
-    habits.set_down(table, [5], outside=True)
+    more_habits.set_down(table, [5], outside=True)
     cv2.imwrite(str(tmp_path / "a.png"), table.picture())
     reading = json.loads(dicecam("read", tmp_path / "a.png", "--json")[1])
     assert (sorted(die["value"] for die in reading["dice"]), reading["sure"]) == ([2, 6], True)

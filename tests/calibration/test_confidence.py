@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import calibration_confidence
 from calibration.area import whole_picture
 from calibration.confidence import WEIGHTS
 from calibration.faces import cut_face
 from calibration.reader import RigReader
 from calibration.taught import SURE, TaughtReader
+from lab.benchmarks import calibration_confidence
 from tests.support.rigs import Says, laid, measured, taught, unknown
 from tests.support.watching import reader
 from vision.reader import Reader

@@ -4,7 +4,8 @@ import pytest
 
 from calibration.guided import _after_each_change
 from hardware.frames import Frame
-from vision.simulator import Pose, Rig, SimTable, habits, mishaps
+from lab.simulator import mishaps, more_habits
+from vision.simulator import Pose, Rig, SimTable
 
 
 def turn_a_die(table):
@@ -19,7 +20,7 @@ def turn_a_die(table):
         (mishaps.flicker, 1),
         (mishaps.refocus, 1),
         (turn_a_die, 2),
-        (lambda table: habits.pass_hand(table, 2), 2),
+        (lambda table: more_habits.pass_hand(table, 2), 2),
         (lambda table: mishaps.expose(table, 1.8, 0.1), 2),
     ],
     ids=["flicker", "focus", "a turned die", "a hand", "more light"],

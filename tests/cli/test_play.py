@@ -14,7 +14,7 @@ from hardware.recording import Recorder
 from pi.cli import COMMANDS, run
 from tests.support.evening import Evening, move_text
 
-DICECAM = [sys.executable, "-m", "pi"]
+DICECAM = [sys.executable, "-m", "dicecam"]
 KEYS = ["play", "drop-dead", "--players", "Ann,Ben", "--source", "keys"]
 RESUME = ["play", "--resume", "--source", "keys"]
 

@@ -1,12 +1,12 @@
 """The build guide and the settings page say what the code does."""
 
-import runpy
 from pathlib import Path
 
 from gpiozero.pins.mock import MockFactory
 
 from hardware.header import HEADER, header_position
 from hardware.panel import Pins
+from lab.drawings.build_guide import drawings
 from pi.settings import KEYS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -20,8 +20,10 @@ def test_our_header_is_gpiozeros():
 
 
 def test_the_pictures_are_drawn_from_todays_pins():
-    for name, drawing in runpy.run_path(str(DOCS / "draw_build_guide.py"))["drawings"]().items():
-        assert (DOCS / "images" / name).read_text("utf-8") == drawing, "run python docs/draw_build_guide.py"
+    for name, drawing in drawings().items():
+        assert (DOCS / "images" / name).read_text("utf-8") == drawing, (
+            "run python -m lab.drawings.build_guide"
+        )
 
 
 def test_the_wiring_table_has_todays_pins():

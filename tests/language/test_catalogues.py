@@ -7,7 +7,7 @@ import pickle
 
 import pytest
 
-from pi.language import extract
+from lab.translations import extract
 from pi.language.catalogue import FOLDER, best_for, codes, forms_of, language, placeholders, read
 from scoring import IllegalMove, words
 from scoring.message import code_of, joined, msg, plural
@@ -28,7 +28,7 @@ def test_messages_are_found_in_the_python_and_the_page(wanted):
 
 @pytest.mark.parametrize("code", TRANSLATED)
 def test_no_entry_is_missing_or_left_over(code, wanted):
-    """To mend this, run `python -m pi.language` and translate the empty entries."""
+    """To mend this, run `python -m lab.translations` and translate the empty entries."""
     texts = language(code).texts
     assert sorted(wanted.keys() - texts.keys()) == []
     assert sorted(texts.keys() - wanted.keys()) == []

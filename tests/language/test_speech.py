@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import scoring
-from benchmarks.speech import calls_of_a_game, seconds
+from lab.benchmarks.speech import calls_of_a_game, seconds
 from pi.animals import COLOUR_OF
 from pi.language.catalogue import language
 from pi.language.questions import worded

@@ -254,7 +254,7 @@ def test_throws_for_a_calibration_are_not_scored(appliance, table):
 
 def test_record_works_beside_serve(appliance, table, tmp_path_factory):
     film = tmp_path_factory.mktemp("film") / "beside.dicecam"
-    command = [sys.executable, "-m", "pi", "record", film, "--seconds", "1", "--data", appliance.data]
+    command = [sys.executable, "-m", "dicecam", "record", film, "--seconds", "1", "--data", appliance.data]
 
     def record():
         subprocess.run(command, check=True, capture_output=True, timeout=120)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from lab.simulator import more_habits
 from pi.loop.commands import MendRoll, NextPlayersRoll, PressContinue, TypedRoll, Undo
 from pi.storage import Store
 from tests.support.evening import Evening, shared_reader
@@ -81,7 +82,7 @@ def test_continue_clears_a_wrong_count_without_scoring_it():
 def test_undone_dice_that_still_lie_there_are_never_scored_again():
     evening = opened()
     evening.press("stop", "continue", hold_s=2.2)
-    habits.pass_hand(evening.table)
+    more_habits.pass_hand(evening.table)
     evening.wait(1)
     evening.press("continue")
     evening.throw([1, 1, 3, 4, 6])
@@ -102,7 +103,7 @@ def test_undo_calls_off_a_waiting_stop_and_nothing_else():
 
 def test_continue_accepts_dice_that_were_set_down():
     evening = Evening("fifty", accept_placed=False)
-    habits.set_down(evening.table, [6, 6])
+    more_habits.set_down(evening.table, [6, 6])
     evening.wait(2.5)
     evening.press("continue")
     evening.press("continue", then_s=1)
@@ -113,7 +114,7 @@ def test_continue_accepts_dice_that_were_set_down():
 
 def test_typed_values_answer_a_question_and_keep_its_picture():
     evening = Evening("fifty", accept_placed=False)
-    habits.set_down(evening.table, [6, 3])
+    more_habits.set_down(evening.table, [6, 3])
     evening.wait(2.5)
     evening.submit(TypedRoll((6, 6)))
     evening.wait(1)

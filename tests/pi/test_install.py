@@ -1,4 +1,4 @@
-"""What can be checked of the installer without changing this machine. benchmarks/scratch_root.sh runs it."""
+"""What can be checked of the installer without changing this machine. lab/benchmarks/scratch_root.sh runs it."""
 
 import os
 import re

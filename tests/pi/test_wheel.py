@@ -10,7 +10,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("calibration", "dicecam", "hardware", "pi", "scoring", "vision")
-TOOLS = ("pi/language/__main__.py", "pi/language/extract.py", "pi/soak/", "vision/soak/", "vision/training/")
 
 IMPORT_ALL = """
 import importlib, pathlib, sys
@@ -47,11 +46,10 @@ def python_in(installed, *arguments):
     return done.stdout
 
 
-def test_it_holds_every_file_but_the_developers_tools(installed):
+def test_it_holds_every_file_of_the_product_and_no_other(installed):
     names = {path.relative_to(ROOT).as_posix() for path in source_files()}
     packed = {path.relative_to(installed).as_posix() for path in installed.rglob("*") if path.is_file()}
-    product = {name for name in names if not name.startswith(TOOLS)}
-    assert {name for name in packed if ".dist-info/" not in name} == product
+    assert {name for name in packed if ".dist-info/" not in name} == names
 
 
 def test_every_module_in_it_imports_without_the_tools_or_their_libraries(installed):

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 import scoring
-from pi.soak.film import Film, serving, watch_uncounted
+from lab.soak.film import Film, serving, watch_uncounted
+from lab.soak.world.rigs import GUIDE_RIG
+from lab.soak.world.table import PhysicsTable
+from lab.soak.world.throwing import Way, throw
 from vision.simulator import STYLES, Pose
-from vision.soak.rigs import GUIDE_RIG
-from vision.soak.table import PhysicsTable
-from vision.soak.throwing import Way, throw
 
 
 class Scene(PhysicsTable):

@@ -7,14 +7,14 @@ import sys
 import cv2
 import pytest
 
+from lab.soak.film import Said
+from lab.soak.holding import play_game
+from lab.soak.marks import Mark, RoundResult, summary
+from lab.soak.play import play
+from lab.soak.world.script import Round, Want
 from pi.loop import holding
 from pi.loop.tray import Tray
-from pi.soak.film import Said
-from pi.soak.holding import play_game
-from pi.soak.marks import Mark, RoundResult, summary
-from pi.soak.play import play
 from vision.reading import Die, Reading
-from vision.soak.script import Round, Want
 from vision.tracking import Throw
 
 SCORE, QUESTION = Said(5.1, (4, 3)), Said(5.05, (3, 4), "unclear")
@@ -113,7 +113,7 @@ def test_a_wrong_roll_is_undone_and_spoils_no_later_round(monkeypatch):
 def run(monkeypatch, *arguments):
     monkeypatch.setattr(sys, "argv", ["soak", *map(str, arguments)])
     with pytest.raises(SystemExit) as ended:
-        runpy.run_module("vision.soak", run_name="__main__")
+        runpy.run_module("lab.soak.world", run_name="__main__")
     return ended.value.code
 
 

@@ -9,15 +9,15 @@ from itertools import combinations, islice
 import numpy as np
 import pytest
 
+from lab.soak.world.handling import reach
+from lab.soak.world.physics import METRE, RigidBody, Surface, simulate
+from lab.soak.world.rigs import GUIDE_RIG, GUIDE_TRAY, PI_CAMERA, smallest_die_px, soak_rig
+from lab.soak.world.script import SHOWN_S, Episode, Want
+from lab.soak.world.table import Lie, PhysicsTable
+from lab.soak.world.throwing import Strike, Way, throw
+from lab.soak.world.tower import build_tower
 from vision.simulator import Pose
 from vision.simulator.lens import rotation
-from vision.soak.handling import reach
-from vision.soak.physics import METRE, RigidBody, Surface, simulate
-from vision.soak.rigs import GUIDE_RIG, GUIDE_TRAY, PI_CAMERA, smallest_die_px, soak_rig
-from vision.soak.script import SHOWN_S, Episode, Want
-from vision.soak.table import Lie, PhysicsTable
-from vision.soak.throwing import Strike, Way, throw
-from vision.soak.tower import build_tower
 
 
 @pytest.fixture

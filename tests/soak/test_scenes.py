@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lab.simulator import mishaps, more_habits
+from lab.soak.world.handling import pick_up, reach
+from lab.soak.world.table import CHILD, Lie
+from lab.soak.world.throwing import Strike, Way
+from lab.soak.world.tower import build_tower
 from tests.soak.scene import Scene
-from vision.simulator import SimTray, habits, mishaps
+from vision.simulator import SimTray
 from vision.simulator.rig import SKINS
-from vision.soak.handling import pick_up, reach
-from vision.soak.table import CHILD, Lie
-from vision.soak.throwing import Strike, Way
-from vision.soak.tower import build_tower
 
 FIRST, SECOND = [1, 3, 4, 2, 5], [3, 4, 6]  # three stay alive, and are thrown again
 BOTH = [[1, 2, 3, 4, 5], [3, 4, 6]]
@@ -122,7 +123,7 @@ def test_the_last_live_die_turned_over_by_fingers_is_no_roll():
 
 def test_dice_lying_there_at_the_start_are_no_roll_when_a_hand_uncovers_them():
     scene = Scene("fifty", lying=[(3, 0, 0), (5, 1.5, 1)])
-    habits.rest_hand(scene, 1.0, scene.lying[0])
+    more_habits.rest_hand(scene, 1.0, scene.lying[0])
     scene.wait(0.7)
     pick_up(scene)
     scene.roll([1, 4])

@@ -1,6 +1,6 @@
 """Short slices of the storage benchmarks."""
 
-from benchmarks import kills, many_games
+from lab.benchmarks import kills, many_games
 from pi.storage import Store, connections
 
 

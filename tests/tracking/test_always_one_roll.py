@@ -3,8 +3,9 @@
 import cv2
 import pytest
 
+from lab.simulator import mishaps, more_habits
 from tests.support.watching import Altered, Watched, reader, said
-from vision.simulator import habits, mishaps
+from vision.simulator import habits
 from vision.tracking import tuning
 from vision.tracking.tracker import Tracker
 
@@ -42,7 +43,7 @@ def test_the_very_same_throw_again_as_in_a_film_that_loops(cut):
 @pytest.mark.parametrize("values", [[4], [2, 3, 4, 5, 6]])
 def test_dice_that_are_only_let_fall(values):
     watched = Watched(len(values), fps=30)
-    habits.drop(watched.table, values)
+    more_habits.drop(watched.table, values)
     assert watched.film() == [values]
 
 
@@ -56,7 +57,7 @@ def test_one_die_is_thrown_late():
 
 def test_a_die_that_left_the_tray_is_thrown_again():
     watched = Watched(3)
-    habits.throw_one_out(watched.table, [3, 4])
+    more_habits.throw_one_out(watched.table, [3, 4])
     watched.table.wait(1.5)
     habits.throw(watched.table, [6])
     assert watched.film() == [[3, 4, 6]]
@@ -180,5 +181,5 @@ def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
 def test_a_first_throw_from_a_cup_in_a_heap_that_tells_nothing_of_the_size_of_a_die(monkeypatch):
     monkeypatch.setattr(tuning, "SIZE_GUESSES", ())
     watched = Watched(5, fps=10)
-    habits.cup(watched.table, [1, 3, 4, 5, 6])
+    more_habits.cup(watched.table, [1, 3, 4, 5, 6])
     assert watched.film(1.0) == [[1, 3, 4, 5, 6]]

@@ -1,5 +1,6 @@
 """What the tracker tells the game beyond a roll's faces, and what Continue does with no question open."""
 
+from lab.simulator import more_habits
 from tests.support.watching import Watched, said
 from vision.simulator import Pose, habits
 
@@ -12,7 +13,7 @@ def test_continue_scores_new_dice_of_which_nothing_was_said_once():
     x, y, _ = table.pose(die).centre
     with table.meanwhile(0.6):  # fingers turn it over
         die.track.set(table.now_s, Pose.lying(6, x, y, 0.4))
-    habits.rest_hand(table, 0.5, over=die)
+    more_habits.rest_hand(table, 0.5, over=die)
     assert watched.film(1.5) == []
     throw = watched.tracker.accept()
     assert throw and said(throw) == [6] and throw.accepted

@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 
+from lab.simulator import mishaps, more_habits
 from tests.support.watching import Watched, reader
-from vision.simulator import habits, mishaps
+from vision.simulator import habits
 from vision.tracking.tracker import Tracker
 
 HAPPENINGS = {
-    "a hand passes": lambda table, dice: habits.pass_hand(table),
-    "a hand rests on a die": lambda table, dice: habits.rest_hand(table, 3.5, over=dice[0]),
-    "a die is nudged": lambda table, dice: habits.nudge(table, dice[0]),
+    "a hand passes": lambda table, dice: more_habits.pass_hand(table),
+    "a hand rests on a die": lambda table, dice: more_habits.rest_hand(table, 3.5, over=dice[0]),
+    "a die is nudged": lambda table, dice: more_habits.nudge(table, dice[0]),
     "both dice are slid aside": lambda table, dice: habits.slide(table, dice),
     "both dice are slid aside slowly": lambda table, dice: [
         setattr(table, "slowness", 3.0),
@@ -25,7 +26,7 @@ HAPPENINGS = {
     ],
     "the tray is knocked": lambda table, dice: mishaps.knock(table, 0.7),
     "the LEDs light": lambda table, dice: mishaps.light_leds(table, 5),
-    "a hand fidgets beside the tray": lambda table, dice: habits.fidget_outside(table, 1.0),
+    "a hand fidgets beside the tray": lambda table, dice: more_habits.fidget_outside(table, 1.0),
     "the camera is picked up": lambda table, dice: mishaps.hold_camera(table, 0.3),
 }
 
@@ -42,8 +43,8 @@ def test_scored_dice_are_left_in_peace_and_the_next_throw_counts(happening):
 
 def test_dice_that_lie_there_at_the_start():
     watched = Watched(3, lying=[2, 4, 6])
-    habits.nudge(watched.table, watched.lying[0])
-    habits.pass_hand(watched.table)
+    more_habits.nudge(watched.table, watched.lying[0])
+    more_habits.pass_hand(watched.table)
     assert watched.film() == []
     assert watched.tracker.finish() is None
 
@@ -58,7 +59,7 @@ def test_live_dice_left_alone_when_the_dead_are_lifted_out():
 def test_the_only_die_is_nudged_or_its_tray_knocked():
     watched = Watched(1)
     [die] = watched.roll([4])
-    habits.nudge(watched.table, die)
+    more_habits.nudge(watched.table, die)
     watched.table.wait(0.5)
     mishaps.knock(watched.table, 0.8)
     assert watched.film(1.0) == []
@@ -67,7 +68,7 @@ def test_the_only_die_is_nudged_or_its_tray_knocked():
 def test_an_old_die_that_tips_over_by_itself_is_not_the_one_die_due():
     watched = Watched(1)
     [die] = watched.roll([4])
-    habits.tip_over(watched.table, die)
+    more_habits.tip_over(watched.table, die)
     assert watched.film(1.0) == []
 
 
@@ -87,7 +88,7 @@ def test_dismissed_dice_even_if_they_were_not_yet_read():
     assert watched.film() == []
     watched.tracker.dismiss()
     assert watched.tracker.expect(2) is None
-    habits.pass_hand(watched.table)
+    more_habits.pass_hand(watched.table)
     assert watched.film() == []
 
 
@@ -95,7 +96,7 @@ def test_a_hand_the_colour_of_the_table_at_ten_frames_a_second():
     watched = Watched(4, fps=10, skin=(80.0, 110.0, 40.0))
     dice = watched.roll([2, 5, 3, 6], then_expect=2)
     habits.pick_up(watched.table, dice[2:])
-    habits.pass_hand(watched.table)
+    more_habits.pass_hand(watched.table)
     assert watched.film() == []
 
 

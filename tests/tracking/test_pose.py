@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from vision.simulator import Rig, SimTable, SimTray, habits, mishaps
+from lab.simulator import mishaps, more_habits
+from vision.simulator import Rig, SimTable, SimTray
 from vision.tracking.segmentation import Segmenter
 
 MIDDLE = (320.0, 240.0)
@@ -40,7 +41,7 @@ def test_a_hand_does_not_drag_a_hand_held_camera_along_a_bare_table():
         table.lay(2)
         mishaps.hold_camera(table, 0.3)
         table.wait(0.5)
-        habits.pass_hand(table, 2.0) if with_hand else table.wait(2.0)
+        more_habits.pass_hand(table, 2.0) if with_hand else table.wait(2.0)
         table.wait(0.3)
         poses.append(middle_after(table))
     assert math.dist(poses[0], MIDDLE) > 5

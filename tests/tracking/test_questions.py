@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from lab.simulator import mishaps, more_habits
 from tests.support.watching import Altered, Watched, each_die, reader, said
 from vision.reading import Doubt, Reading
-from vision.simulator import habits, mishaps
+from vision.simulator import habits
 from vision.tracking.tracker import Tracker
 
 
@@ -143,7 +144,7 @@ def test_dice_that_the_reader_cannot_see_at_all():
 def test_a_dead_die_knocked_to_another_face_is_never_scored_for_its_twin(seed):
     watched = Watched(1, seed=seed)
     [dead] = watched.roll([2], then_expect=2)
-    habits.throw_against(watched.table, [2, 2], dead, tip=True)
+    more_habits.throw_against(watched.table, [2, 2], dead, tip=True)
     assert watched.film() == [[2, 2]] or (watched.tracker.question.code, len(watched.events)) == (
         "knocked",
         1,
@@ -155,14 +156,14 @@ def test_what_is_left_of_a_knocked_throw_is_never_a_roll(value):
     watched = Watched(1)
     [dead] = watched.roll([2], then_expect=1)
     watched.tracker.expect(1, stay=[2])
-    thrown = habits.throw_against(watched.table, [value], dead, tip=True)
+    thrown = more_habits.throw_against(watched.table, [value], dead, tip=True)
     first = watched.film()
     habits.pick_up(watched.table, thrown.dice)
     assert first in (["knocked"], [[value]])
     assert not any(isinstance(event, list) for event in watched.film(1.0))
 
 
-@pytest.mark.parametrize("way", [habits.cup, habits.set_down])
+@pytest.mark.parametrize("way", [more_habits.cup, more_habits.set_down])
 @pytest.mark.parametrize("accept_placed", [False, True])
 def test_dice_left_by_a_cup_or_set_down(way, accept_placed):
     watched = Watched(2, tracker=Tracker(reader(), accept_placed))
@@ -177,7 +178,7 @@ def test_dice_left_by_a_cup_or_set_down(way, accept_placed):
 def test_a_table_that_plays_with_a_cup_may_still_nudge_a_die():
     watched = Watched(1, tracker=Tracker(reader(), accept_placed=True))
     [die] = watched.roll([4])
-    habits.nudge(watched.table, die)
+    more_habits.nudge(watched.table, die)
     assert watched.film(1.0) == []
 
 

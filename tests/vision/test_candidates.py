@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from lab.training.logistic import logistic_regression
 from vision.errors import VisionError
 from vision.reader.candidates import Candidate, _same_die
 from vision.reader.finder import Proposal
@@ -10,7 +11,6 @@ from vision.reader.fusion import Fusion
 from vision.reader.network import WEIGHTS, sigmoid
 from vision.reader.verdict import decide
 from vision.reading import Doubt
-from vision.training.logistic import logistic_regression
 
 PICTURE = np.full((200, 200, 3), 128, np.uint8)
 PIPS, COCKED = (0, 1, 0, 0, 0), (0, 0.4, 0, 0, 0.6)

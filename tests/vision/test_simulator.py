@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from lab.simulator import mishaps, more_habits
 from vision.reading import Doubt
-from vision.simulator import Rig, SimTable, habits, mishaps, random_rig, still
+from vision.simulator import Rig, SimTable, habits, random_rig, still
 from vision.simulator.lens import SimLens
 
 QUIET = Rig(width=320, height=240, noise=0, fps=15)
@@ -61,15 +62,15 @@ def test_a_die_that_is_not_flat_on_the_floor_is_doubted(how):
 def test_the_tray_looks_empty_again_after_every_habit():
     table = SimTable(QUIET)
     empty = table.picture()
-    first, second = habits.cup(table, [2, 5]).dice
-    habits.nudge(table, first)
+    first, second = more_habits.cup(table, [2, 5]).dice
+    more_habits.nudge(table, first)
     habits.slide(table, [second])
-    habits.set_down(table, [6], outside=True)
-    habits.pass_hand(table)
-    habits.rest_hand(table, 0.3, over=first)
-    habits.fidget_outside(table, 0.5)
+    more_habits.set_down(table, [6], outside=True)
+    more_habits.pass_hand(table)
+    more_habits.rest_hand(table, 0.3, over=first)
+    more_habits.fidget_outside(table, 0.5)
     assert [die.value for die in table.truth()] == [2, 5, 6]
-    habits.tip_over(table, first)
+    more_habits.tip_over(table, first)
     table.wait(0.2)
     assert table.value(first) not in (2, 5)
     habits.pick_up(table)

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from benchmarks.many_games import fill
+from lab.benchmarks.many_games import fill
 from pi.web import limits
 from tests.support.damage import GAMES, PAGE, many_games, rows_by_game, with_moves_zeroed
 from tests.support.scoreboard import served

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from hardware.sources import open_source
+from lab.simulator import more_habits
 from pi.language.questions import worded
 from pi.loop.snapshot import QuestionView
 from tests.support.browser import TV
@@ -93,7 +94,7 @@ def test_a_question_shows_its_dice_and_a_tap_on_one_answers_it(strict_table, vis
     strict_table.start("fifty")
     page, tray = visit(strict_table), SimTable(Rig(fps=15), seed=2)
     tray.wait(1.0)
-    habits.set_down(tray, [6, 4])
+    more_habits.set_down(tray, [6, 4])
     tray.wait(4.0)
     strict_table.camera.film(tray.frames())
     expect(page.get_by_role("img", name="The roll in question")).to_be_visible()
@@ -307,7 +308,7 @@ def test_every_screen_shows_that_a_phone_asks_to_pair(table, visit):
 def serving(frames, data, port):
     """`dicecam serve`, ended as by a pulled plug."""
     options = ["--source", frames, "--data", data, "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen([sys.executable, "-m", "pi", "serve", *options]) as process:
+    with subprocess.Popen([sys.executable, "-m", "dicecam", "serve", *options]) as process:
         try:
             wait_until(lambda: _listening(port) or process.poll() is not None, timeout_s=120)
             yield Client(port, data)

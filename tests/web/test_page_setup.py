@@ -196,7 +196,7 @@ def test_a_player_is_deleted_only_after_a_yes(table, visit):
 
 
 def test_the_demo_is_paired_and_played_on_its_own_tray(visit):
-    command = [sys.executable, "-m", "pi", "demo", "--web", "--no-open", "--port", "0", "--seed", "3"]
+    command = [sys.executable, "-m", "dicecam", "demo", "--web", "--no-open", "--port", "0", "--seed", "3"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         try:
             port = next(found[1] for line in process.stderr if (found := re.search(r"127.0.0.1:(\d+)", line)))

@@ -6,12 +6,13 @@ import pytest
 
 from hardware.frames import Frame, FrameSource
 from hardware.reopening import ReopeningCamera
+from lab.simulator import more_habits
 from pi import power
 from pi.errors import RefusedError
 from pi.settings import DEFAULT_FILE, Settings, load_settings
 from pi.settings_file import save_settings
 from tests.support.waiting import wait_until
-from vision.simulator import Rig, SimTable, habits
+from vision.simulator import Rig, SimTable
 
 CHANGES = {
     "language": "de",
@@ -82,7 +83,7 @@ def test_strictness_changes_at_once_and_the_question_has_its_code(camera_table):
     camera_table.call("POST", "/ui/settings", {"accept_placed": False}, camera_table.pair())
     tray = SimTable(Rig(fps=15), seed=2)
     tray.wait(1.0)
-    habits.set_down(tray, [6, 4])
+    more_habits.set_down(tray, [6, 4])
     tray.wait(4.0)
     camera_table.camera.film(tray.frames())
     wait_until(lambda: camera_table.state()["question_code"] == "not_seen_rolling")

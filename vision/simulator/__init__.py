@@ -8,7 +8,7 @@ for image, time_s in table.frames():
     ...
 """
 
-from vision.simulator import habits, mishaps
+from vision.simulator import habits
 from vision.simulator.cube import Pose
 from vision.simulator.rig import Rig, SimTray, random_rig
 from vision.simulator.stage import SimDie
@@ -26,7 +26,6 @@ __all__ = [
     "SimTray",
     "Thrown",
     "habits",
-    "mishaps",
     "random_rig",
     "random_style",
     "still",

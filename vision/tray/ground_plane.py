@@ -16,7 +16,7 @@ SCATTER = 0.088  # of the reader's slants for flat dice, at the least
 # Before any die is seen: the camera's slant in x and y, and its growth over the picture's diagonal.
 USUAL, UNSURE = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 LEAST_TILT = 0.14  # five in six flat dice seem to tilt less, and need no second opinion
-# A logistic regression on LeanEvidence, fitted by `python -m benchmarks.leaning --fit`.
+# A logistic regression on LeanEvidence, fitted by `python -m lab.benchmarks.leaning --fit`.
 LEAN_WEIGHTS = -6.99, 1.14, 1.32, 4.21, 1.83, -10.75, 4.64
 # The log odds that are worth a question, with and without a prop in sight. Leaning dice are rarer in play
 # than in the fit, and real photos of flat dice come up to the second.

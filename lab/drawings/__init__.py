@@ -1,0 +1,1 @@
+"""Draws the pictures in the manual."""

@@ -1,0 +1,1 @@
+"""What only the tests and the soak make the simulator do."""

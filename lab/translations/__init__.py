@@ -1,0 +1,1 @@
+"""Keeps the translators' catalogues in step with the source."""
