@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, overload
 
 from dicecam.errors import DicecamError
-from pi.throws import MOST_DICE, open_tray, tray_events
+from pi.assembly.throws import MOST_DICE, open_tray, tray_events
 from vision.tracking import Question, Throw
 
 PathLike: TypeAlias = str | os.PathLike[str]

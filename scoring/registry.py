@@ -25,8 +25,8 @@ from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
-# In the order of menus. Pig is not pig.py, because the guide to adding a game has users create that file.
-_SHIPPED = ("drop_dead", "fifty", "classic_pig", "classic_farkle", "classic_yatzy", "free_roll")
+# In the order of menus.
+_SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "free_roll")
 _REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 
 

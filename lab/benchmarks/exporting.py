@@ -14,7 +14,7 @@ import threading
 import time
 from pathlib import Path
 
-from many_games import fill
+from lab.benchmarks.many_games import fill
 from PIL import Image
 
 ROUNDS = 5

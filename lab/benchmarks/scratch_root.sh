@@ -35,7 +35,7 @@ picamera2_loads_beside_our_av() {
 }
 
 borrows_camera() {
-    as "$1" /opt/dicecam/current/bin/python -c 'import hardware.borrowing as b, pi.paths as p
+    as "$1" /opt/dicecam/current/bin/python -c 'import hardware.borrowing as b, pi.system.paths as p
 assert b.borrow_camera(p.default_data_folder())'
 }
 

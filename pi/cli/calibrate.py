@@ -16,8 +16,8 @@ from calibration.errors import CalibrationError
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
 from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
-from pi.paths import data_folder
 from pi.settings import Settings, load_settings
+from pi.system.paths import data_folder
 
 if TYPE_CHECKING:
     from calibration.file import Calibration
@@ -98,7 +98,7 @@ def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> RigProf
     from calibration.drawn import AREA_DROPPED, with_profile
     from calibration.guided import watch_throws
     from calibration.measuring import measure
-    from pi.calibrator import lock_camera
+    from pi.assembly.calibrator import lock_camera
     from vision.reader import Reader
     from vision.tracking.tracker import Tracker
 

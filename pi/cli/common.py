@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pi.paths import default_data_folder
+from pi.system.paths import default_data_folder
 from scoring.registry import rulebook_problems, use_rulebooks_in
 
 if TYPE_CHECKING:

@@ -45,7 +45,7 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
     rules = scoring.rules_for(game)
     short_game = scoring.new_game(rules.name, PLAYERS, SHORTER_GAMES.get(rules.name, rules.short_game))
 
-    from pi.virtual import VirtualTable
+    from pi.demo.virtual_table import VirtualTable
 
     settings = Settings()
     with ExitStack() as stack:

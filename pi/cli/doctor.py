@@ -12,7 +12,7 @@ from rich.text import Text
 from hardware.sources import is_live
 from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
 from pi.doctor import Check, all_checks
-from pi.paths import data_folder
+from pi.system.paths import data_folder
 
 STYLES = {"ok": "green", "warn": "bold yellow", "fail": "bold red", "skip": "dim"}
 EXAMPLES = """\b

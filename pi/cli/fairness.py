@@ -10,8 +10,8 @@ from pi.cli.chart import print_chart
 from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
-from pi.paths import data_folder, default_data_folder
 from pi.storage import GameHistory, StorageError, Store
+from pi.system.paths import data_folder, default_data_folder
 from scoring import new_game
 from scoring.fairness import FEWEST_TO_PASS, Fairness
 from scoring.words import count, dice

@@ -6,7 +6,7 @@ import click
 
 from pi.cli.common import data_option, json_option, print_json
 from pi.errors import DicecamError
-from pi.paths import default_data_folder
+from pi.system.paths import default_data_folder
 from pi.web.files import DEVICES_FILE, live_code
 
 

@@ -17,9 +17,9 @@ from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.outputs.lines import LinePrinter
-from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
+from pi.system.paths import data_folder
 from pi.terminal.keyboard import Keyboard, at_keyboard, has_single_keys
 from pi.terminal.typed import follow_standard_input
 from scoring.registry import game_name, games_for_menus

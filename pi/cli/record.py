@@ -14,8 +14,8 @@ from hardware.sources import is_live, open_source
 from pi import assembly
 from pi.cli.common import SOURCES_HELP, console, data_option, json_option, print_json
 from pi.errors import DicecamError
-from pi.paths import data_folder
 from pi.settings import load_settings
+from pi.system.paths import data_folder
 
 LIVE_S = 300.0  # a recording that is forgotten must not fill the card that the games are on
 EXAMPLES = """\b

@@ -9,8 +9,8 @@ import click
 from hardware.service_socket import ServiceConnection, read_answer
 from pi.cli.common import data_option, json_option, print_json
 from pi.errors import DicecamError
-from pi.paths import default_data_folder
 from pi.reports.file import FILE_NAME
+from pi.system.paths import default_data_folder
 from scoring import parse_roll
 
 EXAMPLES = """\b

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from pi import assembly
+from pi.assembly.throws import MOST_DICE, open_tray, tray_events
 from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
-from pi.throws import MOST_DICE, open_tray, tray_events
 from vision.tracking import Event, Question, Throw
 
 EXAMPLES = """\b

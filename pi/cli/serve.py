@@ -20,10 +20,10 @@ from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option
 from pi.loop.loop import Loop
 from pi.outputs.lines import LinePrinter
 from pi.outputs.threaded import ThreadedOutput
-from pi.paths import data_folder
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import Store
-from pi.watchdog import Watchdog
+from pi.system.paths import data_folder
+from pi.system.watchdog import Watchdog
 
 EXAMPLES = """\b
 Examples:

@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 import scoring
-from pi import paths
 from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import GameHistory, StorageError
 from pi.storage.sqlite_file import set_aside_files
+from pi.system import paths
 from scoring.registry import rulebook_problems, use_rulebooks_in
 from scoring.words import listed
 

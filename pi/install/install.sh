@@ -134,7 +134,7 @@ create_account() {
     run install -d -m 2770 -o "$ACCOUNT" -g "$ACCOUNT" "$DATA"
     share_data
     [[ -e $DATA/settings.toml ]] ||
-        run install -m 660 -o "$ACCOUNT" -g "$ACCOUNT" "$CLONE/pi/settings.toml" "$DATA/settings.toml"
+        run install -m 660 -o "$ACCOUNT" -g "$ACCOUNT" "$CLONE/pi/settings/settings.toml" "$DATA/settings.toml"
 }
 
 # New files are open to the group whatever a shell's umask. The person who installs gets in at once,

@@ -8,7 +8,7 @@ from hardware.gpio_chip import import_lgpio
 from pi.doctor.picture import speed
 from vision.reader import Reader
 
-SERVICE_MODULES = ("av", "gpiozero", "pillow_heif", "pi.cli.serve", "pi.calibrator", "pi.web.server")
+SERVICE_MODULES = ("av", "gpiozero", "pillow_heif", "pi.cli.serve", "pi.assembly.calibrator", "pi.web.server")
 
 
 def main(pi_modules: Sequence[str] = ()) -> int:

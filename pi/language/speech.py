@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from pi.animals import ANIMAL_NAMES, animal_of
+from pi.language.animals import ANIMAL_NAMES, animal_of
 from pi.language.catalogue import Language
 from pi.language.faults import call_of
 from pi.loop.brief_calls import brief

@@ -14,7 +14,6 @@ from hardware.errors import HardwareError
 from hardware.frames import Frame, FrameSource
 from hardware.panel import Edge
 from pi.errors import RefusedError
-from pi.live_settings import LiveSettings
 from pi.loop.camera_thread import CameraThread
 from pi.loop.commands import Command
 from pi.loop.controls import Controls
@@ -25,8 +24,9 @@ from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import CameraView, Output, Pairing, Snapshot
 from pi.loop.tray import Tray
 from pi.settings import Settings
+from pi.settings.live import LiveSettings
 from pi.storage import Store
-from pi.watchdog import Watchdog
+from pi.system.watchdog import Watchdog
 from scoring import Game
 from scoring.message import msg
 

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
     from hardware.panel import Panel
     from hardware.sharing import SharedCamera
+    from pi.demo.virtual_table import VirtualTable
     from pi.loop.loop import Loop
-    from pi.virtual import VirtualTable
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pi.animals import animals_of
+from pi.language.animals import animals_of
 from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import QuestionView, Snapshot
 from scoring import Game, Mend, Roll

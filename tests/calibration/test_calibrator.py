@@ -14,7 +14,7 @@ from calibration.errors import CalibrationError
 from hardware.frames import CameraState, FrameSource
 from lab.benchmarks.calibration_common import film
 from lab.simulator import mishaps, more_habits
-from pi.calibrator import calibrator_for
+from pi.assembly.calibrator import calibrator_for
 from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until

@@ -185,7 +185,9 @@ def test_the_demo_plays_to_a_winner(game, capsys):
 
 
 def test_the_demo_holds_dice_and_fills_a_box(capsys, monkeypatch):
-    monkeypatch.setattr("pi.virtual._finished", lambda game: game.round > 1)  # all 15 take a minute
+    monkeypatch.setattr(
+        "pi.demo.virtual_table._finished", lambda game: game.round > 1
+    )  # all 15 take a minute
     lines = lines_of(capsys, "demo", "yatzy", "--seed", 1)
     assert of("keep", lines)
     assert [stop["player"] for stop in of("stop", lines)] == ["Ann", "Ben"]

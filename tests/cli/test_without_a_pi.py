@@ -11,8 +11,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import cv2
 import pytest
 
-from pi import paths
 from pi.cli import run
+from pi.system import paths
 from tests.support.streams import Phone
 from tests.support.waiting import wait_until
 from vision.simulator import STYLES, Rig, SimTable, habits, still
@@ -110,7 +110,7 @@ def test_local_never_listens_on_the_network(capsys):
 def test_a_webcam_loads_no_decoder_of_films_or_photos():
     program = (
         "import sys, hardware.webcam, hardware.reopening, hardware.sharing\n"
-        "import pi.cli.serve, pi.calibrator, pi.loop.watched_tray, pi.web.server, pi.doctor.picture\n"
+        "import pi.cli.serve, pi.assembly.calibrator, pi.loop.watched_tray, pi.web.server, pi.doctor.picture\n"
         "print(sorted(sys.modules.keys() & {'av', 'pillow_heif'}))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"

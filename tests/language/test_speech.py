@@ -9,7 +9,7 @@ import pytest
 
 import scoring
 from lab.benchmarks.speech import calls_of_a_game, seconds
-from pi.animals import COLOUR_OF
+from pi.language.animals import COLOUR_OF
 from pi.language.catalogue import language
 from pi.language.questions import worded
 from pi.language.speech import spoken, spoken_names

@@ -17,9 +17,9 @@ from hardware.frames import Frame
 from hardware.panel import Pins
 from hardware.recording import Recorder
 from hardware.sources import open_source
-from pi import watchdog
 from pi.loop import loop
 from pi.storage import journal
+from pi.system import watchdog
 from tests.support import fake_camera as cameras
 from tests.support.appliance import Appliance
 from tests.support.disks import full_disk

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from pi.watchdog import CAMERA_HUNG_S, Watchdog
+from pi.system.watchdog import CAMERA_HUNG_S, Watchdog
 
 
 def test_the_pings_end_when_the_camera_driver_hangs(tmp_path_factory):

@@ -1,4 +1,4 @@
-"""What can be checked of the installer without changing this machine. lab/benchmarks/scratch_root.sh runs it."""
+"""What can be checked of the installer without changing this machine."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import pi
-from pi.paths import SERVICE_DATA
+from pi.system.paths import SERVICE_DATA
 from tests.support.fake_camera import fake_camera
 
 FOLDER = Path(pi.__file__).with_name("install")

@@ -140,5 +140,5 @@ def test_a_seeds_film_is_the_same_whichever_frames_are_skipped():
 
 
 def test_the_product_and_its_demo_do_not_import_mujoco():
-    code = "import sys, pi.assembly, pi.cli.demo, pi.virtual; sys.exit('mujoco' in sys.modules)"
+    code = "import sys, pi.assembly, pi.cli.demo, pi.demo.virtual_table; sys.exit('mujoco' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -8,10 +8,10 @@ import pytest
 import scoring
 from hardware.panel import Panel
 from pi import assembly
+from pi.demo.virtual_table import VirtualTable
 from pi.loop.loop import Loop
 from pi.settings import Settings
 from pi.storage import Store
-from pi.virtual import VirtualTable
 from tests.support.scoreboard import PATIENCE_S, Client
 from tests.support.waiting import wait_until
 
@@ -42,7 +42,7 @@ def demo():
     ],
 )
 def test_a_new_game_or_a_roll_by_hand_ends_the_demos_own_play(path, body, monkeypatch):
-    monkeypatch.setattr("pi.virtual.LONGEST_THROW_S", PATIENCE_S)  # the film may run slowly here
+    monkeypatch.setattr("pi.demo.virtual_table.LONGEST_THROW_S", PATIENCE_S)  # the film may run slowly here
     with demo() as (loop, table, client):
         wait_until(lambda: loop.run_soon(lambda: table._table.now_s).result() > 1)
         revision = client.call("POST", path, body).json["revision"]

@@ -7,10 +7,10 @@ import pytest
 from hardware.frames import Frame, FrameSource
 from hardware.reopening import ReopeningCamera
 from lab.simulator import more_habits
-from pi import power
 from pi.errors import RefusedError
 from pi.settings import DEFAULT_FILE, Settings, load_settings
-from pi.settings_file import save_settings
+from pi.settings.editing import save_settings
+from pi.system import power
 from tests.support.waiting import wait_until
 from vision.simulator import Rig, SimTable
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from aiohttp import web
 
-from pi.animals import animal_of, animals_of
+from pi.language.animals import animal_of, animals_of
 from pi.loop import commands
 from pi.web.body import bad_request, read_body
 from pi.web.context import CONTEXT

@@ -9,7 +9,7 @@ from aiohttp import web
 
 import scoring
 from hardware.panel import BUTTONS
-from pi.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
+from pi.language.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
 from pi.loop import commands
 from pi.storage import StorageError
 from pi.web.body import RequestBody, bad_request, read_body

@@ -8,10 +8,10 @@ from typing import Any
 
 from aiohttp import web
 
-from pi import power
 from pi.language.catalogue import codes, language
 from pi.settings import KEYS, SettingsError
-from pi.settings_file import save_settings, section_of
+from pi.settings.editing import save_settings, section_of
+from pi.system import power
 from pi.web.address import ip_addresses
 from pi.web.body import bad_request, read_body
 from pi.web.context import CONTEXT, Context

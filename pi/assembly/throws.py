@@ -7,15 +7,15 @@ from pathlib import Path
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi.loop.tray import Tray
-from pi.paths import data_folder
 from pi.settings import load_settings
+from pi.system.paths import data_folder
 from vision.tracking import Event
 
 MOST_DICE = 40
 
 
 def open_tray(stack: ExitStack, source: str, data: Path | None) -> tuple[FrameSource, Tray]:
-    from pi.calibrator import calibrator_for
+    from pi.assembly.calibrator import calibrator_for
     from pi.loop.watched_tray import WatchedTray
     from vision.reader import Reader
 

@@ -25,7 +25,7 @@ from pi.storage import Store
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
     from hardware.sharing import SharedCamera
-    from pi.virtual import VirtualTable
+    from pi.demo.virtual_table import VirtualTable
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def watch_tray(
     if data is None and not for_scoreboard:
         return WatchedTray(reader, settings.accept_placed), None
 
-    from pi.calibrator import calibrator_for
+    from pi.assembly.calibrator import calibrator_for
     from pi.reports.recorder import FlightRecorder
 
     calibrator = calibrator_for(source, data, reader, settings.mains_hz, self_calibrate=for_scoreboard)

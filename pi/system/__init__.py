@@ -1,0 +1,1 @@
+"""What dicecam asks of the computer that it runs on."""
