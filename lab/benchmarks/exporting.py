@@ -14,8 +14,9 @@ import threading
 import time
 from pathlib import Path
 
-from lab.benchmarks.many_games import fill
 from PIL import Image
+
+from lab.benchmarks.many_games import fill
 
 ROUNDS = 5
 MOVES_A_ROUND = 40

@@ -110,7 +110,8 @@ def test_local_never_listens_on_the_network(capsys):
 def test_a_webcam_loads_no_decoder_of_films_or_photos():
     program = (
         "import sys, hardware.webcam, hardware.reopening, hardware.sharing\n"
-        "import pi.cli.serve, pi.assembly.calibrator, pi.loop.watched_tray, pi.web.server, pi.doctor.picture\n"
+        "import pi.cli.serve, pi.assembly.calibrator, pi.loop.watched_tray\n"
+        "import pi.web.server, pi.doctor.picture\n"
         "print(sorted(sys.modules.keys() & {'av', 'pillow_heif'}))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"

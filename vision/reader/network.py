@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import onnxruntime
 
 from vision.errors import VisionError
 from vision.reading import Array
@@ -12,21 +13,24 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 
 class Network:
+    """It keeps nothing between calls, so any number of threads may run it at once."""
+
     def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # The pictures are too small to gain from more threads, whose waiting would only use up the cores.
+        options.intra_op_num_threads = 1
+        # Pictures come in every size, and both of these would hold on to memory for the largest.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
-            # From bytes, because OpenCV can't open every path that Python can.
-            self._net = cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
-        except (OSError, cv2.error) as error:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower class
             raise VisionError(
                 f"The weights in {path} are missing or damaged. Install dicecam again."
             ) from error
-        # OpenCV would choose it by the size of the first picture, and round every later one differently.
-        self._net.enableWinograd(False)
 
     def __call__(self, batch: Array) -> Array:
         """`batch` is float32, shaped (pictures, channels, height, width)."""
-        self._net.setInput(batch)
-        return np.asarray(self._net.forward())
+        return np.asarray(self._session.run(None, {"x": batch})[0])
 
 
 def sigmoid(logits: Array) -> Array:

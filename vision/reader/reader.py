@@ -16,11 +16,11 @@ MOST_PROPOSALS = 120
 
 
 class Reader:
-    """Holds the two networks, so each thread needs its own."""
+    """It keeps nothing between pictures, so threads may share one."""
 
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._finder = Finder(weights / "finder.onnx")
-        self._faces = FaceReader(weights / "faces.onnx")
+        self.faces = FaceReader(weights / "faces.onnx")
         self._fusion = Fusion.load(weights / "fusion.json")
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
@@ -40,4 +40,4 @@ class Reader:
         return strongest(proposals, MOST_PROPOSALS)
 
     def examine(self, pyramid: Pyramid, proposals: list[Proposal]) -> list[Candidate]:
-        return examine(self._faces, self._fusion, pyramid, proposals)
+        return examine(self.faces, self._fusion, pyramid, proposals)
