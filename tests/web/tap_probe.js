@@ -1,6 +1,7 @@
 // Finds controls, and counts taps and writes, for test_page_taps.py. It keeps real time while the page's clock is stopped.
 
-const realTimeout = setTimeout.bind(window), realFetch = fetch;
+const realTimeout = setTimeout.bind(window),
+  realFetch = fetch;
 const CONTROLS = "a, button, summary, label:has([type=radio], [type=checkbox])";
 const counts = { taps: 0, writes: 0 };
 let fetching = 0;
@@ -16,15 +17,25 @@ window.fetch = async (path, options) => {
     fetching -= !slow;
   }
 };
-addEventListener("pointerup", ({ target }) => (counts.taps += Boolean(target.closest(`${CONTROLS}, input, select`))), true);
-const nameOf = (control) => (control.ariaLabel ?? control.textContent + (control.querySelector("[role=img]")?.ariaLabel ?? "")).trim();
+addEventListener(
+  "pointerup",
+  ({ target }) => (counts.taps += Boolean(target.closest(`${CONTROLS}, input, select`))),
+  true,
+);
+const nameOf = (control) =>
+  (control.ariaLabel ?? control.textContent + (control.querySelector("[role=img]")?.ariaLabel ?? "")).trim();
 const frontmost = () => [...document.querySelectorAll("dialog[open]")].pop() ?? document;
-const controls = () => [...frontmost().querySelectorAll(CONTROLS)].filter((each) => each.checkVisibility() && !each.disabled);
+const controls = () =>
+  [...frontmost().querySelectorAll(CONTROLS)].filter((each) => each.checkVisibility() && !each.disabled);
 const kindOf = (control) => nameOf(control).replace(/[0-9]+|[AP]M|, dead/g, "");
 window.probe = {
   async settled() {
     for (let calm = 0; calm < 2; calm = fetching ? 0 : calm + 1) await new Promise((done) => realTimeout(done, 4));
-    return { ...counts, where: location.hash, sheets: [...document.querySelectorAll("dialog[open]")].map((each) => each.ariaLabel) };
+    return {
+      ...counts,
+      where: location.hash,
+      sheets: [...document.querySelectorAll("dialog[open]")].map((each) => each.ariaLabel),
+    };
   },
   async find(kind) {
     for (let tries = 0; tries < 3000; tries += 1) {

@@ -18,7 +18,8 @@ function ticks(most) {
 
 function frame(label, most, draw) {
   const marks = ticks(Math.max(most, 1));
-  const y = (value) => HEIGHT - MARGIN.bottom - (value / marks[marks.length - 1]) * (HEIGHT - MARGIN.top - MARGIN.bottom);
+  const y = (value) =>
+    HEIGHT - MARGIN.bottom - (value / marks[marks.length - 1]) * (HEIGHT - MARGIN.top - MARGIN.bottom);
   const x = (fraction) => MARGIN.left + fraction * (WIDTH - MARGIN.left - MARGIN.right);
   return svg(
     "svg",
@@ -47,21 +48,25 @@ export function scoreChart({ players, animals, score_by_round }) {
         points: line.map((score, round) => `${x(round / rounds)},${y(score)}`).join(" "),
       }),
     ),
-    lines.map((line) => y(line[line.length - 1])).map((end, seat, ends) => {
-      const level = ends.slice(0, seat).filter((other) => Math.abs(other - end) < TOKEN * 0.7).length;
-      return svg("use", {
-        href: `/static/pictures.svg#${animals[players[seat]]}`,
-        x: x(1) - TOKEN / 2 + (level % 3) * TOKEN * 0.7, // side by side, for those who end level
-        y: end - TOKEN / 2,
-        width: TOKEN,
-        height: TOKEN,
-      });
-    }),
+    lines
+      .map((line) => y(line[line.length - 1]))
+      .map((end, seat, ends) => {
+        const level = ends.slice(0, seat).filter((other) => Math.abs(other - end) < TOKEN * 0.7).length;
+        return svg("use", {
+          href: `/static/pictures.svg#${animals[players[seat]]}`,
+          x: x(1) - TOKEN / 2 + (level % 3) * TOKEN * 0.7, // side by side, for those who end level
+          y: end - TOKEN / 2,
+          width: TOKEN,
+          height: TOKEN,
+        });
+      }),
   ]);
 }
 
 export function faceChart({ counts, expected }) {
-  const label = msg("Times each face came up: {counts}", { counts: counts.map((times, index) => `${index + 1}, ${times}`).join("; ") });
+  const label = msg("Times each face came up: {counts}", {
+    counts: counts.map((times, index) => `${index + 1}, ${times}`).join("; "),
+  });
   return frame(label, Math.max(...counts), (x, y) => [
     counts.map((times, index) => {
       const middle = x((index + 0.5) / counts.length);

@@ -13,20 +13,31 @@ import { msg } from "./words.js";
 
 // A button that can't be used is dimmed but still answers, since the refusal says why.
 const moveButton = (label, name, symbol, allowed, className) =>
-  button(label, action(() => move(name)), { symbol, class: className, "aria-disabled": !allowed });
+  button(
+    label,
+    action(() => move(name)),
+    { symbol, class: className, "aria-disabled": !allowed },
+  );
 
 const oddsButton = () => button(msg("Odds"), () => toggle("odds"), { symbol: "chart", "aria-pressed": chosen("odds") });
 
 /** As on the tray, it is Continue that becomes Rematch: a late Stop must not wipe a win off the screen. */
 const mainButtons = ({ over, has_stop, can_stop, stop_waiting }) => [
-  has_stop && moveButton(msg("Stop"), "stop", "stop", can_stop || stop_waiting, ["big stop", stop_waiting && "waiting-stop"]),
-  over ? moveButton(msg("Rematch"), "rematch", "go", true, "big go") : moveButton(msg("Continue"), "continue", "go", true, "big go"),
+  has_stop &&
+    moveButton(msg("Stop"), "stop", "stop", can_stop || stop_waiting, ["big stop", stop_waiting && "waiting-stop"]),
+  over
+    ? moveButton(msg("Rematch"), "rematch", "go", true, "big go")
+    : moveButton(msg("Continue"), "continue", "go", true, "big go"),
 ];
 
 const otherButtons = (facts) => [
   moveButton(msg("Undo"), "undo", "undo", facts.can_undo),
   moveButton(msg("Redo"), "redo", "redo", facts.can_redo),
-  button(msg("By hand"), () => rollByHand(), { symbol: "pencil", "aria-label": msg("Enter a roll by hand"), disabled: facts.over }),
+  button(msg("By hand"), () => rollByHand(), {
+    symbol: "pencil",
+    "aria-label": msg("Enter a roll by hand"),
+    disabled: facts.over,
+  }),
   h("a", { class: "button", href: `#game/${facts.game_id}`, "data-key": "scorecard" }, icon("tick"), msg("Scorecard")),
   oddsButton(),
   button(msg("New game"), action(newGame), { symbol: "plus" }),
@@ -49,7 +60,8 @@ export function controls() {
     if (wasOver === false && facts.over) pauseTaps();
     wasOver = facts.over;
     update(element, [facts, label, store.paired, chosen("odds")], () => {
-      if (!store.paired) return h("div", { class: "row" }, button(msg("Pair to play along"), pair, { class: "primary" }), oddsButton());
+      if (!store.paired)
+        return h("div", { class: "row" }, button(msg("Pair to play along"), pair, { class: "primary" }), oddsButton());
       return [
         // The controls stand on the bottom of the screen, so what comes and goes is on top.
         label && button(label, action(handOver), { symbol: "next", class: "hand-over" }),

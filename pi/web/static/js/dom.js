@@ -68,11 +68,33 @@ export const table = (caption, headings, rows) =>
     h(
       "table",
       {},
-      h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
-      h("tbody", {}, rows.map(([first, ...rest]) =>
-        h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell))))),
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          headings.map((heading) => h("th", { scope: "col" }, heading)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map(([first, ...rest]) =>
+          h(
+            "tr",
+            {},
+            h("th", { scope: "row" }, first),
+            rest.map((cell) => h("td", {}, cell)),
+          ),
+        ),
+      ),
     ),
   );
 
 export const select = (choices, current) =>
-  h("select", {}, choices.map(({ value, label }) => h("option", { value, selected: value === current }, label)));
+  h(
+    "select",
+    {},
+    choices.map(({ value, label }) => h("option", { value, selected: value === current }, label)),
+  );

@@ -18,7 +18,11 @@ export function rollByHand() {
 
   const most = () => (store.state.counts ? Math.max(0, ...store.state.counts) : Infinity);
   const shown = () => (store.state.counts ? most() : values.length + 1);
-  const redraw = () => fill(entered, Array.from({ length: shown() }, (_, index) => die(values[index] ?? 0)));
+  const redraw = () =>
+    fill(
+      entered,
+      Array.from({ length: shown() }, (_, index) => die(values[index] ?? 0)),
+    );
   const pick = (face) => values.length < most() && (values.push(face), redraw());
   const takeBack = () => (values.pop(), redraw());
   const score = action(async () => {
@@ -33,9 +37,15 @@ export function rollByHand() {
       values = []; // they were meant for the roll that has just been made some other way
       redraw();
       if (counts?.length === 0) return prompt;
-      if (!player || counts?.length !== 1) return [player && [prompt, " "], msg("Tap the face of each die that was thrown.")];
+      if (!player || counts?.length !== 1)
+        return [player && [prompt, " "], msg("Tap the face of each die that was thrown.")];
       const hint = table.may_keep && !table.kept.length && [" ", msg("To hold some, first tap them on the table.")];
-      return [plural("{name} rolls {n} die. Tap each face.", "{name} rolls {n} dice. Tap each face.", dice, { name: named(player) }), hint];
+      return [
+        plural("{name} rolls {n} die. Tap each face.", "{name} rolls {n} dice. Tap each face.", dice, {
+          name: named(player),
+        }),
+        hint,
+      ];
     });
   }, signal);
 
@@ -44,7 +54,12 @@ export function rollByHand() {
     who,
     entered,
     h("div", { "data-keypad": true }, facePicker(msg("Faces"), pick)),
-    h("div", { class: "row" }, button(msg("Take one back"), takeBack), button(msg("Score it"), score, { class: "primary" })),
+    h(
+      "div",
+      { class: "row" },
+      button(msg("Take one back"), takeBack),
+      button(msg("Score it"), score, { class: "primary" }),
+    ),
     reportButton({ back: store.state.question ? 1 : 0 }),
   );
   body.parentElement.addEventListener("keydown", ({ key }) => {

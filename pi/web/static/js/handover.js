@@ -23,10 +23,23 @@ export async function handOver() {
     h(
       "div",
       { class: "stack offer" },
-      h("div", { class: "dice small" }, each.values.map((value) => die(value))),
+      h(
+        "div",
+        { class: "dice small" },
+        each.values.map((value) => die(value)),
+      ),
       h("p", {}, each.changes),
-      each.warnings.length > 0 && h("ul", { class: "lost" }, each.warnings.map((line) => h("li", {}, line))),
-      button(each.to ? msg("Give this roll to {name}", { name: shownName(each.to) }) : msg("Stop before this roll"), action(() => give(each, revision).then(close)), { class: each.warnings.length ? "danger" : "primary" }),
+      each.warnings.length > 0 &&
+        h(
+          "ul",
+          { class: "lost" },
+          each.warnings.map((line) => h("li", {}, line)),
+        ),
+      button(
+        each.to ? msg("Give this roll to {name}", { name: shownName(each.to) }) : msg("Stop before this roll"),
+        action(() => give(each, revision).then(close)),
+        { class: each.warnings.length ? "danger" : "primary" },
+      ),
     );
   update(body, revision, () => hand_overs.map(offer));
   watch(() => store.state.revision === revision || close(), signal);

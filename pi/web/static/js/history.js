@@ -7,7 +7,12 @@ import { keepFresh } from "./fresh.js";
 import { get } from "./server.js";
 import { decimal, msg, plural, when } from "./words.js";
 
-const SECTIONS = { games: msg("Games"), players: msg("Players"), fairness: msg("Fair dice?"), records: msg("Your data") };
+const SECTIONS = {
+  games: msg("Games"),
+  players: msg("Players"),
+  fairness: msg("Fair dice?"),
+  records: msg("Your data"),
+};
 
 const VERDICTS = {
   "too-few": msg("Too few throws to tell"),
@@ -37,9 +42,19 @@ const gameLink = ({ id, title, started_at, over, players }) =>
     "a",
     { class: "card game", href: `#game/${id}`, "data-key": id },
     h("h2", {}, title, h("small", {}, when(started_at), !over && players.length > 0 && [" · ", msg("not finished")])),
-    h("ul", {}, players.map(({ name, animal: kind, score, won }) =>
-      h("li", {}, player(name, kind), won && [picture("crown", "crown"), unseen(msg("won with"))], h("strong", {}, score)),
-    )),
+    h(
+      "ul",
+      {},
+      players.map(({ name, animal: kind, score, won }) =>
+        h(
+          "li",
+          {},
+          player(name, kind),
+          won && [picture("crown", "crown"), unseen(msg("won with"))],
+          h("strong", {}, score),
+        ),
+      ),
+    ),
   );
 
 export const warnings = (lines) => lines.map((line) => h("p", { class: "warning" }, icon("warn"), line));
@@ -47,7 +62,10 @@ export const warnings = (lines) => lines.map((line) => h("p", { class: "warning"
 /** `place.pages` is how often "Older games" has lengthened the list, which Back must find as it was. */
 export async function gamesPage(main, signal, { place }) {
   const content = h("div", { class: "stack" });
-  const older = button(msg("Older games"), action(() => ((place.pages += 1), load())));
+  const older = button(
+    msg("Older games"),
+    action(() => ((place.pages += 1), load())),
+  );
   let newest = 0;
   place.pages ??= 1;
 
@@ -63,7 +81,9 @@ export async function gamesPage(main, signal, { place }) {
     older.hidden = !answer.more;
     update(content, [games, answer.notices], () => [
       warnings(answer.notices),
-      games.length ? h("div", { class: "cards" }, games.map(gameLink)) : card(msg("No games yet"), h("p", {}, msg("Play one, and it will be here."))),
+      games.length
+        ? h("div", { class: "cards" }, games.map(gameLink))
+        : card(msg("No games yet"), h("p", {}, msg("Play one, and it will be here."))),
     ]);
   }
   await keepFresh(load, signal);
@@ -75,16 +95,27 @@ export async function playersPage(main, signal) {
   await keepFresh(async () => {
     const { players } = await get("/ui/players", signal);
     const row = (each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)];
-    update(figures, players, () => table(msg("Players' figures"), [msg("Player"), msg("Games"), msg("Wins"), msg("Best turn"), msg("Luck")], players.map(row)));
+    update(figures, players, () =>
+      table(
+        msg("Players' figures"),
+        [msg("Player"), msg("Games"), msg("Wins"), msg("Best turn"), msg("Luck")],
+        players.map(row),
+      ),
+    );
   }, signal);
   fill(main, lookBack("players", card(msg("Players"), figures, h("p", { class: "soft" }, LUCK))));
 }
 
 function verdict(test) {
-  const figures = test.verdict !== "too-few" && msg("Chi-square {chi}, p = {p}.", {
-    chi: decimal(test.chi_square, { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
-    p: decimal(test.p_value, { maximumSignificantDigits: 2, notation: test.p_value < 1e-6 ? "scientific" : "standard" }),
-  });
+  const figures =
+    test.verdict !== "too-few" &&
+    msg("Chi-square {chi}, p = {p}.", {
+      chi: decimal(test.chi_square, { minimumFractionDigits: 2, maximumFractionDigits: 2 }),
+      p: decimal(test.p_value, {
+        maximumSignificantDigits: 2,
+        notation: test.p_value < 1e-6 ? "scientific" : "standard",
+      }),
+    });
   return card(
     VERDICTS[test.verdict],
     h("p", {}, test.text),

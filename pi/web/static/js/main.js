@@ -32,7 +32,19 @@ const PAGES = new Map([
 ]);
 
 // These events are also shown as text: with the sound off, the board alone would not explain them.
-const SHOWN_EVENTS = new Set(["refused", "notice", "undo", "redo", "mend", "skip", "join", "leave", "finish", "rename", "head-start"]);
+const SHOWN_EVENTS = new Set([
+  "refused",
+  "notice",
+  "undo",
+  "redo",
+  "mend",
+  "skip",
+  "join",
+  "leave",
+  "finish",
+  "rename",
+  "head-start",
+]);
 
 // Other sites may frame this address, so it shows the TV view and leads nowhere else.
 const TV_ONLY = location.pathname === "/tv";
@@ -82,14 +94,22 @@ function notices({ state, online }) {
   return [
     ...Object.values(state.faults),
     state.teaching && msg("Nothing is scored while dice are being taught. Finish or cancel that under Set up."),
-    state.calibrating && msg("Nothing is scored while the tray is being calibrated. Throw a few times, or cancel that under Set up."),
-    state.menu && msg("From the buttons: {choice}. Stop shows the next choice, and Continue picks it.", { choice: state.menu }),
+    state.calibrating &&
+      msg("Nothing is scored while the tray is being calibrated. Throw a few times, or cancel that under Set up."),
+    state.menu &&
+      msg("From the buttons: {choice}. Stop shows the next choice, and Continue picks it.", { choice: state.menu }),
     state.pairing_countdown && msg("Keep holding Stop to pair: {seconds}…", { seconds: state.pairing_countdown }),
-    state.pairing_asked && !state.pairing_countdown && msg("A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds."),
+    state.pairing_asked &&
+      !state.pairing_countdown &&
+      msg("A device is asking to pair. If it is yours, hold Stop on the tray for 5 seconds."),
   ].filter(Boolean);
 }
 
-const calls = (events) => events.map(({ call }) => call).filter(Boolean).join(" ");
+const calls = (events) =>
+  events
+    .map(({ call }) => call)
+    .filter(Boolean)
+    .join(" ");
 
 function tell({ events, state, spoken }) {
   const words = calls(events);
@@ -114,7 +134,10 @@ watch(() => {
 });
 
 document.documentElement.lang = LANGUAGE;
-document.documentElement.classList.toggle("transparent", TV_ONLY && new URLSearchParams(location.search).has("transparent"));
+document.documentElement.classList.toggle(
+  "transparent",
+  TV_ONLY && new URLSearchParams(location.search).has("transparent"),
+);
 element("nav").hidden = TV_ONLY;
 element("nav").setAttribute("aria-label", msg("Pages"));
 element("notices").setAttribute("aria-label", msg("Notices"));

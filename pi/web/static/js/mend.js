@@ -29,8 +29,18 @@ export function mendRoll(gameId, roll, tapped) {
   function warn(impossible) {
     fill(
       warning,
-      h("p", {}, h("strong", {}, msg("Nothing has changed yet.")), " ", msg("This mend would change more than one die:")),
-      h("ul", { class: "lost" }, impossible.map((line) => h("li", {}, line))),
+      h(
+        "p",
+        {},
+        h("strong", {}, msg("Nothing has changed yet.")),
+        " ",
+        msg("This mend would change more than one die:"),
+      ),
+      h(
+        "ul",
+        { class: "lost" },
+        impossible.map((line) => h("li", {}, line)),
+      ),
       h(
         "div",
         { class: "row" },
@@ -52,15 +62,29 @@ export function mendRoll(gameId, roll, tapped) {
   function redraw() {
     const dice = values.map((value, at) => {
       const onclick = () => ((index = at), redraw());
-      const attributes = { type: "button", class: "die-button", "data-key": `die ${at}`, "aria-pressed": at === index, onclick };
+      const attributes = {
+        type: "button",
+        class: "die-button",
+        "data-key": `die ${at}`,
+        "aria-pressed": at === index,
+        onclick,
+      };
       return h("button", attributes, unseen(msg("Die {number}:", { number: at + 1 })), die(value));
     });
     fill(
       choice,
-      h("div", { class: "as-read" }, h("p", {}, roll.player && msg("{name} rolled", { name: named(roll.player) })), h("div", { class: "dice small" }, dice)),
+      h(
+        "div",
+        { class: "as-read" },
+        h("p", {}, roll.player && msg("{name} rolled", { name: named(roll.player) })),
+        h("div", { class: "dice small" }, dice),
+      ),
       facePicker(msg("It really showed"), pick, values[index]),
     );
-    if (places) update(view, index, () => photo(pictureUrl, places, places.slice(index, index + 1), msg("The picture of this roll")));
+    if (places)
+      update(view, index, () =>
+        photo(pictureUrl, places, places.slice(index, index + 1), msg("The picture of this roll")),
+      );
   }
 
   if (roll.picture) {

@@ -25,7 +25,12 @@ export async function newGame() {
   const rules = houseRules();
   const summary = h("p", { class: "soft game-summary" });
   const first = select(menu.first, state.first);
-  const people = h("div", { class: "stack" }, players.element, h("label", { class: "field" }, msg("Who starts"), first));
+  const people = h(
+    "div",
+    { class: "stack" },
+    players.element,
+    h("label", { class: "field" }, msg("Who starts"), first),
+  );
   let game;
 
   function choose(picked) {
@@ -51,7 +56,13 @@ export async function newGame() {
     // If no confirmation was needed, the revision refuses the new game should someone roll meanwhile.
     const revision = store.state.in_play ? undefined : store.state.revision;
     if (!(await mayLeaveGame(msg("Start the new game")))) return;
-    const asked = { game: game.name, players: [...seated.keys()], rules: rules.changed(), first: first.value, revision };
+    const asked = {
+      game: game.name,
+      players: [...seated.keys()],
+      rules: rules.changed(),
+      first: first.value,
+      revision,
+    };
     await send("/api/games", asked).catch(rules.explain);
     close();
     if (seated.size) await send("/ui/animals", { animals: Object.fromEntries(seated) });
@@ -71,19 +82,32 @@ export async function newGame() {
 function houseRules() {
   const unusual = h("p", { class: "trouble" });
   const list = h("div", { class: "stack" });
-  const reset = button(msg("Use the usual rules"), () => offer(fields.map(({ option }) => option), {}));
+  const reset = button(msg("Use the usual rules"), () =>
+    offer(
+      fields.map(({ option }) => option),
+      {},
+    ),
+  );
   const details = h("details", { oninput: summarise }, h("summary", {}, msg("House rules")), list);
   let fields = [];
 
   const changed = () => fields.filter((field) => field.value() !== field.option.default);
 
   function summarise() {
-    fill(unusual, changed().map((field) => msg("{rule}: {meaning}", { rule: field.option.label, meaning: field.meaning() })).join(" · "));
+    fill(
+      unusual,
+      changed()
+        .map((field) => msg("{rule}: {meaning}", { rule: field.option.label, meaning: field.meaning() }))
+        .join(" · "),
+    );
     reset.hidden = !changed().length;
   }
   function offer(options, chosen) {
     fields = options.map((option) => ruleField(option, chosen[option.name]));
-    fill(list, fields.map(({ element }) => element));
+    fill(
+      list,
+      fields.map(({ element }) => element),
+    );
     summarise();
   }
   /** Show the field that a refusal is about. */
@@ -92,7 +116,9 @@ function houseRules() {
     if (!field?.option.free_form) throw error;
     details.open = true;
     field.typed.focus();
-    throw new Refusal(msg("“{rule}” must be {allowed}.", { rule: field.option.label, allowed: field.option.free_form }));
+    throw new Refusal(
+      msg("“{rule}” must be {allowed}.", { rule: field.option.label, allowed: field.option.free_form }),
+    );
   }
   return {
     element: [details, reset],
@@ -107,7 +133,11 @@ function ruleField(option, current) {
   const wanted = current ?? option.default;
   const usual = option.choices.some(({ value }) => value === wanted);
   // A value from the settings that the menu lacks, such as "yes" for "on", must not turn into the first choice.
-  const extra = option.free_form ? [{ value: OTHER, label: msg("Something else…") }] : usual ? [] : [{ value: wanted, label: wanted }];
+  const extra = option.free_form
+    ? [{ value: OTHER, label: msg("Something else…") }]
+    : usual
+      ? []
+      : [{ value: wanted, label: wanted }];
   const menu = select([...option.choices, ...extra], usual || !option.free_form ? wanted : OTHER);
   const typed = h("input", {
     "aria-label": `${option.label}: ${option.free_form}`,

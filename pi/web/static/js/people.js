@@ -15,7 +15,11 @@ export function peopleSheet() {
   stopAutoplay();
   const { body, close, signal } = sheet(msg("Players"));
   const [list, ending] = [h("ul", { class: "list people" }), h("div", { class: "row" })];
-  const input = h("input", { "aria-label": msg("A new player's name"), placeholder: msg("New player"), required: true });
+  const input = h("input", {
+    "aria-label": msg("A new player's name"),
+    placeholder: msg("New player"),
+    required: true,
+  });
   const join = action(async () => {
     await playerMove("join", { name: input.value });
     input.value = "";
@@ -29,17 +33,33 @@ export function peopleSheet() {
       "li",
       { class: what === "join" && "gone" },
       h("span", { class: "player" }, animal(animals[name]), named(name)),
-      button(msg("Edit"), action(() => playerSheet(name)), { ...about(msg("Edit")), "data-key": `edit ${name}` }),
-      button(label, action(() => playerMove(what, { name })), { ...about(label), "data-key": `seat ${name}` }),
+      button(
+        msg("Edit"),
+        action(() => playerSheet(name)),
+        { ...about(msg("Edit")), "data-key": `edit ${name}` },
+      ),
+      button(
+        label,
+        action(() => playerMove(what, { name })),
+        { ...about(label), "data-key": `seat ${name}` },
+      ),
     );
   }
   watch(() => {
     const { state } = store;
     update(list, [state.players, state.animals, state.left], () => state.players.map((name) => row(name, state)));
-    update(ending, state.player, () => state.player && [
-      button(msg("Skip {name}", { name: shownName(state.player) }), endWith("skip"), { symbol: "next", "data-key": "skip" }),
-      button(msg("Finish the game now"), endWith("finish"), { symbol: "tick" }),
-    ]);
+    update(
+      ending,
+      state.player,
+      () =>
+        state.player && [
+          button(msg("Skip {name}", { name: shownName(state.player) }), endWith("skip"), {
+            symbol: "next",
+            "data-key": "skip",
+          }),
+          button(msg("Finish the game now"), endWith("finish"), { symbol: "tick" }),
+        ],
+    );
   }, signal);
 
   fill(
@@ -54,7 +74,8 @@ export function peopleSheet() {
 async function playerSheet(name) {
   const { say } = await get("/ui/settings");
   const { body, close } = sheet(shownName(name));
-  const field = (label, input, hint) => h("label", { class: "field" }, label, input, hint && h("small", { class: "soft" }, hint));
+  const field = (label, input, hint) =>
+    h("label", { class: "field" }, label, input, hint && h("small", { class: "soft" }, hint));
   let [current, said] = [name, say[name] ?? ""];
   const called = h("input", { value: shownName(name), required: true });
   const spelling = h("input", { value: said, autocapitalize: "off" });
@@ -83,8 +104,17 @@ async function playerSheet(name) {
       "form",
       { class: "stack", onsubmit: save },
       field(msg("Name"), called),
-      field(msg("Say it as"), spelling, msg("Spell it as it sounds. Without this, a name that the voice can't read is called by its animal.")),
-      store.state.player && field(msg("Head start"), points, msg("Points to add now. Those given before play are given again in a rematch.")),
+      field(
+        msg("Say it as"),
+        spelling,
+        msg("Spell it as it sounds. Without this, a name that the voice can't read is called by its animal."),
+      ),
+      store.state.player &&
+        field(
+          msg("Head start"),
+          points,
+          msg("Points to add now. Those given before play are given again in a rematch."),
+        ),
       h("button", { class: "primary" }, msg("Save")),
     ),
   );

@@ -18,7 +18,9 @@ export function photo(url, dice, ringed, label) {
         "svg",
         { viewBox: around(dice, width, height).join(" "), role: "img", "aria-label": label },
         svg("image", { href: url, width, height }),
-        ringed.map(({ x, y, size }) => ["halo", "ring"].map((name) => svg("circle", { class: name, cx: x, cy: y, r: size * 0.95 }))),
+        ringed.map(({ x, y, size }) =>
+          ["halo", "ring"].map((name) => svg("circle", { class: name, cx: x, cy: y, r: size * 0.95 })),
+        ),
       ),
     );
   });
@@ -30,9 +32,18 @@ export function photo(url, dice, ringed, label) {
 function around(dice, width, height) {
   if (!dice.length) return [0, 0, width, height];
   const margin = MARGIN_DICE * Math.max(...dice.map(({ size }) => size));
-  const span = (places, most) => [Math.max(0, Math.min(...places) - margin), Math.min(most, Math.max(...places) + margin)];
-  const [left, right] = span(dice.map(({ x }) => x), width);
-  const [top, bottom] = span(dice.map(({ y }) => y), height);
+  const span = (places, most) => [
+    Math.max(0, Math.min(...places) - margin),
+    Math.min(most, Math.max(...places) + margin),
+  ];
+  const [left, right] = span(
+    dice.map(({ x }) => x),
+    width,
+  );
+  const [top, bottom] = span(
+    dice.map(({ y }) => y),
+    height,
+  );
   return [left, top, right - left, bottom - top];
 }
 

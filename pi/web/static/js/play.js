@@ -36,7 +36,8 @@ export function playPage(main, signal, forTv) {
     if (!board.isConnected) fill(main, board);
     update(title, [state.title, state.round, state.rounds], () => [
       state.title,
-      state.has_players && h("small", {}, state.rounds ? msg("Round {round} of {rounds}", state) : msg("Round {round}", state)),
+      state.has_players &&
+        h("small", {}, state.rounds ? msg("Round {round} of {rounds}", state) : msg("Round {round}", state)),
     ]);
     const withTable = demo && !forTv;
     const withSheet = Object.keys(state.sheets).length > 0;

@@ -23,20 +23,33 @@ export function questionView({ question }, tappable) {
     "div",
     { class: "question" },
     h("p", { class: "reason" }, question.reason),
-    pictureOf(question, question.dice.filter(({ doubtful }) => doubtful)),
+    pictureOf(
+      question,
+      question.dice.filter(({ doubtful }) => doubtful),
+    ),
     h("div", { class: "dice small" }, faces),
     tappable && (question.keeps.length ? whichKept(question) : question.acceptable && scoreIt()),
   );
 }
 
-const scoreIt = () => button(msg("That's right, score it"), action(() => move("continue")), { class: "primary" });
+const scoreIt = () =>
+  button(
+    msg("That's right, score it"),
+    action(() => move("continue")),
+    { class: "primary" },
+  );
 
 const whichKept = ({ keeps }) =>
   h(
     "div",
     { class: "keeps" },
     keeps.map((values) =>
-      h("button", { type: "button", onclick: action(() => move("keep", { values })) }, unseen(msg("We kept:")), values.map((value) => die(value))),
+      h(
+        "button",
+        { type: "button", onclick: action(() => move("keep", { values })) },
+        unseen(msg("We kept:")),
+        values.map((value) => die(value)),
+      ),
     ),
   );
 
@@ -53,8 +66,20 @@ function answerWithFace(question, tapped) {
       if (rest.length) ask(rest);
       else await move("roll", { values, revision });
     });
-    const hint = h("p", { role: "status" }, index === tapped ? msg("This one was read as {face}.", { face: values[index] }) : msg("And this one was read as {face}.", { face: values[index] }));
-    fill(body, pictureOf(question, [question.dice[index]]), hint, facePicker(msg("It really shows"), pick, values[index]), reportButton({ back: 1 }));
+    const hint = h(
+      "p",
+      { role: "status" },
+      index === tapped
+        ? msg("This one was read as {face}.", { face: values[index] })
+        : msg("And this one was read as {face}.", { face: values[index] }),
+    );
+    fill(
+      body,
+      pictureOf(question, [question.dice[index]]),
+      hint,
+      facePicker(msg("It really shows"), pick, values[index]),
+      reportButton({ back: 1 }),
+    );
   }
   ask([tapped, ...others]);
   watch(() => (store.state.revision === revision && store.state.question?.id === question.id) || close(), signal);

@@ -28,7 +28,13 @@ function backupCard() {
   return card(
     msg("Backup"),
     h("p", {}, msg("One file with every game. Restoring adds its games to those that are here.")),
-    h("div", { class: "row" }, download(msg("Save a backup"), "/ui/backup"), button(msg("Restore a backup"), () => chooser.click()), chooser),
+    h(
+      "div",
+      { class: "row" },
+      download(msg("Save a backup"), "/ui/backup"),
+      button(msg("Restore a backup"), () => chooser.click()),
+      chooser,
+    ),
     outcome,
   );
 }
@@ -36,16 +42,35 @@ function backupCard() {
 async function forget(name) {
   const what = [
     h("p", {}, msg("This removes {name}'s name and figures for good.", { name: named(name) })),
-    h("p", {}, msg("Games that they played alone are deleted, also the one in play. The others keep their games, played against someone nameless.")),
+    h(
+      "p",
+      {},
+      msg(
+        "Games that they played alone are deleted, also the one in play. The others keep their games, played against someone nameless.",
+      ),
+    ),
   ];
   if (await confirm(msg("Delete this player?"), what, msg("Delete"))) await remove("/ui/players", { name });
 }
 
 const playerRow = ({ name, animal }) =>
-  h("li", {}, player(name, animal), button(msg("Delete"), action(() => forget(name)), { "aria-label": msg("Delete {name}", { name: shownName(name) }), "data-key": name }));
+  h(
+    "li",
+    {},
+    player(name, animal),
+    button(
+      msg("Delete"),
+      action(() => forget(name)),
+      { "aria-label": msg("Delete {name}", { name: shownName(name) }), "data-key": name },
+    ),
+  );
 
 export async function recordsPage(main, signal) {
-  const [troubles, content, list] = [h("div", { class: "stack" }), h("div", { class: "stack" }), h("ul", { class: "list" })];
+  const [troubles, content, list] = [
+    h("div", { class: "stack" }),
+    h("div", { class: "stack" }),
+    h("ul", { class: "list" }),
+  ];
   // Shown before anything is fetched: a backup is needed most when the stored games can't be read.
   main.append(lookBack("records", content));
   watch(() => {
@@ -63,6 +88,10 @@ export async function recordsPage(main, signal) {
   await keepFresh(async () => {
     const [{ players }, { notices }] = await Promise.all([get("/ui/players", signal), get("/ui/games", signal)]);
     update(troubles, notices, () => warnings(notices));
-    update(list, players.map(({ name, animal }) => [name, animal]), () => players.map(playerRow));
+    update(
+      list,
+      players.map(({ name, animal }) => [name, animal]),
+      () => players.map(playerRow),
+    );
   }, signal);
 }

@@ -33,7 +33,11 @@ function reportRoll(which) {
     body,
     h("p", {}, msg("Tap each face that the thrown dice really showed.")),
     entered,
-    h("div", { "data-keypad": true }, facePicker(msg("Faces"), (face) => values.length < MOST_DICE && (values.push(face), redraw()))),
+    h(
+      "div",
+      { "data-keypad": true },
+      facePicker(msg("Faces"), (face) => values.length < MOST_DICE && (values.push(face), redraw())),
+    ),
     h(
       "div",
       { class: "row" },
@@ -46,6 +50,10 @@ function reportRoll(which) {
       button(msg("It was no roll"), () => save({ instead: "nothing" })),
       button(msg("It should have asked"), () => save({ instead: "question" })),
     ),
-    h("p", { class: "soft" }, msg("The file holds a few seconds of the camera's view, and no names. It is sent nowhere.")),
+    h(
+      "p",
+      { class: "soft" },
+      msg("The file holds a few seconds of the camera's view, and no names. It is sent nowhere."),
+    ),
   );
 }

@@ -15,10 +15,18 @@ export function rollView(state, tappable) {
   return h(
     "div",
     { class: ["roll", roll.effect], "data-animal": state.animals[roll.player] },
-    h("div", { class: ["dice", roll.values.length > 6 && "many"] }, asHand ? hand(state, tappable) : thrown(state, tappable)),
+    h(
+      "div",
+      { class: ["dice", roll.values.length > 6 && "many"] },
+      asHand ? hand(state, tappable) : thrown(state, tappable),
+    ),
     words ? h("p", { class: "words" }, words) : !asHand && h("p", { class: "sum" }, sum(roll)),
-    roll.player && (!asHand || roll.banked !== null) && h("p", { class: "outcome" }, animal(state.animals[roll.player]), h("span", {}, outcome(roll))),
-    asHand && tappable && button(msg("Mend a die"), () => mendRoll(state.game_id, roll, 0), { symbol: "pencil", class: "aside" }),
+    roll.player &&
+      (!asHand || roll.banked !== null) &&
+      h("p", { class: "outcome" }, animal(state.animals[roll.player]), h("span", {}, outcome(roll))),
+    asHand &&
+      tappable &&
+      button(msg("Mend a die"), () => mendRoll(state.game_id, roll, 0), { symbol: "pencil", class: "aside" }),
   );
 }
 
@@ -35,10 +43,18 @@ function thrown({ roll, table, game_id }, tappable) {
   const kept = placesOf(table.kept, roll.values);
   return roll.values.map((value, index) => {
     const face = die(value, { dead: roll.dead[index] });
-    const attributes = { class: ["thrown", roll.dead[index] && "dropped", kept.includes(index) && "kept"], "--order": index };
+    const attributes = {
+      class: ["thrown", roll.dead[index] && "dropped", kept.includes(index) && "kept"],
+      "--order": index,
+    };
     if (!tappable) return h("span", attributes, face);
     const onclick = () => mendRoll(game_id, roll, index);
-    return h("button", { ...attributes, type: "button", "data-key": `die ${index}`, onclick }, unseen(msg("Mend this die:")), face);
+    return h(
+      "button",
+      { ...attributes, type: "button", "data-key": `die ${index}`, onclick },
+      unseen(msg("Mend this die:")),
+      face,
+    );
   });
 }
 
@@ -73,7 +89,10 @@ function sum({ values, dead, points, effect, round, name }) {
   if (!points) return msg("No points");
   const added = live.reduce((total, value) => total + value, 0) === points;
   if (added && live.length > 1 && !name) return equation(live, points);
-  return [name && [msg("{roll}!", { roll: name[0].toUpperCase() + name.slice(1) }), " "], h("strong", {}, `+${points}`)];
+  return [
+    name && [msg("{roll}!", { roll: name[0].toUpperCase() + name.slice(1) }), " "],
+    h("strong", {}, `+${points}`),
+  ];
 }
 
 function outcome({ player, round, effect, points, turn_total, banked, score, collected }) {
@@ -82,8 +101,13 @@ function outcome({ player, round, effect, points, turn_total, banked, score, col
   if (effect === "crash") return msg("{name} is back at {score}", { name, score });
   if (effect === "bust") return msg("{name} loses this turn's points", { name });
   if (effect === "overshoot") return msg("{name} must land exactly, and stays on {score}", { name, score });
-  if (banked === null) return points && turn_total > points ? [name, ": ", equation([turn_total - points, points], turn_total)] : msg("{name} rolled", { name });
+  if (banked === null)
+    return points && turn_total > points
+      ? [name, ": ", equation([turn_total - points, points], turn_total)]
+      : msg("{name} rolled", { name });
   if (!banked) return msg("{name} stays on {score}", { name, score });
-  const gain = collected ? msg("{name} banks {banked}", { name, banked }) : msg("{name} scores {banked}", { name, banked });
+  const gain = collected
+    ? msg("{name} banks {banked}", { name, banked })
+    : msg("{name} scores {banked}", { name, banked });
   return score === banked ? gain : [collected ? gain : name, ": ", equation([score - banked, banked], score)];
 }

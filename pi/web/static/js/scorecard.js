@@ -26,7 +26,10 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
     location.hash = "play";
   });
   const forget = pairedAction(async () => {
-    if (!(await confirm(msg("Delete this game?"), h("p", {}, msg("Its scores and pictures go for good.")), msg("Delete")))) return;
+    if (
+      !(await confirm(msg("Delete this game?"), h("p", {}, msg("Its scores and pictures go for good.")), msg("Delete")))
+    )
+      return;
     await remove(path);
     location.replace("#games");
   });
@@ -37,13 +40,17 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
       game = await get(path, signal);
     } catch (error) {
       if (error.status !== 404) throw error;
-      return update(content, null, () => card(msg("This game is gone"), h("p", {}, msg("It has been deleted. The others are under Games."))));
+      return update(content, null, () =>
+        card(msg("This game is gone"), h("p", {}, msg("It has been deleted. The others are under Games."))),
+      );
     }
     const past = store.state?.game_id !== gameId;
     update(content, [game, past], () => [
       summary(game),
       Object.keys(game.sheets).length > 0 && card(msg("Score sheet"), sheetTables(withNoOffers(game))),
-      past && !game.winners.length && button(msg("Take up this game again"), takeUp, { class: "primary", symbol: "go" }),
+      past &&
+        !game.winners.length &&
+        button(msg("Take up this game again"), takeUp, { class: "primary", symbol: "go" }),
       // It keeps its place when there is nothing to undo, so that a mend does not move the dice below it.
       past
         ? button(msg("Undo the last mend"), undoMend, { symbol: "undo", disabled: !game.can_undo_mend })
@@ -58,14 +65,20 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
 
 const withNoOffers = ({ sheets, animals }) => ({
   animals,
-  sheets: Object.fromEntries(Object.entries(sheets).map(([name, boxes]) => [name, boxes.map((box) => ({ ...box, would: null }))])),
+  sheets: Object.fromEntries(
+    Object.entries(sheets).map(([name, boxes]) => [name, boxes.map((box) => ({ ...box, would: null }))]),
+  ),
 });
 
 function summary(game) {
   const title = [game.title, h("small", {}, [goal(game), ...game.house_rules].join(" · "))];
   if (!game.has_players) return card(title, h("a", { class: "button", href: "#fairness" }, msg("Fair dice?")));
   const rows = game.players.map((name) => [
-    [player(name, game.animals[name]), game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))], game.left.includes(name) && h("small", { class: "soft" }, " ", msg("has left"))],
+    [
+      player(name, game.animals[name]),
+      game.winners.includes(name) && [picture("crown", "crown"), unseen(msg("winner"))],
+      game.left.includes(name) && h("small", { class: "soft" }, " ", msg("has left")),
+    ],
     h("strong", {}, game.scores[name]),
     game.tallies[name].best_turn,
     signed(game.tallies[name].luck),
@@ -99,14 +112,30 @@ function turns(game, mend) {
       "li",
       {},
       h("div", { class: "who" }, name && player(name, game.animals[name]), h("small", {}, heading), result),
-      h("div", { class: "throws" }, moves.map((each) => (each.move === "roll" ? rolled(each, mend) : each.words && h("span", { class: "soft" }, each.words)))),
+      h(
+        "div",
+        { class: "throws" },
+        moves.map((each) =>
+          each.move === "roll" ? rolled(each, mend) : each.words && h("span", { class: "soft" }, each.words),
+        ),
+      ),
     );
   const rows = [
     ...game.roll_off.map((roll) => row(roll.player, msg("to start"), [roll])),
-    ...game.turns.map((turn) => row(turn.player, turn.player ? msg("round {round}", turn) : turn.round, turn.moves, h("span", { class: "result" }, result(turn)))),
+    ...game.turns.map((turn) =>
+      row(
+        turn.player,
+        turn.player ? msg("round {round}", turn) : turn.round,
+        turn.moves,
+        h("span", { class: "result" }, result(turn)),
+      ),
+    ),
   ];
   return card(
-    [msg("Every turn"), h("small", {}, rows.length ? msg("Newest first. Tap a die that was misread.") : msg("No one has rolled yet."))],
+    [
+      msg("Every turn"),
+      h("small", {}, rows.length ? msg("Newest first. Tap a die that was misread.") : msg("No one has rolled yet.")),
+    ],
     h("ol", { class: "turns" }, rows.reverse()),
   );
 }

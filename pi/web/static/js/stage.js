@@ -18,7 +18,16 @@ export function stage(forTv) {
   const offers = h("div", { class: "offers" });
   const odds = h("p", { class: "odds" });
   const party = h("div", { class: "party", "aria-hidden": true });
-  const element = h("section", { class: "stage", "aria-label": msg("This turn") }, party, turn, middle, offers, tally, odds);
+  const element = h(
+    "section",
+    { class: "stage", "aria-label": msg("This turn") },
+    party,
+    turn,
+    middle,
+    offers,
+    tally,
+    odds,
+  );
 
   function show(state) {
     const { player, winners, animals, dice, roll, question } = state;
@@ -26,13 +35,27 @@ export function stage(forTv) {
     const onSheet = (state.sheets[player] ?? []).map(({ key }) => key);
     const others = state.offers.filter(({ what }) => !what || !onSheet.includes(what));
     element.dataset.animal = animals[player ?? winners[0]] ?? "cat";
-    update(turn, [player, winners, animals, state.title, prompt(state)], () => (winners.length ? whoWon(state) : whoseTurn(state)));
-    update(offers, [others, tappable], () =>
-      tappable && others.map((offer) => button(msg("{rule}: {meaning}", { rule: offer.label, meaning: offer.points }), takeOffer(offer))),
+    update(turn, [player, winners, animals, state.title, prompt(state)], () =>
+      winners.length ? whoWon(state) : whoseTurn(state),
+    );
+    update(
+      offers,
+      [others, tappable],
+      () =>
+        tappable &&
+        others.map((offer) =>
+          button(msg("{rule}: {meaning}", { rule: offer.label, meaning: offer.points }), takeOffer(offer)),
+        ),
     );
     update(middle, [state.game_id, roll ?? dice, state.table, question, tappable, animals], () => {
       if (question) return questionView(state, tappable);
-      return roll ? rollView(state, tappable) : h("div", { class: "dice" }, Array.from({ length: dice }, () => die(0)));
+      return roll
+        ? rollView(state, tappable)
+        : h(
+            "div",
+            { class: "dice" },
+            Array.from({ length: dice }, () => die(0)),
+          );
     });
     const collecting = player && state.has_turn_total && !onSheet.length && !state.roll_off && !question;
     update(tally, [collecting, state.turn_total, state.dead_dice, dice], () => collecting && turnTally(state));
@@ -55,19 +78,27 @@ function prompt(state) {
   if (stopToWin(state)) return msg("Stop to win!");
   if (needs_continue && dice) return msg("Press Continue to roll again, or Stop.");
   if (state.prompt) return state.prompt;
-  return can_stop ? plural("Roll {n} die, or stop", "Roll {n} dice, or stop", dice) : plural("Roll {n} die", "Roll {n} dice", dice);
+  return can_stop
+    ? plural("Roll {n} die, or stop", "Roll {n} dice, or stop", dice)
+    : plural("Roll {n} die", "Roll {n} dice", dice);
 }
 
 /** The words round the name are in spans, so that only the name is cut short. */
 const headline = (text, parts) =>
-  h("h2", { class: isLong(text) && "long" }, parts.flat(Infinity).map((part) => (typeof part === "string" ? part && h("span", {}, part) : part)));
+  h(
+    "h2",
+    { class: isLong(text) && "long" },
+    parts.flat(Infinity).map((part) => (typeof part === "string" ? part && h("span", {}, part) : part)),
+  );
 
 const whoseTurn = (state) => [
   state.player && animal(state.animals[state.player]),
   h(
     "div",
     {},
-    state.player ? headline(state.player, msg("{name}'s turn", { name: named(state.player) })) : h("h2", {}, state.title),
+    state.player
+      ? headline(state.player, msg("{name}'s turn", { name: named(state.player) }))
+      : h("h2", {}, state.title),
     h("p", { class: (state.stop_waiting || stopToWin(state)) && "urgent" }, prompt(state)),
   ),
 ];
@@ -108,7 +139,10 @@ function advice({ offers, table, game_id, player, round }, forTv) {
   }
   load();
   if (forTv || !table.may_keep || offers.length < 2) return line;
-  const choice = select([{ value: "", label: msg("Aim for…") }, ...offers.map(({ move, label }) => ({ value: move, label }))], aim.move);
+  const choice = select(
+    [{ value: "", label: msg("Aim for…") }, ...offers.map(({ move, label }) => ({ value: move, label }))],
+    aim.move,
+  );
   choice.setAttribute("aria-label", msg("Aim for…"));
   choice.addEventListener("change", () => ((aim.move = choice.value), load()));
   return [choice, line];

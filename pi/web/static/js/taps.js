@@ -12,7 +12,10 @@ let last = null;
 function deafen(element, ms) {
   element.toggleAttribute("data-deaf", true);
   clearTimeout(timers.get(element));
-  timers.set(element, setTimeout(() => element.removeAttribute("data-deaf"), ms));
+  timers.set(
+    element,
+    setTimeout(() => element.removeAttribute("data-deaf"), ms),
+  );
 }
 
 /** Call when a control changes its meaning by itself, since a finger may be on its way. */
@@ -36,5 +39,9 @@ function touched({ clientX, clientY }) {
 export function guardTaps() {
   document.addEventListener("click", tapped, true);
   document.addEventListener("pointerdown", touched, true);
-  document.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault(), true);
+  document.addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+    true,
+  );
 }

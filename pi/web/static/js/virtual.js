@@ -9,7 +9,14 @@ import { msg } from "./words.js";
 
 const LEDS = 5;
 const FRAME_MS = 60;
-const STATUSES = { ready: msg("ready"), win: msg("win"), confirm: msg("confirm"), question: msg("question"), menu: msg("menu"), fault: msg("fault") };
+const STATUSES = {
+  ready: msg("ready"),
+  win: msg("win"),
+  confirm: msg("confirm"),
+  question: msg("question"),
+  menu: msg("menu"),
+  fault: msg("fault"),
+};
 
 let queue = Promise.resolve();
 
@@ -55,7 +62,10 @@ export function virtualTable(signal) {
     const table = store.state.virtual;
     if (!table) return;
     autoplay.checked = table.autoplay;
-    lights.setAttribute("aria-label", msg("{lit} of {all} LEDs lit. Status: {status}", { lit: table.leds, all: LEDS, status: STATUSES[table.status] }));
+    lights.setAttribute(
+      "aria-label",
+      msg("{lit} of {all} LEDs lit. Status: {status}", { lit: table.leds, all: LEDS, status: STATUSES[table.status] }),
+    );
     update(lights, table, () => [
       Array.from({ length: LEDS }, (_, index) => h("i", { class: index < table.leds && "lit" })),
       h("i", { class: ["status", table.status] }),
