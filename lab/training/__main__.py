@@ -47,7 +47,7 @@ def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
 
 
 @click.command()
-@click.option("--seed", default=2026, show_default=True)
+@click.option("--seed", default=2027, show_default=True)
 @click.option(
     "--work", default="training-run", show_default=True, type=Path, help="For scenes and checkpoints."
 )
@@ -55,9 +55,10 @@ def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
 @click.option(
     "--share", default=1.0, type=click.FloatRange(0, 100, min_open=True), help="0.01 is a quick trial."
 )
-def main(seed: int, work: Path, out: Path, share: float) -> None:
+@click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from the weights here.")
+def main(seed: int, start: Path | None, work: Path, out: Path, share: float) -> None:
     """Generate scenes, train both networks and fit their fusion. Run it again to resume."""
-    recipe = Recipe(seed).shortened(share)
+    recipe = Recipe(seed, start).shortened(share)
     _claim(work, recipe)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, of which each core has one
     pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"))

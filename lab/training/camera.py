@@ -13,6 +13,10 @@ def _uneven_light(rng: Rng) -> Image:
     if rng.chance(0.18):  # the shadow of a hand or of the camera
         edge = rng.noise(SIDE, rng.uniform(70, 200)) * rng.log_uniform(2, 30)
         gain *= 1 - rng.uniform(0.3, 0.85) * np.clip(edge, 0, 1)
+    if rng.chance(0.2):  # the straight shadow of a wall or a window frame
+        turn = rng.angle()
+        across = (X - SIDE / 2) * np.cos(turn) + (Y - SIDE / 2) * np.sin(turn) + rng.uniform(-70, 70)
+        gain *= 1.2 - rng.uniform(0.5, 1.1) * (0.5 + 0.5 * np.tanh(across / rng.log_uniform(1, 20)))
     if rng.chance(0.1):  # a torch, or a lens that vignettes
         away = np.hypot(X - rng.uniform(60, 196), Y - rng.uniform(60, 196)) / rng.uniform(80, 170)
         gain *= 0.05 + 1.3 / (1 + away**6)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from lab.training.floors import SIDE, surface
+from lab.training.floors import SIDE, X, Y, surface
 from lab.training.rng import Colour, Rng, hsv, ink, mix
 from vision.reading import Array, Image
 
@@ -278,12 +278,34 @@ def _hand(layer: Layer, rng: Rng) -> None:
         layer.oval(x, y, 0.26, 0.32, rng.paint() if rng.chance(0.1) else mix(skin, WHITE, 0.25))
 
 
+def _home_base(layer: Layer, rng: Rng) -> None:
+    """The corner of a Ludo board: four fields on a disc or a square, with a path of more fields round it."""
+    half, line, colour = rng.uniform(0.7, 1.3), rng.dark(), hsv(rng.random(), rng.uniform(0.5, 1), 0.85)
+    paper, field = rng.sample((rng.pale(), colour), 2)
+    layer.box(0, 0, 2.5, 2.5, rng.choice((rng.pale, rng.paint))())
+    if rng.chance(0.5):
+        layer.oval(0, 0, half, half, paper)
+        layer.oval(0, 0, half, half, line, pen=rng.randint(1, 2))
+    else:
+        layer.box(0, 0, half * 0.92, half * 0.92, line)
+        layer.box(0, 0, half * 0.88, half * 0.88, paper)
+    spread = half * rng.uniform(0.3, 0.42)
+    radius = spread * rng.uniform(0.6, 0.95)
+    home = [(x * spread, y * spread) for x in (-1, 1) for y in (-1, 1)]
+    steps = (np.arange(-4, 5) * radius * rng.uniform(2.2, 2.8)).tolist()
+    path = [place for step in steps for place in ((step, half + 2 * radius), (half + 2 * radius, step))]
+    for x, y in home + path:
+        layer.oval(x, y, radius, radius, field if (x, y) in home or rng.chance(0.3) else WHITE)
+        layer.oval(x, y, radius, radius, line, pen=1)
+
+
 Thing = Callable[[Layer, Rng], None]
 PRINTED: tuple[Thing, ...] = (_logos, _logos, _label, _label, _writing, _writing, _token, _cut_out, _cut_out)
 LYING: tuple[Thing, ...] = (
     *(_coin, _token, _screw, _screw, _spots, _grille, _keyboard, _keyboard, _label, _label, _logos),
     *(_plug, _plug, _flower, _writing, _cable, _pencil, _hand, _binding, *(_cut_out,) * 11),
 )
+BOARD: tuple[Thing, ...] = (_home_base,)
 COVERING: tuple[Thing, ...] = (_hand, _hand, _pencil, _cut_out)
 
 
@@ -291,6 +313,7 @@ def bowl(rng: Rng, picture: Image, centre: Array, die_px: float) -> None:
     """Draw the rings of a cup or a saucer around a die, which must not pass for a larger die."""
     radius, colour, spread = die_px * rng.uniform(0.9, 2.2), rng.paint(), rng.log_uniform(0.05, 0.6)
     x, y = (centre + rng.arrays.normal(0, die_px / 12, 2)).astype(int).tolist()
+    outermost = radius
     while radius > die_px * 0.68:
         cv2.circle(picture, (x, y), int(radius), ink(mix(colour, rng.paint(), spread)), -1, cv2.LINE_AA)
         if rng.chance(0.1):  # the slots of a strainer
@@ -298,6 +321,17 @@ def bowl(rng: Rng, picture: Image, centre: Array, die_px: float) -> None:
                 slot = round(x + 0.85 * radius * math.cos(turn)), round(y + 0.85 * radius * math.sin(turn))
                 cv2.circle(picture, slot, round(radius / 12), ink(mix(colour, BLACK, 0.8)), -1, cv2.LINE_AA)
         radius *= rng.uniform(0.75, 0.96)
+    if rng.chance(0.25):
+        _strainer(rng, picture, (x, y), outermost * rng.uniform(0.5, 0.9), die_px)
+
+
+def _strainer(rng: Rng, picture: Image, centre: tuple[int, int], radius: float, die_px: float) -> None:
+    """A round grating, whose bars are bolder than the die that lies on it."""
+    turn, pitch = rng.angle(), die_px * rng.uniform(0.15, 0.4)
+    along, across = X * math.cos(turn) + Y * math.sin(turn), Y * math.cos(turn) - X * math.sin(turn)
+    bars = (along % pitch < pitch * 0.3) | (across % (pitch * rng.uniform(1, 3)) < pitch * 0.3)
+    inside = np.hypot(X - centre[0], Y - centre[1]) < radius
+    picture[inside] = np.where(bars[inside, None], ink(rng.paint()), ink(rng.paint()))
 
 
 def scatter(rng: Rng, picture: Image, things: tuple[Thing, ...], count: int, die_px: float) -> Image:
@@ -315,7 +349,8 @@ def scatter(rng: Rng, picture: Image, things: tuple[Thing, ...], count: int, die
         blur = rng.randint(3, 13)
         shadow = np.roll(cv2.blur(alpha, (blur, blur)), (rng.randint(-5, 5), rng.randint(-5, 5)), (0, 1))
         kept = 255 - cv2.max(
-            alpha, cv2.convertScaleAbs(shadow, alpha=rng.maybe(0.7 * (things is not PRINTED), 0.1, 0.7))
+            alpha,
+            cv2.convertScaleAbs(shadow, alpha=rng.maybe(0.7 * (things not in (PRINTED, BOARD)), 0.1, 0.7)),
         )
         under = cv2.multiply(picture, cv2.merge([kept] * 3), scale=1 / 255)
         cv2.add(under, cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), picture)

@@ -1,4 +1,4 @@
-"""Every scene in memory, and the operations that cut samples from them."""
+"""The scenes, and the operations that cut samples from them."""
 
 import math
 
@@ -79,16 +79,26 @@ class Dataset:
         """(n, side, side, 3) recoloured samples. `axes` take a step in a sample to a step in its scene."""
         samples = np.empty((len(scenes), side, side, 3), np.uint8)
         corners = centres - axes.sum(2) * (side - 1) / 2
-        halved = axes[:, :, 0].norm(dim=1) > HALVED_FROM
-        warps = torch.cat([axes, (corners - 0.5 * halved[:, None])[..., None]], 2) / (
-            1 + halved[:, None, None]
-        )
-        recipes = scenes.tolist(), halved.tolist(), warps.numpy(), *_recolourings(len(scenes))
-        for sample, scene, halve, warp, mixing, curve in zip(samples, *recipes, strict=True):
+        halvings = (axes.det().abs().sqrt() / HALVED_FROM).log2().ceil().clamp(min=0).long()
+        steps = 2 ** halvings[:, None, None]
+        warps = torch.cat([axes, corners[..., None] - (steps - 1) / 2], 2) / steps
+        recipes = scenes.tolist(), halvings.tolist(), warps.numpy(), *_recolourings(len(scenes))
+        for sample, scene, halved, warp, mixing, curve in zip(samples, *recipes, strict=True):
             picture = self._pictures[scene]
-            if halve:
+            for _ in range(halved):
                 picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             piece = cv2.warpAffine(picture, warp, (side, side), flags=flags, borderValue=OUTSIDE)
             cv2.LUT(cv2.transform(piece, mixing), curve, sample)
-        return torch.from_numpy(samples).float()
+        return _with_shadows(torch.from_numpy(samples).float())
+
+
+def _with_shadows(samples: Tensor) -> Tensor:
+    """Lay the edge of a shadow across some of the samples."""
+    (shaded,), side = chance(0.08, len(samples)).nonzero(as_tuple=True), samples.shape[1]
+    each, steps = (len(shaded), 1, 1), torch.arange(side) - side / 2
+    turn = uniform(0, math.tau, *each)
+    across = steps * turn.cos() + steps[:, None] * turn.sin() + side * uniform(-0.3, 0.3, *each)
+    depth = (across / log_uniform(0.4, 5, *each)).sigmoid() * uniform(0.25, 0.7, *each)
+    samples[shaded] *= 1 - depth[..., None]
+    return samples

@@ -12,7 +12,7 @@ from lab.training.finder_samples import STEEP
 from vision.reader import faces
 from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, Kind
 
-FALSE_ALARMS, NEAR_MISSES = 0.27, 0.09  # shares of a batch
+FALSE_ALARMS, NEAR_MISSES = 0.25, 0.1  # shares of a batch
 MOST_FALSE_ALARMS = 100_000
 
 
@@ -94,17 +94,17 @@ class FaceSampler:
         )
 
     def _near_misses(self, count: int) -> tuple[Tensor, Tensor]:
-        """A side face, the gap between two dice, one pip of a large die, or a whole cluster or cup."""
+        """A side face, the gap between two dice, one pip of a large die, or a cluster, cup or table."""
         scenes, dice = self._dataset.dice(torch.randint(self._dataset.dice_count, (count,)))
         centre, size, kind = dice[:, labels.CENTRE], dice[:, labels.SIZE, None], torch.rand(count, 1)
         way = torch.randn(count, 2) - (kind < 0.6) * 4 * dice[:, labels.SLANT]
         beside = centre + way / way.norm(dim=1, keepdim=True) * size * uniform(0.42, 0.9, count, 1)
         pip = torch.cat([dice[:, labels.PIPS][:, :2], size * uniform(0.25, 0.5, count, 1)], 1)
         cluster = torch.cat(
-            [centre.lerp(beside, torch.rand(count, 1) ** 2), size * uniform(1.75, 2.8, count, 1)], 1
+            [centre.lerp(beside, torch.rand(count, 1) ** 2), size * 1.75 * 4 ** torch.rand(count, 1) ** 2], 1
         )
         side = torch.cat([beside, size * log_uniform(0.6, 1.3, count, 1)], 1)
-        return scenes, torch.where(kind < 0.15, pip, torch.where(kind > 0.88, cluster, side))
+        return scenes, torch.where(kind < 0.15, pip, torch.where(kind > 0.8, cluster, side))
 
 
 def _jitter(places: Tensor, shift: float, growth: Tensor | float) -> Tensor:

@@ -42,6 +42,8 @@ class FinderSampler:
         present = dice[..., labels.SIZE] > 0
         steep = dice[..., labels.SLANT].norm(dim=2).sum(1) > STEEP * present.sum(1)
         zoom = torch.where(chance(0.2, count), log_uniform(0.28, 0.5, count), log_uniform(0.44, 1, count))
+        if side == CLOSE_UP_PX:  # from afar, a table with a die on it must not pass for a one
+            zoom = torch.where(chance(0.12, count), log_uniform(0.09, 0.28, count), zoom)
         turns = rotations(torch.randint(4, (count,)) * ~steep * math.pi / 2, chance(0.5, count))
         centres = (SIDE - 1) / 2 + uniform(-0.5, 0.5, count, 2) * (SIDE - side / zoom[:, None]).abs()
         if side == CLOSE_UP_PX:

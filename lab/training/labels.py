@@ -3,7 +3,7 @@
 import numpy as np
 
 from lab.training.floors import SIDE
-from lab.training.layout import Body
+from lab.training.layout import TOP, Body
 from lab.training.view import View
 from vision.reader.faces import Kind
 from vision.reading import Array, Image
@@ -18,7 +18,6 @@ PIPS, COLUMNS, MOST_DICE = slice(9, 21), 21, 24
 NORMALS = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)], float)
 GRID = np.array([(u, v) for u in (-1, 0, 1) for v in (-1, 0, 1)], float)
 AROUND = np.array([(np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4])
-TOP = 4
 LEAST_CONTRAST = 15  # between a pip and its surround, in 8-bit levels
 
 

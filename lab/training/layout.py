@@ -13,6 +13,7 @@ from lab.training.view import View, direction, rotation
 from vision.reading import Array
 
 UP = np.array([0.0, 0.0, 1.0])
+TOP = 4  # the index of the face that is up
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,13 @@ def _places(rng: Rng, view: View, count: int, size_spread: float) -> list[_Place
 
 
 def _faces(rng: Rng, style: Style, marked: bool, blank: bool) -> Faces:
+    """A marked die has a logo on top and pips elsewhere, or else a numeral or a picture on every face."""
     top = rng.choice((1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6))  # a one is the hardest to tell from no die
     front = rng.choice([v for v in range(1, 7) if v not in (top, 7 - top)])
     side = rng.choice([v for v in range(1, 7) if v not in (top, 7 - top, front, 7 - front)])
-    counts = np.array([side, 7 - side, front, 7 - front, top, 7 - top]) * (not marked and not blank)
+    counts = np.array([side, 7 - side, front, 7 - front, top, 7 - top])
+    if blank or marked:
+        counts *= np.arange(6) != TOP if not blank and rng.chance(0.6) else 0
     sites, marks = np.zeros((6, 6, 2)), np.zeros((6, MARK_PX, MARK_PX), np.uint8)
     for face, count in enumerate(counts.tolist()):
         if count:
@@ -107,7 +111,7 @@ def _other_solid(rng: Rng, place: _Place, style: Style) -> Body:
 
 def _die(rng: Rng, place: _Place, style: Style, marked: bool, below: Body | None = None) -> Body:
     to_world, height = rotation(UP, place.yaw), place.half
-    if not below and rng.chance(0.09):
+    if not below and rng.chance(0.13):
         lean, axis = rng.uniform(0.12, 0.8), place.yaw + rng.gauss(0, rng.choice((0.1, 0.6)))
         to_world = rotation(direction(math.pi / 2, axis), lean) @ to_world
         height *= math.cos(lean) + math.sin(lean) * 0.8
@@ -116,15 +120,15 @@ def _die(rng: Rng, place: _Place, style: Style, marked: bool, below: Body | None
 
 
 def throw(rng: Rng, view: View, count: int, style: Style) -> list[Body]:
-    mixed, marked_share = rng.chance(0.6), rng.choice((0.02,) * 10 + (0.6,))
+    mixed, marked_share = rng.chance(0.5), rng.choice((0.02,) * 7 + (0.2, 0.2, 0.6))
     bodies: list[Body] = []
-    for place in _places(rng, view, count, 0.2 if mixed else 0.01):
+    for place in _places(rng, view, count, 0.24 if mixed else 0.01):
         own = random_style(rng) if mixed and bodies else style
         if rng.chance(0.05):
             bodies.append(_other_solid(rng, place, random_style(rng)))
             continue
         bodies.append(below := _die(rng, place, own, rng.chance(marked_share)))
-        if below.to_world[2, 2] > 0.999 and rng.chance(0.025):
+        if below.to_world[2, 2] > 0.999 and rng.chance(0.035):
             above = _Place(rng.gauss(place.x, 0.35), rng.gauss(place.y, 0.35), place.half, rng.angle())
             bodies.append(_die(rng, above, own, rng.chance(marked_share), below))
     return bodies

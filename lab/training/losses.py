@@ -43,5 +43,5 @@ def face_loss(output: Tensor, batch: FaceBatch) -> tuple[Tensor, Tensor]:
         dice[:, faces.STACKED], truth[:, labels.STACKED], reduction="none"
     )
     pips = _quality_focal_loss(dice[:, faces.PIP_MAP], batch.pip_map).sum(1) * has_pips
-    details = (0.08 * pose + 0.09 * slant + 0.5 * stacked + 0.12 * pips) * legible
+    details = (0.08 * pose + 0.16 * slant + 0.5 * stacked + 0.12 * pips) * legible
     return verdicts, (verdicts.sum() + details.sum()) / len(verdicts)

@@ -28,7 +28,7 @@ class FinderNetwork(nn.Module):
         super().__init__()
         self.body = nn.Sequential(
             *(_layer(3, 16, 2), _layer(16, 32, 2), _Residual(32)),
-            *(_layer(32, 48, 2), _Residual(48), _Residual(48, 2)),
+            *(_layer(32, 48, 2), _Residual(48), _Residual(48, 2), _Residual(48)),
         )
         self.head = nn.Conv2d(48, 4, 1)
         self.head.weight.data *= 0.1

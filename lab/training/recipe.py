@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 SHARD_SCENES = 100
 
@@ -9,9 +10,10 @@ SHARD_SCENES = 100
 @dataclass(frozen=True)
 class Recipe:
     seed: int
-    shards: int = 400
+    start: Path | None = None  # a folder of weights to go on from
+    shards: int = 340
     held_out_shards: int = 10  # never trained on: the fusion is fitted to them
-    steps: int = 18_000
+    steps: int = 14_000
     crops: int = 192  # in a batch of the face reader
     patches: int = 36  # in a batch of the finder
 
@@ -22,4 +24,4 @@ class Recipe:
 
     def shards_at(self, step: int) -> int:
         """Training starts while the scenes are still being made, and takes them up on this schedule."""
-        return math.ceil(self.shards * min(0.15 + 1.8 * step / self.steps, 1))
+        return math.ceil(self.shards * min(0.1 + 1.6 * step / self.steps, 1))

@@ -11,8 +11,8 @@ from lab.training.assets import Assets
 from lab.training.camera import photograph
 from lab.training.floors import SIDE, floor
 from lab.training.glints import paint_glints
-from lab.training.labels import COLUMNS, MOST_DICE, TOP, label, pips_seen
-from lab.training.layout import Body, throw
+from lab.training.labels import COLUMNS, MOST_DICE, label, pips_seen
+from lab.training.layout import TOP, Body, throw
 from lab.training.raytrace import Light, trace
 from lab.training.rng import Rng, mix
 from lab.training.styles import Style, random_style
@@ -87,9 +87,11 @@ def _ground(rng: Rng, bodies: list[Body], view: View, style: Style, die_px: floa
     ground = floor(rng, camouflage, photo_share=0.1 if len(bodies) > 5 else 0.4)
     if rng.chance(0.08 if len(bodies) > 5 else 0.3):
         clutter.scatter(rng, ground, clutter.PRINTED, rng.randint(4, 12), die_px)
+    if rng.chance(0.02 if len(bodies) > 5 else 0.1):
+        clutter.scatter(rng, ground, clutter.BOARD, rng.randint(1, 4), die_px)
     things = rng.choice((0, 0, 0, 1, 2, 3)) if len(bodies) > 5 else rng.randint(0, 9)
     clutter.scatter(rng, ground, clutter.LYING, things, die_px)
-    for body in bodies[:3] if rng.chance(0.04 if len(bodies) > 5 else 0.3) else ():
+    for body in bodies[:3] if rng.chance(0.06 if len(bodies) > 5 else 0.35) else ():
         clutter.bowl(rng, ground, view.project(body.centre), die_px)
     return ground
 
@@ -100,7 +102,7 @@ def make_scene(seed: str, assets: Assets) -> tuple[Image, Array]:
     # The pips of a very large die must not pass for small dice.
     huge = rng.chance(0.04)
     die_px = rng.log_uniform(60, 200) if huge else rng.log_uniform(28, 44)
-    count = rng.randint(1, 3) if huge else rng.choice((0, 0, 0, 2, 3, 5, 9, 12, 14, 16, 18))
+    count = rng.randint(1, 3) if huge else rng.choice((0, 0, 1, 1, 2, 3, 5, 9, 12, 14, 16, 18))
     view, style = random_view(rng, die_px), random_style(rng)
     lamps, bodies = random_lamps(rng, view), throw(rng, view, count, style)
 

@@ -8,25 +8,29 @@ import numpy as np
 
 from dicecam.atomic import replacing
 from lab.training.assets import Assets
+from lab.training.floors import SIDE
+from lab.training.labels import COLUMNS, MOST_DICE
 from lab.training.recipe import SHARD_SCENES
 from lab.training.scene import make_scene
 from vision.reading import Array, Image
+
+SCENE = np.dtype([("picture", np.uint8, (SIDE, SIDE, 3)), ("labels", np.float32, (MOST_DICE, COLUMNS))])
 
 _assets = cache(Assets)
 
 
 def write_shard(folder: Path, seed: int, shard: int) -> Path:
-    path = folder / f"scenes-{shard:04}.npz"
+    path = folder / f"scenes-{shard:04}.npy"
     if not path.exists():
         cv2.setNumThreads(1)
         assets = _assets(folder / "assets.zip")
         scenes = [make_scene(f"{seed}/{shard}/{index}", assets) for index in range(SHARD_SCENES)]
-        pictures, labels = map(np.array, zip(*scenes, strict=True))
         with replacing(path, sync=False) as draft, draft.open("wb") as file:
-            np.savez(file, pictures=pictures, labels=labels)
+            np.save(file, np.array(scenes, SCENE))
     return path
 
 
 def read_shard(path: Path) -> tuple[Image, Array]:
-    with np.load(path) as stored:
-        return stored["pictures"], stored["labels"]
+    """The pictures stay on disk until they are used, so the scenes need not all fit in memory."""
+    scenes = np.asarray(np.load(path, mmap_mode="r"))
+    return scenes["picture"], scenes["labels"].copy()

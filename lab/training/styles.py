@@ -155,18 +155,38 @@ def pip_sites(rng: Rng, style: Style, value: int) -> list[tuple[float, float]]:
     return [(x + rng.gauss(0, 0.01), y + rng.gauss(0, 0.01)) for x, y in turned]
 
 
+def _fitted(rng: Rng, drawing: Image) -> Image:
+    """The drawing, reduced to fill most of a face."""
+    left, top, width, height = cv2.boundingRect(drawing)
+    zoom = rng.uniform(22, 39) / max(width, height, 1)
+    shift = MARK_PX // 2 - zoom * np.array([left + width / 2, top + height / 2])
+    smooth = cv2.GaussianBlur(drawing, (0, 0), 0.35 / zoom)
+    return cv2.warpAffine(smooth, np.column_stack([np.eye(2) * zoom, shift]), (MARK_PX, MARK_PX))
+
+
+def _emblem(rng: Rng) -> Image:
+    """A maker's or an army's logo, from clip art: in thin lines, or solid with its details cut out."""
+    art = cv2.copyMakeBorder(rng.cut_out(), 4, 4, 4, 4, cv2.BORDER_CONSTANT)
+    shape = art[..., 3]
+    details = cv2.Canny(cv2.GaussianBlur(art[..., :3], (0, 0), 1.5), 40, 90) | cv2.Canny(shape, 40, 90)
+    lines = cv2.dilate(details, np.ones((rng.randint(3, 7),) * 2, np.uint8))
+    emblem = lines if rng.chance(0.5) else cv2.subtract(shape, lines)
+    if rng.chance(0.5):  # most emblems are symmetric
+        half = emblem[:, : emblem.shape[1] // 2]
+        emblem = np.hstack([half, half[:, ::-1]])
+    return _fitted(rng, emblem)
+
+
 def mark(rng: Rng) -> Image:
     """A face that shows something other than pips, as paint coverage from 0 to 255."""
     face: Image = np.zeros((MARK_PX, MARK_PX), np.uint8)
     middle, kind = MARK_PX // 2, rng.random()
-    if kind < 0.72:
+    if rng.chance(0.4):
+        face = _emblem(rng)
+    elif kind < 0.72:
         text = "".join(rng.choices(MARK_LETTERS, k=rng.choice((1, 1, 1, 1, 2))))
         glyph = rng.lettering(text, 40) if kind < 0.45 else rng.symbols(1, 40)
-        left, top, width, height = cv2.boundingRect(glyph)
-        zoom = rng.uniform(22, 38) / max(width, height, 1)
-        shift = middle - zoom * np.array([left + width / 2, top + height / 2])
-        face = cv2.warpAffine(glyph, np.column_stack([np.eye(2) * zoom, shift]), face.shape)
-        face = cv2.dilate(face, np.ones((rng.randint(1, 3),) * 2, np.uint8))
+        face = cv2.dilate(_fitted(rng, glyph), np.ones((rng.randint(1, 3),) * 2, np.uint8))
     elif kind < 0.82:
         points = rng.randint(3, 7) * 2
         turn = np.arange(points) * math.tau / points + rng.angle()

@@ -16,10 +16,11 @@ from lab.training.losses import face_loss, finder_loss
 from lab.training.networks import FaceNetwork, FinderNetwork
 from lab.training.recipe import SHARD_SCENES, Recipe
 from lab.training.shards import read_shard
+from lab.training.warm_start import adopt
 from vision.reader.faces import CROP_PX
 
 CHECKPOINT_STEPS, REPORT_STEPS = 500, 100
-LEARNING_RATE = 0.003
+LEARNING_RATE = 0.002
 
 
 class _Optimiser:
@@ -81,6 +82,15 @@ class _Trainer:
         with torch.autocast("cpu", torch.bfloat16, enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
             return self.networks[network](pictures).float()
 
+    def start_from(self, folder: Path) -> None:
+        patches = self._patches.batch(4 * self._recipe.patches, 1)
+        adopt(self.networks["finder"], folder / "finder.onnx", patches.pictures)
+        output = self.networks["finder"](patches.pictures).detach()
+        self._crops.store(patches.scenes, *false_alarms(patches, output), len(output))
+        adopt(
+            self.networks["faces"], folder / "faces.onnx", self._crops.batch(4 * self._recipe.crops).pictures
+        )
+
     def _memories(self) -> tuple[Tensor, ...]:
         return self._patches.priorities, self._crops.priorities, self._crops.false_alarms
 
@@ -123,6 +133,8 @@ def train(recipe: Recipe, shards: Iterator[Path], folder: Path, report: Callable
     while trainer.done < recipe.steps:
         while trainer.dataset.scene_count < recipe.shards_at(trainer.done) * SHARD_SCENES:
             trainer.dataset.add(*read_shard(next(shards)))
+        if recipe.start and not trainer.done:
+            trainer.start_from(recipe.start)
         finder, faces = trainer.step()
         if trainer.done % REPORT_STEPS == 1:
             report(trainer.done, f"loss: finder {finder.mean():.3f}, faces {faces.mean():.3f}")

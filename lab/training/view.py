@@ -49,7 +49,8 @@ def random_view(rng: Rng, die_px: float) -> View:
     axes = rotation(np.array([-math.sin(heading), math.cos(heading), 0]), camera_tilt).T * [[1], [1], [-1]]
     sight = axes @ -direction(tilt, heading) * distance
     focal = die_px / 2 * sight[2]
-    stretch = math.exp(rng.gauss(0, 0.13) if rng.chance(0.1) else 0)
+    # A wide picture that is saved as a narrow or a square one has its dice squeezed.
+    stretch = math.exp(rng.triangular(-0.62, 0.62, 0) if rng.chance(0.27) else 0)
     lens = np.diag([focal * stretch**0.5, focal / stretch**0.5, 1])
     lens[:2, 2] = SIDE / 2 - (lens @ sight)[:2] / sight[2]
     return View(direction(tilt, heading) * distance + (0, 0, 2), lens @ axes)
