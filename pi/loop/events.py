@@ -18,6 +18,7 @@ Kind = Literal[
     "head-start",  # player, points
     "keep",  # player, values
     "move",  # player, move, points: one of the rulebook's own
+    "dice",  # values: the last roll, asked for with the buttons
     "offer",  # move, label, points: what Stop would now do
     "turn-end",  # player, points, score, cause: however the turn ended
     "turn",  # player: who rolls next, at a new turn and after undo, redo or mend
@@ -32,6 +33,7 @@ Kind = Literal[
     "fault",  # part, reason (None once it works again)
     "menu",  # choice (None when the menu closes)
     "paired",
+    "network",  # state: "none" (it waits for a Wi-Fi code), "joining", "joined" or "hotspot"
     "notice",  # text: something for the table to know, that changes nothing
     "end",  # scores, winners, player, turn_total, dice
 ]

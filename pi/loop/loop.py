@@ -112,12 +112,15 @@ class Loop:
         self._edges.append(edge)
         self._queue.put(lambda: self._act(self._buttons.edge(self._edges.popleft())))
 
+    def announce(self, event: Event) -> None:
+        self._queue.put(partial(self._announce, event))
+
     def refuse(self, reason: str) -> None:
         """Tell the table that something was not understood or not allowed."""
-        self._queue.put(partial(self._announce, refusal(reason)))
+        self.announce(refusal(reason))
 
     def say(self, text: str) -> None:
-        self._queue.put(partial(self._announce, notice(text)))
+        self.announce(notice(text))
 
     def report_fault(self, part: str, reason: str | None) -> None:
         """Show that a part has failed or, with None, that it works again."""

@@ -25,6 +25,7 @@ class QuestionView:
     image: Image | None = field(default=None, compare=False, repr=False)
     next_players: tuple[int, ...] = ()  # the throw, if NextPlayersRoll can give it to the next player
     keeps: tuple[tuple[int, ...], ...] = ()  # what may have been held; Continue takes the first
+    waiting: tuple[tuple[int, ...], ...] = ()  # if several throws wait for this answer, all, oldest first
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Snapshot:
     can_undo: bool = False  # also true at the start of a rematch, where Undo takes back the win
     pairing_countdown: int | None = None  # whole seconds for which Stop must still be held
     offer: Offer | None = None  # the one that Continue has stepped to, and Stop would take
+    mending: bool = False  # the buttons wait for a misread die to be turned
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Drives the LEDs, the status LED and the buzzer, which are all that a tray with no screen has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hardware.panel import Panel
 from hardware.patterns import LED_COUNT, OFF, ON, Pattern, blink, first, pulses, steady
@@ -10,6 +10,7 @@ from pi.outputs.lights import Status, leds_after_turn, lights_for, number_shown
 from pi.settings import Settings
 
 LINGER_S = 2.5  # the fifth dead die stays lit this long into the next turn
+MOST_DICE_BEEPED = 10
 PAUSE = steady(0, 0.45)  # between a sound and the count of beeps that follows it
 
 STATUS: dict[Status, Pattern] = {
@@ -41,6 +42,12 @@ SOUNDS: dict[Kind, Pattern] = {
 }
 FAULT_SOUND = pulses(1, 0.9)
 CHASE = Pattern(tuple((1 << led, 0.09) for _ in range(4) for led in (0, 1, 2, 3, 4, 3, 2, 1)))
+# By the state of the network. They take the LEDs until that or the game next changes.
+NETWORK_LEDS = {
+    "none": Pattern(tuple((1 << led, 0.25) for led in (0, 1, 2, 3, 4, 3, 2, 1)), repeat=True),
+    "joining": blink(0.15, 0.15, first(LED_COUNT)),
+}
+NETWORK_SOUNDS = {"joining": CHIRP, "joined": SOUNDS["paired"], "hotspot": SOUNDS["paired"]}
 
 
 class PanelOutput:
@@ -59,6 +66,8 @@ class PanelOutput:
         if (drawn := (snapshot.game, snapshot.menu, snapshot.pairing_countdown)) != self._drawn:
             self._drawn = drawn
             self._panel.play("leds", _leds(snapshot, kinds))
+        for state in (event.details["state"] for event in events if event.kind == "network"):
+            self._panel.play("leds", NETWORK_LEDS.get(state) or _leds(snapshot, set()))
         status = lights_for(snapshot).status
         if status == "ready" and "turn" in kinds:
             self._panel.play("status", _wink(_player_number(snapshot)))
@@ -94,16 +103,22 @@ def _player_number(snapshot: Snapshot) -> int:
 
 
 def _sound(snapshot: Snapshot, events: Sequence[Event]) -> Pattern | None:
-    sounds = []
-    for event in events:
-        if event.kind in SOUNDS:
-            sounds.append(SOUNDS[event.kind])
-        if event.kind in ("turn", "win"):
-            sounds.append(pulses(_player_number(snapshot), 0.12, 0.18))
-        elif event.kind == "menu" and snapshot.menu:
-            sounds.append(pulses(snapshot.menu.number, 0.05, 0.12))
-        elif event.kind == "fault" and event.details["reason"]:
-            sounds.append(FAULT_SOUND)
+    sounds = [sound for event in events for sound in _sounds_of(event, snapshot)]
     if not sounds:
         return TICK if snapshot.stop_waiting or snapshot.pairing_countdown else None
     return Pattern(tuple(step for sound in sounds for step in sound.then(PAUSE).steps))
+
+
+def _sounds_of(event: Event, snapshot: Snapshot) -> Iterator[Pattern]:
+    if event.kind in SOUNDS:
+        yield SOUNDS[event.kind]
+    if event.kind in ("turn", "win"):
+        yield pulses(_player_number(snapshot), 0.12, 0.18)
+    elif event.kind == "menu" and snapshot.menu:
+        yield pulses(snapshot.menu.number, 0.05, 0.12)
+    elif event.kind == "dice":
+        yield from (pulses(value, 0.05, 0.12) for value in event.details["values"][:MOST_DICE_BEEPED])
+    elif event.kind == "fault" and event.details["reason"]:
+        yield FAULT_SOUND
+    elif event.kind == "network" and event.details["state"] in NETWORK_SOUNDS:
+        yield NETWORK_SOUNDS[event.details["state"]]

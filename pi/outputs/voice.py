@@ -10,7 +10,7 @@ from pi.loop.snapshot import Snapshot
 from pi.settings import Settings
 
 # These leave the score as it was, so the call that is being spoken is still true.
-_CAN_WAIT = {"notice", "fault", "refused", "paired"}
+_CAN_WAIT = {"notice", "fault", "refused", "paired", "network"}
 
 
 class Voice:

@@ -9,7 +9,10 @@ from pi.storage import player_names
 from scoring.players import is_stand_in, name_key, stand_in
 
 # Light, for the scoreboard's dark page, which gives each of them an animal.
-PALETTE = ("#ff9a4d", "#66bfff", "#86dc62", "#ffa6cd", "#ffd84d", "#c2a3ff", "#6fe8d3", "#ff8078")
+PALETTE = (
+    *("#ff9a4d", "#66bfff", "#86dc62", "#ffa6cd", "#ffd84d", "#c2a3ff", "#6fe8d3", "#ff8078"),
+    *("#f2f2f2", "#d9a877", "#b8c4d6", "#d4ed6b"),
+)
 
 
 def is_colour(text: object) -> bool:
