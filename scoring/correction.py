@@ -14,7 +14,8 @@ class Unscored:
     """A throw that was in question. The rules never look at it."""
 
     roll: Roll
-    sure: bool  # every face was plain to read
+    sure: bool  # Whether every face was plain to read.
+    later: tuple["Unscored", ...] = ()  # The throws that were made while this one waited, oldest first.
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,10 @@
 """What a rulebook describes for the screens, the voice and the buttons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scoring.moves import Act
+from scoring.words import quoted
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,31 @@ class Table:
 class Box:
     """One line of a player's score sheet."""
 
-    key: str  # the `what` of the Offer that fills it, if one does
+    key: str  # The `what` of the Offer that fills it, if one does.
     label: str
-    points: int | None = None  # None while it is open
+    points: int | None = None  # None while it is open.
+    derived: bool = False  # True for a sum or a bonus, which no one fills.
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to go on in a game where the number of dice thrown says which were set aside."""
+
+    count: int  # The dice to throw.
+    kept: tuple[int, ...]
+    total: int  # The turn total, once `kept` is set aside.
+
+
+@dataclass(frozen=True)
+class TurnDetails:
+    """What screens show of a turn beside its dice and its total."""
+
+    set_aside: tuple[tuple[int, ...], ...] = ()  # The dice kept from each earlier roll, since any hot dice.
+    ways: tuple[Way, ...] = ()  # The first is the one that scores most.
+    to_beat: int | None = None  # The leader's score, when this is the player's last turn.
+
+
+def act_label(sheet: Iterable[Box], move: Act) -> str:
+    """Name a move by the label of the box that it fills, or else as it was typed."""
+    boxes = (box for box in sheet if box.key and move.means(Act(move.verb, box.key)))
+    return next((box.label for box in boxes), quoted(str(move)))

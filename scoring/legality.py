@@ -1,20 +1,16 @@
 """Whether a move can be made now, and the words for why not."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from scoring import words
+from scoring.display import act_label
 from scoring.errors import IllegalMove, WrongCount
 from scoring.message import joined, msg
 from scoring.moves import Act, Keep, Move, Pass, Rename, Roll, Stop, verb_of
-
-if TYPE_CHECKING:
-    from scoring.game import Game
+from scoring.position import Position
 
 
-def checked(game: Game, move: Move) -> Move:
+def legal_move(game: Position, move: Move) -> Move:
     """Return the move as the rulebook spells it, or raise IllegalMove."""
     if not isinstance(move, Move):
         raise IllegalMove(f"{move!r:.40} is no move. Give one such as Roll((3, 4, 6)) or Stop().")
@@ -39,13 +35,13 @@ def checked(game: Game, move: Move) -> Move:
     return move
 
 
-def dice_due(game: Game) -> str:
+def dice_due(game: Position) -> str:
     """Give "5 dice", or "3, 4 or 5 dice"."""
     *most, last = game.counts or (game.dice,)
     return words.listed([*most, words.dice(last)], "or")
 
 
-def _wrong_count(game: Game, count: int) -> str:
+def _wrong_count(game: Position, count: int) -> str:
     got, due, code = words.dice(count), dice_due(game), "wrong_count"
     if game.rolling_off:
         return msg("Got {got}, but the roll-off takes 1 die. Roll again with 1.", code=code, got=got)
@@ -57,7 +53,7 @@ def _wrong_count(game: Game, count: int) -> str:
     return msg("Got {got}, but {name} has {due}. Roll again with {count}.", code=code, **template)
 
 
-def _check_stop(game: Game, move: Stop | Pass) -> None:
+def _check_stop(game: Position, move: Stop | Pass) -> None:
     name = game.player
     if isinstance(move, Stop) and not game.rules.has_stop:
         raise IllegalMove(
@@ -79,7 +75,7 @@ def _check_stop(game: Game, move: Stop | Pass) -> None:
         )
 
 
-def _check_keep(game: Game, move: Keep) -> None:
+def _check_keep(game: Position, move: Keep) -> None:
     table = game.table
     if not (table.may_keep and (move.values or table.kept)):
         raise _not_now(game, move)
@@ -94,25 +90,25 @@ def _check_keep(game: Game, move: Keep) -> None:
         )
 
 
-def _offered(game: Game, move: Act) -> Act:
+def _offered(game: Position, move: Act) -> Act:
     offered = [offer.move for offer in game.offers]
     if found := next(filter(move.means, offered), None):
         return found
     if not offered:
         raise _not_now(game, move)
-    choices = words.listed((other.what or other.verb for other in offered), "or")
+    choices = words.listed((offer.label for offer in game.offers), "or")
     raise IllegalMove(
         msg(
             "{move} is not open to {name}. Choose {choices}.",
             code="not_offered",
-            move=words.quoted(str(move)),
+            move=act_label(game.sheet(game.state.seat), move),
             name=game.player,
             choices=choices,
         )
     )
 
 
-def _not_now(game: Game, move: Move) -> IllegalMove:
+def _not_now(game: Position, move: Move) -> IllegalMove:
     refusal = msg("{move} is no move just now.", code="not_now", move=words.quoted(verb_of(move)))
     return IllegalMove(
         joined([refusal, game.prompt or msg("{name} rolls {due}.", name=game.player, due=dice_due(game))])

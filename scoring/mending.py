@@ -9,7 +9,7 @@ from scoring.changes import changes, lost_wins
 from scoring.correction import Correction
 from scoring.errors import IllegalMove
 from scoring.game import Game
-from scoring.legality import checked, dice_due
+from scoring.legality import dice_due, legal_move
 from scoring.message import joined, msg
 from scoring.moves import Finish, Keep, Move, Pass, PlayerMove, Rename, Roll, Stop
 from scoring.step import Step
@@ -92,7 +92,7 @@ def hand_over(game: Game, number: int | None = None) -> Mend:
     By default that is the latest roll of the last roll's turn that has the next player's number of dice.
     """
     if not game.players:
-        checked(game, Pass())
+        legal_move(game, Pass())  # It is refused, with the reason.
     step, roll, later = _find_roll(game, _default_roll(game) if number is None else number)
     if step.before.rolls == 0:
         raise IllegalMove(

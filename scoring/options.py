@@ -1,7 +1,7 @@
 """House rules: how each is described to players, and read from what they type."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ from scoring.words import listed, quoted
 T = TypeVar("T")
 
 MAX_NUMBER = 10**12
+MAX_POINTS = 1_000_000  # The most that a house rule may give for one roll.
 _YES_AND_NO = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 
 
@@ -21,6 +22,16 @@ class Choice:
 
     value: str
     label: str
+
+
+@dataclass(frozen=True)
+class NamedTable:
+    """A whole set of house rules that families know by one name."""
+
+    name: str
+    label: str
+    rules: Mapping[str, str]
+    typed_as: tuple[str, ...] = ()  # These names start the game with this table, as in `dicecam play zilch`.
 
 
 @dataclass(frozen=True)
@@ -88,9 +99,10 @@ def limit(name: str, label: str, unlimited: str, *usual: int) -> Option[int | No
 
 
 def _whole(text: str, least: int, most: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,20}|[0-9]{1,3}(,[0-9]{3}){1,6}", text):
+    """Thousands may be set off as any of the languages does it: 15,000, 15.000 or 15 000."""
+    if not re.fullmatch(r"[0-9]{1,20}|[1-9][0-9]{0,2}([,. ])[0-9]{3}(\1[0-9]{3}){0,5}", text):
         raise ValueError(text)
-    value = int(text.replace(",", ""))
+    value = int(re.sub("[,. ]", "", text))
     if not least <= value <= most:
         raise ValueError(text)
     return value

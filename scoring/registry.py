@@ -16,17 +16,18 @@ from inspect import isabstract, isfunction
 from pathlib import Path
 from types import ModuleType
 
+from scoring import hangs
 from scoring.errors import BadSetup, RulebookError
 from scoring.message import joined, msg
 from scoring.options import Option
-from scoring.rulebook_errors import describe_failure
-from scoring.rules import HOOKS, Rules
+from scoring.rulebook_guard import HOOKS, describe_failure
+from scoring.rules import Rules
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
 # In the order of menus.
-_SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "free_roll")
+_SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "yahtzee", "free_roll")
 _REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 
 
@@ -59,23 +60,29 @@ def games_for_menus() -> Mapping[str, type[Rules]]:
 
 def rulebook_problems() -> tuple[str, ...]:
     """What is wrong with the files of games, for whoever wrote them."""
-    return tuple(_search().problems)
+    return (*_search().problems, *hangs.reports())
 
 
 def game_name(typed: str) -> str:
     """The name of the game that `typed` means, such as "Drop Dead"; with no such game, `typed` itself."""
     if typed in games():
         return typed
-    spellings = {_key(rules.title): name for name, rules in games().items()}
+    spellings = {
+        _key(other): name for name, rules in games().items() for other in (*rules.other_names, rules.title)
+    }
     return (spellings | {_key(name): name for name in games()}).get(_key(typed), typed)
 
 
 def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
-    """The game called `name` under the `chosen` house rules."""
+    """The game called `name` under the `chosen` house rules, which go on top of any named table's."""
     if rules := games().get(game_name(name)):
         return rules(chosen)
     if _key(name) in _search().left_out:
         raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended.")
+    for rules in games().values():
+        for table in rules.named_tables:
+            if _key(name) in map(_key, table.typed_as):
+                return rules({**table.rules, **(chosen or {})})
     lacks = msg("There is no game {name}.", code="no_such_game", name=quoted(name))
     offer = msg("Choose {games}.", games=listed(games_for_menus(), "or"))
     raise BadSetup(joined([joined([lacks, suggestion(plain(name), games())], ""), offer]))
@@ -107,7 +114,10 @@ def _search_with(own_folder: Path | None) -> _Found:
 def _import_file(path: Path) -> ModuleType:
     module = ModuleType(f"dicecam_rulebook_{path.stem}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))  # unlike an import, it leaves no cache there
+    if hangs.hung_while_loading(path):
+        raise TimeoutError("it never finished loading")
+    with hangs.running(path, hangs.LOADING):
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))  # An import would leave a cache there.
     return module
 
 

@@ -2,52 +2,46 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from inspect import isfunction
 from typing import Any, ClassVar, TypeVar
 
-from scoring.display import Box, Offer, Table
+from scoring.display import Box, Offer, Table, TurnDetails
 from scoring.errors import BadSetup, IllegalMove, OddsOutOfReach
 from scoring.message import joined, msg
 from scoring.moves import Act, Keep
 from scoring.odds import Advice, Odds
-from scoring.options import Option
-from scoring.rulebook_errors import reporting_errors
+from scoring.options import NamedTable, Option
+from scoring.rulebook_guard import guard_hooks
 from scoring.state import Effect, State
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 T = TypeVar("T")
 
-# The methods that a rulebook may write.
-HOOKS = (
-    *("set_up", "roll", "end_turn", "luck", "advice", "odds"),
-    *("allowed_counts", "legal_moves", "make_move", "on_stop", "advice_toward"),
-    *("dice_on_table", "score_sheet", "turn_prompt", "name_of_roll"),
-)
-
 
 class Rules(ABC):
     """One game under one set of house rules. It holds no state of play."""
 
-    name: ClassVar[str]  # as typed and stored
+    name: ClassVar[str]  # As it is typed and stored.
+    other_names: ClassVar[tuple[str, ...]] = ()  # These may be typed for it too.
     title: ClassVar[str]
     summary: ClassVar[str]
-    dice: int  # at the start of a turn
+    dice: int  # How many start a turn.
     options: ClassVar[tuple[Option[Any], ...]] = ()
+    named_tables: ClassVar[tuple[NamedTable, ...]] = ()  # The first is the defaults, and has no rules.
     has_stop: ClassVar[bool] = False
-    dice_die: ClassVar[bool] = False  # the LEDs show dead dice, and otherwise progress
+    dice_die: ClassVar[bool] = False  # If so the LEDs show dead dice, and otherwise progress.
+    knocks_out: ClassVar[bool] = True  # If not, a player with no dice is not out but has finished.
     has_players: ClassVar[bool] = True
-    move_verbs: ClassVar[tuple[str, ...]] = ()  # the words that begin its own moves
-    short_game: ClassVar[Mapping[str, str]] = {}  # the house rules that make a game quick
+    move_verbs: ClassVar[tuple[str, ...]] = ()  # The words that begin its own moves.
+    short_game: ClassVar[Mapping[str, str]] = {}  # The house rules that make a game quick.
 
     target: int | None = None
     rounds: int | None = None
+    roll_limit: int | None = None  # The most rolls in a turn, for screens to say "roll 2 of 3".
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for name in HOOKS:
-            if isfunction(method := vars(cls).get(name)):
-                setattr(cls, name, reporting_errors(method))
+        guard_hooks(cls)
 
     def __init__(self, chosen: Mapping[str, object] | None = None) -> None:
         self.chosen = {plain(name): plain(str(text)) for name, text in (chosen or {}).items()}
@@ -72,6 +66,18 @@ class Rules(ABC):
         changed = (option for option in self.options if self.value(option) != option.parse(option.default))
         return [option.describe(self.chosen[option.name]) for option in changed if option.name not in but]
 
+    def table_in_use(self) -> NamedTable | None:
+        """The named table with the most rules that all hold here. The defaults do not count as one."""
+        options = {option.name: option for option in self.options}
+        fitting = (
+            table
+            for table in self.named_tables[1:]
+            if all(
+                self.value(options[name]) == options[name].parse(text) for name, text in table.rules.items()
+            )
+        )
+        return max(fitting, key=lambda table: len(table.rules), default=None)
+
     @abstractmethod
     def set_up(self) -> None:
         """Read the options, and raise BadSetup if no one could win under them."""
@@ -84,7 +90,8 @@ class Rules(ABC):
         """Bank the turn total, then name the winners or pass the dice on."""
         banked = state.with_score(state.score + state.turn_total)
         if self.target is not None and banked.score >= self.target:
-            return banked.won_by(banked.seat)
+            # Someone who passed the target as they left, and has come back, may have more.
+            return banked.next_turn() if banked.seat in banked.left else banked.won_by_highest()
         passed = banked.next_turn()
         if self.rounds is not None and passed.round > self.rounds:
             return banked.won_by_highest()
@@ -110,6 +117,13 @@ class Rules(ABC):
         return Table()
 
     def score_sheet(self, state: State, seat: int) -> tuple[Box, ...]:
+        return ()
+
+    def turn_details(self, state: State) -> TurnDetails:
+        return TurnDetails()
+
+    def points_table(self) -> tuple[tuple[str, str], ...]:
+        """Each combination that scores under these house rules, with its points, for players to look up."""
         return ()
 
     def turn_prompt(self, state: State) -> str:
@@ -138,3 +152,6 @@ class Rules(ABC):
         lacks = msg("{game} has no rule {name}.", code="no_such_rule", game=self.title, name=quoted(name))
         offer = msg("Its rules are {rules}.", rules=listed(known)) if known else msg("It has no house rules.")
         return joined([joined([lacks, suggestion(name, known)], ""), offer])
+
+
+guard_hooks(Rules)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from scoring.moves import HeadStart, Move
+from scoring.moves import HeadStart, Move, PlayerMove, Rename
 from scoring.roll_off import RollOff
 from scoring.state import Effect, State
 
@@ -34,6 +34,13 @@ class Step:
     @property
     def seat(self) -> int:
         return self.before.seat
+
+    @property
+    def subject(self) -> int:
+        """The seat of the player whom the move is about. For a join or a leave, it may be anyone's."""
+        if not isinstance(self.move, PlayerMove):
+            return self.seat
+        return self.players.index(self.move.to if isinstance(self.move, Rename) else self.move.name)
 
     @property
     def roll_off(self) -> bool:

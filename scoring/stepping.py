@@ -1,31 +1,25 @@
 """Works out the Step that one legal move makes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from scoring.errors import IllegalMove
 from scoring.moves import Act, Finish, Join, Keep, Leave, Move, Pass, PlayerMove, Roll, Skip, Stop
+from scoring.position import Position
 from scoring.roll_off import RollOff
 from scoring.rules import Rules
 from scoring.seating import reseat
 from scoring.state import Effect, State, with_item
 from scoring.step import Step, Tally
 
-if TYPE_CHECKING:
-    from scoring.game import Game
 
-
-def step_for(game: Game, move: Move, contest: RollOff | None) -> Step:
-    """`contest` is the roll-off, while it is undecided."""
+def step_for(game: Position, move: Move) -> Step:
     rules, before, players = game.rules, game.state, game.players
     state = before
     if isinstance(move, PlayerMove):
         move, players, state = reseat(rules, players, state, move)
     tallies = game.tallies + (Tally(),) * (len(state.scores) - len(before.scores))
     number, previous = game.length + 1, game.last
-    if contest:
+    if contest := game.contest:
         contest, after = _in_roll_off(rules, players, state, move, contest)
         return Step(number, move, before, after, Effect(), 0, 0, tallies, contest, previous, players)
     after, effect = _in_play(rules, state, move)
@@ -42,7 +36,7 @@ def step_for(game: Game, move: Move, contest: RollOff | None) -> Step:
 
 
 def skipped(rules: Rules, state: State) -> tuple[State, Effect]:
-    """End the turn whatever the rules say of Stop. One that they would refuse banks nothing."""
+    """End the turn as a Stop would. Where the rules would refuse that Stop, end it with nothing banked."""
     if not (rules.has_stop and state.rolls):
         return rules.end_turn(state), Effect()
     try:

@@ -1,11 +1,12 @@
 """Small pieces of messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from scoring.message import joined, msg, plural
 
 _QUOTED_CHARS = 40
+_MOST_LISTED_DICE = 6
 
 
 def count(number: int, one: str, many: str = "") -> str:
@@ -15,6 +16,21 @@ def count(number: int, one: str, many: str = "") -> str:
 
 def dice(number: int) -> str:
     return plural("{n} die", "{n} dice", number)
+
+
+def faces(values: Sequence[int]) -> str:
+    """Give "3, 4 and 6". More than six dice would take too long to say, so they are given by counts."""
+    if len(values) <= _MOST_LISTED_DICE:
+        return listed(values)
+    counted = (
+        plural("{n} one", "{n} ones", values.count(1)),
+        plural("{n} two", "{n} twos", values.count(2)),
+        plural("{n} three", "{n} threes", values.count(3)),
+        plural("{n} four", "{n} fours", values.count(4)),
+        plural("{n} five", "{n} fives", values.count(5)),
+        plural("{n} six", "{n} sixes", values.count(6)),
+    )
+    return listed(said for said in counted if said.arguments["n"])
 
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:

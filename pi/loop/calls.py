@@ -120,6 +120,25 @@ def question(asking: QuestionView) -> str:
     return joined([asking.reason, msg("I read {values}. If that is right, press Continue.", values=values)])
 
 
+def dice_heard(game: Game) -> str:
+    """The faces of the latest roll, for players with no screen to check against the tray."""
+    step = game.last
+    while step and not isinstance(step.move, Roll):
+        step = step.previous
+    if not (step and isinstance(step.move, Roll)):
+        return msg("No one has rolled yet.")
+    name, thrown = game.name_at(step.seat), words.faces(step.move.values)
+    showing = () if step.roll_off else game.rules.dice_on_table(step.after).showing
+    return joined(
+        [
+            msg("{name} threw {values}.", name=name, values=thrown) if name else sentence(thrown),
+            msg("With those held, that is {values}.", values=words.faces(showing))
+            if len(showing) > len(step.move.values)
+            else "",
+        ]
+    )
+
+
 def change_named(game: Game, change: Step | Correction) -> str:
     if isinstance(change, Step):
         return _move_named(game, change)

@@ -26,5 +26,10 @@ def better_move(edge: float) -> tuple[Best, str]:
     return "stop", msg("Stopping expects more points.")
 
 
-def stop_to_win() -> tuple[Best, str]:
-    return "stop", msg("Stop now to win.")
+def stop_ends_game(seat: int, winners: tuple[int, ...]) -> tuple[Best, str] | None:
+    """The advice for the player at `seat`, if their Stop would end the game with these `winners`."""
+    if not winners:
+        return None
+    if seat not in winners:
+        return "roll", msg("Stopping now loses.")
+    return "stop", msg("Stop now to win.") if len(winners) == 1 else msg("Stop now to share the win.")

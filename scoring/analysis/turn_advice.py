@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from scoring.analysis.phrases import Best, better_move, stop_to_win, worth_of_roll
+from scoring.analysis.phrases import Best, better_move, stop_ends_game, worth_of_roll
 from scoring.analysis.turn import TurnModel, outcomes
 from scoring.message import joined, msg
 from scoring.odds import Advice
@@ -37,8 +37,8 @@ def _choice(
 ) -> tuple[Best, str]:
     if state.rolls == 0:
         return None, ""
-    if target is not None and state.score + state.turn_total >= target:
-        return stop_to_win()
+    if target is not None and (score := state.score + state.turn_total) >= target:
+        return stop_ends_game(state.seat, state.with_score(score).won_by_highest().winners) or (None, "")
     if not turn.dead or (dice_return and not turn.bust_loses):
         return None, msg("Rolling on can't lose points.")
     if not turn.bust_loses:

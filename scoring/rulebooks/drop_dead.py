@@ -77,6 +77,7 @@ class DropDead(Rules):
             cap=self.value(ROLLS) or (None if dead else ROLLS_WHEN_NOTHING_DIES),
             dice=self.dice,
         )
+        self.roll_limit = self.turn.cap
         if self.target and len(dead) == len(FACES):
             raise BadSetup(
                 msg(

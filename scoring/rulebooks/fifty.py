@@ -9,13 +9,12 @@ from scoring.errors import BadSetup
 from scoring.message import joined, msg
 from scoring.moves import FACES
 from scoring.odds import Advice, Odds
-from scoring.options import number, one_of
+from scoring.options import MAX_POINTS, number, one_of
 from scoring.rules import Rules
 from scoring.state import Effect, State
 from scoring.words import percent
 
 GENTLE_LOSS = 25
-MAX_POINTS = 1_000_000
 
 TARGET = number("target", msg("Points to win"), 50, 25, 100)
 AGAIN = one_of(

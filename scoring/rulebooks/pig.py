@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from scoring.analysis import pig
-from scoring.analysis.phrases import better_move, stop_to_win, worth_of_roll
+from scoring.analysis.phrases import better_move, stop_ends_game, worth_of_roll
 from scoring.message import joined, msg
 from scoring.odds import Advice, Odds
 from scoring.options import number
@@ -41,7 +41,7 @@ class Pig(Rules):
 
     def advice(self, state: State) -> Advice:
         worth = pig.roll_worth(state.turn_total)
-        best, why = stop_to_win() if state.score + state.turn_total >= self.goal else better_move(worth)
+        best, why = stop_ends_game(state.seat, self.end_turn(state).winners) or better_move(worth)
         if not state.rolls:
             best, why = None, ""
         risk = msg("{chance} chance to lose the turn.", chance=percent(1 / 6))

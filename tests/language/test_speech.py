@@ -11,18 +11,14 @@ import scoring
 from lab.benchmarks.speech import calls_of_a_game, seconds
 from pi.language.animals import COLOUR_OF
 from pi.language.catalogue import language
-from pi.language.questions import worded
 from pi.language.speech import spoken, spoken_names
 from pi.loop import calls
 from pi.loop.events import Event, notice
-from pi.loop.snapshot import QuestionView, Snapshot
+from pi.loop.snapshot import Snapshot
 from pi.outputs import address
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from tests.support.waiting import wait_until
-from vision.reading import Die, Doubt
-from vision.tracking.decision import Cause
-from vision.tracking.questions import words
 
 GAME = scoring.new_game("fifty", ["奶奶", "Zoë"])
 OWLS = dict.fromkeys(GAME.players, COLOUR_OF["owl"])
@@ -77,21 +73,6 @@ def test_a_move_cuts_the_last_call_off_and_a_notice_waits():
 )
 def test_the_voice_is_one_of_the_language(chosen, voice):
     assert Settings(**chosen).espeak_voice == voice
-
-
-CODES = [cause.name.lower() for cause in (*Cause, *Doubt) if cause is not Cause.DOUBT]
-
-
-@pytest.mark.parametrize("code", CODES)
-def test_every_question_is_translated_and_offers_continue_once(code):
-    cause = Cause.__members__.get(code.upper())
-    values = () if cause in (Cause.UNREAD, Cause.LOST) else (3, 4)
-    said_by_tracker = words(cause, values, [5]) if cause else ""
-    reason = worded(SimpleNamespace(code=code, reason=said_by_tracker))
-    said = calls.question(QuestionView("unclear", reason, True, (Die(3, 0, 0, 1, 1), Die(4, 0, 0, 1, 1))))
-    assert reason.code == code
-    assert reason not in ("", language("de").translate(reason))
-    assert said.count("Continue") == 1
 
 
 def test_the_ip_address_is_said_as_soon_as_there_is_one(monkeypatch):

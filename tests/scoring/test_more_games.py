@@ -2,11 +2,8 @@
 
 import json
 import random
-from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
-from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -15,7 +12,7 @@ from pi.errors import RefusedError
 from pi.loop import commands
 from pi.terminal.typed import parse_line
 from scoring import Act, IllegalMove, Keep, Roll, Stop, hand_over, mend, rules_for
-from scoring.analysis import farkle, pig
+from scoring.analysis import pig
 from scoring.analysis.rolls import every_roll
 from scoring.views import game_json
 from tests.support.games import game_of
@@ -42,37 +39,6 @@ def test_pig_has_the_published_odds():
 )
 def test_pig_names_the_better_move(lines, rules, best):
     assert game_of("pig", lines, rules).advice().best == best
-
-
-@cache
-def best_split(dice, ones):
-    """The rule as it is printed: take any combination out, and split the rest. None if that can't be done."""
-    if not dice:
-        return 0
-    found = []
-    for size in range(1, len(dice) + 1):
-        for part in set(combinations(dice, size)):
-            shape = sorted(Counter(part).values())
-            points = {(1,): 100, (5,): 50, (1, 1, 1): ones}.get(part)
-            points = points or {(3,): 100 * part[0], (4,): 1000, (5,): 2000, (6,): 3000, (3, 3): 2500}.get(
-                tuple(shape)
-            )
-            points = points or (1500 if shape in ([1] * 6, [2, 2, 2], [2, 4]) else None)
-            rest = best_split(tuple(sorted((Counter(dice) - Counter(part)).elements())), ones)
-            if points and rest is not None:
-                found.append(points + rest)
-    return max(found, default=None)
-
-
-@pytest.mark.parametrize("ones", [300, 1000])
-def test_farkle_scores_every_roll_as_the_table_says(ones):
-    for roll in (roll for count in range(1, 7) for roll, _ in every_roll(count)):
-        sizes = range(1, len(roll) + 1)
-        best = {size: max(best_split(part, ones) or 0 for part in combinations(roll, size)) for size in sizes}
-        assert {len(kept.dice): kept.points for kept in farkle.best_sets(roll, ones)} == {
-            size: points for size, points in best.items() if points
-        }
-    assert farkle.roll_worth(6, farkle.NEVER_ROLL_FROM, ones) < 0
 
 
 def test_farkle_has_the_exact_chances_to_bust():

@@ -1,0 +1,77 @@
+"""Stands between dicecam and a rulebook's code, so that any slip becomes one line with the file and cause."""
+
+import functools
+import sys
+import traceback
+from collections.abc import Callable
+from contextvars import ContextVar
+from inspect import getattr_static, isfunction
+from pathlib import Path
+from typing import Any
+
+from scoring import hangs
+from scoring.errors import RulebookError, ScoringError
+from scoring.rulebook_results import CHECKS, BadResult
+
+HOOKS = tuple(CHECKS)  # The methods that a rulebook may write.
+
+_inside_rulebook = ContextVar("inside_rulebook", default=False)
+
+
+def guard_hooks(rules: type) -> None:
+    """Wrap those hooks of a Rules class that are not wrapped yet, including any from a mixin."""
+    for name in HOOKS:
+        method = getattr_static(rules, name)
+        if isinstance(method, staticmethod | classmethod):
+            method = _as_instance_method(getattr(rules, name))
+        if isfunction(method) and not hasattr(method, "is_guarded"):
+            setattr(rules, name, _guarded(name, method))
+
+
+def describe_failure(error: BaseException, file: str) -> str:
+    """Give "line 12: NameError: ...", for the last line of `file` that ran."""
+    if isinstance(error, SyntaxError) and error.filename == file:
+        return f"line {error.lineno}: {type(error).__name__}: {error.msg}"
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    where = f"line {lines[-1]}: " if lines else ""
+    if isinstance(error, SystemExit):
+        return f"{where}it calls sys.exit(), which would end dicecam"
+    return f"{where}{type(error).__name__}: {error}".rstrip(". :")
+
+
+def _as_instance_method(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda _rules, *arguments: function(*arguments)
+
+
+def _guarded(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def call(rules: object, *arguments: Any, **keywords: Any) -> Any:
+        if _inside_rulebook.get():  # One hook calls another. Only what finally comes out is checked.
+            return method(rules, *arguments, **keywords)
+        file, outside = _file_of(type(rules).__module__), _inside_rulebook.set(True)
+        try:
+            with hangs.running(file, name):
+                return CHECKS[name](
+                    method(rules, *arguments, **keywords), rules, *arguments, *keywords.values()
+                )
+        except ScoringError:
+            raise
+        except (Exception, SystemExit) as error:
+            why = (
+                f"in {name}, {error}" if isinstance(error, BadResult) else describe_failure(error, str(file))
+            )
+            raise RulebookError(f"The rulebook {file.name} failed: {why}. Mend that file.") from error
+        finally:
+            _inside_rulebook.reset(outside)
+
+    vars(call)["is_guarded"] = True
+    return call
+
+
+@functools.cache
+def _path(file: str) -> Path:
+    return Path(file)
+
+
+def _file_of(module: str) -> Path:
+    return _path(getattr(sys.modules.get(module), "__file__", None) or module)
