@@ -1,28 +1,26 @@
 """`dicecam.read`."""
 
 import os
-import threading
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from calibration.photos import PhotoReader
 from dicecam.errors import DicecamError
-from vision.photo import open_photo
+from hardware.picture_file import open_photo
 from vision.reader import Reader
 from vision.reading import DiceReader, Image, Reading
 
-_per_thread = threading.local()  # a Reader is slow to load, and can't be shared
+_shared_reader = cache(Reader)
 
 
 def read(image: str | os.PathLike[str] | Image, *, data: str | os.PathLike[str] | None = None) -> Reading:
     """Read the dice in a photo or a BGR array, with the calibration in the folder `data`, if one is given."""
-    if not hasattr(_per_thread, "reader"):
-        _per_thread.reader = Reader()
-    reader: DiceReader = _per_thread.reader if data is None else PhotoReader(Path(data), _per_thread.reader)
+    reader: DiceReader = _shared_reader() if data is None else PhotoReader(Path(data), _shared_reader())
     if isinstance(image, str | os.PathLike):
         photo = open_photo(Path(image))
-        return photo.in_file_pixels(reader.read(photo.image))
+        return reader.read(photo.image).scaled(photo.scale)
     return reader.read(_as_bgr(image))
 
 

@@ -1,7 +1,7 @@
 """What a reader reports about one picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Protocol
 
@@ -14,7 +14,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Doubt(Enum):
-    """Why a reading is not sure, in words that say what to do about it."""
+    """Why a reading is not sure. Programs get the English words as `Reading.reason`."""
 
     DARK = "It is too dark: add light."
     CUT_OFF = "A die is partly out of view: throw it again."
@@ -25,6 +25,10 @@ class Doubt(Enum):
     UNKNOWN_FACE = "A die shows something other than pips: teach these dice with 'dicecam calibrate --teach'."
     UNCLEAR = "One die is hard to read: check its value."
     MAYBE_DIE = "Something may or may not be a die: clear the tray of other things."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,11 @@ class Die:
     pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
     slant: Point | None = None  # the face's normal as the camera sees it; its length is the sine of the tilt
     odd_slant: bool = False  # its only fault is that it leans, going by the other dice of this one picture
+
+    def scaled(self, factor: float, left: float = 0, top: float = 0) -> "Die":
+        """As it lies in a picture `factor` times as large, in which this one begins at `left` and `top`."""
+        (x, y), *pips = ((x * factor + left, y * factor + top) for x, y in ((self.x, self.y), *self.pips))
+        return replace(self, x=x, y=y, size=self.size * factor, pips=tuple(pips))
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,13 @@ class Reading:
     @property
     def reason(self) -> str | None:
         return self.doubt.value if self.doubt else None
+
+    def scaled(self, factor: float, left: float = 0, top: float = 0) -> "Reading":
+        """See Die.scaled."""
+        dice, possible_dice = (
+            tuple(die.scaled(factor, left, top) for die in some) for some in (self.dice, self.possible_dice)
+        )
+        return replace(self, dice=dice, possible_dice=possible_dice)
 
 
 class DiceReader(Protocol):

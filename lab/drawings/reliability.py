@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from vision.photo import open_photo
+from hardware.picture_file import open_photo
 from vision.reader import Reader
 
 EDGES = (0, 0.5, 0.9, 0.99, 0.999, 1.01)

@@ -10,10 +10,10 @@ import cv2
 from rich.progress import Progress
 
 from calibration.photos import PhotoReader
+from hardware.errors import SourceError
+from hardware.picture_file import open_photo
 from pi.cli.common import console, data_option, json_option, note, print_json
 from vision import overlay
-from vision.errors import VisionError
-from vision.photo import open_photo
 from vision.reader import Reader
 from vision.reading import DiceReader, Image, Reading
 
@@ -42,20 +42,20 @@ Examples:
 def command(
     ctx: click.Context, images: tuple[str, ...], overlays: Path | None, data: Path | None, as_json: bool
 ) -> None:
-    """Read the dice in photos: JPEG, HEIC, PNG, WebP, AVIF, TIFF, BMP or GIF."""
+    """Read the dice in photos: JPEG, HEIC, PNG, WebP, AVIF, TIFF, BMP, GIF, PGM or PPM."""
     reader: DiceReader = PhotoReader(data, Reader()) if data else Reader()
     folder = _Overlays(overlays, images) if overlays else None
     failed = False
     for name in _with_progress(images):
         try:
             photo = open_photo(Path(name))
-        except VisionError as error:
+        except SourceError as error:
             failed = True
             print_json({"file": name, "error": str(error)}) if as_json else note(str(error))
             continue
         reading = reader.read(photo.image)
         if as_json:
-            print_json(_as_json(name, photo.in_file_pixels(reading)))
+            print_json(_as_json(name, reading.scaled(photo.scale)))
         else:
             print(_in_words(name, reading), flush=True)
         if folder:

@@ -10,8 +10,9 @@ import PIL.Image
 import pillow_heif
 import pytest
 
-from vision.errors import VisionError
-from vision.photo import open_photo
+from hardware.errors import SourceError
+from hardware.folder import FrameFolder
+from hardware.picture_file import open_photo
 from vision.reader import Reader
 from vision.simulator import STYLES, Rig, still
 
@@ -31,7 +32,7 @@ def reader():
 
 def places(reader, path):
     photo = open_photo(path)
-    reading = photo.in_file_pixels(reader.read(photo.image))
+    reading = reader.read(photo.image).scaled(photo.scale)
     assert reading.sure
     return {die.value: (die.x, die.y, die.size) for die in reading.dice}
 
@@ -88,6 +89,9 @@ WAYS = {
     "grey.png": lambda tray, path: tray.convert("L").save(path),
     "deep-grey.png": lambda tray, path: sixteen_bit(tray).save(path),
     "deep-colour.png": lambda tray, path: cv2.imwrite(str(path), np.asarray(tray).astype(np.uint16) * 257),
+    "plain.ppm": lambda tray, path: tray.save(path),
+    "grey.pgm": lambda tray, path: tray.convert("L").save(path),
+    "deep-grey.pgm": lambda tray, path: sixteen_bit(tray).save(path),
     "plain.bmp": lambda tray, path: tray.save(path),
     "really a png.JPG": lambda tray, path: tray.save(path, "PNG"),
     "würfel 骰子": lambda tray, path: tray.save(path, "JPEG"),
@@ -119,6 +123,14 @@ def test_what_is_transparent_is_not_seen(tray, tmp_path):
     assert open_photo(tmp_path / "clear.png").image.min() == 255
 
 
+def test_a_frame_of_a_folder_is_the_same_picture_as_the_photo(tray, tmp_path):
+    twelve_bits = np.asarray(tray.convert("L")).astype(np.uint16) * 16
+    PIL.Image.fromarray(twelve_bits).save(tmp_path / "1.png")
+    [frame] = FrameFolder(tmp_path).frames()
+    assert np.array_equal(frame.image, open_photo(tmp_path / "1.png").image)
+    assert frame.image.mean() == pytest.approx(twelve_bits.mean() / 16, abs=1)
+
+
 def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
@@ -140,7 +152,7 @@ def png_header(width, height):
 )
 def test_a_bad_file_is_refused_by_name(content, reason, tmp_path):
     (tmp_path / "a.jpg").write_bytes(content)
-    with pytest.raises(VisionError, match=reason):
+    with pytest.raises(SourceError, match=reason):
         open_photo(tmp_path / "a.jpg")
 
 
@@ -149,7 +161,7 @@ def test_half_a_photo_is_an_error_not_fewer_dice(name, tray, tmp_path):
     path = tmp_path / name
     tray.save(path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.raises(VisionError, match="cut short"):
+    with pytest.raises(SourceError, match="cut short"):
         open_photo(path)
 
 
@@ -157,19 +169,19 @@ def test_half_a_photo_is_an_error_not_fewer_dice(name, tray, tmp_path):
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_half_a_jpeg_is_an_error_whatever_follows_it(ending, progressive, tray, tmp_path):
     with_ending(tray, tmp_path / "a.jpg", ENDINGS[ending], kept=0.6, progressive=progressive)
-    with pytest.raises(VisionError, match="cut short"):
+    with pytest.raises(SourceError, match="cut short"):
         open_photo(tmp_path / "a.jpg")
 
 
 def test_half_a_heic_is_an_error(tray, tmp_path):
     heic(tray, path := tmp_path / "a.heic")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.raises(VisionError, match="cut short"):
+    with pytest.raises(SourceError, match="cut short"):
         open_photo(path)
 
 
 def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
-    with pytest.raises(VisionError, match="does not exist"):
+    with pytest.raises(SourceError, match="does not exist"):
         open_photo(tmp_path / "nothing.jpg")
-    with pytest.raises(VisionError, match="is not a file"):
+    with pytest.raises(SourceError, match="is not a file"):
         open_photo(tmp_path)

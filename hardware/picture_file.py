@@ -1,9 +1,9 @@
-"""Opens a photo as a viewer would show it, whatever way it was saved."""
+"""Opens a photo, or one frame of a folder, as a viewer would show it, whatever way it was saved."""
 
 import io
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -12,13 +12,14 @@ import PIL.Image
 import PIL.ImageFile
 import PIL.ImageOps
 
-from vision.errors import VisionError
-from vision.reading import Die, Image, Reading
+from hardware.errors import SourceError
+from hardware.frames import Image
 
 # JPEG is decoded at a reduced size. Others are decoded whole, WebP at 16 bytes a pixel.
+# Pillow's PPM includes PGM.
 MOST_MEGAPIXELS = {
     **dict.fromkeys(("JPEG", "MPO", "PNG", "BMP", "GIF"), 110),
-    **dict.fromkeys(("WEBP", "TIFF", "HEIF", "AVIF"), 52),
+    **dict.fromkeys(("WEBP", "TIFF", "HEIF", "AVIF", "PPM"), 52),
 }
 MOST_BYTES = 400_000_000
 WORKING_PX = 2000  # larger photos are reduced by a whole factor, to no less than this on the long side
@@ -32,32 +33,19 @@ class Photo:
     image: Image
     scale: float  # pixels of the file for each pixel of `image`
 
-    def in_file_pixels(self, reading: Reading) -> Reading:
-        def grow(die: Die) -> Die:
-            pips = tuple((x * self.scale, y * self.scale) for x, y in die.pips)
-            return replace(
-                die, x=die.x * self.scale, y=die.y * self.scale, size=die.size * self.scale, pips=pips
-            )
-
-        return replace(
-            reading,
-            dice=tuple(map(grow, reading.dice)),
-            possible_dice=tuple(map(grow, reading.possible_dice)),
-        )
-
 
 def _check_file(path: Path) -> None:
     if not path.exists():
-        raise VisionError(f"{path} does not exist. Check the name.")
+        raise SourceError(f"{path} does not exist. Check the name.")
     if not path.is_file():
-        raise VisionError(f"{path} is not a file. Name the photos themselves, as in {path / '*.jpg'}.")
+        raise SourceError(f"{path} is not a file. Name the photos themselves, as in {path / '*.jpg'}.")
     if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
-        problem = f"is over {MOST_BYTES // 10**6} MB. {CURE}" if size else "is empty. Copy the photo again."
-        raise VisionError(f"{path} {problem}")
+        problem = f"is over {MOST_BYTES // 10**6} MB. {CURE}" if size else "is empty. Copy it again."
+        raise SourceError(f"{path} {problem}")
 
 
-def _too_large(path: Path, megapixels: int) -> VisionError:
-    return VisionError(f"{path} is too large: the limit is {megapixels} megapixels. Save a smaller copy.")
+def _too_large(path: Path, megapixels: int) -> SourceError:
+    return SourceError(f"{path} is too large: the limit is {megapixels} megapixels. Save a smaller copy.")
 
 
 def _eight_bit(picture: PIL.Image.Image) -> PIL.Image.Image:
@@ -136,15 +124,14 @@ def _decode(path: Path) -> Photo:
 def open_photo(path: Path) -> Photo:
     try:
         _check_file(path)
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # of odd metadata, and of sizes that we limit ourselves
+        # Pillow warns of odd metadata, and of sizes that we limit ourselves.
+        with warnings.catch_warnings(action="ignore"):
             return _decode(path)
     except PermissionError as error:
-        raise VisionError(f"{path} may not be read by this user. Change its permissions.") from error
+        raise SourceError(f"{path} may not be read by this user. Change its permissions.") from error
     except PIL.Image.DecompressionBombError as error:
         raise _too_large(path, max(MOST_MEGAPIXELS.values())) from error
     except PIL.UnidentifiedImageError as error:
-        raise VisionError(f"{path} is not a picture that dicecam can read. {CURE}") from error
+        raise SourceError(f"{path} is not a picture that dicecam can read. {CURE}") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise VisionError(f"{path} is damaged or cut short ({error}). Copy the photo again.") from error
+        raise SourceError(f"{path} is damaged or cut short ({error}). Copy it again.") from error
