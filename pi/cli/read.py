@@ -13,6 +13,7 @@ from calibration.photos import PhotoReader
 from hardware.errors import SourceError
 from hardware.picture_file import open_photo
 from pi.cli.common import console, data_option, json_option, note, print_json
+from pi.language.calibration import worded
 from vision import overlay
 from vision.reader import Reader
 from vision.reading import DiceReader, Image, Reading
@@ -61,7 +62,7 @@ def command(
         if folder:
             folder.save(name, overlay.draw(photo.image, reading))
     for notice in reader.notices if isinstance(reader, PhotoReader) else ():
-        note(notice)
+        note(worded(notice))
     ctx.exit(int(failed))
 
 
