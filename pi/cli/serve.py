@@ -1,27 +1,33 @@
 """`dicecam serve`: the appliance, game after game."""
 
+from __future__ import annotations
+
 import os
 import threading
-import time
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 
 import scoring
 from hardware.board import board_model
-from hardware.closing import driver_hangs
-from hardware.frames import FrameSource
+from hardware.frames import FrameSource, Image
 from hardware.sources import PI_CAMERA, WEBCAM, is_live, open_source
 from pi import assembly
+from pi.assembly.service_camera import ServiceCamera
 from pi.cli.browser import LOOPBACK, free_port, open_browser
 from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, note
+from pi.connecting.network_watch import NetworkWatch
+from pi.connecting.scanner import Scanner
 from pi.loop.loop import Loop
+from pi.outputs.address import address_words, announce_address
 from pi.outputs.lines import LinePrinter
 from pi.outputs.threaded import ThreadedOutput
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import Store
+from pi.system.admin import find_admin
 from pi.system.paths import data_folder
 from pi.system.watchdog import Watchdog
 
@@ -43,12 +49,25 @@ Then open Play, and throw. Ctrl-C ends it."""
 @click.option("--host", metavar="HOST", help="The address to listen on. The default is every network.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The scoreboard's port (8080).")
 @click.option(
+    "--extra-port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    envvar="DICECAM_EXTRA_PORT",
+    help="Listen on this port as well, if it is free. The installed service uses 80.",
+)
+@click.option(
     "--local", is_flag=True, help="Play on this computer: its webcam, and its browser with no pairing."
 )
 @data_option
 @json_option
 def command(
-    source: str | None, host: str | None, port: int | None, local: bool, data: Path | None, as_json: bool
+    source: str | None,
+    host: str | None,
+    port: int | None,
+    extra_port: int | None,
+    local: bool,
+    data: Path | None,
+    as_json: bool,
 ) -> None:
     """Run the camera, buttons, LEDs and scoreboard until stopped.
 
@@ -70,7 +89,7 @@ def command(
     if settings.source == "keys":
         raise click.UsageError("serve takes no keys: enter rolls on the scoreboard, or use 'dicecam play'")
     with ExitStack() as stack:
-        _serve(stack, settings, data, as_json, local)
+        _serve(stack, settings, data, extra_port, as_json, local)
 
 
 def _for_this_computer(settings: Settings) -> Settings:
@@ -79,43 +98,31 @@ def _for_this_computer(settings: Settings) -> Settings:
     return replace(settings, source=source, host=LOOPBACK, port=free_port(settings.port), speech=False)
 
 
-def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: bool, local: bool) -> None:
-    from hardware.reopening import ReopeningCamera
+def _serve(
+    stack: ExitStack,
+    settings: Settings,
+    data: Path | None,
+    extra_port: int | None,
+    as_json: bool,
+    local: bool,
+) -> None:
     from hardware.sharing import SharedCamera
-    from pi.outputs.address import announce_address
+    from pi.web.server import Scoreboard
 
-    camera: ReopeningCamera | None = None
-    camera_options = settings.camera
-
-    def open_camera() -> FrameSource:
-        if not driver_hangs():  # else the watchdog runs out, and systemd's restart frees the camera
-            watchdog.camera_answered(time.monotonic())
-        return open_source(settings.source, camera_options)
-
-    def follow_mains(changed: Settings) -> None:
-        nonlocal camera_options
-        if camera and changed.camera != camera_options:
-            camera_options = changed.camera
-            camera.reopen()
+    def not_for_the_game() -> bool:
+        # A pause would drop an open question, and a phone is often paired just to answer one.
+        return bool(shared and shared.paused) or (scanner.phone_in_view and not loop.snapshot.question)
 
     watchdog = Watchdog(os.environ)
     store = stack.enter_context(Store.open(data))
     panel = assembly.open_panel(stack, settings)
-    source: FrameSource
-    if is_live(settings.source):
-        source = camera = ReopeningCamera(open_camera, lambda reason: loop.report_fault("camera", reason))
-    else:
-        source = open_source(settings.source)
+    camera = ServiceCamera(settings, watchdog, lambda reason: loop.report_fault("camera", reason))
+    source: FrameSource = camera if is_live(settings.source) else open_source(settings.source)
     shared = SharedCamera(source, panel) if data and source.live else None
     source = stack.enter_context(shared or source)
+    scanner = Scanner(lambda: _newest_picture(loop))
     tray, calibrator = assembly.watch_tray(
-        stack,
-        source,
-        settings,
-        store,
-        data,
-        for_scoreboard=True,
-        lent_out=lambda: bool(shared and shared.paused),
+        stack, source, settings, store, data, for_scoreboard=True, lent_out=not_for_the_game
     )
 
     stored = store.resume()
@@ -124,26 +131,54 @@ def _serve(stack: ExitStack, settings: Settings, data: Path | None, as_json: boo
         store.start(game)
     loop: Loop = Loop(store, game, tray, settings)
     assembly.connect(stack, loop, panel, settings, speak=source.live)
-    loop.settings.follow(follow_mains)
+    loop.settings.follow(camera.configure)
     lines = ThreadedOutput(LinePrinter(as_json))
     stack.callback(lines.close)
     loop.add_output(lines)
 
-    url = assembly.open_scoreboard(
-        stack, loop, data, settings.host, settings.port, calibrator, paired=local, camera=shared, panel=panel
+    stack.enter_context(scanner.running())
+    board = Scoreboard(
+        loop,
+        data,
+        settings.host,
+        settings.port,
+        calibrator,
+        paired=local,
+        camera=shared,
+        panel=panel,
+        scanner=scanner,
+        extra_port=extra_port,
     )
-    note(f"The scoreboard is at {url}")
+    board.start()
+    stack.callback(board.close)
+    loop.add_output(board)
+    loop.pairing = board.pairing
+    note(f"The scoreboard is at {board.url}")
     if local:
-        note(AIMING.format(url=f"{url}#setup"))
-        open_browser(f"{url}#setup")
+        note(AIMING.format(url=f"{board.url}#setup"))
+        open_browser(f"{board.url}#setup")
     else:
-        ended = threading.Event()
-        stack.callback(ended.set)
-        announce_address(url, settings.host, loop.say, ended)
+        _tell_the_address(stack, loop, scanner, board.url, settings.host)
     loop.watchdog = watchdog
     watchdog.ready()
     stack.callback(watchdog.stopping)
     loop.run(source, resumed=stored is not None, outlive_source=True)
+
+
+def _newest_picture(loop: Loop) -> Image | None:
+    sight = loop.sight
+    return sight.image if sight and "camera" not in loop.snapshot.faults else None
+
+
+def _tell_the_address(stack: ExitStack, loop: Loop, scanner: Scanner, url: str, host: str) -> None:
+    """The installed service knows when it has a network, so it says the address then, and asks for one."""
+    if admin := find_admin():
+        watch = NetworkWatch(admin, scanner, loop.announce, partial(address_words, url, host))
+        stack.enter_context(watch.running())
+    if admin is None or admin.network() is None:
+        ended = threading.Event()
+        stack.callback(ended.set)
+        announce_address(url, host, loop.say, ended)
 
 
 def _first_game(settings: Settings) -> scoring.Game:

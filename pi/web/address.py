@@ -9,6 +9,7 @@ import ifaddr
 
 from scoring.message import joined, msg
 
+HTTP_PORT = 80
 # What home routers put after a machine's name. No one on the internet can own a name under these.
 _HOME_DOMAINS = ("", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
 
@@ -36,14 +37,16 @@ def scoreboard_url(host: str, port: int) -> str:
         host = f"{_machine_name()}.local"
     elif address and address.version == 6:
         host = f"[{host}]"
-    return f"http://{host}:{port}/"
+    return f"http://{host}/" if port == HTTP_PORT else f"http://{host}:{port}/"
 
 
 def spoken_address(url: str) -> str:
     """The address in words that a speech synthesiser gets right."""
     parts = urlsplit(url)
-    host, port = spoken_host(parts.hostname or ""), " ".join(str(parts.port or 80))
-    return msg("The scoreboard is at {host}, colon, {port}.", host=host, port=port)
+    host = spoken_host(parts.hostname or "")
+    if parts.port is None:
+        return msg("The scoreboard is at {host}.", host=host)
+    return msg("The scoreboard is at {host}, colon, {port}.", host=host, port=" ".join(str(parts.port)))
 
 
 def spoken_host(host: str) -> str:

@@ -17,9 +17,10 @@ from pi.loop.commands import Command
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import lights_for
+from pi.system.admin import find_admin
 from pi.web import limits
 from pi.web.devices import Devices
-from pi.web.pairing import PairingCode, StopHold
+from pi.web.pairing import PairingCode, ShownCodes, StopHold
 from pi.web.state import Json, page_state, public_state
 from pi.web.storage_work import StorageWork
 from pi.web.stream import EventStream, message
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
     from hardware.panel import Panel
     from hardware.sharing import SharedCamera
+    from pi.connecting.scanner import Scanner
     from pi.demo.virtual_table import VirtualTable
     from pi.loop.loop import Loop
 
@@ -47,19 +49,22 @@ class Context:
         all_paired: bool,
         camera: SharedCamera | None,
         panel: Panel | None,
+        scanner: Scanner | None,
     ) -> None:
         self.loop = loop
         self.data = data
         self.host = host
-        self.url = ""  # known once the port is
+        self.url = ""  # The server sets this once it has its port.
         self.calibrator = calibrator
         self.virtual = virtual
         self.all_paired = all_paired
-        self.camera = camera  # these two are lent to other commands
+        self.camera = camera  # The camera and the panel are lent to other commands.
         self.panel = panel
         self.devices = Devices(data)
         self.code = PairingCode(data)
         self.hold = StopHold()
+        self.shown_codes = ShownCodes(scanner)
+        self.admin = find_admin()
         self.pages = EventStream()
         self.programs = EventStream()
         # The last snapshot sent. The loop's may be newer, and a new viewer would then see time go back.
@@ -94,6 +99,7 @@ class Context:
         state["pairing_asked"] = self.hold.asking()
         state["teaching"] = bool(self.calibrator and self.calibrator.teaching)
         state["calibrating"] = bool(self.calibrator and self.calibrator.recalibrating)
+        state["can_report"] = self.loop.recorder is not None
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         return state

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Device:
-    id: str  # for lists and revoking; it is no secret
+    id: str  # Lists show it, and revoking names it. It is no secret.
     name: str
     paired_at: float
 
@@ -32,7 +32,7 @@ def _digest(token: str) -> str:
 def _exists(path: Path) -> bool:
     try:
         return path.exists()
-    except OSError:  # a folder that can't be read must not stop the scoreboard
+    except OSError:  # A folder that can't be read must not stop the scoreboard.
         return False
 
 

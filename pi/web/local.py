@@ -46,7 +46,7 @@ def _bind(data: Path) -> socket.socket | None:
         (data / SOCKET_NAME).unlink(missing_ok=True)
         with socket_address(data) as address:
             listener.bind(address)
-        (data / SOCKET_NAME).chmod(0o660)  # before it listens: the camera is for the service's group alone
+        (data / SOCKET_NAME).chmod(0o660)  # The camera is for the service's group alone.
     except OSError as error:
         listener.close()
         log.warning("Other commands can't share the camera: %s in %s.", error.strerror or error, data)

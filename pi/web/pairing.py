@@ -1,6 +1,7 @@
-"""The two ways to prove that one is in the room: the code on the Pi's console, and Stop held down."""
+"""Three ways to prove that one is in the room: a code under the camera, Stop held down, a typed code."""
 
 import asyncio
+import base64
 import math
 import secrets
 import sys
@@ -14,11 +15,16 @@ from pathlib import Path
 
 from filelock import BaseFileLock
 
+from pi.connecting.scanner import Scanner
 from pi.errors import RefusedError
 from pi.web import files, limits
 from scoring.message import msg
 
 CODE_DIGITS = 8
+# With 12 letters after it this fits the smallest QR code, whose large squares even a blurred camera can read.
+SHOWN_PREFIX, SHOWN_LETTERS = "DICECAM:", 12
+SHOW_S = 120.0  # A code for the camera lasts this long.
+MOST_ISSUED = 256  # So many of those may be issued and not yet awaited. One more drops the oldest.
 
 
 class WrongCodeError(RefusedError):
@@ -32,7 +38,7 @@ class TooManyError(RefusedError):
         self.wait_s = math.ceil(wait_s)
         super().__init__(
             msg(
-                "Too many tries. Wait {minutes} min, or pair the other way.",
+                "Too many tries. Wait {minutes} min, or pair another way.",
                 code="too_many_tries",
                 minutes=math.ceil(wait_s / 60),
             )
@@ -102,6 +108,54 @@ class PairingCode:
             self._lock = None
 
 
+class ShownCodes:
+    """Codes for phones to show to the camera. Lives in the server's thread.
+
+    Each code comes with a secret ticket, and only the holder of the ticket is paired. So a code is worth
+    nothing to someone who sees it, and a ticket is worth nothing until its code has been in the room.
+    """
+
+    def __init__(self, scanner: Scanner | None, clock: Callable[[], float] = time.monotonic) -> None:
+        self._scanner, self._clock = scanner, clock
+        self._issued: dict[str, tuple[str, float]] = {}  # Each ticket has its code, and its time of expiry.
+
+    def issue(self) -> tuple[str, str]:
+        """Return a new ticket and its code."""
+        self._camera()
+        if len(self._issued) >= MOST_ISSUED:
+            del self._issued[next(iter(self._issued))]
+        ticket = secrets.token_urlsafe(24)
+        code = SHOWN_PREFIX + base64.b32encode(secrets.token_bytes(10)).decode()[:SHOWN_LETTERS]
+        self._issued[ticket] = code, self._clock() + SHOW_S
+        return ticket, code
+
+    async def wait(self, ticket: str) -> None:
+        """Return once the camera has seen the ticket's code. A ticket is spent by the first try."""
+        if ticket not in self._issued:
+            raise WrongCodeError(msg("That code is used up. Show a new one.", code="wrong_code"))
+        code, expiry_s = self._issued.pop(ticket)
+        seen, events = asyncio.Event(), asyncio.get_running_loop()
+
+        def take(text: str) -> bool:
+            if text == code:
+                events.call_soon_threadsafe(seen.set)
+            return text == code
+
+        try:
+            with self._camera().awaiting(take):
+                await asyncio.wait_for(seen.wait(), expiry_s - self._clock())
+        except TimeoutError:
+            reason = msg(
+                "The camera did not see the code. Check that it points at the tray.", code="not_seen"
+            )
+            raise RefusedError(reason) from None
+
+    def _camera(self) -> Scanner:
+        if self._scanner is None:
+            raise RefusedError(msg("There is no camera to show a code to.", code="no_camera"))
+        return self._scanner
+
+
 class StopHold:
     """Phones that wait for Stop to be held. The loop calls `asking` and `approve` from its own thread."""
 
@@ -118,7 +172,7 @@ class StopHold:
         with self._lock:
             waiting, self._waiting = self._waiting, set()
         for answer in waiting:
-            with suppress(InvalidStateError):  # it gave up just now
+            with suppress(InvalidStateError):  # The phone gave up just now.
                 answer.set_result(len(waiting) == 1)
         return len(waiting) == 1
 

@@ -7,9 +7,10 @@ import errno
 import logging
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,22 +25,35 @@ from pi.web.address import is_loopback, scoreboard_url
 from pi.web.connections import ConnectionLimiter
 from pi.web.context import CONTEXT, Context
 from pi.web.local import LOCAL_ROUTES, listening_in
-from pi.web.routes import archive, camera, history, mending, page, pairing, play, reports, settings, setup
+from pi.web.routes import (
+    archive,
+    box,
+    camera,
+    history,
+    mending,
+    page,
+    pairing,
+    play,
+    reports,
+    settings,
+    setup,
+    welcome,
+)
 from pi.web.stream import HEARTBEAT_S
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
     from hardware.panel import Panel
     from hardware.sharing import SharedCamera
+    from pi.connecting.scanner import Scanner
     from pi.demo.virtual_table import VirtualTable
     from pi.loop.loop import Loop
 
-ROUTES = [
-    route
-    for part in (page, play, mending, pairing, history, archive, camera, reports, setup, settings)
-    for route in part.routes
-]
+_PARTS = (page, play, mending, pairing, history, archive, camera, reports, setup, settings, box, welcome)
+ROUTES = [route for part in _PARTS for route in part.routes]
 _SHUTDOWN_S = 0.5
+
+log = logging.getLogger(__name__)
 
 # aiohttp quotes malformed requests in its log, and one of those could hold a token.
 _unlogged = logging.Logger("unlogged")
@@ -47,7 +61,11 @@ _unlogged.disabled = True
 
 
 class Scoreboard:
-    """An output of the loop, and a source of its commands. `paired` trusts every visitor, on loopback."""
+    """An output of the loop, and a source of its commands.
+
+    `paired` trusts every visitor, on loopback only. `camera` and `panel` are lent to other commands.
+    `extra_port` is listened on as well if it is free, and is then the port that people are told.
+    """
 
     def __init__(
         self,
@@ -60,11 +78,13 @@ class Scoreboard:
         paired: bool = False,
         camera: SharedCamera | None = None,
         panel: Panel | None = None,
+        scanner: Scanner | None = None,
+        extra_port: int | None = None,
     ) -> None:
         if paired and not is_loopback(host):
             raise WrongCallError(f"A scoreboard with no pairing can't listen on {host}. Use 127.0.0.1.")
-        self.port = port
-        self._context = Context(loop, data, host, calibrator, virtual, paired, camera, panel)
+        self.port, self.extra_port = port, extra_port
+        self._context = Context(loop, data, host, calibrator, virtual, paired, camera, panel, scanner)
         self.pairing = self._context.hold
         self._thread: threading.Thread | None = None
         self._events: asyncio.AbstractEventLoop | None = None
@@ -72,7 +92,7 @@ class Scoreboard:
 
     @property
     def url(self) -> str:
-        return scoreboard_url(self._context.host, self.port)
+        return scoreboard_url(self._context.host, self.extra_port or self.port)
 
     def start(self) -> None:
         """Return once the port is open."""
@@ -116,10 +136,12 @@ class Scoreboard:
         server = runner.server
         assert server
         events = asyncio.get_running_loop()
-        listener = await events.create_server(lambda: limiter.admit(server), context.host, self.port)
+        listen = partial(events.create_server, lambda: limiter.admit(server), context.host)
+        listeners = [await listen(self.port)]
         async with AsyncExitStack() as stack:
             try:
-                self.port = listener.sockets[0].getsockname()[1]
+                self.port = _port_of(listeners[0])
+                listeners += await self._listen_on_extra_port(listen)
                 self._events = events
                 context.url = self.url
                 context.publish(context.loop.snapshot, ())
@@ -132,16 +154,38 @@ class Scoreboard:
                 listening.set_result(None)
                 await self._heartbeat_until_closed()
             finally:
-                listener.close()
-                await asyncio.sleep(0)  # lets the last events out
+                for listener in listeners:
+                    listener.close()
+                await asyncio.sleep(0)  # This lets the last events out.
                 context.close()
                 await runner.cleanup()
+
+    async def _listen_on_extra_port(
+        self, listen: Callable[[int], Awaitable[asyncio.Server]]
+    ) -> list[asyncio.Server]:
+        wanted, self.extra_port = self.extra_port, None
+        if wanted is None or wanted == self.port:
+            return []
+        try:
+            listener = await listen(wanted)
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            log.warning(
+                "Port %d can't be had (%s), so the scoreboard is on %d only.", wanted, cause, self.port
+            )
+            return []
+        self.extra_port = _port_of(listener)
+        return [listener]
 
     async def _heartbeat_until_closed(self) -> None:
         while not self._closing.is_set():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), HEARTBEAT_S)
             self._context.send_heartbeat()
+
+
+def _port_of(listener: asyncio.Server) -> int:
+    return int(listener.sockets[0].getsockname()[1])
 
 
 def _runner(
@@ -155,7 +199,7 @@ def _runner(
         app,
         access_log=None,
         logger=_unlogged,
-        handler_cancellation=True,  # a phone that leaves stops asking to pair, and a loan ends
+        handler_cancellation=True,  # A phone that leaves stops asking to pair, and a loan ends.
         keepalive_timeout=limits.SILENCE_S,
         shutdown_timeout=_SHUTDOWN_S,
         auto_decompress=False,

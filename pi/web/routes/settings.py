@@ -7,35 +7,44 @@ from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
+from pydantic import Field
 
-from pi.language.catalogue import codes, language
 from pi.settings import KEYS, SettingsError
 from pi.settings.editing import save_settings, section_of
 from pi.system import power
 from pi.web.address import ip_addresses
-from pi.web.body import bad_request, read_body
+from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT, Context
 from pi.web.languages import translated
+from pi.web.routes.welcome import language_choices
 from scoring.message import msg
 from scoring.players import check_name, name_key
 
-EVERYDAY = {
-    "language": str,
-    "speech": bool,
-    "volume": int,
-    "calls": str,
-    "buzzer": bool,
-    "confirm": bool,
-    "accept_placed": bool,
-    "mains_hz": int,
-}
 NOT_SAVED = msg(
     "That could not be saved, so it lasts until dicecam is switched off. Run the checks under Set up."
 )
-_LAST_ANSWER_S = 0.2  # for the page to get its answer before the server closes
+_LAST_ANSWER_S = 0.2  # This lets the page get its answer before the server closes.
 
 log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
+
+
+class Everyday(Body):
+    """The settings that the page may change. Those that are left out stay as they are."""
+
+    language: str | None = None
+    speech: bool | None = None
+    volume: int | None = None
+    calls: str | None = None
+    buzzer: bool | None = None
+    confirm: bool | None = None
+    accept_placed: bool | None = None
+    mains_hz: int | None = None
+
+
+class Spelling(Body):
+    name: str
+    spoken: str = Field(alias="as")
 
 
 @routes.get("/ui/settings")
@@ -45,8 +54,8 @@ async def settings(request: web.Request) -> web.Response:
 
 @routes.post("/ui/settings")
 async def change_settings(request: web.Request) -> web.Response:
-    context, body = request.app[CONTEXT], await read_body(request, EVERYDAY)
-    changes = {key: value for key, kind in EVERYDAY.items() if (value := body.get(key, kind)) is not None}
+    context, body = request.app[CONTEXT], await parse_body(request, Everyday)
+    changes = body.model_dump(exclude_none=True)
     async with context.changing_settings:
         warning = await _change(context, changes)
     if changes.keys() & {"language", "speech", "volume"} and context.loop.settings.now.speech:
@@ -56,15 +65,15 @@ async def change_settings(request: web.Request) -> web.Response:
 
 @routes.post("/ui/say")
 async def say_it_as(request: web.Request) -> web.Response:
-    body = await read_body(request, ("name", "as"))
-    name, spelling = check_name(body.need("name", str)), body.need("as", str).strip()
+    body = await parse_body(request, Spelling)
+    name, spelling = check_name(body.name), body.spoken.strip()
     warning = await respell(request.app[CONTEXT], name, spelling and check_name(spelling))
     return translated(request, {"warning": warning})
 
 
 @routes.post("/ui/shut-down")
 async def shut_down(request: web.Request) -> web.Response:
-    await read_body(request, ())
+    await parse_body(request, Body)
     power.power_off_at_exit()
     asyncio.get_running_loop().call_later(_LAST_ANSWER_S, request.app[CONTEXT].loop.close)
     return web.json_response({})
@@ -100,9 +109,9 @@ async def _change(context: Context, changes: Mapping[str, Any]) -> str | None:
 def _describe(context: Context) -> dict[str, object]:
     now = context.loop.settings.now
     return {
-        "settings": {key: getattr(now, key) for key in EVERYDAY},
+        "settings": {key: getattr(now, key) for key in Everyday.model_fields},
         "say": dict(now.say),
-        "languages": [{"value": code, "label": language(code).name} for code in codes()],
+        "languages": language_choices(),
         "addresses": ip_addresses(context.host),
         "can_shut_down": power.can_power_off(),
     }
