@@ -9,9 +9,20 @@ const FRAME_MS = 200;
 const MOST_HANDLES = 8;
 const KEY_STEP = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const NEARLY_ALL = [[0.05, 0.05], [0.5, 0.05], [0.95, 0.05], [0.95, 0.5], [0.95, 0.95], [0.5, 0.95], [0.05, 0.95], [0.05, 0.5]];
+const NEARLY_ALL = [
+  [0.05, 0.05],
+  [0.5, 0.05],
+  [0.95, 0.05],
+  [0.95, 0.5],
+  [0.95, 0.95],
+  [0.5, 0.95],
+  [0.05, 0.95],
+  [0.05, 0.5],
+];
 
-const CANNOT_BEND = msg("The playing area can't bend inwards, so the grey handles are left out. The dashed line is what is kept.");
+const CANNOT_BEND = msg(
+  "The playing area can't bend inwards, so the grey handles are left out. The dashed line is what is kept.",
+);
 
 const clamp = (fraction) => Math.min(1, Math.max(0, fraction));
 
@@ -36,7 +47,11 @@ function filledOut(corners) {
     const next = (index) => all[(index + 1) % all.length];
     const lengths = all.map(([x, y], index) => Math.hypot(next(index)[0] - x, next(index)[1] - y));
     const longest = lengths.indexOf(Math.max(...lengths));
-    all.splice(longest + 1, 0, all[longest].map((at, axis) => (at + next(longest)[axis]) / 2));
+    all.splice(
+      longest + 1,
+      0,
+      all[longest].map((at, axis) => (at + next(longest)[axis]) / 2),
+    );
   }
   return all;
 }
@@ -68,24 +83,36 @@ export function areaEditor(save, signal) {
   const outline = svg("polygon");
   const handles = h("div");
   const drawing = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, outline);
-  const view = h("div", { class: "viewfinder" }, liveView("/ui/camera.jpg?overlay", FRAME_MS, signal), drawing, handles);
+  const view = h(
+    "div",
+    { class: "viewfinder" },
+    liveView("/ui/camera.jpg?overlay", FRAME_MS, signal),
+    drawing,
+    handles,
+  );
   const buttons = h("div", { class: "row even" });
   const remark = h("p", { class: "trouble", role: "status" });
   let status;
   let draft = null;
 
-  const saved = () => (status.frame && status.area?.map(([x, y]) => [clamp(x / status.frame[0]), clamp(y / status.frame[1])])) ?? null;
+  const saved = () =>
+    (status.frame && status.area?.map(([x, y]) => [clamp(x / status.frame[0]), clamp(y / status.frame[1])])) ?? null;
 
   function trace() {
     const shape = draft ? hull(draft) : (saved() ?? []);
     outline.setAttribute("points", shape.join(" "));
     const unused = draft?.map((corner) => wellInside(corner, shape)) ?? [];
-    [...handles.children].forEach((element, index) => element.classList.toggle("unused", Boolean(unused[index])));
+    for (const [index, element] of [...handles.children].entries())
+      element.classList.toggle("unused", Boolean(unused[index]));
     update(remark, unused.includes(true), () => unused.includes(true) && CANNOT_BEND);
   }
 
   function handle(_, index) {
-    const element = h("button", { type: "button", class: "handle", "aria-label": msg("Corner {number}. Move it with the arrow keys", { number: index + 1 }) });
+    const element = h("button", {
+      type: "button",
+      class: "handle",
+      "aria-label": msg("Corner {number}. Move it with the arrow keys", { number: index + 1 }),
+    });
     function place(x, y) {
       draft[index] = [clamp(x), clamp(y)];
       element.style.setProperty("--across", `${draft[index][0] * 100}%`);
@@ -121,13 +148,21 @@ export function areaEditor(save, signal) {
 
   function show(latest) {
     status = latest;
-    view.style.aspectRatio = status.frame?.join(" / ") ?? ""; // or the buttons would jump when the picture comes
+    view.style.aspectRatio = status.frame?.join(" / ") ?? ""; // This keeps the buttons from jumping when the picture comes.
     trace();
     update(buttons, [!draft, status.frame, status.area_by_user], () => {
-      if (draft) return [button(msg("Cancel"), () => edit(null)), button(msg("Keep this area"), keep, { class: "primary" })];
+      if (draft)
+        return [button(msg("Cancel"), () => edit(null)), button(msg("Keep this area"), keep, { class: "primary" })];
       return [
-        status.frame && button(msg("Change the playing area"), () => edit(filledOut(thinned(saved() ?? NEARLY_ALL))), { symbol: "pencil" }),
-        status.area_by_user && button(msg("Find it by itself"), action(() => save(null))),
+        status.frame &&
+          button(msg("Change the playing area"), () => edit(filledOut(thinned(saved() ?? NEARLY_ALL))), {
+            symbol: "pencil",
+          }),
+        status.area_by_user &&
+          button(
+            msg("Find it by itself"),
+            action(() => save(null)),
+          ),
       ];
     });
   }
