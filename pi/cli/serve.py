@@ -30,6 +30,7 @@ from pi.storage import Store
 from pi.system.admin import find_admin
 from pi.system.paths import data_folder
 from pi.system.watchdog import Watchdog
+from scoring import hangs
 
 EXAMPLES = """\b
 Examples:
@@ -76,6 +77,7 @@ def command(
     if local and host:
         raise click.UsageError("--local needs no pairing, so it is for this computer alone: leave out --host")
     data = data_folder(data, live=source is None or is_live(source))
+    hangs.watch_for_hangs(data)
     find_rulebooks(data)
     settings = load_settings(data)
     if local:
@@ -131,6 +133,8 @@ def _serve(
         store.start(game)
     loop: Loop = Loop(store, game, tray, settings)
     assembly.connect(stack, loop, panel, settings, speak=source.live)
+    for notice in hangs.reports():
+        loop.say(notice)
     loop.settings.follow(camera.configure)
     lines = ThreadedOutput(LinePrinter(as_json))
     stack.callback(lines.close)

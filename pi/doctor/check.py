@@ -1,20 +1,22 @@
-"""The result of one check."""
+"""The result of one check. Those that the Set up page shows are worded by `msg`, for translation."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Literal, ParamSpec
 
+from scoring.message import Message, joined, msg
+
 Status = Literal["ok", "warn", "fail", "skip"]
 P = ParamSpec("P")
 
-REINSTALL = "Run dicecam's installer again."
+REINSTALL = msg("Run dicecam's installer again.")
 
 
 @dataclass(frozen=True)
 class Finding:
     status: Status
     found: str
-    fix: str | None = None  # every warning and failure has one
+    fix: str | None = None  # Every warning and failure has one.
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ def skip(found: str) -> Finding:
 
 def failure_from(error: Exception, fix: str, status: Status = "fail") -> Finding:
     """Our errors are a sentence of cause and then the cure. `fix` is for those that name none."""
+    if isinstance(words := str(error), Message):  # Cut in two, it could no longer be translated.
+        return Finding(status, words, fix)
     cause, stop, cure = str(error).partition(". ")
     return Finding(status, cause + stop.strip(), cure or fix)
 
@@ -65,4 +69,5 @@ def run(name: str, look: Callable[P, Finding], *arguments: P.args, **keywords: P
 
 
 def broken(error: Exception) -> Finding:
-    return fail(f"The check itself failed: {error!r}.", f"{REINSTALL} If that doesn't help, report a bug.")
+    found = msg("The check itself failed: {error}.", error=repr(error))
+    return fail(found, joined([REINSTALL, msg("If that doesn't help, report a bug.")]))

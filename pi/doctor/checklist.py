@@ -15,11 +15,12 @@ from pi.doctor.check import Check, broken, fail, failure_from, named, ok, run, s
 from pi.doctor.speech import speech
 from pi.doctor.wiring import Person, wiring_checks
 from pi.settings import Settings
+from scoring.message import msg
 
 if TYPE_CHECKING:
     from hardware.frames import Image
 
-CHECK_CAMERA = "Check the camera's cable, and `source` in the settings."
+CHECK_CAMERA = msg("Check the camera's cable, and `source` in the settings.")
 
 
 def all_checks(folder: Path | None, source: str | None, person: Person | None) -> Iterator[Check]:
@@ -38,23 +39,23 @@ def checks_for_page(folder: Path | None, images: Sequence[Image], fault: str | N
     """The checks that need no person and no device, for `serve` to run on pictures that it already has."""
     checks = list(_machine_checks(folder, data.settings_or_defaults(folder), None))
     if images:
-        checks.append(named("Camera", ok(f"It sends {_size(images[-1])} pictures.")))
-        checks += _guarded("Dice", _picture_checks(folder, images[-1], gain=None))
+        checks.append(named(msg("Camera"), ok(msg("It sends {size} pictures.", size=_size(images[-1])))))
+        checks += _guarded(msg("Dice"), _picture_checks(folder, images[-1], gain=None))
     else:
-        checks.append(named("Camera", fail(fault or "It sends no pictures.", CHECK_CAMERA)))
-    checks.append(run("Calibration", calibration.fit, folder, images[-1] if images else None))
-    return [*checks, *_guarded("Speed", _speed_check())]
+        checks.append(named(msg("Camera"), fail(fault or msg("It sends no pictures."), CHECK_CAMERA)))
+    checks.append(run(msg("Calibration"), calibration.fit, folder, images[-1] if images else None))
+    return [*checks, *_guarded(msg("Speed"), _speed_check())]
 
 
 def _machine_checks(folder: Path | None, settings: Settings, person: Person | None) -> Iterator[Check]:
-    yield run("System", computer.system)
-    yield run("Libraries", computer.libraries)
-    yield run("Groups", computer.groups)
-    yield run("Power", computer.power)
-    yield run("Disk", data.disk, folder)
-    yield run("Settings", data.settings, folder)
-    yield run("Games", data.games, folder)
-    yield run("Speech", speech, settings, person)
+    yield run(msg("System"), computer.system)
+    yield run(msg("Libraries"), computer.libraries)
+    yield run(msg("Groups"), computer.groups)
+    yield run(msg("Power"), computer.power)
+    yield run(msg("Disk"), data.disk, folder)
+    yield run(msg("Settings"), data.settings, folder)
+    yield run(msg("Games"), data.games, folder)
+    yield run(msg("Speech"), speech, settings, person)
 
 
 def _camera_checks(folder: Path | None, name: str, settings: Settings, seen: list[Image]) -> Iterator[Check]:
@@ -78,16 +79,16 @@ def _picture_checks(folder: Path | None, image: Image, gain: float | None) -> It
     from pi.doctor import picture
 
     reading = calibration.read_as_in_a_game(folder, image)
-    yield run("Light", picture.light, image, gain)
-    yield run("Glare", picture.glare, image, reading)
-    yield run("Focus", picture.focus, image, reading)
-    yield run("Dice", picture.dice, reading)
+    yield run(msg("Light"), picture.light, image, gain)
+    yield run(msg("Glare"), picture.glare, image, reading)
+    yield run(msg("Focus"), picture.focus, image, reading)
+    yield run(msg("Dice"), picture.dice, reading)
 
 
 def _speed_check() -> Iterator[Check]:
     from pi.doctor.speed import speed
 
-    yield run("Speed", speed)
+    yield run(msg("Speed"), speed)
 
 
 def _pin_checks(folder: Path | None, settings: Settings, person: Person | None) -> Iterator[Check]:
@@ -112,7 +113,7 @@ def _guarded(name: str, checks: Iterator[Check]) -> Iterator[Check]:
     try:
         yield from checks
     except HardwareError as error:
-        yield named(name, failure_from(error, "Check its wires."))
+        yield named(name, failure_from(error, msg("Check its wires.")))
     except Exception as error:
         yield named(name, broken(error))
 

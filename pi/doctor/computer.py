@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hardware.board import board_model
 from pi.doctor.check import REINSTALL, Finding, fail, ok, skip, warn
+from scoring.message import joined, msg
 
 RELEASES = ("bookworm", "trixie")
 LIBRARIES = ("numpy", "cv2", "PIL", "aiohttp", "gpiozero")
@@ -18,7 +19,7 @@ GROUPS = ("video", "gpio", "audio")
 UNIT = Path("/etc/systemd/system/dicecam.service")
 # Bits of `vcgencmd get_throttled`.
 LOW_VOLTAGE_NOW, LOW_VOLTAGE_SINCE_BOOT, SLOWED_SINCE_BOOT = 1 << 0, 1 << 16, 0b111 << 17
-BETTER_SUPPLY = "Use the official Raspberry Pi power supply, with no extension lead on its USB side."
+BETTER_SUPPLY = msg("Use the official Raspberry Pi power supply, with no extension lead on its USB side.")
 
 
 def system() -> Finding:
@@ -27,16 +28,22 @@ def system() -> Finding:
     except OSError:
         release = {}
     model = board_model()
-    found = (
-        f"dicecam {metadata.version('dicecam')} on {model or platform.machine()}, "
-        f"{release.get('PRETTY_NAME', platform.platform())}, Python {platform.python_version()}."
+    found = msg(
+        "dicecam {version} on {computer}, {system}, Python {python}.",
+        version=metadata.version("dicecam"),
+        computer=model or platform.machine(),
+        system=release.get("PRETTY_NAME", platform.platform()),
+        python=platform.python_version(),
     )
     if model is None:
-        return ok(f"{found} This is not a Raspberry Pi.")
+        return ok(joined([found, msg("This is not a Raspberry Pi.")]))
     if sys.maxsize < 2**32:
-        return fail(f"{found} It is a 32-bit system.", "Write Raspberry Pi OS Lite (64-bit) to the card.")
+        return fail(
+            joined([found, msg("It is a 32-bit system.")]),
+            msg("Write Raspberry Pi OS Lite (64-bit) to the card."),
+        )
     if release.get("VERSION_CODENAME") not in RELEASES:
-        return warn(found, "If anything else fails, use Raspberry Pi OS Bookworm or Trixie.")
+        return warn(found, msg("If anything else fails, use Raspberry Pi OS Bookworm or Trixie."))
     return ok(found)
 
 
@@ -45,10 +52,10 @@ def libraries() -> Finding:
     for name in LIBRARIES:
         try:
             module = importlib.import_module(name)
-        except (ImportError, ValueError) as error:  # ValueError: built for another numpy
-            return fail(f"{name} does not load: {error}", REINSTALL)
+        except (ImportError, ValueError) as error:  # A ValueError means that it was built for another numpy.
+            return fail(msg("{library} does not load: {error}", library=name, error=str(error)), REINSTALL)
         versions.append(f"{name} {getattr(module, '__version__', None) or metadata.version(name)}")
-    for name in ("picamera2", "lgpio"):  # importing these touches devices, so their own checks do that
+    for name in ("picamera2", "lgpio"):  # Importing these would touch devices.
         with suppress(metadata.PackageNotFoundError):
             versions.append(f"{name} {metadata.version(name)}")
     return ok(", ".join(versions) + ".")
@@ -56,33 +63,37 @@ def libraries() -> Finding:
 
 def groups() -> Finding:
     if board_model() is None:
-        return skip("Groups matter only on a Raspberry Pi.")
-    import grp  # Windows has none
+        return skip(msg("Groups matter only on a Raspberry Pi."))
+    import grp  # Windows has no such module.
 
     mine = {os.getegid(), *os.getgroups()}
     missing = [each.gr_name for each in grp.getgrall() if each.gr_name in GROUPS and each.gr_gid not in mine]
     if missing and os.geteuid() != 0:
         return fail(
-            f"This user is not in {', '.join(missing)}.",
-            f"Run: sudo usermod -aG {','.join(missing)} $USER, and log in again.",
+            msg("This user is not in {groups}.", groups=", ".join(missing)),
+            add_user_to(missing),
         )
-    return ok("This user may use the camera, the pins and the sound.")
+    return ok(msg("This user may use the camera, the pins and the sound."))
+
+
+def add_user_to(groups: list[str]) -> str:
+    return msg("Run: {command}, and log in again.", command=f"sudo usermod -aG {','.join(groups)} $USER")
 
 
 def power() -> Finding:
     if board_model() is None:
-        return skip("Only a Raspberry Pi reports its supply voltage.")
+        return skip(msg("Only a Raspberry Pi reports its supply voltage."))
     try:
         flags = int(_output_of("vcgencmd", "get_throttled").partition("=")[2], 16)
     except ValueError:
-        return skip("vcgencmd, which reports under-voltage, gave no answer.")
+        return skip(msg("vcgencmd, which reports under-voltage, gave no answer."))
     if flags & LOW_VOLTAGE_NOW:
-        return fail("The supply voltage is too low.", BETTER_SUPPLY)
+        return fail(msg("The supply voltage is too low."), BETTER_SUPPLY)
     if flags & LOW_VOLTAGE_SINCE_BOOT:
-        return warn("The supply voltage has dipped since the Pi was switched on.", BETTER_SUPPLY)
+        return warn(msg("The supply voltage has dipped since the Pi was switched on."), BETTER_SUPPLY)
     if flags & SLOWED_SINCE_BOOT:
-        return warn("The Pi has slowed down to keep cool.", "Open its case, or fit a heat sink.")
-    return ok("No under-voltage or overheating since the Pi was switched on.")
+        return warn(msg("The Pi has slowed down to keep cool."), msg("Open its case, or fit a heat sink."))
+    return ok(msg("No under-voltage or overheating since the Pi was switched on."))
 
 
 def service() -> Finding:

@@ -132,7 +132,7 @@ def test_small_dice_and_no_dice_get_advice():
 
 
 def test_a_reader_that_misreads_the_test_picture_fails():
-    assert picture.speed(SimpleNamespace(read=lambda image, size: Reading())).status == "fail"
+    assert picture.known_picture(SimpleNamespace(read=lambda image, size: Reading())).status == "fail"
 
 
 @pytest.mark.parametrize(("delay_ms", "status"), [(250, "ok"), (251, "warn"), (None, "warn")])
