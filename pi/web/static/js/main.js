@@ -11,6 +11,7 @@ import { setupPage } from "./setup.js";
 import { audible, sound, toggleSound } from "./sound.js";
 import { change, store, watch } from "./store.js";
 import { guardTaps } from "./taps.js";
+import { welcomeIfNew, welcomePage } from "./welcome.js";
 import { LANGUAGE, msg } from "./words.js";
 
 const TABS = [
@@ -29,6 +30,7 @@ const PAGES = new Map([
   ["fairness", { tab: "games", show: fairnessPage }],
   ["records", { tab: "games", show: recordsPage }],
   ["setup", { tab: "setup", show: setupPage }],
+  ["welcome", { tab: "welcome", show: welcomePage }],
 ]);
 
 // These events are also shown as text: with the sound off, the board alone would not explain them.
@@ -145,4 +147,4 @@ guardTaps();
 history.scrollRestoration = "manual"; // a page is fetched after the browser would have scrolled it
 window.addEventListener("hashchange", showPage);
 follow({ hear: tell, audible });
-checkSession().then(showPage, showPage); // first, or a paired phone would be asked to pair for a moment
+checkSession().then(welcomeIfNew).then(showPage, showPage); // first, or a paired phone would be asked to pair for a moment
