@@ -24,7 +24,6 @@ from pi.storage import Store
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
-    from hardware.sharing import SharedCamera
     from pi.demo.virtual_table import VirtualTable
 
 log = logging.getLogger(__name__)
@@ -111,19 +110,12 @@ def open_scoreboard(
     port: int,
     calibrator: Calibrator | None,
     virtual: VirtualTable | None = None,
-    *,
-    paired: bool = False,
-    camera: SharedCamera | None = None,
-    panel: Panel | None = None,
 ) -> str:
-    """Start the web scoreboard, and return its address.
-
-    `paired` trusts every visitor, on loopback only. `camera` and `panel` are lent to other commands.
-    """
+    """Start the web scoreboard of the demo or a benchmark, and return its address."""
     from pi.web.server import Scoreboard
 
-    paired = paired or virtual is not None  # a simulated table has no strangers to keep out
-    board = Scoreboard(loop, data, host, port, calibrator, virtual, paired, camera, panel)
+    # A simulated table has no strangers to keep out, so it needs no pairing.
+    board = Scoreboard(loop, data, host, port, calibrator, virtual, paired=virtual is not None)
     board.start()
     stack.callback(board.close)
     loop.add_output(board)

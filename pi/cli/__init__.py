@@ -26,6 +26,7 @@ COMMANDS = {
     "replay": "Replay such a report, and compare the results.",
     "odds": "Work out a game's exact odds.",
     "fairness": "Test whether dice are fair, from stored games or a camera.",
+    "export": "Write the stored games as CSV or JSON, or every throw.",
     "bench": "Time the reader and the tracker on this machine.",
 }
 # On the tracker's small pictures, OpenCV's worker threads spend more CPU on waiting than they save.

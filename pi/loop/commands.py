@@ -90,3 +90,11 @@ class ForgetPlayer(Command):
     """Delete a player's name from the journal, and from the game in hand."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class RestoreNames(Command):
+    """Give deleted players their names back, as a backup has them."""
+
+    game_id: str
+    names: Mapping[str, str]  # by the stand-in that took each one's place

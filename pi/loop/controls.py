@@ -10,11 +10,16 @@ from pi.loop.gestures import Gesture
 from pi.loop.menu import MOST_PLAYERS, Menu
 from pi.loop.referee import Referee
 from pi.loop.snapshot import MenuChoice
+from pi.loop.turned_die import dice_event, last_roll
+from pi.storage import LastSetup
+from scoring import Game
 from scoring.message import joined, msg
 
 DOUBLE_PRESS_S = 1.5  # no one throws, reads the dice and decides to stop in less
 MENU_DOUBLE_PRESS_S = 0.5
 MENU_TIMEOUT_S = 20.0
+TAP_AGAIN_S = 15.0  # after the dice are called, another tap of both buttons begins to mend them
+MENDING_TIMEOUT_S = 60.0
 _CLOSE_THE_MENU = ("start", "roll", "turn", "win", "join", "leave", "rename", "question")
 
 
@@ -24,10 +29,14 @@ class Controls:
         referee: Referee,
         announce: Callable[[Event], None],
         house_rules: Mapping[str, Mapping[str, str]],
+        last_setup: Callable[[], LastSetup],
     ) -> None:
         self._referee = referee
         self._announce = announce
         self._house_rules = house_rules
+        self._last_setup = last_setup
+        self._dice_called: tuple[Game | None, float] = (None, -math.inf)  # in which game, and when
+        self._mending_touched_s = -math.inf
         self._menu: Menu | None = None
         self._names = referee.game.present  # kept through a game that has no players
         self._menu_touched_s = self._menu_picked_s = -math.inf
@@ -41,14 +50,21 @@ class Controls:
         """Raises RefusedError if the gesture asks for a move that is not allowed."""
         if self._menu:
             self._act_in_menu(self._menu, gesture, now_s)
+        elif self._referee.turned_die.waiting:
+            self._mending_touched_s = now_s
+            if gesture is Gesture.CONTINUE:
+                self._referee.execute(commands.PressContinue())
+            else:
+                self._referee.turned_die.leave()
         elif gesture is Gesture.MENU:
-            game = self._referee.game
-            self._menu = Menu(game, game.present or self._names, self._house_rules)
+            game, last = self._referee.game, self._last_setup()
+            self._menu = Menu(
+                game, game.present or self._names or last.present, self._house_rules, last.rules
+            )
             how = [msg("Stop steps, Continue picks."), msg("Tap both for more.")]
             self._offer(self._menu, now_s, joined([self._menu.title, *how]))
         elif gesture is Gesture.STANDINGS:
-            game = self._referee.game
-            self._announce(notice(joined([calls.standings(game, MOST_PLAYERS), calls.next_up(game)])))
+            self._call_or_mend_dice(now_s)
         elif gesture is Gesture.UNDO:
             self.execute(commands.Undo(), now_s)
         elif gesture is Gesture.STOP and (self._stop_steps() or not self._just_stopped(now_s)):
@@ -88,6 +104,22 @@ class Controls:
     def tick(self, now_s: float) -> None:
         if self._menu and now_s - self._menu_touched_s >= MENU_TIMEOUT_S:
             self._leave_menu()
+        if self._referee.turned_die.waiting and now_s - self._mending_touched_s >= MENDING_TIMEOUT_S:
+            self._referee.turned_die.leave()
+
+    def _call_or_mend_dice(self, now_s: float) -> None:
+        game, question, turned_die = self._referee.game, self._referee.question, self._referee.turned_die
+        (called_in, called_s), self._dice_called = self._dice_called, (game, now_s)
+        if called_in is game and now_s - called_s < TAP_AGAIN_S and turned_die.possible:
+            self._dice_called, self._mending_touched_s = (None, -math.inf), now_s
+            turned_die.begin()
+            return
+        if last_roll(game):
+            self._announce(
+                dice_event(game, msg("If one is wrong, tap both again.") if turned_die.possible else "")
+            )
+        what_now = calls.question(question) if question else calls.next_up(game)
+        self._announce(notice(joined([calls.standings(game, MOST_PLAYERS), what_now])))
 
     def _stop_steps(self) -> bool:
         asking = self._referee.question

@@ -40,13 +40,14 @@ class Corrections:
             self._throws.stop_waiting = False
             self._after_correction(before, "hand-over", same_thrower=not self.game.over)
 
-    def mend(self, command: commands.MendRoll) -> None:
+    def mend(self, command: commands.MendRoll, teach: bool = True) -> None:
         before = self.game
         mend = scoring.mend(before, command.move, command.values, passed_on=self._throws.asked is not None)
         self._keeper.mend(mend, command.drop_impossible)
         misread = before.steps()[command.move - 1].move
         if isinstance(misread, scoring.Roll) and misread.values != command.values:
-            self._tray.mended(misread, command.values)
+            if teach:
+                self._tray.mended(misread, command.values)
             self._after_correction(before, "mend", same_thrower=self.game.seat == before.seat)
 
     def _after_correction(self, before: Game, kind: CorrectionKind, same_thrower: bool) -> None:
@@ -54,7 +55,7 @@ class Corrections:
             self._throws.drop_question(before, kind)
             return
         # The mend may settle the open question: if a die read as dead was alive, the count is now right.
-        throw = self._throws.unscored()
+        throw = self._throws.unscored
         self._throws.ask_again()
         if throw and self._throws.asked is None:
             self._keeper.as_one(before, kind, throw)
@@ -64,14 +65,14 @@ class Corrections:
             self._turns.set_stop_waiting(False)
             self._announce(notice(joined([msg("Not stopping."), calls.next_up(self.game)])))
             return
-        before, game_id, throw = self.game, self._keeper.store.game_id, self._throws.unscored()
+        before, game_id, throw = self.game, self._keeper.store.game_id, self._throws.unscored
         self._keeper.undo(throw)
         # If Undo went back to the previous game, the throw in question was probably meant for that one.
         thrown_for_this = self._keeper.store.game_id != game_id and throw is not before.throw_to_ask
         self._throws.arrive(throw if thrown_for_this and not self.game.throw_to_ask else None)
 
     def redo(self) -> None:
-        before, throw = self.game, self._throws.unscored()
+        before, throw = self.game, self._throws.unscored
         self._keeper.redo()
         if throw is before.throw_to_ask:
             throw = None  # the redone correction already answered this question

@@ -1,14 +1,16 @@
 """The things that happen in a game, as `--json` prints them and the event stream sends them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import count
 from typing import Any, Literal
 
 from scoring.message import code_of
 
 Kind = Literal[
     "start",  # game, players, resumed
-    "roll",  # player, values, frame, points, dead, effect, turn_total
+    "roll",  # player, values, frame, points, dead, effect, turn_total, number
     "stop",  # player, banked
     "skip",  # player, banked
     "finish",  # player, banked
@@ -24,9 +26,9 @@ Kind = Literal[
     "turn",  # player: who rolls next, at a new turn and after undo, redo or mend
     "win",  # winners
     "continue",  # player
-    "undo",
-    "redo",
-    "mend",
+    "undo",  # taken_back, added, scores
+    "redo",  # the same
+    "mend",  # the same
     "question",  # reason, code, frame
     "cleared",  # the question went away with no roll
     "refused",  # reason, code
@@ -44,9 +46,28 @@ class Event:
     kind: Kind
     details: Mapping[str, Any] = field(default_factory=dict)
     call: str = ""  # the words for it, the same from the Pi's speaker, a browser and the terminal
+    # The loop sets these two as it announces the event.
+    id: int = field(default=0, compare=False)
+    time: str | None = field(default=None, compare=False)  # in UTC; None in a replay
 
     def as_json(self) -> dict[str, Any]:
-        return {"event": self.kind, **self.details}
+        return {"event": self.kind, **self.details, "id": self.id, "time": self.time}
+
+
+class Stamps:
+    """Gives each event its id and time.
+
+    Ids begin at the clock's milliseconds, so that they go on rising after a restart. A replay has ids from 1
+    and no time, so that the same file always prints the same lines.
+    """
+
+    def __init__(self, replay: bool = False) -> None:
+        self._replay = replay
+        self._ids = count(1 if replay else int(datetime.now(UTC).timestamp() * 1000))
+
+    def stamped(self, event: Event) -> Event:
+        time = None if self._replay else datetime.now(UTC).isoformat(timespec="milliseconds")
+        return replace(event, id=next(self._ids), time=time)
 
 
 def refusal(reason: str) -> Event:

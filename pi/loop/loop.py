@@ -17,7 +17,7 @@ from pi.errors import RefusedError
 from pi.loop.camera_thread import CameraThread
 from pi.loop.commands import Command
 from pi.loop.controls import Controls
-from pi.loop.events import Event, notice, refusal
+from pi.loop.events import Event, Stamps, notice, refusal
 from pi.loop.gestures import Gesture, Gestures
 from pi.loop.referee import Referee
 from pi.loop.scorekeeper import Scorekeeper
@@ -56,7 +56,9 @@ class Loop:
         self._idle_after_s = settings.idle_after_s
         self._keeper = Scorekeeper(store, game, self._announce)
         self._referee = Referee(self._keeper, tray, self._announce, settings.confirm)
-        self._controls = Controls(self._referee, self._announce, {settings.game: settings.rules})
+        self._controls = Controls(
+            self._referee, self._announce, {settings.game: settings.rules}, store.history.last_setup
+        )
         self._buttons = Gestures(self._phone_asks)
         self._recorded_buttons = Gestures()  # presses in a recording, timed by its frames
         self._queue: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
@@ -64,6 +66,7 @@ class Loop:
         self._outputs: list[Output] = []
         self._failed_outputs: set[int] = set()
         self._events: list[Event] = []
+        self._stamps = Stamps()
         self._faults: dict[str, str] = {}
         self._closing = self._closed = self._idle = False
         self._film_s: float | None = None  # the clock, while a file plays
@@ -132,6 +135,7 @@ class Loop:
 
     def run(self, source: FrameSource | None, resumed: bool = False, outlive_source: bool = False) -> None:
         """Play until `close` or, unless told to outlive it, until the source ends. Closes the source."""
+        self._stamps = Stamps(replay=source is not None and not (source.live or outlive_source))
         try:
             self._referee.open(resumed)
             self._publish()
@@ -253,7 +257,7 @@ class Loop:
 
     def _announce(self, event: Event) -> None:
         self._controls.notice(event, self._now_s())
-        self._events.append(event)
+        self._events.append(self._stamps.stamped(event))
         self._active_s = None
 
     def _set_fault(self, part: str, reason: str | None) -> None:
@@ -267,6 +271,7 @@ class Loop:
             self._referee.lose_sight(for_good=False)
 
     def _publish(self) -> None:
+        self._referee.save_question()
         self._set_fault("storage", self.store.warning)
         keeper, referee, shown = self._keeper, self._referee, self.snapshot
         countdown = self._buttons.pairing_countdown
@@ -285,6 +290,7 @@ class Loop:
             keeper.can_undo or referee.stop_waiting,
             countdown,
             referee.offer,
+            referee.turned_die.waiting,
         )
         for output in self._outputs:
             try:

@@ -16,6 +16,9 @@ from scoring.registry import games_for_menus, is_shipped
 
 MOST_PLAYERS = 8
 FIRST_GAMES = ("drop-dead", "fifty")
+# These stand last, and only under "More.", so that the presses in old recordings pick the same games.
+ADDED_LATER = ("yahtzee",)
+RulesByGame = Mapping[str, Mapping[str, str]]
 
 
 class MenuEntry(NamedTuple):
@@ -37,12 +40,13 @@ class Menu:
     """
 
     def __init__(
-        self, current: Game, names: tuple[str, ...], house_rules: Mapping[str, Mapping[str, str]]
+        self, current: Game, names: tuple[str, ...], house_rules: RulesByGame, last_rules: RulesByGame
     ) -> None:
-        """`names` are those who played last."""
+        """`names` are those who played last, and `house_rules` are those of the settings."""
         self._current = current
         self._names = still_here(names)
         self._house_rules = house_rules
+        self._last_rules = {**house_rules, **last_rules, current.rules.name: current.rules.chosen}
         self._page = self._games()
 
     @property
@@ -74,16 +78,22 @@ class Menu:
 
     def _games(self) -> MenuPage:
         current = self._current.rules.name
-        games = _first_games() if current in _first_games() else games_for_menus()
+        games = _first_games() if current in _first_games() else _all_games()
+        games = {name: rules for name, rules in games.items() if name == current or name not in ADDED_LATER}
         entries = [
             MenuEntry(rules.title, partial(self._players, rules), self._more) for rules in games.values()
         ]
         return MenuPage(msg("New game."), entries, list(games).index(current))
 
     def _more(self) -> MenuPage:
-        others = [rules for name, rules in games_for_menus().items() if name not in _first_games()]
+        others = [rules for name, rules in _all_games().items() if name not in _first_games()]
         games = [MenuEntry(rules.title, partial(self._players, rules)) for rules in others]
-        return MenuPage(msg("More."), self._people() + games)
+        tables = [
+            MenuEntry(table.label, partial(self._players, rules, table.rules))
+            for rules in others
+            for table in rules.named_tables[1:]
+        ]
+        return MenuPage(msg("More."), self._people() + games + tables)
 
     def _people(self) -> list[MenuEntry]:
         game = self._current
@@ -101,10 +111,11 @@ class Menu:
         entries += [MenuEntry(msg("{name} comes back", name=name), Play(scoring.Join(name))) for name in gone]
         return entries
 
-    def _players(self, rules: type[Rules]) -> MenuPage | Command:
+    def _players(self, rules: type[Rules], chosen: Mapping[str, str] | None = None) -> MenuPage | Command:
+        chosen = chosen or self._last_rules.get(rules.name, {})
         if not rules.has_players:
-            return self._new_game(rules, 0)
-        games = [self._new_game(rules, n) for n in range(1, max(MOST_PLAYERS, len(self._names)) + 1)]
+            return self._new_game(rules, chosen, 0)
+        games = [self._new_game(rules, chosen, n) for n in range(1, max(MOST_PLAYERS, len(self._names)) + 1)]
         entries = [
             MenuEntry(
                 plural("{n} player", "{n} players", len(game.players)),
@@ -115,10 +126,8 @@ class Menu:
         ]
         return MenuPage(msg("How many?"), entries, max(0, len(self._names) - 1))
 
-    def _new_game(self, rules: type[Rules], players: int) -> NewGame:
+    def _new_game(self, rules: type[Rules], chosen: Mapping[str, str], players: int) -> NewGame:
         current, names = self._current, self._names[:players]
-        same = rules.name == current.rules.name
-        chosen = current.rules.chosen if same else self._house_rules.get(rules.name, {})
         spare = _spare_names(names)
         names += tuple(next(spare) for _ in range(players - len(names)))
         return NewGame(rules.name, names, chosen, current.first)
@@ -134,6 +143,10 @@ class Menu:
             MenuEntry(msg("Short game"), replace(game, rules={**full, **short})),
         ]
         return MenuPage(msg("How long?"), entries, was_short)
+
+
+def _all_games() -> dict[str, type[Rules]]:
+    return dict(sorted(games_for_menus().items(), key=lambda entry: entry[0] in ADDED_LATER))
 
 
 def _first_games() -> dict[str, type[Rules]]:

@@ -20,14 +20,16 @@ from vision.tracking import Question, QuestionKind, Throw
 
 
 class OpenQuestion(ABC):
+    throw: Unscored | None  # in a form that can be stored, with its picture; None if it has no dice
+
     @property
-    @abstractmethod
     def values(self) -> tuple[int, ...]:
         """Of the whole throw, as read."""
+        return self.throw.roll.values if self.throw else ()
 
     @abstractmethod
-    def unscored(self, tray: Tray) -> Unscored | None:
-        """The throw in a form that can be stored, with its picture. None if it has no dice."""
+    def held(self) -> "HeldThrow":
+        """The same throw, no longer tied to what lies in the tray. Only for one that has dice."""
 
     @abstractmethod
     def answered(self, tray: Tray, values: tuple[int, ...]) -> str | None:
@@ -40,6 +42,10 @@ class OpenQuestion(ABC):
         """Whether these are just what the next player would throw after a forgotten Stop."""
         count = len(self.values)
         return count == game.dice_after_stop and count > game.dice and not could_be_roll(game, count)
+
+    def begins_next_turn(self, game: Game) -> bool:
+        """Whether it is the next player's so plainly that it is kept when its dice are picked up."""
+        return self.is_next_players(game)
 
     def why_not_next_players(self, game: Game) -> str | None:
         """What speaks against it, even when someone says so."""
@@ -80,30 +86,36 @@ class TrayQuestion(OpenQuestion):
     """The tracker still follows these dice, and asks afresh when they or the count that is due change."""
 
     about: Question
+    throw: Unscored | None
     # The throw of too many dice that these are left from: the next player may have lifted out dead ones
     # before anyone remembered Stop.
     left_from: Question | None = None
 
-    @property
-    def values(self) -> tuple[int, ...]:
-        return (self.left_from or self.about).values
+    @classmethod
+    def of(cls, about: Question, tray: Tray) -> "TrayQuestion":
+        if not about.dice:
+            return cls(about, None)
+        picture = tray.scored(Throw(about.dice, about.image, about.reading, about.time_s, accepted=True))
+        return cls(about, Unscored(Roll(about.values, picture), _only_count_is_wrong(about)))
 
-    def followed_by(self, about: Question) -> "TrayQuestion":
+    def followed_by(self, about: Question, tray: Tray) -> "TrayQuestion":
         whole = self.left_from or self.about
         if (
-            _only_count_is_wrong(whole)
+            whole.kind is QuestionKind.TOO_MANY
+            and _only_count_is_wrong(whole)
             and 0 < len(about.dice) < len(whole.dice)
             and all(lies_among(whole.dice, die) for die in about.dice)
         ):
-            return TrayQuestion(about, whole)
-        return TrayQuestion(about)
+            return TrayQuestion(about, self.throw, whole)
+        return TrayQuestion.of(about, tray)
 
-    def unscored(self, tray: Tray) -> Unscored | None:
+    def held(self) -> "HeldThrow":
+        assert self.throw
         whole = self.left_from or self.about
-        if not whole.dice:
-            return None
-        picture = tray.scored(Throw(whole.dice, whole.image, whole.reading, whole.time_s, accepted=True))
-        return Unscored(Roll(whole.values, picture), _only_count_is_wrong(whole))
+        return HeldThrow(self.throw, whole.dice, whole.image)
+
+    def begins_next_turn(self, game: Game) -> bool:
+        return self.is_next_players(game) and not (self.left_from or self.about).by_hand
 
     def answered(self, tray: Tray, values: tuple[int, ...]) -> str | None:
         return tray.answered(self.about, values)
@@ -115,7 +127,7 @@ class TrayQuestion(OpenQuestion):
 
 @dataclass(frozen=True)
 class HeldThrow(OpenQuestion):
-    """A throw that the tracker is done with: confirm mode holds it back, or Undo has brought it back."""
+    """A throw that the tracker is done with: it waits for Continue, or its dice have been picked up."""
 
     throw: Unscored
     dice: tuple[Die, ...]
@@ -123,8 +135,12 @@ class HeldThrow(OpenQuestion):
     unconfirmed: Throw | None = None
 
     @classmethod
+    def of(cls, throw: Throw, tray: Tray, sure: bool = True) -> "HeldThrow":
+        return cls(Unscored(Roll(throw.values, tray.scored(throw)), sure), throw.dice, throw.image)
+
+    @classmethod
     def until_confirmed(cls, throw: Throw, tray: Tray) -> "HeldThrow":
-        return cls(Unscored(Roll(throw.values, tray.scored(throw)), True), throw.dice, throw.image, throw)
+        return replace(cls.of(throw, tray), unconfirmed=throw)
 
     @classmethod
     def restored(cls, throw: Unscored, store: Store) -> "HeldThrow":
@@ -135,12 +151,8 @@ class HeldThrow(OpenQuestion):
                 return cls(throw, stored[1], stored[0])
         return cls(throw, tuple(Die(value, 0, 0, 0, 1.0) for value in throw.roll.values), None)
 
-    @property
-    def values(self) -> tuple[int, ...]:
-        return self.throw.roll.values
-
-    def unscored(self, tray: Tray) -> Unscored:
-        return self.throw
+    def held(self) -> "HeldThrow":
+        return self
 
     def answered(self, tray: Tray, values: tuple[int, ...]) -> str | None:
         if self.unconfirmed:
@@ -201,7 +213,7 @@ class WhichKept(HeldThrow):
 
 def _only_count_is_wrong(question: Question) -> bool:
     doubted = question.by_hand or any(die.doubt for die in question.dice)
-    return question.kind is QuestionKind.TOO_MANY and not doubted
+    return question.kind in (QuestionKind.TOO_MANY, QuestionKind.TOO_FEW) and not doubted
 
 
 def lies_among(dice: Sequence[Die], die: Die) -> bool:

@@ -1,6 +1,7 @@
 """Takes frames and commands, and gives each to the part that deals with it."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import scoring
 from hardware.frames import Frame
@@ -13,9 +14,12 @@ from pi.loop.scorekeeper import Scorekeeper
 from pi.loop.snapshot import QuestionView
 from pi.loop.throws import Throws
 from pi.loop.tray import Tray
+from pi.loop.turned_die import TurnedDie
 from pi.loop.turns import Turns
 from scoring import Game
 from scoring.message import msg
+from scoring.seating import seat_of
+from scoring.typed import with_plain_commas
 
 
 class Referee:
@@ -28,6 +32,7 @@ class Referee:
         self._throws = Throws(keeper, tray, announce, confirm)
         self._turns = Turns(keeper, tray, announce, self._throws)
         self._corrections = Corrections(keeper, tray, announce, self._throws, self._turns)
+        self.turned_die = TurnedDie(keeper, tray, announce, self._throws, self._corrections)
 
     @property
     def confirm(self) -> bool:
@@ -55,7 +60,7 @@ class Referee:
 
     @property
     def question(self) -> QuestionView | None:
-        return self._throws.asked.asking(self.game) if self._throws.asked else None
+        return self._throws.question
 
     @property
     def stop_would_act(self) -> bool:
@@ -68,15 +73,18 @@ class Referee:
 
     def see(self, frame: Frame) -> None:
         self._throws.frame, self._throws.watching = frame.index, True
-        self._throws.hear(self._tray.see(frame))
+        self._throws.hear(self.turned_die.unless_turning(self._tray.see(frame)))
         self._turns.follow_with_stop()
 
     def lose_sight(self, for_good: bool) -> None:
         """The film has ended or the camera has failed: a Stop has nothing left to wait for."""
         if for_good:
-            self._throws.hear(self._tray.finish())
+            self._throws.hear(self.turned_die.unless_turning(self._tray.finish()))
         self._throws.watching = False
         self._turns.follow_with_stop()
+
+    def save_question(self) -> None:
+        self._keeper.save_question(self._throws.unscored)
 
     def execute(self, command: commands.Command) -> None:
         """Carry out a command, or raise RefusedError and change nothing."""
@@ -89,6 +97,10 @@ class Referee:
 
     def _execute(self, command: commands.Command) -> None:
         match command:
+            case commands.PressStop() if self.turned_die.waiting:
+                self.turned_die.leave()
+            case commands.PressContinue() if self.turned_die.waiting:
+                self.turned_die.mend()
             case commands.PressStop():
                 self._turns.ask_to_stop()
             case commands.PressContinue():
@@ -96,8 +108,15 @@ class Referee:
             case commands.TypedRoll(values=values):
                 self._throws.typed(scoring.Roll(values))
                 self._turns.follow_with_stop()
+            case commands.Play(move=scoring.Join(name=names)):
+                self._join(names)
             case commands.Play(move=move):
                 self._turns.play(move)
+            case _:
+                self._correct(command)
+
+    def _correct(self, command: commands.Command) -> None:
+        match command:
             case commands.NextPlayersRoll():
                 self._corrections.hand_over(command)
             case commands.MendRoll():
@@ -106,30 +125,45 @@ class Referee:
                 self._corrections.undo()
             case commands.Redo():
                 self._corrections.redo()
-            case commands.NewGame(game=name, players=players, rules=rules, first=first):
-                game = scoring.new_game(name, players, rules, first).with_head_starts(command.head_starts)
-                self._keeper.start(game, self._throws.unscored())
-                self._throws.arrive()
-            case commands.Rematch():
-                self._keeper.start(self.game.rematch(), self._throws.unscored())
-                self._throws.arrive()
-            case commands.TakeUp(game_id=game_id):
-                self._keeper.take_up(game_id, self._throws.unscored())
-                self._throws.arrive()
             case commands.ForgetPlayer(name=name):
                 game_id = self._keeper.store.game_id
                 self._keeper.forget_player(name)
                 if self._keeper.store.game_id != game_id:
                     self._throws.start_afresh()
+            case commands.RestoreNames(game_id=game_id, names=names):
+                self._keeper.restore_names(game_id, names)
+            case _:
+                self._change_game(command)
+
+    def _change_game(self, command: commands.Command) -> None:
+        match command:
+            case commands.NewGame(game=name, players=players, rules=rules, first=first):
+                game = scoring.new_game(name, players, rules, first).with_head_starts(command.head_starts)
+                self._keeper.start(game, self._throws.unscored)
+            case commands.Rematch():
+                self._keeper.start(self.game.rematch(), self._throws.unscored)
+            case commands.TakeUp(game_id=game_id):
+                self._keeper.take_up(game_id, self._throws.unscored)
             case _:
                 raise TypeError(f"{command!r} is no command")
+        self._throws.arrive()
+
+    def _join(self, typed: str) -> None:
+        """Commas separate several names, unless the whole is the name of someone who comes back."""
+        names = [name for name in with_plain_commas(typed).split(",") if name.strip()]
+        if not names or seat_of(self.game.players, typed) is not None:
+            names = [typed]
+        joins = [scoring.Join(name) for name in names]
+        reduce(Game.apply, joins, self.game)  # if one is refused, no one joins
+        for join in joins:
+            self._turns.play(join)
 
     def _continue(self) -> None:
-        asked = self._throws.asked
+        asked, question = self._throws.asked, self._throws.question
         if self.game.over:
-            self._execute(commands.Rematch())
-        elif asked and asked.asking(self.game).acceptable:
-            self._throws.accept(asked)
+            self._change_game(commands.Rematch())
+        elif question and question.acceptable:
+            self._throws.accept()
             self._turns.follow_with_stop()
         elif self.game.offers and (asked is None or self._throws.is_next_players_throw()):
             self._turns.step_offer()

@@ -1,6 +1,6 @@
 """Makes each change to the game, puts it on disk, and only then announces it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 import scoring
@@ -8,6 +8,7 @@ from pi.errors import RefusedError
 from pi.loop import calls
 from pi.loop.events import Event, notice
 from pi.loop.move_events import move_event
+from pi.loop.revised_event import revised
 from pi.storage import StorageError, Store
 from scoring import Game
 from scoring.changes import changes
@@ -24,6 +25,7 @@ class Scorekeeper:
         self.revision = 0
         self.store = store
         self._announce = announce
+        self._saved_question: Unscored | None = None
 
     @property
     def can_undo(self) -> bool:
@@ -36,7 +38,7 @@ class Scorekeeper:
         self._announce_start(resumed)
 
     def start(self, game: Game, in_question: Unscored | None = None) -> None:
-        _describable(game)
+        game.checked()
         self._set_aside(in_question)
         self.store.start(game)
         self._enter(game, resumed=False)
@@ -46,6 +48,7 @@ class Scorekeeper:
             record = self.store.unfinished(game_id)
         except StorageError as error:
             raise RefusedError(str(error)) from error
+        record.game.checked()
         self._set_aside(in_question)
         self.store.take_up(record)
         self._enter(record.game, resumed=True)
@@ -54,7 +57,7 @@ class Scorekeeper:
         step = self._make(roll)
         told = step_json(self.game, step)
         details = {
-            **{key: told[key] for key in ("player", "values", "points", "dead", "effect")},
+            **{key: told[key] for key in ("player", "values", "points", "dead", "effect", "number")},
             "turn_total": step.after.turn_total,
             "frame": frame,
         }
@@ -85,6 +88,7 @@ class Scorekeeper:
                     earlier,
                     "undo",
                     joined([msg("Back to {game}.", game=earlier.rules.title), calls.standings(earlier)]),
+                    earlier,
                 )
                 return
             game, lead = earlier, msg("Back to the last game.")
@@ -95,7 +99,8 @@ class Scorekeeper:
         undone = game.undo()
         assert game.to_undo
         what = calls.change_named(game, game.to_undo)
-        self._revise(undone, "undo", joined([lead, msg("Undone: {what}.", what=what), changes(game, undone)]))
+        call = joined([lead, msg("Undone: {what}.", what=what), changes(game, undone)])
+        self._revise(undone, "undo", call, game)
 
     def redo(self) -> None:
         game = self.game.redo()
@@ -110,7 +115,7 @@ class Scorekeeper:
                 if mend.impossible
                 else msg("That would lose a win.", code="loses_win")
             )
-            raise RefusedError(joined([lost, *mend.warnings()]))
+            raise RefusedError(joined([lost, *mend.warnings(), mend.changes()]))
         dropped = (
             plural("{n} move dropped.", "{n} moves dropped.", len(mend.impossible)) if mend.impossible else ""
         )
@@ -124,17 +129,39 @@ class Scorekeeper:
         else:
             self._adopt(before.corrected(kind, self.game, throw))
 
+    def save_question(self, throw: Unscored | None) -> None:
+        """Store the throw in question with the game, so that a restart asks about it again.
+
+        The next move's save takes it out in the same transaction, so it can never be scored twice.
+        """
+        throw = None if throw is self.game.throw_to_ask else throw
+        if throw is not self._saved_question:
+            self.store.save(_asking_about(self.game, throw) if throw else self.game)
+            self._saved_question = throw
+
     def forget_player(self, name: str) -> None:
+        self._change_stored(lambda: self.store.forget_player(name))
+
+    def restore_names(self, game_id: str, names: Mapping[str, str]) -> None:
+        self._change_stored(lambda: self.store.restore_names(game_id, names))
+
+    def _change_stored(self, change: Callable[[], None]) -> None:
+        """Make a change in the database, which may reach the game in hand."""
         game_id = self.store.game_id
-        self.store.forget_player(name)
+        self.save_question(None)
+        change()
         self.game = self.store.game or self.game
         self.revision += 1
         if self.store.game_id != game_id:
             self._announce_start(resumed=False)
 
-    def _revise(self, game: Game, kind: Literal["undo", "redo", "mend"], call: str) -> None:
-        self._adopt(game)
-        self._announce(Event(kind, {}, call))
+    def _revise(
+        self, game: Game, kind: Literal["undo", "redo", "mend"], call: str, before: Game | None = None
+    ) -> None:
+        """`before` is the same game as it was, if that is not the one in hand."""
+        event = revised(kind, before or self.game, game, call)
+        self._adopt(game.checked() if kind == "mend" else game)
+        self._announce(event)
         self._announce_next()
 
     def close(self) -> None:
@@ -151,23 +178,23 @@ class Scorekeeper:
     def _set_aside(self, throw: Unscored | None) -> None:
         """Keep a throw in question, so that it is asked about again whenever the game comes back here."""
         if throw and throw is not self.game.throw_to_ask:
-            self._adopt(self.game.corrected("discard", self.game, throw).undo())
+            self._adopt(_asking_about(self.game, throw))
 
     def _enter(self, game: Game, resumed: bool) -> None:
-        left, self.game = self.game, game
+        left, self.game, self._saved_question = self.game, game, None
         self.revision += 1
         if left.length and left.played and left.players and not left.over:
             self._announce(notice(msg("The unfinished game is kept. Undo goes back to it.")))
         self._announce_start(resumed)
 
     def _make(self, move: scoring.Move) -> scoring.Step:
-        self._adopt(_describable(self.game.apply(move)))
+        self._adopt(self.game.apply(move).checked())
         assert self.game.last
         return self.game.last
 
     def _adopt(self, game: Game) -> None:
         self.store.save(game)
-        self.game = game
+        self.game, self._saved_question = game, None
         self.revision += 1
 
     def _announce_start(self, resumed: bool) -> None:
@@ -194,7 +221,6 @@ class Scorekeeper:
             self._announce(Event("turn", {"player": game.player}, calls.next_up(game)))
 
 
-def _describable(game: Game) -> Game:
-    """Call the rulebook's display hooks before saving, or a bug in one would recur at every resume."""
-    _ = game.counts, game.table, game.offers, game.prompt, game.can_stop, game.sheet(game.state.seat)
-    return game
+def _asking_about(game: Game, throw: Unscored) -> Game:
+    """The same game, as if the throw had been dropped and Undo had brought it back."""
+    return game.corrected("discard", game, throw).undo()

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import scoring
 from pi.errors import RefusedError
-from pi.loop import calls, holding
+from pi.loop import calls, forgotten_stop, holding
 from pi.loop.events import Event, notice, refusal
 from pi.loop.open_question import HeldThrow, OpenQuestion, TrayQuestion, WhichKept, lies_among
 from pi.loop.scorekeeper import Scorekeeper
+from pi.loop.snapshot import QuestionView
 from pi.loop.tray import Tray
 from scoring import Game
 from scoring.correction import CorrectionKind, Unscored
@@ -18,6 +19,7 @@ from vision.reading import Die
 from vision.tracking import Question, Throw
 
 DROPPED = msg("The throw in question is not scored. Undo brings it back.")
+DICE_MOVING = msg("The dice are moving. Wait until they lie still, or throw them again.", code="dice_moving")
 
 
 class Throws:
@@ -26,6 +28,7 @@ class Throws:
     ) -> None:
         self.confirm = confirm
         self.asked: OpenQuestion | None = None
+        self.unscored: Unscored | None = None  # `asked` and the later throws, in a form that can be stored
         self.armed_in: Game | None = None  # the game as it stood when Continue was pressed
         self.stop_waiting = False  # for the throw that is settling or in question
         self.frame: int | None = None
@@ -33,7 +36,8 @@ class Throws:
         self._keeper = keeper
         self._tray = tray
         self._announce = announce
-        self._spares: tuple[Die, ...] = ()  # they lay in the tray while all the game's dice were thrown
+        self._later: tuple[OpenQuestion, ...] = ()  # thrown while `asked` waited for its answer
+        self._spares: tuple[Die, ...] = ()  # Extra dice, which lay there while a full hand was thrown.
 
     @property
     def game(self) -> Game:
@@ -43,22 +47,50 @@ class Throws:
     def needs_continue(self) -> bool:
         return self.confirm and self.game.state.rolls > 0 and self.armed_in is not self.game
 
+    @property
+    def question(self) -> QuestionView | None:
+        if self._later and (waiting := self._next_players_throws):
+            return forgotten_stop.whose_throws(self.game, waiting)
+        return self.asked.asking(self.game) if self.asked else None
+
+    @property
+    def _next_players_throws(self) -> forgotten_stop.Waiting:
+        """The throws in question, if the first shows that someone forgot Stop."""
+        return (self.asked, *self._later) if self.asked and self.asked.begins_next_turn(self.game) else ()
+
     def hear(self, event: tracking.Event | None) -> None:
         """Act on what the tracker reports."""
         if event is None:
             return
-        asked = self.asked
+        waiting = self._next_players_throws
         if isinstance(event, tracking.Cleared):
-            if isinstance(asked, TrayQuestion):
-                self.withdraw_question()
+            self._hear_cleared()
         elif self.game.over:
             self._tray.dismiss()
             if isinstance(event, Throw):
                 self._announce(
                     refusal(msg("The game is over. Press Continue for a rematch.", code="game_over"))
                 )
-        elif isinstance(event, Question):
-            self.ask(asked.followed_by(event) if isinstance(asked, TrayQuestion) else TrayQuestion(event))
+        elif waiting and (waiting := forgotten_stop.with_throw(self.game, waiting, event, self._tray) or ()):
+            self._later = waiting[1:]
+            self.ask(waiting[0])
+        else:
+            self._later = ()
+            self._hear_dice(event)
+
+    def _hear_cleared(self) -> None:
+        if waiting := self._next_players_throws:
+            if isinstance(waiting[-1], TrayQuestion):
+                kept = forgotten_stop.once_picked_up(self.game, waiting)
+                self._later = kept[1:]
+                self._set_question(kept[0])
+        elif isinstance(self.asked, TrayQuestion):
+            self.withdraw_question()
+
+    def _hear_dice(self, event: Throw | Question) -> None:
+        if isinstance(event, Question):
+            follow = self.asked.followed_by if isinstance(self.asked, TrayQuestion) else TrayQuestion.of
+            self.ask(follow(event, self._tray))
         elif self.needs_continue:
             self.ask(HeldThrow.until_confirmed(event, self._tray))
         else:
@@ -102,11 +134,23 @@ class Throws:
         self.score(roll)
 
     def score(self, roll: scoring.Roll) -> None:
+        """Score a roll, and go on to any throws that waited behind it."""
         self._keeper.roll(roll, self.frame)
-        self.asked = None
+        later, self._later = self._later, ()
+        self.asked = self.unscored = None
         # If the roll ended the turn by itself, a waiting Stop must not land on the next player.
         self.stop_waiting &= self.game.can_stop
         self.expect()
+        if later and not self.game.over:
+            self._later = later[1:]
+            self._score_or_ask(later[0].held())
+
+    def _score_or_ask(self, held: HeldThrow) -> None:
+        self._set_question(held)  # so that it is still kept if the rulebook fails on it
+        if held.throw.sure:
+            self.score_throw(held.throw.roll, None)
+        else:
+            self.ask(held)
 
     def typed(self, roll: scoring.Roll) -> None:
         # In answer to a question, it may be of dice whose keepers are yet to be named.
@@ -115,15 +159,25 @@ class Throws:
         )
         if not implies_keep:
             self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
-        if self.asked:
-            roll = replace(roll, picture=self.asked.answered(self._tray, roll.values))
+        asked = self.asked
+        if waiting := self._next_players_throws:
+            asked, self._later = waiting[-1], ()
+        if asked:
+            roll = replace(roll, picture=asked.answered(self._tray, roll.values))
         self._tray.dismiss()
         self.score_throw(roll, None)
 
-    def ask(self, question: OpenQuestion) -> None:
+    def _set_question(self, question: OpenQuestion) -> None:
+        throw, later = question.throw, tuple(each.held().throw for each in self._later)
+        # A restored throw must stay the same object: that is how Undo and Redo know it again.
+        self.unscored = replace(throw, later=later) if throw and throw.later != later else throw
         self.asked = question
         self._keeper.revision += 1  # a command that was sent before this showed is not about it
-        asking = question.asking(self.game)
+
+    def ask(self, question: OpenQuestion) -> None:
+        self._set_question(question)
+        asking = self.question
+        assert asking
         self._announce(
             Event(
                 "question",
@@ -134,20 +188,18 @@ class Throws:
 
     def restore(self, throw: Unscored | None) -> None:
         if throw and not self.game.over:
+            self._later = tuple(HeldThrow.restored(each, self._keeper.store) for each in throw.later)
             self.ask(HeldThrow.restored(throw, self._keeper.store))
 
     def withdraw_question(self) -> None:
         if self.asked:
-            self.asked = None
+            self.asked, self.unscored, self._later = None, None, ()
             self._keeper.revision += 1
             self._announce(Event("cleared"))
 
-    def unscored(self) -> Unscored | None:
-        return self.asked.unscored(self._tray) if self.asked else None
-
     def drop_question(self, before: Game, kind: CorrectionKind = "discard") -> None:
         """Nothing that lies in the tray counts, until one Undo goes back to `before` and asks again."""
-        if throw := self.unscored():
+        if throw := self.unscored:
             self._keeper.as_one(before, kind, throw)
             self._announce(notice(DROPPED))
         self.start_afresh()
@@ -158,23 +210,32 @@ class Throws:
     def ask_again(self) -> None:
         """The game has changed under a question. With another count due, the tracker may give the throw."""
         asked = self.asked
+        if self._later:
+            self._tray.dismiss()  # or the tracker would give the newest throw ahead of those before it
         self.expect()
         if isinstance(asked, WhichKept) and self.asked is asked:
             self.score_throw(asked.throw.roll, None)  # a mend may have changed the dice to choose from
         elif asked and self.asked is asked:
             self.ask(asked)
 
-    def accept(self, asked: OpenQuestion) -> None:
-        if isinstance(asked, WhichKept):
+    def accept(self) -> None:
+        """Continue says yes to the question."""
+        asked = self.asked
+        if self._later and self._next_players_throws:
+            self._accept_only_the_newest()
+        elif isinstance(asked, WhichKept):
             self._keep_and_score(asked.keeps[0], asked.throw.roll)
         elif isinstance(asked, HeldThrow):
             self.score_throw(asked.throw.roll, asked.unconfirmed)
         elif not self.score_as_they_lie():
-            raise RefusedError(
-                msg(
-                    "The dice are moving. Wait until they lie still, or throw them again.", code="dice_moving"
-                )
-            )
+            raise RefusedError(DICE_MOVING)
+
+    def _accept_only_the_newest(self) -> None:
+        before, all_throws, newest = self.game, self.unscored, self._later[-1].held()
+        self._later = ()
+        self._tray.dismiss()
+        self._score_or_ask(newest)
+        self._keeper.as_one(before, "discard", all_throws)
 
     def arrive(self, carried: Unscored | None = None) -> None:
         """The game is at another move, or is another game: ask again what was in question there."""

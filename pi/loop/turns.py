@@ -105,7 +105,7 @@ class Turns:
 
     def hand_question_on(self, ending: scoring.Move | None = None) -> None:
         """End the turn, with a forgotten Stop unless the `ending` is given."""
-        before, asked, throw = self.game, self._throws.asked, self._throws.unscored()
+        before, asked, throw = self.game, self._throws.asked, self._throws.unscored
         assert asked and throw
         if ending:
             self._keeper.play(ending)

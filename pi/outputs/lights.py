@@ -45,7 +45,7 @@ def _progress(game: Game, seat: int) -> int:
 
 
 def _status(snapshot: Snapshot) -> Status:
-    if snapshot.menu:
+    if snapshot.menu or snapshot.mending:
         return "menu"
     if snapshot.question and "camera" not in snapshot.faults:
         return "question"

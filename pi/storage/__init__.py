@@ -13,8 +13,16 @@ The application uses `Store`, and `GameHistory` to read beside a running game. F
 
 from pi.storage.backup import MAX_BACKUP_BYTES
 from pi.storage.errors import NotFoundError, StorageError
-from pi.storage.history import GameHistory
+from pi.storage.history import GameHistory, LastSetup
 from pi.storage.players import PALETTE
 from pi.storage.store import Store
 
-__all__ = ["MAX_BACKUP_BYTES", "PALETTE", "GameHistory", "NotFoundError", "StorageError", "Store"]
+__all__ = [
+    "MAX_BACKUP_BYTES",
+    "PALETTE",
+    "GameHistory",
+    "LastSetup",
+    "NotFoundError",
+    "StorageError",
+    "Store",
+]

@@ -14,11 +14,12 @@ from scoring.message import msg
 BUSY_TIMEOUT_S = 1.0
 DISK_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, DamagedError)
 
-# Our writes break a constraint only when an index no longer matches its table.
+# Our writes break a UNIQUE constraint only when an index no longer matches its table.
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT}
 _FULL = "the disk is full. Free some space"
 _READ_ONLY = "the disk or folder is read-only. Make it writable"
 _SQLITE_CAUSES = {
+    sqlite3.SQLITE_CONSTRAINT: "one of its values can't be stored. Undo the last move",
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_CANTOPEN: msg("the disk is read-only or full, or the folder is not yours. Check it"),
@@ -81,6 +82,8 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def is_damage(error: BaseException) -> bool:
+    if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CONSTRAINT_NOTNULL:
+        return False  # the fault is in the value, such as a NaN, and not in the file
     if isinstance(error, DamagedError | UnicodeDecodeError) or _code(error) in _DAMAGE:
         return True
     # A table or column that has gone, or text that is no longer UTF-8, comes with no code of its own.

@@ -3,7 +3,7 @@
 One JSON object for a game: `past`, newest first, and `undone`, in the order of redo. A correction has its
 `kind`, its `throw`, and the other version of the game: the first `keep` moves of this one, then `moves`.
 In `past`, `at` is the game's length just after it. `undone` begins at the first undone correction, and a
-plain move in it has no `kind`.
+plain move in it has no `kind`. A `throw` lists any throws that waited behind it as `later`.
 """
 
 import json
@@ -68,13 +68,17 @@ def _undone_json(change: Step | Correction) -> Json:
 
 def _json(correction: Correction, this_line: Step | None, other_line: Step | None) -> Json:
     keep, steps = fork(this_line, other_line)
-    throw = correction.throw
     return {
         "kind": correction.kind,
         "keep": keep,
         "moves": [_move_json(step.move) for step in steps],
-        "throw": throw and {"roll": _move_json(throw.roll), "sure": throw.sure},
+        "throw": correction.throw and _throw_json(correction.throw),
     }
+
+
+def _throw_json(throw: Unscored) -> Json:
+    later = {"later": [_throw_json(each) for each in throw.later]} if throw.later else {}
+    return {"roll": _move_json(throw.roll), "sure": throw.sure, **later}
 
 
 def _move_json(move: Move) -> list[str | None]:
@@ -86,7 +90,7 @@ def _with_past(game: Game, entries: list[Json], parse: ParseMove) -> Game:
     for entry in entries:
         after = line.cut_to(entry["at"])
         line = _other_line(after, entry, parse)
-        links.append((_kind(entry), line.last, after.last, _throw(entry, parse)))
+        links.append((_kind(entry), line.last, after.last, _throw(entry["throw"], parse)))
     correction = None
     for link in reversed(links):
         correction = Correction(*link, correction)
@@ -99,7 +103,9 @@ def _with_undone(game: Game, entries: list[Json], parse: ParseMove) -> Game:
         game, ahead = game.redo(), ahead + 1
     for entry in entries:
         if "kind" in entry:
-            game = game.corrected(_kind(entry), _other_line(game, entry, parse), _throw(entry, parse))
+            game = game.corrected(
+                _kind(entry), _other_line(game, entry, parse), _throw(entry["throw"], parse)
+            )
         else:
             game = game.apply(parse(*entry["move"]))
     for _ in range(ahead):
@@ -121,6 +127,8 @@ def _kind(entry: Json) -> CorrectionKind:
     return kind
 
 
-def _throw(entry: Json, parse: ParseMove) -> Unscored | None:
-    roll = entry["throw"] and parse(*entry["throw"]["roll"])
-    return Unscored(roll, bool(entry["throw"]["sure"])) if isinstance(roll, Roll) else None
+def _throw(stored: Json | None, parse: ParseMove) -> Unscored | None:
+    if not (stored and isinstance(roll := parse(*stored["roll"]), Roll)):
+        return None
+    later = (_throw(each, parse) for each in stored.get("later", ()))
+    return Unscored(roll, bool(stored["sure"]), tuple(filter(None, later)))

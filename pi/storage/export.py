@@ -5,21 +5,26 @@ import io
 import json
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from pi.storage import game_rows
 from pi.storage.connections import DISK_ERRORS, is_damage
 from pi.storage.errors import UnplayableError
 from pi.storage.game_rows import StoredGame
-from scoring import Act, Keep
+from scoring import Act, Keep, Roll
 from scoring.views import scorecard_json, step_json
+
+Format = Literal["csv", "json", "rolls.csv", "rolls.json"]
 
 VERSION = 1
 COLUMNS = (
     *("game_id", "started_at", "game", "rules"),
     *("number", "round", "player", "move", "dice", "points", "score", "won"),
 )
+ROLL_COLUMNS = ("game_id", "started_at", "game", "number", "round", "player", "points", "count", "sum")
+_MARK = "\ufeff"  # Excel needs a byte order mark to read UTF-8
 
 
 @dataclass(frozen=True)
@@ -45,23 +50,40 @@ def read(db: sqlite3.Connection, uid: str) -> StoredGame | Unplayable | None:
 
 def as_csv(games: Iterable[StoredGame | Unplayable]) -> Iterator[str]:
     """One row for each move, in chunks of one game."""
-    yield "\ufeff" + _csv([dict(zip(COLUMNS, COLUMNS, strict=True))])  # Excel needs the mark to read UTF-8
+    yield _MARK + _csv([COLUMNS])
     for game in games:
-        yield _csv(
-            _rows(game) if isinstance(game, StoredGame) else [{"game_id": game.uid, "move": game.reason}]
+        rows = _rows(game) if isinstance(game, StoredGame) else [{"game_id": game.uid, "move": game.reason}]
+        yield _csv([row.get(column) for column in COLUMNS] for row in rows)
+
+
+def rolls_as_csv(games: Iterable[StoredGame | Unplayable], most_dice: int) -> Iterator[str]:
+    """One row for each throw, with a column for each die, in chunks of one game."""
+    yield _MARK + _csv([[*ROLL_COLUMNS, *(f"die_{number + 1}" for number in range(most_dice))]])
+    for game in games:
+        rolls = _rolls(game) if isinstance(game, StoredGame) else [{"game_id": game.uid, "game": game.reason}]
+        rows = [[*map(roll.get, ROLL_COLUMNS), *roll.get("values", ())] for roll in rolls]
+        yield _csv(row + [None] * (len(ROLL_COLUMNS) + most_dice - len(row)) for row in rows)
+
+
+def rolls_as_json(games: Iterable[StoredGame | Unplayable]) -> Iterator[str]:
+    """One object a line for each throw, in chunks of one game."""
+    for game in games:
+        rolls = (
+            _rolls(game) if isinstance(game, StoredGame) else [{"game_id": game.uid, "error": game.reason}]
         )
+        yield "".join(json.dumps(roll) + "\n" for roll in rolls)
 
 
 def as_json(games: Iterable[StoredGame | Unplayable]) -> Iterator[str]:
-    """One document, in chunks of one game."""
+    """One document on one line, in chunks of one game."""
     yield f'{{"version": {VERSION}, "games": ['
     for index, game in enumerate(games):
         if isinstance(game, StoredGame):
             card = {"id": game.uid, "started_at": game.started_at, **scorecard_json(game.game)}
         else:
             card = {"id": game.uid, "error": game.reason}
-        yield ("," if index else "") + "\n" + json.dumps(card)
-    yield "\n]}\n"
+        yield (", " if index else "") + json.dumps(card)
+    yield "]}\n"
 
 
 def _rows(record: StoredGame) -> Iterator[dict[str, object]]:
@@ -77,10 +99,19 @@ def _rows(record: StoredGame) -> Iterator[dict[str, object]]:
         yield {**setup, **move, "dice": dice, "won": int(move["player"] in game.winners)}
 
 
-def _csv(rows: Iterable[dict[str, object]]) -> str:
+def _rolls(record: StoredGame) -> Iterator[dict[str, Any]]:
+    game = record.game
+    setup = {"game_id": record.uid, "started_at": record.started_at, "game": game.rules.name}
+    for step in game.steps():
+        if isinstance(step.move, Roll):
+            move, values = step_json(game, step), step.move.values
+            told = {key: move[key] for key in ("number", "round", "player", "points")}
+            yield {**setup, **told, "count": len(values), "sum": sum(values), "values": values}
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows({column: _inert(cell) for column, cell in row.items()} for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
     return text.getvalue()
 
 

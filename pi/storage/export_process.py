@@ -10,13 +10,13 @@ import subprocess
 import sys
 from collections.abc import AsyncGenerator
 from pathlib import Path
-from typing import Literal
+from typing import cast
 
 from pi.storage.errors import StorageError
+from pi.storage.export import Format
 from pi.storage.history import GameHistory
 from scoring.registry import use_rulebooks_in
 
-Format = Literal["csv", "json"]
 _CHUNK_BYTES = 64 * 1024
 
 
@@ -46,7 +46,7 @@ def _main(folder: str, form: str) -> None:
     history = GameHistory.open(Path(folder))
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            for text in history.export_csv() if form == "csv" else history.export_json():
+            for text in history.export(cast(Format, form)):
                 output.write(text.encode())
                 output.flush()
     except BrokenPipeError:

@@ -64,12 +64,13 @@ def read(db: sqlite3.Connection, game_id: int) -> StoredGame:
         game = replace(new_game(name, lineup, json.loads(rules), first), starter=starter)
         for move in parsed:
             game = game.apply(move)
+        while game.length > length:
+            game = game.undo()
+        game.checked()
     except (ScoringError, ValueError, TypeError, AttributeError) as error:
         raise UnplayableError(
             msg("A stored game can't be replayed. {why}", code="unplayable", why=str(error))
         ) from error
-    while game.length > length:
-        game = game.undo()
     with suppress(ScoringError, ValueError):  # if they are damaged, the game loads without their Undo
         game = corrections.read(db, game_id, game, _parse_move)
     return StoredGame(game, uid, started_at)
@@ -98,6 +99,26 @@ def write(
         [(game_id, step.number, str(step.move), _picture(step)) for step in fresh],
     )
     corrections.write(db, game_id, game, stored)
+    _write_seats(db, game_id, game)
+
+
+def mend_summaries(db: sqlite3.Connection) -> None:
+    """Work out afresh each summary with a figure that is no finite number, as unchecked rulebooks left them.
+
+    If the game does not replay, that figure becomes 0.
+    """
+    # SQLite sorts text and blobs above all numbers, so this finds NumPy's bytes as well as infinities.
+    spoilt = {column: f"{column} NOT BETWEEN -1e300 AND 1e300" for column in ("score", "best_turn", "luck")}
+    games = db.execute(f"SELECT DISTINCT game_id FROM seats WHERE {' OR '.join(spoilt.values())}").fetchall()
+    for (game_id,) in games:
+        try:
+            _write_seats(db, game_id, read(db, game_id).game)
+        except UnplayableError:
+            for column, test in spoilt.items():
+                db.execute(f"UPDATE seats SET {column} = 0 WHERE game_id = ? AND {test}", (game_id,))
+
+
+def _write_seats(db: sqlite3.Connection, game_id: int | None, game: Game) -> None:
     state = game.state
     db.execute("DELETE FROM seats WHERE game_id = ? AND seat >= ?", (game_id, len(state.scores)))
     for seat, (name, tally) in enumerate(zip(game.players or (_NO_PLAYER,), game.tallies, strict=True)):

@@ -1,20 +1,25 @@
 """Looking back at stored games. Safe from any thread, and beside a running game."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self
 
 from pi.storage import backup, export, game_rows
+from pi.storage.errors import StorageError
+from pi.storage.export import Format, Unplayable
 from pi.storage.game_rows import StoredGame
 from pi.storage.sqlite_file import SqliteFile, explained
-from scoring import Game, games
+from scoring import Game, ScoringError, games
 from scoring.fairness import Fairness
 from scoring.message import msg
 from scoring.moves import FACES
+from scoring.players import is_stand_in
+from scoring.registry import rules_for
 
 Json = dict[str, Any]
 _GAMES_AT_ONCE = 5
@@ -38,11 +43,25 @@ _GAMES = f"""{_ORDERED}
     ORDER BY position DESC LIMIT ?2
 """
 _PLAYERS = f"""{_ORDERED}
-    SELECT players.name, colour, total(length > 0), total(won), total(turns), max(best_turn), total(luck)
-    FROM players
+    SELECT key, players.name, colour FROM players
     LEFT JOIN seats ON player = key
     LEFT JOIN ordered ON ordered.id = game_id
     GROUP BY key ORDER BY max(position) DESC, min(seat), key
+"""
+_FIGURES = """
+    SELECT player, game, count(*), sum(won), sum(turns), max(best_turn), total(luck)
+    FROM seats JOIN games ON id = game_id WHERE length > 0
+    GROUP BY player, game ORDER BY count(*) DESC, game
+"""
+_RECENCY = "iif(uid = (SELECT uid FROM in_hand), 1e18, id)"  # the game in hand may be an old one, taken up
+_LAST_RULES = f"SELECT game, rules, max({_RECENCY}) FROM games GROUP BY game"
+_LAST_WITH_PLAYERS = f"""
+    SELECT id FROM games JOIN seats ON game_id = id AND seat = 0 AND name != ''
+    ORDER BY {_RECENCY} DESC LIMIT 1
+"""
+_MOST_DICE = """
+    SELECT coalesce(max(length(move) + 1) / 2, 1)
+    FROM moves JOIN games ON id = game_id WHERE number <= length AND move GLOB '[1-6]*'
 """
 _ROLLS = f"""{_ORDERED}
     SELECT move, count(*)
@@ -51,6 +70,20 @@ _ROLLS = f"""{_ORDERED}
     GROUP BY move
 """
 _UIDS = f"{_ORDERED} SELECT uid FROM ordered WHERE length > 0 ORDER BY position"
+
+
+@dataclass
+class LastSetup:
+    """What a new game starts from."""
+
+    players: tuple[str, ...] = ()  # of the latest game that had any, less those since deleted
+    left: tuple[str, ...] = ()  # those of them who had left it
+    first: str = "listed"
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # the latest house rules of each game
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        return tuple(name for name in self.players if name not in self.left)
 
 
 class GameHistory:
@@ -84,21 +117,37 @@ class GameHistory:
             return game_rows.read(db, game_rows.require(db, game_id)).game
 
     def players(self) -> list[Json]:
-        """Everyone remembered, with their figures, the latest to play first."""
+        """Everyone remembered, the latest to play first. Points of different games are never added up."""
+        by_game: defaultdict[str, list[Json]] = defaultdict(list)
         with self._read() as db:
-            return [
-                {
-                    "name": name,
-                    "colour": colour,
-                    "games": int(played),
-                    "wins": int(wins),
-                    "turns": int(turns),
-                    "best_turn": best or 0,
-                    "luck": luck,
-                    "luck_per_turn": luck / turns if turns else 0.0,
-                }
-                for name, colour, played, wins, turns, best, luck in db.execute(_PLAYERS)
-            ]
+            known = db.execute(_PLAYERS).fetchall()
+            for key, game, *figures in db.execute(_FIGURES):
+                named = zip(("games", "wins", "turns", "best_turn", "luck"), figures, strict=True)
+                by_game[key].append({"game": game, "title": _title(game), **dict(named)})
+        return [
+            {
+                "name": name,
+                "colour": colour,
+                "games": sum(each["games"] for each in by_game[key]),
+                "wins": sum(each["wins"] for each in by_game[key]),
+                "by_game": by_game[key],
+            }
+            for key, name, colour in known
+        ]
+
+    def last_setup(self) -> LastSetup:
+        """Whatever can't be read is left out, since a bad disk must not stop a new game."""
+        last = LastSetup()
+        with suppress(StorageError), self._read() as db:
+            for name, rules, _ in db.execute(_LAST_RULES):
+                with suppress(ScoringError, AttributeError):  # its rulebook has changed, or its row is spoilt
+                    last.rules[name] = rules_for(name, _rules(rules)).chosen
+            for (game_id,) in db.execute(_LAST_WITH_PLAYERS):
+                game = game_rows.read(db, game_id).game
+                last.players = tuple(name for name in game.players if not is_stand_in(name))
+                last.left = tuple(name for name in last.players if name not in game.present)
+                last.first = game.first
+        return last
 
     def fairness(self, last_games: int | None = None) -> Fairness:
         """Test the dice on every roll that stands, in all games or in the latest few."""
@@ -109,17 +158,20 @@ class GameHistory:
                     counts[value] += times
         return Fairness(tuple(counts[str(face)] for face in FACES))
 
-    def export_csv(self) -> Iterator[str]:
-        return export.as_csv(self._records())
-
-    def export_json(self) -> Iterator[str]:
-        return export.as_json(self._records())
+    def export(self, form: Format) -> Iterator[str]:
+        """Every game, oldest first, in chunks of one game."""
+        if form == "rolls.csv":
+            with self._read() as db:
+                (most_dice,) = db.execute(_MOST_DICE).fetchone()
+            return export.rolls_as_csv(self._records(), most_dice)
+        writers = {"csv": export.as_csv, "json": export.as_json, "rolls.json": export.rolls_as_json}
+        return writers[form](self._records())
 
     def backup(self, path: Path) -> None:
         with explained(msg("The backup was not written")), self._database.read() as db:
             backup.write(db, path)
 
-    def _records(self) -> Iterator[StoredGame | export.Unplayable]:
+    def _records(self) -> Iterator[StoredGame | Unplayable]:
         with self._read() as db:
             uids = [uid for (uid,) in db.execute(_UIDS)]
         # A batch at a time, so that a slow download holds no transaction open.
@@ -140,12 +192,16 @@ def _summary(db: Connection, game_id: int, uid: str, name: str, rules: str, star
     return {
         "id": uid,
         "game": name,
-        "title": games()[name].title if name in games() else name,
+        "title": _title(name),
         "rules": _rules(rules),
         "started_at": started_at,
         "over": any(seat["won"] for seat in seats),
         "players": seats,
     }
+
+
+def _title(name: str) -> str:
+    return games()[name].title if name in games() else name
 
 
 def _rules(text: str) -> Any:

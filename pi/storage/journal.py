@@ -1,6 +1,5 @@
 """Saves the game in play after each change. When the disk fails, play goes on and the save is retried."""
 
-import sqlite3
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -28,7 +27,8 @@ class Journal:
         self._left_uid: str | None = None  # the game that `take_back` returns to
         self._stored: Game | None = None  # what the disk holds of the current game, when that is known
         self._unsaved: dict[str, StoredGame | None] = {}  # oldest first; None is a game to delete
-        self._colours: dict[str, str] = {}
+        self._colours: dict[str, str] = {}  # each remembered player's own, by key
+        self._at_table: dict[str, str] = {}  # by name, in the game in hand, where two may own one colour
         self._damaged = False
         self._tried_at_s = -RETRY_EVERY_S
         try:
@@ -56,7 +56,6 @@ class Journal:
 
     def start(self, game: Game) -> None:
         """Begin a new game. One that never had a move is replaced."""
-        self._assign_colours(game.players)
         self._switch_to(StoredGame(game), reversible=not game.played)
 
     def unfinished(self, game_id: str) -> StoredGame:
@@ -78,11 +77,15 @@ class Journal:
         """Store the game in hand after a move, undo, redo or mend."""
         if game.played:
             self._left_uid = None
-        if self.game and self.game.players != game.players:
-            # A new name keeps the colour of its seat.
-            by_seat = zip(map(name_key, game.players), self.colours(self.game.players).values(), strict=False)
-            self._colours = dict(by_seat) | self._colours
-            self._assign_colours(game.players)
+        if tuple(self._at_table) != game.players:
+            # Everyone keeps the colour of their seat, apart from a new name that has one of its own.
+            by_seat = zip(game.players, self._at_table.values(), strict=False)
+            kept = {
+                name: colour
+                for name, colour in by_seat
+                if name in self._at_table or name_key(name) not in self._colours
+            }
+            self._seat(game, kept)
         if self._current is None:
             self.start(game)
         elif game.played and not self._current.game.played:
@@ -113,6 +116,7 @@ class Journal:
                 if not self._current.game.played:
                     self._unsaved[self._current.uid] = None
                 self._stored = None
+                self._seat(earlier.game)
                 self._keep(earlier)
                 return earlier.game
         return None
@@ -123,17 +127,20 @@ class Journal:
             self._flush()
 
     def colours(self, names: tuple[str, ...] | list[str]) -> dict[str, str]:
-        return players.colours_for(names, self._colours)
+        at_table = self._at_table
+        return at_table if tuple(names) == tuple(at_table) else players.colours_for(names, self._colours)
 
     def close(self) -> None:
         if self.warning:
             self._flush()
         self._database.close()
 
-    def _assign_colours(self, names: tuple[str, ...]) -> None:
-        self._colours = {
-            name_key(name): colour for name, colour in self.colours(names).items()
-        } | self._colours
+    def _seat(self, game: Game, held: dict[str, str] | None = None) -> None:
+        """Give out the colours of the game in hand. By default, those who began it choose first."""
+        if held is None:
+            held = players.colours_for([name for name in game.players if name in game.lineup], self._colours)
+        self._at_table = players.colours_for(game.players, self._colours, held)
+        self._colours = {name_key(name): colour for name, colour in self._at_table.items()} | self._colours
 
     def _switch_to(self, record: StoredGame, reversible: bool) -> None:
         if self._current and self._current.game.played:
@@ -143,6 +150,7 @@ class Journal:
         if self._current is None or self._left_uid == record.uid or not reversible:
             self._left_uid = None
         self._stored = None
+        self._seat(record.game)
         self._keep(record)
 
     def _keep(self, record: StoredGame) -> None:
@@ -158,6 +166,7 @@ class Journal:
                 return
             try:
                 self._current = game_rows.read(db, latest)
+                self._seat(self._current.game)
             except UnplayableError as error:
                 if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                     raise DamagedError(str(error)) from error
@@ -196,22 +205,19 @@ class Journal:
     def _write(self) -> None:
         if self._damaged:
             self._repair()
+        # Most saves add one move to a game that is stored, and need not look at the players.
+        same_players = self._stored and self.game and self._stored.players == self.game.players
         with self._database.write() as db:
             for uid, record in self._unsaved.items():
                 if record is None:
                     db.execute("DELETE FROM games WHERE uid = ?", (uid,))
-                else:
-                    self._write_record(db, record)
+                    continue
+                if not same_players or game_rows.find(db, uid) is None:
+                    players.remember(db, self.colours(record.game.players))
+                game_rows.write(db, record, self._stored if record is self._current else None)
+            if self._unsaved and not same_players:
+                players.forget_unseated(db)
             if self._current:
                 in_hand = (self._current.uid, self._left_uid)
                 if db.execute("SELECT uid, left_uid FROM in_hand").fetchone() != in_hand:
                     db.execute("INSERT OR REPLACE INTO in_hand VALUES (1, ?, ?)", in_hand)
-
-    def _write_record(self, db: sqlite3.Connection, record: StoredGame) -> None:
-        if (
-            game_rows.find(db, record.uid) is None
-            or self._stored is None
-            or self._stored.players != record.game.players
-        ):
-            players.remember(db, self.colours(record.game.players))
-        game_rows.write(db, record, self._stored if record is self._current else None)

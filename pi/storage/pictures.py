@@ -4,7 +4,7 @@ import json
 import re
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,8 +68,10 @@ class Pictures:
             if unsaved:
                 unsaved()
 
-    def keep(self, names: Iterable[str]) -> None:
+    def keep(self, names: Collection[str]) -> None:
         """Let these pictures outlast their game."""
+        if not names:
+            return  # or every score would wait for its picture to be written
         self.flush()
         with self._mutex, suppress(OSError):
             for name in names:
@@ -85,14 +87,19 @@ class Pictures:
                 return dict(stored["notes"])
         return {}
 
-    def delete_games(self, game_ids: Iterable[str]) -> None:
-        """Delete every picture of these games. This alone raises OSError: it must not fail unseen."""
-        doomed = set(game_ids)
+    def games(self) -> set[str]:
+        """The ids of the games that have pictures. Raises OSError."""
+        self.flush()
+        with self._mutex:
+            return {match["game"] for file in self._files.sizes() if (match := _NAME.match(file))}
+
+    def delete(self, game_ids: Collection[str], names: Collection[str] = ()) -> None:
+        """Delete every picture of these games, and those named. Raises OSError: it must not fail unseen."""
         self.flush()
         with self._mutex:
             self._known = None
             for file in self._files.sizes():
-                if (match := _NAME.match(file)) and match["game"] in doomed:
+                if (match := _NAME.match(file)) and (match["game"] in game_ids or match[0] in names):
                     self._files.remove(file)
 
     def _get(self, name: str | None, suffix: str) -> bytes:

@@ -13,7 +13,7 @@ from typing import Any
 from scoring import Rename, ScoringError
 from scoring.moves import PlayerMove, read_move
 
-Renamer = Callable[[str], str]
+Rewrite = Callable[[str], str]
 
 
 def games_with_player_moves(db: sqlite3.Connection) -> set[int]:
@@ -34,12 +34,29 @@ def names_in(db: sqlite3.Connection, game_id: int) -> set[str]:
     return names
 
 
-def rename(db: sqlite3.Connection, game_id: int, new: Renamer) -> None:
+def renames_in(db: sqlite3.Connection, game_id: int) -> list[Rename]:
+    renames = []
+
+    def note(text: str) -> str:
+        with suppress(ScoringError, ValueError):
+            if isinstance(move := read_move(text), Rename):
+                renames.append(move)
+        return text
+
+    _rewrite(db, game_id, str, note)
+    return renames
+
+
+def rename(db: sqlite3.Connection, game_id: int, new: Rewrite) -> None:
     """Leaves the seats' `player` keys to the caller."""
+    _rewrite(db, game_id, new, lambda text: _in_move(text, new))
+
+
+def _rewrite(db: sqlite3.Connection, game_id: int, seat_name: Rewrite, move: Rewrite) -> None:
     for table, key, column, rewrite in (
-        ("seats", "seat", "name", new),
-        ("moves", "number", "move", lambda text: _in_move(text, new)),
-        ("corrections", "game_id", "history", lambda text: _in_history(text, new)),
+        ("seats", "seat", "name", seat_name),
+        ("moves", "number", "move", move),
+        ("corrections", "game_id", "history", lambda text: _in_history(text, move)),
     ):
         for row, text in db.execute(
             f"SELECT {key}, {column} FROM {table} WHERE game_id = ?", (game_id,)
@@ -51,7 +68,7 @@ def rename(db: sqlite3.Connection, game_id: int, new: Renamer) -> None:
                 )
 
 
-def _in_move(text: str, new: Renamer) -> str:
+def _in_move(text: str, new: Rewrite) -> str:
     with suppress(ScoringError, ValueError):
         move = read_move(text)
         if isinstance(move, Rename):
@@ -61,13 +78,13 @@ def _in_move(text: str, new: Renamer) -> str:
     return text
 
 
-def _in_history(text: str, new: Renamer) -> str:
+def _in_history(text: str, move: Rewrite) -> str:
     def walk(node: Any) -> Any:
         if isinstance(node, dict):
             return {key: walk(value) for key, value in node.items()}
         if isinstance(node, list):
             return list(map(walk, node))
-        return _in_move(node, new) if isinstance(node, str) else node
+        return move(node) if isinstance(node, str) else node
 
     try:
         return json.dumps(walk(json.loads(text)))

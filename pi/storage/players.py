@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from pi.storage import player_names
-from scoring.players import is_stand_in, name_key, stand_in
+from scoring.players import is_stand_in, name_key
 
 # Light, for the scoreboard's dark page, which gives each of them an animal.
 PALETTE = (
@@ -24,12 +24,17 @@ def player_key(name: str) -> str | None:
     return None if is_stand_in(name) else name_key(name)
 
 
-def colours_for(names: Sequence[str], remembered: Mapping[str, str]) -> dict[str, str]:
-    """Each player's own colour, unless an earlier one in `names` has it. The rest get the least used."""
-    colours: dict[str, str] = {}
+def colours_for(
+    names: Sequence[str], remembered: Mapping[str, str], held: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Each player's own colour, unless someone has it already. The rest get the least used.
+
+    `held` are the colours of those who are at the table already, by name. They keep them.
+    """
+    colours = dict(held or {})
     for name in names:
         own = remembered.get(name_key(name))
-        if own and own not in colours.values():
+        if own and name not in colours and own not in colours.values():
             colours[name] = own
     overall = Counter(remembered.values())
     for name in names:
@@ -57,28 +62,18 @@ def assign_colours(db: sqlite3.Connection, names: Sequence[str]) -> None:
     remember(db, colours_for([name for name in names if player_key(name) not in known], known))
 
 
-def erase(db: sqlite3.Connection, key: str, game_in_hand: str) -> list[str] | None:
-    """Take a player out of every game, and return those games' uids; None if there is no such player.
+def forget_unseated(db: sqlite3.Connection) -> None:
+    """A name is kept only while it has a seat in some game."""
+    db.execute("DELETE FROM players WHERE key NOT IN (SELECT player FROM seats WHERE player NOT NULL)")
 
-    Games with no one else in them go. In the rest a stand-in takes the seat, so the others keep their wins.
-    """
-    seated = {game_id for (game_id,) in db.execute("SELECT game_id FROM seats WHERE player = ?", (key,))}
-    known = db.execute("DELETE FROM players WHERE key = ?", (key,)).rowcount
-    uids = []
-    for game_id in seated | player_names.games_with_player_moves(db):
-        names = player_names.names_in(db, game_id)
-        if key not in map(player_key, names):
-            continue
-        (uid,) = db.execute("SELECT uid FROM games WHERE id = ?", (game_id,)).fetchone()
-        uids.append(uid)
-        others = db.execute(
-            "SELECT player FROM seats WHERE game_id = ? AND player IS NOT ?", (game_id, key)
-        ).fetchall()
-        if (uid == game_in_hand and others) or any(player for (player,) in others):
-            replace_name(db, game_id, key, stand_in(names))
-        else:
-            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-    return uids if uids or known else None
+
+def give_back_names(db: sqlite3.Connection, game_id: int, names: Mapping[str, str]) -> None:
+    """In one game, put each name in the place of the stand-in that is its key."""
+    for stand_in, name in names.items():
+        if name_key(name) not in map(name_key, player_names.names_in(db, game_id)):
+            replace_name(db, game_id, name_key(stand_in), name)
+    seated = db.execute("SELECT name FROM seats WHERE game_id = ? ORDER BY seat", (game_id,))
+    assign_colours(db, [name for (name,) in seated])
 
 
 def replace_name(db: sqlite3.Connection, game_id: int, key: str, name: str) -> None:

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pi.storage import game_rows, player_names, players, salvage
+from pi.storage import game_rows, players, salvage
 from pi.storage.backup import MAX_BACKUP_BYTES
 from pi.storage.connections import DISK_ERRORS, is_damage, open_reader
 from pi.storage.errors import BadBackupError, NewerVersionError, UnplayableError
@@ -18,8 +18,7 @@ from pi.storage.sqlite_file import SqliteFile
 from scoring import BadSetup, Game, IllegalMove, words
 from scoring.message import joined, msg, plural
 from scoring.moves import PlayerMove, verb_of
-from scoring.players import check_name, is_stand_in, name_key
-from scoring.views import subject_of
+from scoring.players import check_name, is_stand_in
 
 _GAMES_NAMED = 10  # of each kind, in a report
 UNREADABLE = msg(
@@ -34,6 +33,8 @@ class MergeReport:
     unreadable: int = 0
     updated: list[str] = field(default_factory=list)  # a sentence for each game
     differing: list[str] = field(default_factory=list)
+    # The game in hand's id, and the names that it can have back. Only the game's thread may change that one.
+    names_in_hand: tuple[str, dict[str, str]] | None = None
 
     def notes(self) -> list[str]:
         """What the user must be told, beyond how many games were restored."""
@@ -96,6 +97,8 @@ def merge(
                 continue
             with database.write() as db:
                 _merge_game(db, theirs, theirs.uid == game_in_hand(), report)
+        with database.write() as db:
+            players.forget_unseated(db)
     return report
 
 
@@ -153,19 +156,17 @@ def _merge_game(db: sqlite3.Connection, theirs: StoredGame, in_hand: bool, repor
         db.execute("DELETE FROM games WHERE id = ?", (game_id,))  # it is spoilt, if it is here at all
     else:
         merged = _fuller(ours, theirs, in_hand, report)
-        if not in_hand and _same_setup(ours.game, theirs.game):
+        if _same_setup(ours.game, theirs.game):
             names = _deleted_names(merged.game, (theirs if merged is ours else ours).game)
     if merged is not ours:
         # Below every id in use: those above zero give the order in which games were played here.
         lowest = db.execute("SELECT min(id) FROM games").fetchone()[0] or 0
         game_rows.write(db, merged, new_id=min(lowest, 0) - 1)
-    if merged is not ours or names:
-        game_id = game_rows.require(db, theirs.uid)
-        for stand_in, name in names.items():
-            if name_key(name) not in map(name_key, player_names.names_in(db, game_id)):
-                players.replace_name(db, game_id, name_key(stand_in), name)
-        players.assign_colours(db, [names.get(name, name) for name in merged.game.players])
-        report.restored += 1
+    if in_hand and names:
+        report.names_in_hand = theirs.uid, names
+    elif merged is not ours or names:
+        players.give_back_names(db, game_rows.require(db, theirs.uid), names)
+    report.restored += merged is not ours or bool(names)
 
 
 def _fuller(ours: StoredGame, theirs: StoredGame, in_hand: bool, report: MergeReport) -> StoredGame:
@@ -228,7 +229,7 @@ def _setup(game: Game) -> tuple[object, ...]:
 def _moves(game: Game) -> list[str]:
     """Without names, since a player may have been deleted from one copy."""
     return [
-        f"{verb_of(step.move)} {subject_of(step)}" if isinstance(step.move, PlayerMove) else str(step.move)
+        f"{verb_of(step.move)} {step.subject}" if isinstance(step.move, PlayerMove) else str(step.move)
         for step in game.steps()
     ]
 

@@ -153,6 +153,13 @@ def set_aside_files(folder: Path) -> list[Path]:
     return sorted(folder.glob(SET_ASIDE.format("*")), key=lambda path: (len(path.name), path.name))
 
 
+def is_sound_copy(aside: Path) -> bool:
+    """Earlier releases took a rulebook's slip for damage, and set sound files aside."""
+    with suppress(*DISK_ERRORS, StorageError), closing(open_reader(aside)) as db:
+        return aside.stat().st_size > 0 and salvage.is_sound(db)
+    return False
+
+
 def report_of(aside: Path) -> Path:
     """Says what came back from a damaged file. One that has no report is yet to be salvaged."""
     return aside.with_suffix(".txt")

@@ -1,11 +1,12 @@
 """Everything kept in a data folder, as the one running game sees it."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from pi.storage import game_rows, players, restoring
+from pi.storage import deleting, game_rows, players, restoring
 from pi.storage.data_folder import check_folder
 from pi.storage.errors import BadBackupError, NotFoundError, StorageError
 from pi.storage.history import GameHistory
@@ -15,7 +16,7 @@ from pi.storage.sqlite_file import SqliteFile, explained, keep_report, report_of
 from scoring import Game, new_game
 from scoring.message import joined, msg, plural
 from scoring.players import check_name, name_key, still_here
-from scoring.words import count, quoted
+from scoring.words import quoted
 
 
 class Store(Journal):
@@ -71,7 +72,8 @@ class Store(Journal):
         self._refuse_game_in_hand(game_id, msg("Start another game first."))
         with explained(msg("The game was not deleted")), self._database.write() as db:
             db.execute("DELETE FROM games WHERE id = ?", (game_rows.require(db, game_id),))
-            self.pictures.delete_games([game_id])
+            players.forget_unseated(db)
+            self.pictures.delete([game_id])
 
     def forget_player(self, name: str) -> None:
         """Delete a player's data. Call it from the game's thread, and then go on with `self.game`."""
@@ -82,7 +84,7 @@ class Store(Journal):
                 joined([msg("No one can be deleted just now.", code="not_saving"), self.warning])
             )
         with explained(msg("{name} was not deleted", name=quoted(name))), self._database.write() as db:
-            if (uids := players.erase(db, key, self.game_id)) is None:
+            if (erased := deleting.erase(db, key, self.game_id, self.pictures.games())) is None:
                 raise NotFoundError(
                     msg(
                         "No player is called {name}. Pick one from the list of players.",
@@ -90,22 +92,38 @@ class Store(Journal):
                         name=quoted(name),
                     )
                 )
-            self.pictures.delete_games(uids)
-            game_id = game_rows.find(db, self.game_id) if self.game_id in uids else None
-            current = None if game_id is None else game_rows.read(db, game_id)
+            self.pictures.delete(set(erased.deleted), set(erased.pictures))
         self._colours = {other: colour for other, colour in self._colours.items() if other != key}
-        if current:
-            self._current, self._stored = current, current.game
-            if not current.game.played:
-                self.start(current.game.rematch())  # no move was made, so restart it without them
-        elif self.game and self.game_id in uids:  # they were playing alone, and that game is gone
+        if self.game_id in erased.changed:
+            game = self._reload()
+            if not game.played:
+                self.start(game.rematch())  # no move was made, so restart it without them
+        elif self.game and self.game_id in erased.deleted:  # they were playing alone
             game, self._current = self.game, None
             self.start(new_game(game.rules.name, still_here(()), game.rules.chosen, game.first))
         with explained(msg("{name} is deleted, but traces may be left on the disk", name=quoted(name))):
             self._database.scrub()
 
+    def restore_names(self, game_id: str, names: Mapping[str, str]) -> None:
+        """Finish a merge, from the game's thread. Then go on with `self.game`."""
+        self._flush()
+        if self.warning:
+            raise StorageError(self.warning)
+        with explained(msg("The backup was not restored")), self._database.write() as db:
+            players.give_back_names(db, game_rows.require(db, game_id), names)
+        if game_id == self.game_id:
+            self._reload()
+
+    def _reload(self) -> Game:
+        """Read the game in hand again, after its names were changed in the database."""
+        with explained(msg("That game can't be read")), self._database.read() as db:
+            self._current = game_rows.read(db, game_rows.require(db, self.game_id))
+        game = self._stored = self._current.game
+        self._seat(game, dict(zip(game.players, self._at_table.values(), strict=False)))
+        return game
+
     def set_colour(self, name: str, colour: str) -> None:
-        """Remember a player with this colour, whether or not they have played yet."""
+        """Remember a player's own colour. Call it from the game's thread."""
         name = check_name(name)
         if not players.is_colour(colour):
             raise StorageError(f"{quoted(str(colour))} is not a colour. Write it like {players.PALETTE[0]}.")
@@ -113,16 +131,13 @@ class Store(Journal):
             players.remember(db, {name: colour})
             db.execute("UPDATE players SET colour = ? WHERE key = ?", (colour.lower(), name_key(name)))
         self._colours = self._colours | {name_key(name): colour.lower()}
-
-    def restore(self, path: Path) -> int:
-        """Merge a backup in, and return how many games that added or changed. Raises if any is unreadable."""
-        report = self.merge(path)
-        if report.unreadable:
-            restored = count(report.restored, "game")
-            raise StorageError(
-                f"Restored {restored}, but {report.unreadable} more can't be replayed. {restoring.UNREADABLE}"
-            )
-        return report.restored
+        if self.game and any(name_key(seated) == name_key(name) for seated in self.game.players):
+            # Whoever had that colour at the table gets another; everyone else keeps theirs.
+            held = {other: had for other, had in self._at_table.items() if had != colour.lower()}
+            chosen = {
+                seated: colour.lower() for seated in self._at_table if name_key(seated) == name_key(name)
+            }
+            self._seat(self.game, held | chosen)
 
     def merge(self, path: Path, cancelled: threading.Event | None = None) -> restoring.MergeReport:
         """Merge a backup in, and say what became of its games."""
@@ -143,6 +158,12 @@ class Store(Journal):
             report = self._database.repair()
         self.notices += (report,)
         return report
+
+    def tidy(self) -> None:
+        """Clear up what earlier releases left: spoilt summaries, and names that never played."""
+        with explained(msg("The stored games can't be checked")), self._database.write() as db:
+            game_rows.mend_summaries(db)
+            players.forget_unseated(db)
 
     def save_again(self) -> None:
         """Write the game in hand whole, since a repair may have lost it."""

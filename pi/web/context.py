@@ -21,7 +21,8 @@ from pi.system.admin import find_admin
 from pi.web import limits
 from pi.web.devices import Devices
 from pi.web.pairing import PairingCode, ShownCodes, StopHold
-from pi.web.state import Json, page_state, public_state
+from pi.web.program_stream import ProgramStream
+from pi.web.state import Json, page_state
 from pi.web.storage_work import StorageWork
 from pi.web.stream import EventStream, message
 
@@ -66,7 +67,7 @@ class Context:
         self.shown_codes = ShownCodes(scanner)
         self.admin = find_admin()
         self.pages = EventStream()
-        self.programs = EventStream()
+        self.programs = ProgramStream(loop.snapshot)
         # The last snapshot sent. The loop's may be newer, and a new viewer would then see time go back.
         self._shown = loop.snapshot
         self.storage = StorageWork(loop)
@@ -76,8 +77,7 @@ class Context:
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         self._shown = snapshot
         self.redraw(events)
-        if self.programs:
-            self.programs.send(self.for_program(events))
+        self.programs.publish(snapshot, events)
 
     def redraw(self, events: Sequence[Event] = ()) -> None:
         """Something that pages show has changed."""
@@ -115,10 +115,6 @@ class Context:
             ),
         }
         return message("change", lang.translate_all(change))
-
-    def for_program(self, events: Sequence[Event] = ()) -> bytes:
-        told = (message(event.kind, event.as_json()) for event in events)
-        return b"".join(told) + message("state", {"event": "state", **public_state(self._shown)})
 
     async def command(self, command: Command) -> Snapshot:
         return await asyncio.wrap_future(self.loop.submit(command))

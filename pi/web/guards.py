@@ -56,6 +56,11 @@ def is_paired(request: web.Request) -> bool:
     return request.app[CONTEXT].all_paired or device_of(request) is not None
 
 
+def require_pairing(request: web.Request) -> None:
+    if not is_paired(request):
+        raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
+
+
 @web.middleware
 async def check_access(request: web.Request, handler: Handler) -> web.StreamResponse:
     context = request.app[CONTEXT]
@@ -67,8 +72,8 @@ async def check_access(request: web.Request, handler: Handler) -> web.StreamResp
         raise web.HTTPForbidden(text="Pages of other sites may not use dicecam. Open its own scoreboard.")
     if error := request.match_info.http_exception:
         raise error
-    if request.match_info.handler not in _open_handlers and not is_paired(request):
-        raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
+    if request.match_info.handler not in _open_handlers:
+        require_pairing(request)
     return await handler(request)
 
 

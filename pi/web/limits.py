@@ -8,6 +8,7 @@ CONNECTIONS = 512
 VIEWERS = 200
 VIEWERS_PER_ADDRESS = 64
 VIEWER_BACKLOG = 256  # messages waiting for one viewer, beyond which it is dropped
+EVENTS_KEPT = 2000  # for programs that resume the stream
 BORROWERS = 8  # commands on this computer that use the camera at once
 EXPORTS = 2  # made at once, each by a process of its own; more wait their turn
 SILENCE_S = 30.0  # for a new connection to ask for something, and for a body to go on arriving

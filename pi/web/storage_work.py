@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from pi.storage.errors import DamagedError, StorageError
@@ -29,7 +30,8 @@ class StorageWork:
     def start(self) -> None:
         """Look for damage, ahead of every query but without holding up the game."""
         self.check_soon()
-        self._transfers.submit(self._salvage_set_aside)
+        self._queries.submit(_logged, self._loop.store.tidy)
+        self._transfers.submit(_logged, partial(self._loop.store.salvage_set_aside, self._closing))
 
     def check_soon(self) -> None:
         self._queries.submit(self._check)
@@ -68,8 +70,9 @@ class StorageWork:
         except StorageError as error:
             log.warning("%s", error)
 
-    def _salvage_set_aside(self) -> None:
-        try:
-            self._loop.store.salvage_set_aside(self._closing)
-        except StorageError as error:
-            log.warning("%s", error)
+
+def _logged(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except StorageError as error:
+        log.warning("%s", error)

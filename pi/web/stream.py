@@ -13,8 +13,9 @@ HEARTBEAT_S = 5.0  # a page that hears nothing for longer knows that the plug wa
 _HEADERS = {"Content-Type": "text/event-stream", "Cache-Control": "no-store"}
 
 
-def message(name: str, data: object) -> bytes:
-    return f"event: {name}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n".encode()
+def message(name: str, data: object, event_id: int | None = None) -> bytes:
+    numbered = "" if event_id is None else f"id: {event_id}\n"
+    return f"event: {name}\n{numbered}data: {json.dumps(data, separators=(',', ':'))}\n\n".encode()
 
 
 @dataclass(eq=False)

@@ -31,7 +31,7 @@ def events_of(name, moves, **options):
                 keeper.roll(move, None)
             else:
                 keeper.stop() if move == scoring.Stop() else keeper.play(move)
-    return [event.as_json() for event in events]
+    return [{"event": event.kind, **event.details} for event in events]
 
 
 def test_a_roll_tells_its_points_dead_dice_and_effect():

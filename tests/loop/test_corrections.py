@@ -21,33 +21,10 @@ from pi.loop.commands import (
 )
 from pi.storage import Store
 from tests.support.games import WORKED_EXAMPLE, drop_dead
-from tests.support.stepped import SteppedTable
+from tests.support.stepped import card, in_question
 
 SAMPLES = Path(__file__).parents[1] / "storage" / "samples"
 FIFTY = NewGame("fifty", ("Cleo", "Dad"))
-
-
-@pytest.fixture
-def sit_down(tmp_path):
-    tables = []
-
-    def sit_down(typed="", confirm=False, **rules):
-        tables.append(SteppedTable(tmp_path, rules=rules, confirm=confirm))
-        tables[-1].type(typed)
-        return tables[-1]
-
-    yield sit_down
-    tables[-1].switch_off()
-
-
-def card(table):
-    return [
-        f"{table.game.players[step.seat]} {str(step.move).replace(' ', '')}" for step in table.game.steps()
-    ]
-
-
-def in_question(table):
-    return table.snapshot.question and "".join(str(die.value) for die in table.snapshot.question.dice)
 
 
 def said(table, kind):

@@ -148,13 +148,13 @@ def test_any_evening_of_any_game_is_stored_mended_and_exported(tmp_path, name):
             assert as_seen(store.history.game(store.game_id)) == as_seen(game)
             faces += sum(len(step.move.values) for step in game.steps() if isinstance(step.move, Roll))
         assert store.history.fairness().dice == faces
-        assert not any("error" in game for game in json.loads("".join(store.history.export_json()))["games"])
+        assert not any("error" in game for game in json.loads("".join(store.history.export("json")))["games"])
         assert "roll" in {
-            row["move"] for row in csv.DictReader("".join(store.history.export_csv()).splitlines())
+            row["move"] for row in csv.DictReader("".join(store.history.export("csv")).splitlines())
         }
         store.history.backup(tmp_path / "backup")
     with Store.open(None) as other:
-        assert other.restore(tmp_path / "backup") == len(other.history.games()) > 0
+        assert other.merge(tmp_path / "backup").restored == len(other.history.games()) > 0
 
 
 def test_the_sample_of_format_2_has_every_kind_of_move(tmp_path):

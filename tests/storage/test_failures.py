@@ -141,7 +141,7 @@ def test_one_game_that_does_not_replay_costs_no_other(folder, sql):
         assert "can't be replayed" in store.notices[0]
         store.start(fifty("66"))
         assert len(store.history.games()) == 2
-        assert "can't be replayed" in "".join(store.history.export_csv())
+        assert "can't be replayed" in "".join(store.history.export("csv"))
 
 
 def test_a_newer_database_is_refused_untouched(folder):

@@ -44,11 +44,15 @@ def test_games_are_listed_newest_first_a_page_at_a_time(store):
         store.history.game("'; DROP TABLE games")
 
 
-def test_a_players_figures_span_games_and_spellings(store):
+def test_a_players_figures_span_spellings_but_keep_the_games_apart(store):
     players = {player["name"]: player for player in store.history.players()}
     assert list(players) == ["Ann", "Dev", "ben", "Cat"]
-    assert [players["ben"][key] for key in ("games", "wins", "turns", "best_turn")] == [2, 2, 3, 30]
-    assert players["Cat"]["luck_per_turn"] == pytest.approx(-45 / 36)
+    assert (players["ben"]["games"], players["ben"]["wins"]) == (2, 2)
+    figures = [
+        [each[key] for key in ("game", "wins", "turns", "best_turn")] for each in players["ben"]["by_game"]
+    ]
+    assert figures == [["drop-dead", 1, 1, 30], ["fifty", 1, 2, 25]]
+    assert players["Cat"]["by_game"][0]["luck"] == pytest.approx(-45 / 36)
 
 
 def test_fairness_counts_only_the_rolls_that_stand(store):
@@ -84,7 +88,7 @@ def test_a_past_game_can_be_deleted(store):
 def test_csv_has_a_row_for_each_move_and_no_formulas(store):
     awkward = ["=1+1", "+x", "-x", "@x", "\uff1dx", 'a,"b"']
     store.start(fifty("66 " * 6 + "33", players=awkward))
-    rows = list(csv.DictReader(io.StringIO("".join(store.history.export_csv()).removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO("".join(store.history.export("csv")).removeprefix("\ufeff"))))
     assert len(rows) == 7 + 3 + 1 + 7
     assert [rows[0][key] for key in ("rules", "player", "dice", "points")] == [
         "target=30",
@@ -97,7 +101,7 @@ def test_csv_has_a_row_for_each_move_and_no_formulas(store):
 
 
 def test_json_holds_every_scorecard(store):
-    exported = json.loads("".join(store.history.export_json()))
+    exported = json.loads("".join(store.history.export("json")))
     assert exported["version"] == 1
     assert [game["winners"] for game in exported["games"]] == [["Ben"], ["ben"], []]
     assert exported["games"][0]["turns"][0]["moves"][1]["values"] == [3, 4, 6]
@@ -108,7 +112,7 @@ def test_a_backup_merges_in_once_and_leaves_the_game_in_hand(store, tmp_path):
     store.history.backup(tmp_path / "backup")
     with Store.open(tmp_path / "other") as other:
         other.start(fifty("11"))
-        assert [other.restore(tmp_path / "backup") for _ in range(2)] == [3, 0]
+        assert [other.merge(tmp_path / "backup").restored for _ in range(2)] == [3, 0]
         assert other.history.games()[1:] == store.history.games()
         assert as_seen(other.history.game(store.game_id)) == as_seen(store.game)
         assert other.colours(["Cat"]) == {"Cat": "#010203"}
@@ -122,7 +126,7 @@ def test_restoring_never_undoes_later_play_but_brings_back_a_deleted_player(stor
     store.start(fifty("12", players=["Dev"]))
     before = store.history.games()
     store.forget_player("Ann")
-    assert store.restore(tmp_path / "backup") == 2
+    assert store.merge(tmp_path / "backup").restored == 2
     assert store.history.games() == before
 
 
@@ -144,7 +148,6 @@ def spoil(path, sql):
             "damaged",
         ),
         (lambda path: spoil(path, "PRAGMA user_version = 99"), "newer"),
-        (lambda path: spoil(path, "UPDATE seats SET name = char(27)"), "3 more can't be replayed"),
     ],
 )
 def test_a_bad_backup_is_refused_and_adds_no_game(store, tmp_path, harm, reason):
@@ -152,8 +155,16 @@ def test_a_bad_backup_is_refused_and_adds_no_game(store, tmp_path, harm, reason)
     harm(tmp_path / "backup")
     with Store.open(None) as other:
         with pytest.raises(StorageError, match=reason):
-            other.restore(tmp_path / "backup")
+            other.merge(tmp_path / "backup")
         assert other.history.games() == []
+
+
+def test_a_backups_games_that_do_not_replay_are_counted(store, tmp_path):
+    store.history.backup(tmp_path / "backup")
+    spoil(tmp_path / "backup", "UPDATE seats SET name = char(27)")
+    with Store.open(None) as other:
+        assert "3 games in the backup can't be replayed" in other.merge(tmp_path / "backup").notes()[0]
+        assert other.history.games() == other.history.players() == []
 
 
 def test_a_deleted_player_leaves_a_stand_in_and_the_others_keep_their_wins(store):
@@ -175,10 +186,10 @@ def test_a_deleted_player_leaves_a_stand_in_and_the_others_keep_their_wins(store
 
 def test_a_deleted_player_is_gone_from_every_byte_on_disk(tmp_path):
     with Store.open(tmp_path) as store:
-        for players in [("Zebedee",), ("Ann", "Zebedee"), ("Ann",)] * 20:
+        for players in [("Zebedee",), ("Zebedee", "Ann"), ("Ann",)] * 20:
             store.start(fifty(players=players))
             picture = save_picture(
-                store.pictures, store.game_id, f"hand of {players[-1]}".encode(), questioned=True
+                store.pictures, store.game_id, f"hand of {players[0]}".encode(), questioned=True
             )
             store.save(store.game.apply(Roll((1, 2), picture)))
         assert b"zebedee" in b"".join(contents(tmp_path).values()).lower()

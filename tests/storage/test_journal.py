@@ -133,7 +133,7 @@ def test_the_sample_of_version_1_opens(sample):
 
 def test_the_sample_backup_of_version_1_restores():
     with Store.open(None) as store:
-        assert store.restore(SAMPLES / "backup-1.db") == 2
+        assert store.merge(SAMPLES / "backup-1.db").restored == 2
 
 
 def test_an_older_database_is_migrated_by_the_writer_and_only_read_by_readers(sample, monkeypatch):

@@ -49,7 +49,7 @@ def test_files_that_are_not_ours_are_neither_served_nor_deleted(tmp_path):
     pictures = Pictures.open(tmp_path)
     assert save_picture(pictures, "../..", b"jpeg") is None
     assert save_picture(pictures, NEW_GAME, b"jpeg")
-    pictures.delete_games([NEW_GAME])
+    pictures.delete([NEW_GAME])
     assert [pictures.load(name) for name in ("holiday", "../holiday", None)] == [None] * 3
     assert contents(tmp_path / "pictures") == {"holiday.jpg": b"mine"}
 

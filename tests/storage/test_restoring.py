@@ -27,7 +27,7 @@ def stored(folder, *games):
 
 def merged(tmp_path, here, there):
     with Store.open(None) as store:
-        store.restore(stored(tmp_path / "here", (here, UID, "2026-03-02")))
+        store.merge(stored(tmp_path / "here", (here, UID, "2026-03-02")))
         report = store.merge(stored(tmp_path / "there", (there, UID, "2026-03-02")))
         return store.history.game(UID), report.restored, " ".join(report.notes())
 
@@ -80,14 +80,14 @@ def test_the_game_in_hand_is_left_alone_but_not_in_silence(tmp_path):
     with Store.open(tmp_path / "here") as store:
         assert "being played" in store.merge(backup).notes()[0]
         store.start(fifty())
-        assert (store.restore(backup), store.history.game(UID).winners) == (1, ("Ann",))
+        assert (store.merge(backup).restored, store.history.game(UID).winners) == (1, ("Ann",))
 
 
 def test_a_game_that_is_spoilt_here_is_replaced(tmp_path):
     backup = stored(tmp_path / "there", (fifty("66"), UID, "2026-03-02"))
     stored(tmp_path / "here", (fifty("66"), UID, "no date"))
     with Store.open(tmp_path / "here") as store:
-        assert (store.restore(backup), store.history.game(UID).scores["Ann"]) == (1, 25)
+        assert (store.merge(backup).restored, store.history.game(UID).scores["Ann"]) == (1, 25)
 
 
 def test_a_cancelled_restore_stops(tmp_path):
@@ -104,11 +104,11 @@ def test_restored_games_sort_by_date_and_a_clock_that_jumped_back_reorders_none(
 
     stored(tmp_path / "here", *games(b="2026-02-01", d="2026-04-01", e="1970-01-01"))
     with Store.open(tmp_path / "here") as store:
-        store.restore(stored(tmp_path / "there", *games(a="2026-01-01", c="2026-03-01", f="2026-05-01")))
+        store.merge(stored(tmp_path / "there", *games(a="2026-01-01", c="2026-03-01", f="2026-05-01")))
         first = store.history.games(limit=2)
         listed = first + store.history.games(before=first[-1]["id"])
         assert [game["id"][0] for game in listed] == list("fedcba")
-        assert [row[1] for row in list(store.history.export_csv())[1:]] == list("abcdef")
+        assert [row[1] for row in list(store.history.export("csv"))[1:]] == list("abcdef")
     with Store.open(tmp_path / "here") as store:
         assert store.resume().players == ("e",)
 
@@ -125,7 +125,7 @@ def test_a_game_is_dated_by_its_first_move_and_by_no_later_one(tmp_path):
 @pytest.mark.skipif(not CASES.exists(), reason="needs ../shared/cases")
 def test_two_backups_of_the_first_release(tmp_path):
     with Store.open(tmp_path) as store:
-        assert [store.restore(CASES / f"{day}.sqlite") for day in ("monday", "tuesday", "monday")] == [
+        assert [store.merge(CASES / f"{day}.sqlite").restored for day in ("monday", "tuesday", "monday")] == [
             1,
             1,
             0,

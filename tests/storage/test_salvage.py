@@ -54,7 +54,7 @@ def test_a_page_that_holds_no_game_costs_none(tmp_path, sound, page):
     data, before = sound
     assert salvaged(tmp_path, HARMS["zeroed"](data, page * PAGE))[1] == before
     with Store.open(None) as store:
-        assert store.restore(tmp_path / "damaged") == GAMES
+        assert store.merge(tmp_path / "damaged").restored == GAMES
         assert {player["name"] for player in store.history.players()} == {"Ann", "Ben", "Cat"}
 
 
@@ -117,7 +117,7 @@ def test_readers_report_damage_and_work_round_it(tmp_path, sound):
     (tmp_path / "games.db").write_bytes(damaged := with_moves_zeroed(sound[0]))
     history = GameHistory.open(tmp_path)
     assert (doctor.games(tmp_path).status, "damaged" in doctor.games(tmp_path).found) == ("fail", True)
-    exported = json.loads("".join(history.export_json()))["games"]
+    exported = json.loads("".join(history.export("json")))["games"]
     whole = [game for game in exported if "error" not in game]
     assert GAMES // 2 < len(whole) < len(exported) == GAMES
     history.backup(tmp_path / "backup")
@@ -131,7 +131,7 @@ def test_a_byte_that_is_no_longer_text_spoils_one_game_only(tmp_path, sound, tex
     (tmp_path / "games.db").write_bytes(overwritten(sound[0], at, b"\xff"))
     history = GameHistory.open(tmp_path)
     assert (len(history.games(GAMES)), history.fairness().dice > 0) == (GAMES, True)
-    assert "".join(history.export_json()).count('"error"') == 1
+    assert "".join(history.export("json")).count('"error"') == 1
 
 
 def test_a_file_that_an_earlier_dicecam_set_aside_is_salvaged_once(tmp_path, sound):
@@ -153,5 +153,5 @@ def test_the_damaged_files_of_the_first_release(tmp_path, name, games):
     with Store.open(tmp_path) as store:
         store.repair_if_damaged()
         assert f"Recovered {games} games" in store.notices[0]
-        exported = json.loads("".join(store.history.export_json()))["games"]
+        exported = json.loads("".join(store.history.export("json")))["games"]
         assert [bool(game["turns"]) for game in exported] == [True] * games

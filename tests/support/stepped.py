@@ -11,6 +11,7 @@ from hardware.panel import Edge
 from pi.errors import RefusedError
 from pi.loop.commands import PressStop, TypedRoll
 from pi.loop.loop import Loop
+from pi.loop.snapshot import CameraView
 from pi.loop.tray import Tray
 from pi.settings import Settings
 from pi.storage import Store
@@ -18,7 +19,7 @@ from pi.terminal.typed import parse_line
 from pi.web.state import page_state
 from scoring import new_game
 from tests.support.evening import Log
-from vision.reading import Die, Doubt
+from vision.reading import Die, Doubt, Reading
 from vision.tracking import Cleared, Question, QuestionKind, Throw
 
 BLANK = np.zeros((8, 8, 3), np.uint8)
@@ -33,6 +34,7 @@ class ScriptedTray(Tray):
     """It keeps the tracker's side of the interface, with no pixels. Each throw's picture has its own name."""
 
     settling = False
+    sight = None
 
     def __init__(self):
         self._dice, self._due, self._news = (), None, False
@@ -41,8 +43,13 @@ class ScriptedTray(Tray):
     def land(self, values, leaning, stayed="", lifted=()):
         self._stayed, self._lifted = _dice(stayed), tuple(map(_dice, lifted))
         doubts = [Doubt.UNCLEAR if leaning else None] + [None] * len(values)
-        self._dice = tuple(Die(value, 50 * at, 0, 40, 1.0, doubts[at]) for at, value in enumerate(values))
         self._time_s, self._news, self.settling = next(self._throws), True, False
+        y = 200 * self._time_s  # each throw lands somewhere else
+        self._dice = tuple(Die(value, 50 * at, y, 40, 1.0, doubts[at]) for at, value in enumerate(values))
+        self.show(self._dice)
+
+    def show(self, dice):
+        self.sight = CameraView(BLANK, Reading(tuple(dice)))
 
     def see(self, frame):
         news, self._news = self._news, False
@@ -165,3 +172,13 @@ class SteppedTable(FrameSource):
         self._thread.start()
         self._done.get(timeout=PATIENCE_S)
         self.wait()
+
+
+def card(table):
+    return [
+        f"{table.game.players[step.seat]} {str(step.move).replace(' ', '')}" for step in table.game.steps()
+    ]
+
+
+def in_question(table):
+    return table.snapshot.question and "".join(str(die.value) for die in table.snapshot.question.dice)

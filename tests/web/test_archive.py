@@ -85,7 +85,7 @@ def test_games_with_no_folder_export_too():
 def test_damage_is_found_at_the_start_and_reaches_no_backup_or_export(tmp_path):
     (tmp_path / "games.db").write_bytes(with_moves_zeroed(many_games(tmp_path)))
     with served(tmp_path) as table:
-        (notice,) = table.call("GET", "/ui/games").json["notices"]
+        (notice,) = table.call("GET", "/ui/games", token=table.pair()).json["notices"]
         games = exported(table)
         (tmp_path / "backup").write_bytes(table.call("GET", "/ui/backup", token=table.pair()).body)
     assert f"Recovered {len(games)} games, but {GAMES - len(games)} could not be read" in notice
@@ -96,10 +96,10 @@ def test_damage_is_found_at_the_start_and_reaches_no_backup_or_export(tmp_path):
 def test_damage_that_comes_later_is_repaired_when_a_page_meets_it(tmp_path):
     data = many_games(tmp_path)
     with served(tmp_path) as table:
-        assert table.call("GET", "/ui/games").json["notices"] == []
+        assert table.call("GET", "/ui/games", token=table.pair()).json["notices"] == []
         (tmp_path / "games.db").write_bytes(with_moves_zeroed(data))
-        assert table.call("GET", "/ui/fairness").status == 200
-        assert "Recovered" in table.call("GET", "/ui/games").json["notices"][0]
+        assert table.call("GET", "/ui/fairness", token=table.pair()).status == 200
+        assert "Recovered" in table.call("GET", "/ui/games", token=table.pair()).json["notices"][0]
 
 
 def test_a_backup_that_is_cut_short_gives_what_it_has_and_says_so(table, tmp_path):

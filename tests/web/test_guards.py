@@ -32,10 +32,9 @@ def test_a_stranger_can_reach_only_these_routes(table):
         "GET /ui/session",
         "GET /ui/qr.svg",
         "GET /ui/odds",
-        "GET /ui/games",
-        "GET /ui/games/{id}",
-        "GET /ui/players",
-        "GET /ui/fairness",
+        "POST /ui/code-to-show",
+        "GET /ui/welcome",
+        "GET /ui/languages",
     }
 
 

@@ -14,7 +14,7 @@ def mend(table, game_id, **fields):
 
 
 def scores(table, game_id):
-    return table.call("GET", f"/ui/games/{game_id}").json["scores"]
+    return table.call("GET", f"/ui/games/{game_id}", token=table.pair()).json["scores"]
 
 
 @pytest.mark.parametrize("past", [False, True])
@@ -50,10 +50,10 @@ def test_past_games_come_a_page_at_a_time(table):
     for _ in range(25):
         table.start("fifty")
         table.play("66")
-    first = table.call("GET", "/ui/games").json
-    rest = table.call("GET", f"/ui/games?before={first['games'][-1]['id']}").json
+    first = table.call("GET", "/ui/games", token=table.pair()).json
+    rest = table.call("GET", f"/ui/games?before={first['games'][-1]['id']}", token=table.pair()).json
     assert (len(first["games"]), first["more"], len(rest["games"]), rest["more"]) == (24, True, 1, False)
-    assert table.call("GET", "/ui/games/unknown").status == 404
+    assert table.call("GET", "/ui/games/unknown", token=table.pair()).status == 404
 
 
 def test_a_name_stays_text_in_the_spreadsheet(table):
@@ -89,3 +89,29 @@ def test_a_deleted_player_is_gone_from_the_scoreboard_and_the_export(table):
         body = table.call("GET", path, token=token).body
         assert b"Ben" in body
         assert b"Ann" not in body
+
+
+def test_an_unpaired_device_sees_only_the_game_in_play(table):
+    table.play("13466")
+    past = table.loop.snapshot.game_id
+    table.start("fifty", ["Cat"])
+    for path in "/ui/games", f"/ui/games/{past}", "/ui/players", "/ui/fairness", "/ui/export-rolls.csv":
+        assert table.call("GET", path).status == 401
+    assert table.call("GET", f"/ui/games/{table.loop.snapshot.game_id}").json["players"] == ["Cat"]
+
+
+def test_a_restore_gives_the_game_in_play_its_names_back(table):
+    token = table.pair()
+    table.play("13466", "stop", "11111")
+    backup = table.call("GET", "/ui/backup", token=token).body
+    table.call("DELETE", "/ui/players", {"name": "Ann"}, token)
+    table.play("33333")
+    assert table.call("PUT", "/ui/backup", backup, token).json == {"restored": 1}
+    assert (table.state()["scores"], table.state()["turn_total"]) == ({"Ann": 20, "Ben": 0}, 20)
+
+
+def test_names_with_commas_between_them_all_join_or_none_does(table):
+    token = table.pair()
+    assert table.call("POST", "/api/moves", {"move": "join", "name": "Cat, ben"}, token).status == 409
+    joined = table.call("POST", "/api/moves", {"move": "join", "name": "C, D"}, token)
+    assert joined.json["players"] == ["Ann", "Ben", "C", "D"]

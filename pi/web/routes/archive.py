@@ -8,9 +8,11 @@ from tempfile import TemporaryDirectory
 
 from aiohttp import web
 
+from pi.loop import commands
 from pi.storage import StorageError
 from pi.storage.backup import MAX_BACKUP_BYTES
-from pi.storage.export_process import Format, export_chunks
+from pi.storage.export import Format
+from pi.storage.export_process import export_chunks
 from pi.storage.sqlite_file import FILE_NAME
 from pi.web import limits
 from pi.web.context import CONTEXT
@@ -23,12 +25,17 @@ routes = web.RouteTableDef()
 
 @routes.get("/ui/export.csv", allow_head=False)
 async def export_csv(request: web.Request) -> web.StreamResponse:
-    return await _export(request, "csv", "text/csv; charset=utf-8")
+    return await _export(request, "csv", "dicecam-games.csv")
+
+
+@routes.get("/ui/export-rolls.csv", allow_head=False)
+async def export_rolls(request: web.Request) -> web.StreamResponse:
+    return await _export(request, "rolls.csv", "dicecam-rolls.csv")
 
 
 @routes.get("/ui/export.json", allow_head=False)
 async def export_json(request: web.Request) -> web.StreamResponse:
-    return await _export(request, "json", "application/json")
+    return await _export(request, "json", "dicecam-games.json")
 
 
 @routes.get("/ui/backup", allow_head=False)
@@ -57,6 +64,8 @@ async def restore(request: web.Request) -> web.Response:
                 _check_size(file.tell() + len(chunk))
                 await asyncio.to_thread(file.write, chunk)
         report = await context.storage.transfer(partial(context.loop.store.merge, path))
+    if report.names_in_hand:
+        await context.command(commands.RestoreNames(*report.names_in_hand))
     context.redraw()
     notes = report.notes()
     return translated(request, {"restored": report.restored} | ({"notes": notes} if notes else {}))
@@ -80,17 +89,16 @@ def _attachment(name: str, content_type: str) -> web.StreamResponse:
     return web.StreamResponse(headers={"Content-Type": content_type, "Content-Disposition": disposition})
 
 
-async def _export(request: web.Request, form: Format, content_type: str) -> web.StreamResponse:
+async def _export(request: web.Request, form: Format, name: str) -> web.StreamResponse:
     context = request.app[CONTEXT]
     history = context.loop.store.history
     await context.query_storage(partial(history.games, 1))  # fail now, while an error can still be shown
     async with AsyncExitStack() as stack:
-        if (
-            folder := history.folder
-        ) is None:  # the games are in memory, where no other process can read them
+        folder = history.folder
+        if folder is None:  # the games are in memory, where no other process can read them
             folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
             await context.query_storage(partial(history.backup, folder / FILE_NAME))
-        response = _attachment(f"dicecam-games.{form}", content_type)
+        response = _attachment(name, "application/json" if form == "json" else "text/csv; charset=utf-8")
         await response.prepare(request)
         try:
             async with context.export_slots, aclosing(export_chunks(folder, form)) as chunks:

@@ -6,22 +6,25 @@ from aiohttp import web
 
 from pi.language.animals import animal_of, animals_of
 from pi.loop import commands
-from pi.web.body import bad_request, read_body
+from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT
-from pi.web.guards import open_to_all
+from pi.web.guards import open_to_all, require_pairing
 from pi.web.languages import translated
 from pi.web.routes.settings import respell
 from scoring.mending import can_undo_mend
 from scoring.registry import rulebook_problems
-from scoring.views import house_rules, scorecard_json
+from scoring.views import house_rules, page_scorecard
 
 _GAMES_A_PAGE = 24
 
 routes = web.RouteTableDef()
 
 
+class Named(Body):
+    name: str
+
+
 @routes.get("/ui/games")
-@open_to_all
 async def games(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     store, before = context.loop.store, request.query.get("before") or None
@@ -39,12 +42,14 @@ async def games(request: web.Request) -> web.Response:
 async def scorecard(request: web.Request) -> web.Response:
     context, game_id = request.app[CONTEXT], request.match_info["id"]
     store, now = context.loop.store, context.loop.snapshot
+    if game_id != now.game_id:
+        require_pairing(request)
 
     def draw_up() -> dict[str, object]:
         game = now.game if game_id == now.game_id else store.history.game(game_id)
         animals = animals_of(store.colours(game.players))
         return {
-            **scorecard_json(game),
+            **page_scorecard(game),
             "house_rules": house_rules(game),
             "animals": animals,
             "can_undo_mend": game_id != now.game_id and can_undo_mend(game),
@@ -61,23 +66,22 @@ async def delete_game(request: web.Request) -> web.Response:
 
 
 @routes.get("/ui/players")
-@open_to_all
 async def players(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     known = await context.query_storage(context.loop.store.history.players)
-    return web.json_response({"players": [{**row, "animal": animal_of(row["colour"])} for row in known]})
+    return translated(request, {"players": [{**row, "animal": animal_of(row["colour"])} for row in known]})
 
 
 @routes.delete("/ui/players")
 async def delete_player(request: web.Request) -> web.Response:
-    name = (await read_body(request, ("name",))).need("name", str)
+    name = (await parse_body(request, Named)).name
     await request.app[CONTEXT].command(commands.ForgetPlayer(name))
+    request.app[CONTEXT].programs.forget()
     await respell(request.app[CONTEXT], name, "")
     return web.json_response({})
 
 
 @routes.get("/ui/fairness")
-@open_to_all
 async def fairness(request: web.Request) -> web.Response:
     context, text = request.app[CONTEXT], request.query.get("games", "")
     if text and not (text.isdecimal() and len(text) <= 9):
