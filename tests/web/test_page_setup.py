@@ -63,6 +63,7 @@ def test_teaching_steps_through_the_faces_and_every_screen_knows(camera_table, v
 
 
 def test_calibrating_on_request_shows_its_progress_pauses_the_game_and_can_be_cancelled(camera_table, visit):
+    lay(camera_table, SimTable(Rig(fps=10)), [])
     page = visit(camera_table, "#setup")
     button(page, "Calibrate").click()
     expect(page.get_by_role("progressbar", name="Throws seen")).to_be_visible()

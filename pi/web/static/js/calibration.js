@@ -3,7 +3,7 @@
 import { areaEditor } from "./area.js";
 import { action, confirm, toast } from "./dialogs.js";
 import { die } from "./dice.js";
-import { button, card, h, icon, update } from "./dom.js";
+import { button, card, fill, h, icon, update } from "./dom.js";
 import { poll } from "./poll.js";
 import { send } from "./server.js";
 import { store } from "./store.js";
@@ -23,13 +23,15 @@ export const finding = (status, text, more) =>
 
 export function calibrationCards(signal) {
   const [calibrating, teaching] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
+  const outcome = h("p", { class: "instruction", role: "status" });
   const area = areaEditor((corners) => step("set-area", { area: corners }), signal);
 
   async function step(name, details) {
     const status = await send("/ui/calibration", { step: name, ...details });
     show(status);
     if (name === "teach") toast(plural("Learnt from {n} die.", "Learnt from {n} dice.", status.result));
-    if (name === "finish-teaching") toast(status.result);
+    // A lesson's outcome stays, as it may say that the dice could not be learnt, and what to try.
+    fill(outcome, name === "finish-teaching" && status.result);
   }
   const stepButton = (label, name, attributes, details) =>
     button(
@@ -72,7 +74,7 @@ export function calibrationCards(signal) {
       area.elements,
     ),
     card(msg("Calibration"), calibrating),
-    card(msg("Teach your dice"), teaching),
+    card(msg("Teach your dice"), outcome, teaching),
   ];
 }
 
