@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
 from segno.helpers import make_wifi_data
 
@@ -11,6 +12,7 @@ from pi.connecting.wifi_code import parse_wifi_code
 from pi.errors import RefusedError
 from pi.system.wifi import Wifi
 from tests.support.phone import with_phone
+from tests.support.watching import Watched
 from vision import qr
 from vision.reader import Reader
 from vision.simulator import Rig, SimTable
@@ -38,6 +40,20 @@ def test_a_code_is_read_turned_blurred_or_overexposed_and_is_no_dice(text, how):
     picture = with_phone(tray(), text, **how)
     assert qr.read_codes(picture) == {text}
     assert not Reader().read(picture, 42).dice
+
+
+def test_a_phone_that_is_laid_over_scored_dice_and_lifted_is_no_roll_even_with_no_pause():
+    watched = Watched(3)
+    watched.roll([3, 4, 6])
+    table, tracker = watched.table, watched.tracker
+    over = np.mean([(die.x, die.y) for die in table.truth()], axis=0)
+    sliding_px = [*range(600, 0, -100), *[0] * 20, *range(0, 700, 100), *[900] * 15]
+    table.wait(len(sliding_px) / table.rig.fps)
+    events = [
+        tracker.see(with_phone(image, HOME, 200, 90, over + np.array([0, away_px])), time_s)
+        for away_px, (image, time_s) in zip(sliding_px, table.frames(), strict=False)
+    ]
+    assert not any(events)
 
 
 def test_another_code_in_view_hides_nothing():

@@ -89,12 +89,15 @@ def test_a_first_visit_leads_from_a_language_to_a_game(new_box, lens, visit):
     expect(visit(new_box, paired=False).locator(".turn h2")).to_contain_text("Ann")
 
 
-def test_the_language_that_is_picked_is_the_pages_and_the_trays(new_box, visit):
+def test_the_language_is_the_pages_and_the_trays_and_skipping_leaves_no_test_game(new_box, visit):
     page = visit(new_box, "#welcome", size=SMALL_PHONE)
     tap(page, "Deutsch")
     expect(page.locator("html")).to_have_attribute("lang", "de")
     page.wait_for_url("**/#welcome/aim")
     assert load_settings(new_box.data).language == "de"
+    page.locator(".quiet-link").press("Enter")
+    page.wait_for_url("**/#play")
+    assert (new_box.state()["game"], new_box.state()["players"]) == ("drop-dead", ["Player 1", "Player 2"])
 
 
 def test_the_page_behind_a_code_shows_the_camera_no_dice(new_box, lens, visit):

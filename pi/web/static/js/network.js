@@ -1,6 +1,6 @@
 // The Set up page's card for the box's Wi-Fi and its hotspot.
 
-import { action, confirm, sheet } from "./dialogs.js";
+import { action, confirm, sheet, toast } from "./dialogs.js";
 import { button, card, fill, h, update } from "./dom.js";
 import { qrCode } from "./qr.js";
 import { get, send } from "./server.js";
@@ -36,6 +36,7 @@ function changeWifi() {
   );
   const join = action(async () => {
     await send("/ui/wifi", { name: name.value, password: password.value, hidden: hidden.checked });
+    toast(""); // An earlier refusal no longer holds.
     fill(
       body,
       h(

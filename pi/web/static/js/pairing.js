@@ -22,7 +22,7 @@ function byCamera(signal, onSeen, done) {
   const element = h("div", { class: "stack" }, words, picture);
 
   async function show() {
-    fill(words, msg("Lay this phone in the tray, face up, until the box chirps."));
+    fill(words, msg("Lay this phone face up in the tray, under the camera."));
     try {
       const { ticket, rows } = await send("/ui/code-to-show", {}, { signal });
       const code = qrCode(rows, msg("The code for the camera"));

@@ -1,6 +1,6 @@
 // The first visit: a language, pairing, aiming the camera, a test throw, names, and a game.
 
-import { action } from "./dialogs.js";
+import { action, toast } from "./dialogs.js";
 import { die } from "./dice.js";
 import { button, fill, h, update } from "./dom.js";
 import { showPageIn } from "./language.js";
@@ -14,6 +14,7 @@ import { LANGUAGE, msg } from "./words.js";
 
 const FRAME_MS = 200;
 const TEST_GAME = "free"; // Dice that are thrown while setting up are read, but score for no one.
+const STAND_IN = /^Player \d+$/;
 const UNFINISHED = "welcome-unfinished";
 const SKIPPED = "welcome-skipped";
 
@@ -27,7 +28,7 @@ const STEPS = [
 ];
 
 let seated = new Map(); // The names step fills this with each player's animal, by name.
-let testGameId = null;
+let test = null; // While the test game runs, this holds its id and the choices of the game before it.
 
 // The steps take one place in the browser's history, so that Back from a game never leads into them again.
 const go = (step) => location.replace(`#welcome/${step}`);
@@ -43,6 +44,14 @@ function remember(name, value) {
 function leave() {
   remember(UNFINISHED, false);
   location.replace("#play");
+}
+
+async function play(choices) {
+  await send("/api/games", choices);
+  leave();
+  // The test throws are no game to look back on. If there were none, there is nothing to delete.
+  if (test) await remove(`/ui/games/${test.id}`).catch(() => {});
+  test = null;
 }
 
 /** Open the first visit on a box that is new, and on the phone that began it, unless a page was asked for. */
@@ -64,10 +73,11 @@ export async function welcomePage(main, signal, { argument }) {
   if (signal.aborted || !content) return;
   const heading = h("h2", { tabindex: -1 }, title);
   const count = msg("Step {step} of {steps}", { step: place + 1, steps: STEPS.length });
-  function skip() {
+  const skip = action(async () => {
     remember(SKIPPED, true);
-    leave();
-  }
+    if (test?.id === store.state.game_id) await play(test.before);
+    else leave();
+  });
   fill(
     main,
     h(
@@ -111,11 +121,12 @@ async function startTestGame() {
     leave();
     return false;
   }
+  const { game, players, rules, first } = store.state;
   await send("/api/games", { game: TEST_GAME, players: [] });
   const started = new AbortController();
   await new Promise((resolve) => watch(() => store.state.game === TEST_GAME && resolve(null), started.signal));
   started.abort();
-  testGameId = store.state.game_id;
+  test = { id: store.state.game_id, before: { game, players, rules, first } };
   return true;
 }
 
@@ -173,6 +184,7 @@ async function throwStep(signal) {
 
 async function namesStep(signal) {
   const menu = await get("/ui/menu", signal);
+  menu.players = menu.players.filter(({ name }) => !STAND_IN.test(name));
   const players = playerPicker(menu, {
     ...store.state,
     players: [...seated.keys()],
@@ -183,6 +195,7 @@ async function namesStep(signal) {
     if (!picked) return;
     if (!picked.size) throw new Refusal(msg("No one is playing yet. Add a player."));
     seated = picked;
+    toast(""); // An earlier refusal no longer holds.
     go("game");
   }
   return [players.element, next(msg("Next"), done)];
@@ -192,11 +205,10 @@ async function gameStep(signal) {
   if (!seated.size) return go("names"); // The page has been loaded again, and the names are gone.
   const { games } = await get("/ui/menu", signal);
   const start = action(async (game) => {
-    await send("/api/games", { game, players: [...seated.keys()] });
-    leave();
+    // Someone else may have started a game while this phone was being set up.
+    if (store.state.game !== TEST_GAME && !(await mayLeaveGame(msg("Start the new game")))) return;
+    await play({ game, players: [...seated.keys()] });
     await send("/ui/animals", { animals: Object.fromEntries(seated) });
-    // The test throws are no game to look back on. If there were none, there is nothing to delete.
-    if (testGameId) await remove(`/ui/games/${testGameId}`).catch(() => {});
   });
   const choice = ({ name, title, summary }) =>
     h(
