@@ -5,20 +5,21 @@ along. It is Lucas-Kanade alignment with robust weights for each cell: bare felt
 """
 
 import math
+from functools import cache
 
 import cv2
 import numpy as np
 
 from vision.reading import Array, Image
 
-PROBE_EVERY_S = 0.8  # measuring costs three frames' watching, so a fixed rig seldom does
-SHAKY_S = 1.5  # once the camera has moved, it is measured on every frame for so long
+PROBE_EVERY_S = 0.8  # Unless the picture jolts, a steady camera is checked for drift only this often.
+SHAKY_S = 1.5  # Once the camera has moved, it is measured on every frame for this long.
 CELLS = 12, 9
-STILL_PX = 0.2
-GRAIN = 0.08  # in square tones: a misfit that even a still picture has
-SLIP = 0.04  # in square pixels: the same for an edge
+STILL_PX = 0.2  # A smaller move is none.
+GRAIN = 0.08  # Even a still picture misfits by this much, in square tones.
 FEWEST_CELLS = 6
-STIFFNESS = np.diag([0.02, 0.02, 0.5, 2.0])  # against a shift, turn or zoom for which there is no evidence
+# These hold the fit back from a shift in x or y, a turn or a zoom for which there is no evidence.
+STIFFNESS = np.diag([0.02, 0.02, 0.5, 2.0])
 
 
 class Stabiliser:
@@ -32,7 +33,8 @@ class Stabiliser:
 
     def set_keyframe(self, tone: Image, time_s: float) -> None:
         self._keyframe, self.keyframe_s, self._pose = tone, time_s, np.eye(3)
-        self._levels: list[_Level] = []
+        self._fine: _Level | None = None  # these two are made when first needed
+        self._coarse: _Level | None = None
 
     def step(self, tone: Image, time_s: float, jolted: bool) -> Array | None:
         """The warp from the last thumbnail to this one, if the camera is found to have moved."""
@@ -48,26 +50,24 @@ class Stabiliser:
 
     def _pose_of(self, tone: Image, shaky: bool) -> Array | None:
         """None if the last pose is no worse. Once the camera is `shaky`, less proof is needed."""
-        self._levels = self._levels or list(map(_Level, _details(self._keyframe), (2, 4)))
-        details, start, fine = _details(tone), self._pose, self._levels[0]
-        plain = fine.misfit(details[0], start)[0]
-        astray = plain > 3 * fine.least
-        if not shaky and not _spread((plain > 1.5 * fine.least).reshape(CELLS[::-1])):
-            return None
-        warp = self._fit(details, start, np.ones_like(plain))
-        moved = _distance(start, warp, tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
-        if moved and _fits_all_over(plain, fine.misfit(details[0], warp)[0], shaky):
-            return warp
+        fine = self._fine = self._fine or _Level(_detail(self._keyframe, 2), 2)
+        detail, start = _detail(tone, 2), self._pose
+        plain = fine.misfit(detail, start)[0]
+        if shaky or _may_have_moved(plain, fine.least):
+            warp = fine.fit(detail, self._rough_fit(tone, np.ones_like(plain)), np.ones_like(plain))
+            moved = _distance(start, warp, tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
+            if moved and _fits_all_over(plain, fine.misfit(detail, warp)[0], shaky):
+                return warp
         # A knocked tray slides over a table that stays. It is the tray that matters.
-        if astray.sum() < 2 * FEWEST_CELLS:
+        astray = plain > 3 * fine.least
+        if not _rings_the_middle(astray):
             return None
-        warp = self._fit(details, start, astray)
-        return warp if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
+        warp = fine.fit(detail, self._rough_fit(tone, astray), astray)
+        return warp if _fits_tray(plain, fine.misfit(detail, warp)[0]) else None
 
-    def _fit(self, details: list[Image], warp: Array, cells: Array) -> Array:
-        for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
-            warp = level.fit(detail, warp, cells)
-        return warp
+    def _rough_fit(self, tone: Image, cells: Array) -> Array:
+        self._coarse = self._coarse or _Level(_detail(self._keyframe, 4), 4)
+        return self._coarse.fit(_detail(tone, 4), self._pose, cells)
 
 
 class _Level:
@@ -78,7 +78,7 @@ class _Level:
         self._zoom = np.diag([step_px, step_px, 1.0])
         self._slopes = [cv2.Sobel(detail, -1, dx, 1 - dx, scale=1 / 8 / step_px) for dx in (1, 0)]
         self._tensors = np.array([[_cells(a * b) for a in self._slopes] for b in self._slopes])
-        self.least = GRAIN + SLIP * (step_px / 2) ** 2 * np.trace(self._tensors)
+        self.least = GRAIN + (STILL_PX * step_px / 2) ** 2 * np.trace(self._tensors)
         self._middle = (np.array(detail.shape[::-1]) - 1) * step_px / 2
         self._reach = float(np.hypot(*self._middle))
         x, y = np.meshgrid(*(np.linspace(-1, 1, 2 * count + 1)[1::2] for count in CELLS))
@@ -116,18 +116,41 @@ class _Level:
         return warp
 
 
-def _details(tone: Image) -> list[Image]:
-    """The picture without its wide changes of light, at half and at quarter size."""
+def _detail(tone: Image, step_px: int) -> Image:
+    """The picture without its wide changes of light, at half size for a step of 2, or quarter size for 4."""
     half = cv2.pyrDown(tone.astype(np.float32))
-    details = [size - cv2.blur(size, (7, 7)) for size in (half, cv2.pyrDown(half))]
-    for detail in details:  # bands of flicker would pass for a camera that tilts
-        for axis in (0, 1):
-            detail -= cv2.reduce(detail, axis, cv2.REDUCE_AVG)
-    return details
+    small = half if step_px == 2 else cv2.pyrDown(half)
+    detail = small - cv2.blur(small, (7, 7))
+    for axis in (0, 1):  # bands of flicker would pass for a camera that tilts
+        detail -= cv2.reduce(detail, axis, cv2.REDUCE_AVG)
+    return np.asarray(detail)
 
 
 def _cells(picture: Image) -> Array:
-    return cv2.resize(picture, CELLS, interpolation=cv2.INTER_AREA).ravel()
+    """The mean of each cell. Two small products of matrices are several times quicker than a resize."""
+    rows, columns = map(_shares, picture.shape, CELLS[::-1])
+    return np.asarray(rows @ picture @ columns.T).ravel()
+
+
+@cache
+def _shares(pixels: int, cells: int) -> Array:
+    """(cells, pixels): each pixel's share in the mean of each cell, along one axis."""
+    return cv2.resize(np.eye(pixels, dtype=np.float32), (pixels, cells), interpolation=cv2.INTER_AREA)
+
+
+def _may_have_moved(misfit: Array, least: Array) -> bool:
+    """Hands and dice spoil some cells. A camera that has moved spoils most of those that hold any edge."""
+    spoilt, edged = misfit > 1.5 * least, least > 2 * GRAIN
+    anchored = int((edged & ~spoilt).sum())
+    return anchored < max(2 * int((edged & spoilt).sum()), FEWEST_CELLS) and _spread(spoilt)
+
+
+def _rings_the_middle(cells: Array) -> bool:
+    """Whether these are enough cells for a tray's outline, on all four sides of the picture's middle."""
+    rows, columns = np.nonzero(cells.reshape(CELLS[::-1]))
+    if len(rows) < 2 * FEWEST_CELLS:
+        return False
+    return bool(rows.min() < 3 and rows.max() > 5 and columns.min() < 5 and columns.max() > 6)
 
 
 def _distance(one: Array, other: Array, shape: tuple[int, ...]) -> float:
@@ -139,19 +162,18 @@ def _distance(one: Array, other: Array, shape: tuple[int, ...]) -> float:
 def _fits_tray(plain: Array, steadied: Array) -> bool:
     """Whether an outline round the middle fits far better, and what lies within it no worse."""
     better, worse = ((a < 0.4 * b).reshape(CELLS[::-1]) for a, b in ((steadied, plain), (plain, steadied)))
-    rows, columns = np.nonzero(better)
-    if len(rows) < 2 * FEWEST_CELLS:
+    if not _rings_the_middle(better):
         return False
+    rows, columns = np.nonzero(better)
     within = slice(rows.min() + 1, rows.max()), slice(columns.min() + 1, columns.max())
-    around = rows.min() < 3 and rows.max() > 5 and columns.min() < 5 and columns.max() > 6
-    return bool(around and 4 * worse[within].sum() < better[within].sum())
+    return bool(4 * worse[within].sum() < better[within].sum())
 
 
 def _fits_all_over(plain: Array, steadied: Array, shaky: bool) -> bool:
     """Dice that slide can be fitted too, but then the rest of the picture fits worse."""
     if shaky:
         return bool(np.log(plain / steadied).sum() > 0)
-    better = (steadied < 0.75 * plain).reshape(CELLS[::-1])
+    better = steadied < 0.75 * plain
     # A keyframe that took in a resting hand moves with it, but the dice stay exactly where they were.
     stayed = (4 * plain < steadied).sum() > 1
     return not stayed and _spread(better) and bool(better.sum() >= 4 * (plain < 0.75 * steadied).sum())
@@ -159,7 +181,7 @@ def _fits_all_over(plain: Array, steadied: Array, shaky: bool) -> bool:
 
 def _spread(cells: Array) -> bool:
     """Whether these are enough cells, and far enough apart, to be more than one thing."""
-    rows, columns = np.nonzero(cells)
+    rows, columns = np.nonzero(cells.reshape(CELLS[::-1]))
     if len(rows) < FEWEST_CELLS:
         return False
     return bool(np.ptp(columns) >= CELLS[0] / 3 and np.ptp(rows) >= CELLS[1] / 3)
