@@ -9,7 +9,7 @@ from av.video.reformatter import VideoReformatter
 
 from hardware.frames import Image
 
-SAME_SHAPE = 0.05  # encoders round each side, so one view at two sizes differs a little in shape
+ROUNDING = 0.05  # encoders round each side, so one view at two sizes differs a little in shape
 MOST_PIXEL_ASPECT = 4  # past this, a header is wrong
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
@@ -21,27 +21,31 @@ def video_stream(container: av.container.InputContainer) -> av.VideoStream | Non
 
 
 class Converter:
-    """Makes BGR pictures that are upright, have square pixels, and keep the size of the first.
+    """Makes BGR pictures that are upright, have square pixels, and keep the largest size so far.
 
-    The tracker starts afresh at a new size. So a new one is taken only with a new shape, as when a phone is
-    turned, where scaling would squash the dice.
+    The tracker starts afresh at a new size, so a stream that shrinks for a while is scaled up. A new size is
+    taken where scaling would lose detail, or squash the dice as when a phone is turned.
     """
 
     def __init__(self, stream: av.VideoStream) -> None:
         self._codec = stream.codec_context
         self._aspect = stream.sample_aspect_ratio  # the container's, which overrules the codec's
         self._stored_size: tuple[int, int] | None = None
-        self._size: tuple[int, int] | None = None
+        self._size = 1, 1
         self._reformatter = VideoReformatter()  # a frame's own would be set up anew each time
 
     def picture(self, frame: av.VideoFrame) -> Image:
         width, height = self._shown_size(frame)
-        if not self._size or abs(math.log(width / height * self._size[1] / self._size[0])) > SAME_SHAPE:
+        if not self._fits(width, height):
             self._size = width, height
         bgr = self._reformatter.reformat(frame, *self._size, "bgr24", interpolation="BICUBIC", threads=1)
         image: Image = bgr.to_ndarray()
         turn = TURNS.get(round(frame.rotation) % 360)
         return np.ascontiguousarray(image) if turn is None else cv2.rotate(image, turn)
+
+    def _fits(self, width: int, height: int) -> bool:
+        wider, taller = math.log(width / self._size[0]), math.log(height / self._size[1])
+        return abs(wider - taller) <= ROUNDING and wider <= ROUNDING
 
     def _shown_size(self, frame: av.VideoFrame) -> tuple[int, int]:
         """The size with square pixels. It stretches and never shrinks, so that no detail is lost."""

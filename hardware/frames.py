@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 Image: TypeAlias = "NDArray[Any]"
 
 USUAL_FPS = 30.0
-PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+PICTURE_SUFFIXES = {
+    *(".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg"),
+    *(".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"),
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class FrameSource(ABC):
         """From any thread: drop to a low frame rate, or return to the full one. Files ignore it."""
 
     def skip_unless(self, wanted: Callable[[float], bool]) -> None:  # noqa: B027
-        """Let a film save work by leaving out frames whose times are not `wanted`. Others ignore it."""
+        """Save the work of making frames whose times are not `wanted`, which any thread may then ask."""
 
     def lock(self, state: CameraState) -> None:  # noqa: B027
         """From any thread: fix the values given and make the rest automatic. Files ignore it.

@@ -88,6 +88,7 @@ class PiCamera(FrameSource):
         self._options = options
         self._camera = _open_first_camera()
         self._closed = False
+        self._needed: Callable[[float], bool] = lambda time_s: True
         self.name = f"Pi camera {self._camera.camera_properties['Model']}"
         # Controls wait here for the thread that reads the frames: picamera2 loses those set in between.
         self._wanted = self._rate_controls(idle=False) | _lock_controls(CameraState())
@@ -113,7 +114,11 @@ class PiCamera(FrameSource):
                 ) from error
             except (OSError, RuntimeError) as error:
                 raise CameraError(f"The Pi camera failed ({error}). Check its ribbon cable.") from error
-            yield frame
+            if frame:
+                yield frame
+
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
+        self._needed = wanted
 
     def set_idle(self, idle: bool) -> None:
         self._send(self._rate_controls(idle))
@@ -148,15 +153,18 @@ class PiCamera(FrameSource):
         width, height = self._camera.camera_config["lores"]["size"]
         return width, height
 
-    def _capture(self, index: int, timeout_s: float) -> Frame:
+    def _capture(self, index: int, timeout_s: float) -> Frame | None:
+        """None for a frame that is not needed, whose megabytes are then not copied."""
         with self._camera.captured_request(wait=timeout_s) as request:
-            image, small = request.make_array("main"), request.make_array("lores")
             metadata = request.get_metadata()
+            time_s = metadata.get("SensorTimestamp", time.monotonic_ns()) / 1e9
+            if not self._needed(time_s):
+                return None
+            image, small = request.make_array("main"), request.make_array("lores")
             if controls := self._take_controls():
                 with request.lock:  # recycling a buffer on picamera2's thread clears the controls
                     self._camera.set_controls(controls)
         width, height = self._grey_size
-        time_s = metadata.get("SensorTimestamp", time.monotonic_ns()) / 1e9
         self._lens.update(metadata)
         frame = Frame(index, time_s, image, small[:height, :width], camera=_state(metadata, self._lens))
         if self._focus:

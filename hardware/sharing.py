@@ -87,6 +87,9 @@ class SharedCamera(FrameSource):
             self._idle = idle
             self.source.set_idle(idle and not self._subscriptions)
 
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
+        self.source.skip_unless(lambda time_s: bool(self._subscriptions) or wanted(time_s))
+
     def lock(self, state: CameraState) -> None:
         self.source.lock(state)
 

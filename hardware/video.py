@@ -13,7 +13,6 @@ from hardware.decoding import Converter, video_stream
 from hardware.errors import SourceError
 from hardware.frames import PICTURE_SUFFIXES, USUAL_FPS, Frame, FrameSource
 
-PHOTO_SUFFIXES = PICTURE_SUFFIXES | {".avif", ".heic", ".heif"}
 STATING_THEIR_LENGTH = {"avi", "matroska", "mov"}  # for other formats FFmpeg only estimates it
 LENGTH_SLACK_S = 0.5
 UNKNOWN_FRAME_COUNT = 2**30  # what FFmpeg puts in an AVI that it writes live
@@ -78,7 +77,7 @@ class VideoFile(FrameSource):
         first = list(itertools.islice(decoded, 2))
         if not first:
             raise SourceError(f"{path} is {'cut short' if self._cut_short else 'damaged'}. {AGAIN}")
-        if len(first) == 1 and path.suffix.lower() in PHOTO_SUFFIXES:
+        if len(first) == 1 and path.suffix.lower() in PICTURE_SUFFIXES:
             raise SourceError(f"{path} is a photo, not a video. To read a photo, use dicecam read.")
         self._decoded = itertools.chain(first, decoded)
 

@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 
@@ -64,6 +64,7 @@ class Webcam(FrameSource):
         self._lens = WebcamLens(self._capture)
         self._focus = None if self._lens.position is None else FocusControl(self._lens)
         self._idle = False
+        self._needed: Callable[[float], bool] = lambda time_s: True
         self._wanted = self._locked = CameraState()
         self._latest: LatestValue[Frame] = LatestValue()
         self._thread = threading.Thread(target=self._run, name="webcam", daemon=True)
@@ -76,6 +77,9 @@ class Webcam(FrameSource):
 
     def set_idle(self, idle: bool) -> None:
         self._idle = idle
+
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
+        self._needed = wanted
 
     def lock(self, state: CameraState) -> None:
         self._wanted = state
@@ -107,7 +111,7 @@ class Webcam(FrameSource):
         due_s = ask_s = 0.0
         while not self._latest.ended and self._capture.grab():
             now_s = time.monotonic()
-            if self._idle and now_s < due_s:
+            if (self._idle and now_s < due_s) or not self._needed(now_s):
                 continue  # decoding is what costs, and changing the driver's rate would restart the stream
             due_s = now_s + 0.9 / self._options.rate(idle=True)
             ok, image = self._capture.retrieve()

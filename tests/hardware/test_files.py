@@ -119,7 +119,7 @@ def test_pixels_that_are_not_square_are_made_so(tmp_path, name, stored):
     ("later", "shape"),
     [("scale=48:32", (64, 96, 3)), ("scale=48:64", (64, 96, 3)), ("transpose", (96, 64, 3))],
 )
-def test_a_film_keeps_its_first_size_unless_its_shape_changes(tmp_path, later, shape):
+def test_a_film_keeps_its_size_unless_its_shape_changes(tmp_path, later, shape):
     ffmpeg("-i", write_video(tmp_path / "a.mp4"), "-c:v", "libx264", tmp_path / "1.ts")
     ffmpeg("-i", tmp_path / "a.mp4", "-vf", later, "-c:v", "libx264", tmp_path / "2.ts")
     (tmp_path / "both.ts").write_bytes((tmp_path / "1.ts").read_bytes() + (tmp_path / "2.ts").read_bytes())
@@ -127,6 +127,15 @@ def test_a_film_keeps_its_first_size_unless_its_shape_changes(tmp_path, later, s
     assert [frame.image.shape for frame in frames] == [(64, 96, 3)] * 40 + [shape] * 40
     assert [frame.time_s for frame in frames] == pytest.approx(np.arange(80) / 20)
     assert side_of_white_corner(frames[-1].image) == pytest.approx((16, 16), abs=1)
+
+
+@needs_ffmpeg
+def test_a_stream_that_starts_small_keeps_its_detail_once_it_has_grown(tmp_path):
+    ffmpeg("-i", write_video(tmp_path / "a.mp4"), "-c:v", "libx264", tmp_path / "large.ts")
+    ffmpeg("-i", tmp_path / "a.mp4", "-vf", "scale=24:16", "-c:v", "libx264", tmp_path / "small.ts")
+    small, large = ((tmp_path / name).read_bytes() for name in ("small.ts", "large.ts"))
+    (tmp_path / "all.ts").write_bytes(small + large + small)
+    assert [frame.image.shape[1] for frame in frames_of(tmp_path / "all.ts")] == [24] * 40 + [96] * 80
 
 
 def test_a_damaged_stretch_is_skipped_with_a_warning(tmp_path, caplog):

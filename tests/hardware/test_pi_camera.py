@@ -12,7 +12,9 @@ from hardware import pi_camera, reopening
 from hardware.closing import driver_hangs
 from hardware.errors import CameraError
 from hardware.frames import CameraOptions, CameraState
+from hardware.panel import Panel
 from hardware.reopening import ReopeningCamera
+from hardware.sharing import SharedCamera
 from hardware.sources import open_source
 from pi.settings import parse_settings
 from tests.support.fake_camera import fake_camera
@@ -63,6 +65,18 @@ def test_frames_outlive_their_buffers_and_carry_the_sensors_times():
         frames = take(source.frames(), 10)
     assert [(f.index, f.image[0, 0, 0], f.grey[0, 0]) for f in frames] == [(n, n, n) for n in range(10)]
     assert np.diff([frame.time_s for frame in frames]) == pytest.approx([0.05] * 9)
+
+
+def test_frames_that_are_not_wanted_are_passed_over_but_a_borrower_gets_them_all():
+    wanted = itertools.cycle([True, False, False])
+    with fake_camera(map(plain, range(10)), lockstep=True):
+        camera = ReopeningCamera(lambda: open_source("picamera", PATIENT), on_fault=pytest.fail)
+        with SharedCamera(camera, Panel()) as source:
+            source.skip_unless(lambda time_s: next(wanted))
+            frames = source.frames()
+            assert [frame.image[0, 0, 0] for frame in take(frames, 3)] == [0, 3, 6]
+            with source.subscribe(lambda: None, pauses_game=False):
+                assert [frame.image[0, 0, 0] for frame in take(frames, 3)] == [7, 8, 9]
 
 
 def send_unread(camera, source, count):

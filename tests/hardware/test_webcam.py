@@ -113,6 +113,14 @@ def test_a_missing_webcam_is_named(driver):
         open_source("webcam:1")
 
 
+def test_frames_that_are_not_wanted_are_not_decoded(driver):
+    with open_source("webcam:0") as source:
+        source.skip_unless(lambda time_s: driver.level == 2)
+        driver.send(1, 2, 3)
+        assert (driver.decoded, next(source.frames()).image[0, 0, 0]) == (1, 2)
+        driver.levels.put(None)
+
+
 def test_idling_decodes_fewer_frames(driver):
     with open_source("webcam:0", CameraOptions(idle_fps=0.001)) as source:
         source.set_idle(True)
