@@ -44,6 +44,7 @@ class CameraThread:
     def _read(self) -> None:
         try:
             with self._source:
+                self._source.skip_unless(self._tray.wants)
                 for frame in self._source.frames():
                     if self._closing:
                         return

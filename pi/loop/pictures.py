@@ -19,7 +19,9 @@ def save_picture(store: Store, image: Image, dice: Sequence[Die], questioned: bo
     width, height = round(image.shape[1] * scale), round(image.shape[0] * scale)
 
     def encode() -> bytes:
-        small = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA) if scale < 1 else image
+        # Averaging over areas takes ten times as long, and shows only if pixels would be skipped.
+        how = cv2.INTER_AREA if scale < 1 / 2 else cv2.INTER_LINEAR
+        small = cv2.resize(image, (width, height), interpolation=how) if scale < 1 else image
         return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
     places = [

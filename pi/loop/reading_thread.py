@@ -1,5 +1,6 @@
 """Reads dice in a thread of its own, so that neither the camera nor the game waits for a reading."""
 
+import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from vision.tracking.observation import Observation
 from vision.tracking.tracks import Scene
 
-# Frames with settled regions that may wait to be read, at up to 8 MB each. A throw makes about three.
+# Frames with settled regions that may wait to be read, at up to 8 MB each. A throw makes about four.
 MOST_FRAMES = 6
 
 
@@ -18,19 +19,34 @@ class ReadingThread:
         self._read = read
         self._pool = ThreadPoolExecutor(1, "reader")
         self._scenes: deque[Future[Scene]] = deque()
-        self._holding: list[tuple[Observation, Future[Scene]]] = []
+        # An observation belongs to the camera's thread until the reader takes it off this list.
+        self._waiting: list[Observation] = []
+        self._handing_over = threading.Lock()
 
     def submit(self, seen: Observation, on_done: Callable[[], None]) -> None:
         """When reading lags, only the frames that prove a roll are kept: a hand may soon cover those dice."""
-        waiting = [(each, scene) for each, scene in self._holding if not scene.done()]
-        self._holding = [(each, scene) for each, scene in waiting if each.regions][-MOST_FRAMES:]
-        for each, _ in set(waiting) - set(self._holding):
-            each.images = None
-        scene = self._pool.submit(self._read, seen)
-        self._holding.append((seen, scene))
+        with self._handing_over:
+            kept = [each for each in self._waiting if each.regions][-MOST_FRAMES:]
+            for each in self._waiting:
+                each.images = each.images if each in kept else None
+            self._waiting = [*kept, seen]
+        self._expect(self._pool.submit(self._take_and_read, seen), on_done)
+
+    def fail(self, error: Exception, on_done: Callable[[], None]) -> None:
+        """Pass on, in its turn, an error that the camera's thread met in place of an observation."""
+        failure: Future[Scene] = Future()
+        failure.set_exception(error)
+        self._expect(failure, on_done)
+
+    def take(self, wait: bool = False) -> Scene | None:
+        """The oldest scene, if it is ready. Whatever its making raised is raised here."""
+        return self._scenes.popleft().result() if self._scenes and (wait or self._scenes[0].done()) else None
+
+    def _expect(self, scene: Future[Scene], on_done: Callable[[], None]) -> None:
         self._scenes.append(scene)
         scene.add_done_callback(lambda _: on_done())
 
-    def take(self, wait: bool = False) -> Scene | None:
-        """The oldest scene, if it is ready. Whatever the reading raised is raised here."""
-        return self._scenes.popleft().result() if self._scenes and (wait or self._scenes[0].done()) else None
+    def _take_and_read(self, seen: Observation) -> Scene:
+        with self._handing_over:
+            self._waiting = [each for each in self._waiting if each is not seen]
+        return self._read(seen)

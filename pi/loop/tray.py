@@ -27,12 +27,17 @@ class Tray:
         return False
 
     @property
+    def fault(self) -> str | None:
+        """Why the dice can't be read just now, though the camera works."""
+        return None
+
+    @property
     def sight(self) -> CameraView | None:
-        """The one member that other threads may read."""
+        """From any thread: the latest frame, and the dice read in it."""
         return None
 
     def wants(self, time_s: float) -> bool:
-        """False if a frame of this time would come too soon after the last to be looked at."""
+        """From any thread: False if a frame of this time would come too soon after the last."""
         return True
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections.abc import Callable, Collection, Sequence
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
 from hardware.frames import Frame
+from pi.language.calibration import worded
 from pi.loop import pictures
+from pi.loop.reading_fault import ReadingFault
 from pi.loop.reading_thread import ReadingThread
 from pi.loop.snapshot import CameraView
 from pi.loop.tray import Tray
@@ -24,10 +27,15 @@ from vision.tracking.tracker import Tracker
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
 
+# With nothing to read, as in the dark, the loop is still shown a frame this often.
+HEARTBEAT_S = 0.25
+
 log = logging.getLogger(__name__)
 
 
 class WatchedTray(Tray):
+    """`watch` belongs to the camera's thread. All else, calibration included, belongs to the loop's."""
+
     def __init__(
         self,
         reader: DiceReader,
@@ -47,7 +55,10 @@ class WatchedTray(Tray):
         self._paused = False
         self._unlearned: list[Event] = []
         self._frame: Frame | None = None
-        self._reading: ReadingThread | None = None  # only a live camera needs one
+        self._fault = ReadingFault()
+        # The camera's thread writes these two. Only a live camera needs them.
+        self._reading: ReadingThread | None = None
+        self._woken_s = -math.inf
 
     @property
     def moving(self) -> bool:
@@ -55,7 +66,11 @@ class WatchedTray(Tray):
 
     @property
     def settling(self) -> bool:
-        return self._tracker.settling and not self._paused
+        return self._tracker.settling and not (self._paused or self.fault)
+
+    @property
+    def fault(self) -> str | None:
+        return self._fault.reason(self._frame.time_s) if self._frame else None
 
     @property
     def sight(self) -> CameraView | None:
@@ -70,8 +85,17 @@ class WatchedTray(Tray):
         if self._frame is None and self._calibrator:  # a stored calibration saves the first search over sizes
             wake()
             return
-        if seen := self._tracker.observe(frame.image, frame.time_s, frame.grey):
+        try:
+            seen = self._tracker.observe(frame.image, frame.time_s, frame.grey)
+        except Exception as error:
+            self._reading.fail(error, wake)
+            return
+        if seen:
+            self._woken_s = frame.time_s
             self._reading.submit(seen, wake)
+        elif abs(frame.time_s - self._woken_s) > HEARTBEAT_S:
+            self._woken_s = frame.time_s
+            wake()
 
     def see(self, frame: Frame) -> Event | None:
         if frame is not self._frame:
@@ -118,7 +142,7 @@ class WatchedTray(Tray):
         self._learn(lambda calibrator: calibrator.set_mains(settings.mains_hz))
 
     def take_notices(self) -> list[str]:
-        return self._calibrator.take_notices() if self._calibrator else []
+        return [worded(note) for note in self._calibrator.take_notices()] if self._calibrator else []
 
     def scored(self, throw: Throw) -> str | None:
         if self._picture_store is None:
@@ -154,8 +178,15 @@ class WatchedTray(Tray):
 
     def _judge(self, wait: bool = False) -> Event | None:
         """Catch up with the reading thread, as far as its next event."""
-        while self._reading and (scene := self._reading.take(wait)):
-            if event := self._tracker.judge(scene):
+        while self._reading and self._frame:
+            try:
+                scene = self._reading.take(wait)
+                event = self._tracker.judge(scene) if scene else None
+            except Exception as error:  # whatever went wrong with one frame, the next may be read
+                if self._fault.note(error, self._frame.time_s):
+                    self._tracker.restart()
+                continue
+            if event or not scene:
                 return event
         return None
 

@@ -1,5 +1,6 @@
 """The threads of live play. Events hold a reading or a save, so nothing depends on the speed."""
 
+import math
 import queue
 import threading
 from contextlib import contextmanager
@@ -39,7 +40,10 @@ class Camera(FrameSource):
 
     def film(self):
         """Send all that is scripted, and wait until every frame of it has been watched."""
-        for image, time_s in self._table.frames():
+        self.show(self._table.frames())
+
+    def show(self, pictures):
+        for image, time_s in pictures:
             self._frames.put(Frame(round(30 * time_s), time_s, image))
         wait_until(lambda: not self._frames.unfinished_tasks)
 
@@ -123,23 +127,48 @@ def test_stop_waits_for_a_roll_that_is_being_read():
     assert evening.log.moves == [ROLL, "Ann stop"]
 
 
-def test_a_readers_exception_reaches_the_loop():
-    class Broken:
-        def read(self, image, size=None):
+class FailingReader:
+    failures = 0
+
+    def read(self, image, size=None, boxes=None):
+        if self.failures:
+            self.failures -= 1
             raise ZeroDivisionError
+        return shared_reader().read(image, size, boxes)
 
-    class Endless(Camera):
-        def frames(self):
-            while self._frames.empty():
-                for image, time_s in self._table.frames():
-                    yield Frame(round(30 * time_s), time_s, image)
-                self._table.wait(0.1)
-                assert self._table.now_s < 60
 
-    evening = Evening(reader=Broken())
-    evening.throw(VALUES)
-    with pytest.raises(ZeroDivisionError):
-        evening.loop.run(Endless(evening.table))
+@pytest.mark.parametrize("failures", [1, math.inf])
+def test_a_failed_read_is_a_fault_that_passes_and_the_next_throw_is_scored(failures):
+    reader = FailingReader()
+    evening = Evening(reader=reader)
+    camera = Camera(evening.table)
+    with running(evening.loop, camera):
+        evening.throw([6] * 5)
+        play_on_until(evening, camera, lambda: evening.log.moves)
+        reader.failures = failures
+        evening.throw(VALUES)
+        play_on_until(evening, camera, lambda: "reader" in evening.loop.snapshot.faults)
+        if failures == 1:  # the read is tried again, so not even this throw is lost
+            play_on_until(evening, camera, lambda: len(evening.log.moves) == 2)
+        evening.wait(2.0)
+        camera.film()
+        reader.failures = 0
+        play_on_until(evening, camera, lambda: not evening.loop.snapshot.faults)
+        evening.throw([1] * 5)
+        play_on_until(evening, camera, lambda: evening.log.moves[-1] == "Ann 11111")
+    assert evening.log.moves[1:-1] == [ROLL] or failures > 1
+
+
+def test_an_error_in_the_cameras_thread_is_a_fault_too():
+    evening = Evening()
+    camera = Camera(evening.table)
+    with running(evening.loop, camera):
+        camera.film()
+        camera.show([(np.zeros((0, 0, 3), np.uint8), evening.table.now_s)])
+        play_on_until(evening, camera, lambda: "reader" in evening.loop.snapshot.faults)
+        evening.throw(VALUES)
+        play_on_until(evening, camera, lambda: evening.log.moves)
+    assert evening.log.moves == [ROLL]
 
 
 def test_few_frames_are_held_behind_a_stuck_reader_and_they_are_those_with_dice_at_rest():
@@ -150,7 +179,9 @@ def test_few_frames_are_held_behind_a_stuck_reader_and_they_are_those_with_dice_
         seen.regions.append(Region((0, 0, 8, 8), seen.time_s))
     for seen in observations:
         reading.submit(seen, lambda: None)
-    held = [seen for seen in observations if seen.images]
+        assert gate.reached.wait(30)
+    being_read, *held = [seen for seen in observations if seen.images]
     gate.opened.set()
+    assert being_read is observations[0]
     assert held == [*observations[::5][-MOST_FRAMES:], observations[-1]]
     assert [reading.take(wait=True) for _ in observations] == list(range(100))

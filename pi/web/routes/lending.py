@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import json
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from aiohttp import web
 from hardware.frames import CameraState
 from hardware.panel import CHANNELS, Edge
 from pi.web import limits
-from pi.web.body import bad_request, read_body
+from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT
 
 if TYPE_CHECKING:
@@ -26,6 +26,18 @@ if TYPE_CHECKING:
 _HEARTBEAT_S = 0.5
 
 routes = web.RouteTableDef()
+
+
+class Lock(Body):
+    exposure_us: int | None = None
+    gain: float | None = None
+    colour_gains: tuple[float, float] | None = None
+    lens_position: float | None = None
+
+
+class Shown(Body):
+    channel: str
+    value: int
 
 
 @routes.get("/local/camera", allow_head=False)
@@ -54,12 +66,8 @@ async def lend_camera(request: web.Request) -> web.StreamResponse:
 
 @routes.put("/local/camera/lock")
 async def lock_camera(request: web.Request) -> web.Response:
-    body = await read_body(request, [field.name for field in fields(CameraState)])
-    try:
-        state = CameraState.from_json(body.fields)
-    except (LookupError, OverflowError, TypeError, ValueError):
-        raise bad_request('Give numbers or null, and two numbers for "colour_gains".') from None
-    _camera(request).lock(state)
+    body = await parse_body(request, Lock)
+    _camera(request).lock(CameraState(**body.model_dump()))
     return web.json_response({})
 
 
@@ -83,11 +91,10 @@ async def lend_panel(request: web.Request) -> web.StreamResponse:
 
 @routes.put("/local/panel")
 async def show_on_panel(request: web.Request) -> web.Response:
-    body = await read_body(request, ("channel", "value"))
-    channel, panel = body.need("channel", str), request.app[CONTEXT].panel
-    if channel not in CHANNELS:
+    body, panel = await parse_body(request, Shown), request.app[CONTEXT].panel
+    if body.channel not in CHANNELS:
         raise bad_request(f"The channels are {', '.join(CHANNELS)}.")
-    if not (panel and panel.show_lent(channel, body.need("value", int))):
+    if not (panel and panel.show_lent(body.channel, body.value)):
         raise web.HTTPConflict(text="The panel is not lent. Hold a GET of this path open first.")
     return web.json_response({})
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any
 
 from aiohttp import web
+from pydantic import Field
 
 from pi.errors import RefusedError
-from pi.web.body import RequestBody, bad_request, read_body
+from pi.language.calibration import worded_all, worded_errors
+from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT, Context
 from pi.web.languages import translated
 from pi.web.routes.camera import current_view
@@ -17,13 +19,19 @@ from scoring.message import msg
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
-    from vision.reading import Image, Point
+    from vision.reading import Image
 
 _CHECK_FRAMES = 5
 _BETWEEN_FRAMES_S = 0.1
-_FARTHEST_PX = 100_000
+Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]  # in pixels
 
 routes = web.RouteTableDef()
+
+
+class Step(Body):
+    step: str
+    face: int | None = None
+    area: list[tuple[Coordinate, Coordinate]] | None = None
 
 
 def _calibrator(context: Context) -> Calibrator:
@@ -32,45 +40,45 @@ def _calibrator(context: Context) -> Calibrator:
     return context.calibrator
 
 
+async def _status(context: Context) -> dict[str, Any]:
+    """The calibrator belongs to the loop's thread, so even its status is asked for there."""
+    return worded_all(await context.in_loop(_calibrator(context).status))
+
+
 @routes.get("/ui/calibration")
 async def calibration_status(request: web.Request) -> web.Response:
-    return translated(request, _calibrator(request.app[CONTEXT]).status())
+    return translated(request, await _status(request.app[CONTEXT]))
 
 
 @routes.post("/ui/calibration")
 async def take_step(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     calibrator = _calibrator(context)
-    body = await read_body(request, ("step", "face", "area"))
+    body = await parse_body(request, Step)
     steps: dict[str, Callable[[], object]] = {
         "recalibrate": calibrator.recalibrate,
         "cancel-recalibrating": calibrator.cancel_recalibrating,
         "reset": calibrator.reset,
-        "set-area": lambda: calibrator.set_area(_polygon(body)),
+        "set-area": lambda: calibrator.set_area(body.area),
         "start-teaching": calibrator.start_teaching,
-        "teach": lambda: calibrator.teach(body.need("face", int), current_view(context).image),
+        "teach": lambda: calibrator.teach(_face(body), current_view(context).image),
         "finish-teaching": calibrator.finish_teaching,
         "cancel-teaching": calibrator.cancel_teaching,
     }
-    step = steps.get(body.need("step", str))
-    if step is None:
+    if body.step not in steps:
         raise bad_request(f"The steps are {', '.join(steps)}.")
-    result = await context.in_loop(step)
+    if body.step in ("recalibrate", "start-teaching"):
+        current_view(context)  # with no picture, these would pause the game for nothing
+    with worded_errors():
+        answer = await context.in_loop(lambda: {"result": steps[body.step](), **calibrator.status()})
     context.redraw()
-    return translated(request, {**calibrator.status(), "result": result})
+    return translated(request, worded_all(answer))
 
 
-def _polygon(body: RequestBody) -> list[Point] | None:
-    if body.get("area", list) is None:
-        return None
-    corners = body.several("area", list)
-    if not all(len(corner) == 2 and all(map(_is_coordinate, corner)) for corner in corners):
-        raise bad_request('"area" must be a list of [x, y] in pixels.')
-    return [(float(x), float(y)) for x, y in corners]
-
-
-def _is_coordinate(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) <= _FARTHEST_PX
+def _face(body: Step) -> int:
+    if body.face is None:
+        raise bad_request('"face" is missing: give a whole number.')
+    return body.face
 
 
 @routes.post("/ui/checks")
@@ -88,7 +96,7 @@ async def run_checks(request: web.Request) -> web.Response:
     except RefusedError as error:
         frames, fault = [], str(error)
     checks = await context.query_storage(lambda: checks_for_page(context.data, frames, fault))
-    if why := context.calibrator and context.calibrator.status()["stale"]:  # known from play, not one picture
+    if why := context.calibrator and (await _status(context))["stale"]:  # known from play, not one picture
         stale = named("Calibration", calibration.stale(why))
         checks = [stale if check.name == stale.name else check for check in checks]
-    return web.json_response({"checks": [check.as_json() for check in checks]})
+    return translated(request, {"checks": [check.as_json() for check in checks]})
