@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from vision.reading import Image
 
 BETWEEN_LOOKS_S = 0.4
-# A box with no network awaits a code all evening, so a picture that has not changed is seldom read again.
-REREAD_S = 5.0
+# A box with no network awaits a code all evening, so a picture is read when it has changed and come to rest.
+# That is a look later than thrown dice stop, so their reading has the processor first.
+WHILE_MOVING_S = 2.0  # A phone in the hand never rests, so a moving picture is read this often.
+WHILE_UNCHANGED_S = 5.0  # Another frame's noise may let a code be read that could not be before.
 CHANGE_LEVELS = 24  # A sampled pixel has changed if it differs by more grey levels than this.
 CHANGE_SHARE = 0.003  # The picture has changed if this share of its sampled pixels has.
 GONE_AFTER_S = 1.5  # A phone that is being lifted is blurred, and can't be read although it is still there.
@@ -42,7 +44,8 @@ class Scanner:
         self._takers: list[Taker] = []
         self._taken: dict[str, _Sighting] = {}
         self._codes: set[str] = set()
-        self._sample: Image | None = None
+        self._sample_read: Image | None = None
+        self._last_sample: Image | None = None
         self._read_s = self._paused_until_s = -math.inf
 
     @property
@@ -82,10 +85,17 @@ class Scanner:
         if (image := self._picture()) is None:
             return set()
         sample = image[::8, ::8, 1].astype("int16")
-        if self._clock() - self._read_s >= REREAD_S or _differ(sample, self._sample):
+        if self._clock() - self._read_s >= self._wait_s(sample):
             self._codes = qr.read_codes(image)
-            self._sample, self._read_s = sample, self._clock()
+            self._sample_read, self._read_s = sample, self._clock()
+        self._last_sample = sample
         return self._codes
+
+    def _wait_s(self, sample: Image) -> float:
+        """How long after the last read this picture is worth another."""
+        if _differ(sample, self._last_sample):
+            return WHILE_MOVING_S
+        return 0.0 if _differ(sample, self._sample_read) else WHILE_UNCHANGED_S
 
 
 def _differ(sample: Image, earlier: Image | None) -> bool:

@@ -10,7 +10,7 @@ from pi.doctor.check import Finding, fail, failure_from, ok, skip, warn
 from pi.doctor.computer import add_user_to
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import GameHistory, StorageError
-from pi.storage.sqlite_file import set_aside_files
+from pi.storage.sqlite_file import is_sound_copy, set_aside_files
 from pi.system import paths
 from scoring.message import joined, msg
 from scoring.registry import rulebook_problems, use_rulebooks_in
@@ -97,7 +97,8 @@ def _stored_games(folder: Path) -> Finding:
             history.game(latest[0]["id"])
     except StorageError as error:
         return failure_from(error, msg("Check the disk."))
-    if damaged := set_aside_files(folder):
+    aside = set_aside_files(folder)
+    if damaged := [file for file in aside if not is_sound_copy(file)]:
         return warn(
             msg(
                 "The games are sound now, but {files} had to be set aside.",
@@ -108,6 +109,9 @@ def _stored_games(folder: Path) -> Finding:
                 "Deleting those files ends this warning."
             ),
         )
+    if aside:
+        files = listed(file.name for file in aside)
+        return ok(msg("The games are sound. These needless copies may be deleted: {files}.", files=files))
     return ok(
         msg("The stored games are sound, and the latest opens.") if latest else msg("No game is stored yet.")
     )

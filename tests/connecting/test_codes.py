@@ -116,31 +116,38 @@ def watching(monkeypatch):
     return Watching(monkeypatch)
 
 
-def test_nothing_is_read_unless_a_code_is_awaited_and_a_still_tray_only_seldom(watching):
+def test_nothing_is_read_unless_a_code_is_awaited_and_then_only_once_a_change_has_come_to_rest(watching):
     assert not watching.look(with_phone(tray(), HOME))
     assert watching.reads == 0
     table = SimTable(Rig(noise=4))
     with watching.scanner.awaiting(watching.take):
         for _ in range(10):
-            watching.look(table.picture())
-    assert watching.reads == 1
+            watching.look(table.picture(), after_s=0.1)
+        assert watching.reads == 1
+        reads = []
+        for _ in range(3):
+            table.lay(3)
+            watching.look(table.picture(), after_s=0.1)
+            reads.append(watching.reads)
+        watching.look(table.picture(), after_s=0.1)
+        assert (reads, watching.reads) == ([1, 1, 1], 2)
 
 
 def test_a_code_is_taken_once_each_time_and_pauses_the_game_until_it_has_gone(watching):
     phone = with_phone(tray(), HOME)
     with watching.scanner.awaiting(watching.take):
-        assert [watching.look(picture) for picture in (phone, tray(), phone)] == [True] * 3
+        assert [watching.look(picture) for picture in (phone, tray(), tray(), phone, phone)] == [True] * 5
     assert watching.look(phone, after_s=3)
     assert not watching.look(tray(), after_s=3)
     assert watching.offered == [HOME]
     with watching.scanner.awaiting(watching.take):
-        watching.look(phone)
+        watching.look(phone, after_s=3)
     assert watching.offered == [HOME, HOME]
 
 
 def test_a_code_that_is_not_ours_or_is_left_lying_does_not_stop_the_game(watching):
     with watching.scanner.awaiting(watching.take):
         assert not watching.look(with_phone(tray(), "https://example.org/game"))
-        assert watching.look(phone := with_phone(tray(), HOME))
+        assert watching.look(phone := with_phone(tray(), HOME), after_s=3)
         assert not watching.look(phone, after_s=scanning.LONGEST_PAUSE_S + 1)
     assert watching.offered.count(HOME) == 1

@@ -31,6 +31,7 @@ def root(monkeypatch):
 @pytest.fixture
 def appliance(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(scanner, "BETWEEN_LOOKS_S", 0.05)
+    monkeypatch.setattr(scanner, "WHILE_MOVING_S", 0.2)
     monkeypatch.setattr(scanner, "GONE_AFTER_S", 0.3)
     monkeypatch.setattr(network_watch, "BETWEEN_LOOKS_S", 0.05)
     return Appliance(tmp_path_factory.mktemp("games"), monkeypatch)

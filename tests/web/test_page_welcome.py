@@ -156,7 +156,7 @@ def test_an_update_shows_its_progress_through_a_restart_and_how_it_ended(tmp_pat
             tap(page, "Update now")
             wait_until(lambda: root.asked == [{"action": "update"}])
             root.update(status="failed", step="check")
-            expect(page.get_by_text("the old one is still running")).to_be_visible()
+            expect(page.get_by_text("The update failed")).to_be_visible()
             root.update(status="running", step="switch")
             expect(page.get_by_text("Starting the new version")).to_be_visible()
         expect(page.locator("#notices")).to_contain_text("Lost touch")

@@ -18,7 +18,7 @@ const GOOD_ENDINGS = {
 };
 const BAD_ENDINGS = {
   unreachable: msg("The update could not be fetched. Check that the box's network has internet, and try again."),
-  failed: msg("The new version did not work, so the old one is still running."),
+  failed: msg("The update failed, so the old version is still running. Try again another day."),
   interrupted: msg("The update was interrupted, so the old version is still running. Try again."),
 };
 

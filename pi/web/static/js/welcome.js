@@ -61,6 +61,12 @@ export async function welcomeIfNew() {
   if (box.new || (store.paired && chosen(UNFINISHED))) history.replaceState(null, "", "#welcome");
 }
 
+/** The page has no navigation, so a step that can't be shown must still offer a way on. */
+function explain(error) {
+  if (!(error instanceof Refusal)) throw error;
+  return [h("p", { class: "trouble" }, error.message), next(msg("Try again"), () => location.reload())];
+}
+
 export async function welcomePage(main, signal, { argument }) {
   const asked = Math.max(
     0,
@@ -69,7 +75,7 @@ export async function welcomePage(main, signal, { argument }) {
   const place = store.paired ? asked : Math.min(asked, 1);
   const { title, show } = STEPS[place];
   await new Promise((resolve) => watch(() => store.state && resolve(null), signal));
-  const content = await show(signal);
+  const content = await show(signal).catch(explain);
   if (signal.aborted || !content) return;
   const heading = h("h2", { tabindex: -1 }, title);
   const count = msg("Step {step} of {steps}", { step: place + 1, steps: STEPS.length });
