@@ -3,7 +3,7 @@
 from scoring.display import Box, Offer, Table
 from scoring.errors import BadRoll, BadSetup, IllegalMove, ScoringError, WrongCount
 from scoring.game import FIRST_CHOICES, Game, new_game
-from scoring.mending import Impossible, Mend, can_hand_over, hand_over, mend
+from scoring.mending import Mend, can_hand_over, hand_over, mend
 from scoring.moves import (
     Act,
     Finish,
@@ -23,6 +23,7 @@ from scoring.odds import Advice, Odds
 from scoring.options import Choice, Option
 from scoring.players import MAX_NAME_CHARS, MAX_PLAYERS, parse_players
 from scoring.registry import games, rules_for
+from scoring.replaying import Impossible
 from scoring.rules import Rules
 from scoring.state import Effect, State
 from scoring.step import Step

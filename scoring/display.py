@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scoring.moves import Act
-from scoring.words import quoted
 
 
 @dataclass(frozen=True)
@@ -13,16 +12,16 @@ class Offer:
 
     move: Act
     label: str
-    points: int = 0  # what it would score
+    points: int = 0  # What it would score.
 
 
 @dataclass(frozen=True)
 class Table:
     """The dice of a turn in which some are held."""
 
-    showing: tuple[int, ...] = ()  # held or not
-    kept: tuple[int, ...] = ()  # those of them that are held for the next roll
-    may_keep: bool = False  # the player says which to hold, with Keep or by throwing the others
+    showing: tuple[int, ...] = ()  # All of them, held or not.
+    kept: tuple[int, ...] = ()  # Those that are held for the next roll.
+    may_keep: bool = False  # The player may now say which to hold, with Keep or by throwing the others.
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,6 @@ class TurnDetails:
     to_beat: int | None = None  # The leader's score, when this is the player's last turn.
 
 
-def act_label(sheet: Iterable[Box], move: Act) -> str:
-    """Name a move by the label of the box that it fills, or else as it was typed."""
-    boxes = (box for box in sheet if box.key and move.means(Act(move.verb, box.key)))
-    return next((box.label for box in boxes), quoted(str(move)))
+def box_label(sheet: Iterable[Box], move: Act) -> str:
+    """The label of the box that a move names, or nothing if it names none."""
+    return next((box.label for box in sheet if box.key and move.means(Act(move.verb, box.key))), "")

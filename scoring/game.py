@@ -16,6 +16,7 @@ from scoring.options import Choice
 from scoring.players import check_players, still_here
 from scoring.position import Position
 from scoring.registry import rules_for
+from scoring.rules import Rules
 from scoring.step import Step
 from scoring.stepping import step_for
 
@@ -90,7 +91,7 @@ class Game(Position):
 
     def rematch(self, rng: random.Random | None = None) -> "Game":
         """The same rules and head starts for those who have not left. Who starts is chosen afresh."""
-        game = new_game(self.rules.name, still_here(self.present), self.rules.chosen, self.first, rng)
+        game = start_game(self.rules, still_here(self.present), self.first, rng)
         return game.with_head_starts(
             {name: n for name, n in self.head_starts.items() if name in game.players}
         )
@@ -167,7 +168,10 @@ def new_game(
     rng: random.Random | None = None,
 ) -> Game:
     """Set up a game, or raise BadSetup. `rng` is used only to pick who starts at random."""
-    ruled = rules_for(name, rules)
+    return start_game(rules_for(name, rules), players, first, rng)
+
+
+def start_game(rules: Rules, players: Sequence[str], first: str, rng: random.Random | None = None) -> Game:
     first = first.strip().lower()
     ways = [choice.value for choice in FIRST_CHOICES]
     if first not in ways:
@@ -179,8 +183,8 @@ def new_game(
                 ways=words.listed(ways, "or"),
             )
         )
-    if not ruled.has_players:
-        return Game(ruled, ())
+    if not rules.has_players:
+        return Game(rules, ())
     names = check_players(players)
     starter = (rng or random.Random()).randrange(len(names)) if first == "random" else 0
-    return Game(ruled, names, first, starter)
+    return Game(rules, names, first, starter)

@@ -33,9 +33,9 @@ class _Notebook:
         self.folder = data / "rulebooks"
         self._modified_ns = {path.name: path.stat().st_mtime_ns for path in self.folder.glob("*.py")}
         self._descriptor = os.open(data / FILE_NAME, os.O_RDWR | os.O_CREAT, 0o644)
-        self.hung = [call for call in self._read() if self._modified_ns.get(call.file) == call.modified_ns]
-        # A file that hangs as it loads would hang every start, so that note stays until the file is changed.
-        self._lasting = [call for call in self.hung if call.hook == LOADING]
+        earlier, fresh = self._read("hung"), self._read("running")
+        self.fresh = list({call.file: call for call in fresh}.values())
+        self.hung = [*earlier, *self.fresh]  # A hang is remembered until its file is changed.
         self._by_thread: dict[int, Call] = {}
         self._lock = threading.Lock()
         self._write()
@@ -52,15 +52,15 @@ class _Notebook:
                 self._by_thread.pop(threading.get_ident(), None)
                 self._write()
 
-    def _read(self) -> list[Call]:
+    def _read(self, key: str) -> list[Call]:
         try:
-            calls = json.loads(os.pread(self._descriptor, _FILE_BYTES, 0))["calls"]
-            return list(dict.fromkeys(Call(*call) for call in calls))
+            calls = [Call(*call) for call in json.loads(os.pread(self._descriptor, _FILE_BYTES, 0))[key]]
+            return [call for call in calls if self._modified_ns.get(call.file) == call.modified_ns]
         except (ValueError, TypeError, KeyError):
             return []
 
     def _write(self) -> None:
-        note = {"version": _VERSION, "calls": [*self._lasting, *self._by_thread.values()]}
+        note = {"version": _VERSION, "running": list(self._by_thread.values()), "hung": self.hung}
         with contextlib.suppress(OSError):  # A full disk must not stop the game.
             os.pwrite(self._descriptor, json.dumps(note).encode().ljust(_FILE_BYTES), 0)
 
@@ -70,34 +70,35 @@ _NOT_NOTED = contextlib.nullcontext()
 
 
 def watch_for_hangs(data: Path | None) -> tuple[str, ...]:
-    """From now on, note which rulebook of this data folder is running. Returns the `reports`."""
+    """From now on, note which rulebook of this folder is running. Report any that the last run hung in."""
     global _notebook  # One process plays on one data folder.
     _notebook = None
     with contextlib.suppress(OSError):  # A folder that can't be written is reported when it is opened.
         if data and any((data / "rulebooks").glob("*.py")):
             _notebook = _Notebook(data)
-    return reports()
+    return tuple(map(_report, _notebook.fresh)) if _notebook else ()
 
 
 def reports() -> tuple[str, ...]:
-    """A sentence for each rulebook that was still running when dicecam was last stopped."""
-    return tuple(
-        msg(
-            "The rulebook {file} hung in {method}, and dicecam had to be restarted. Mend that file.",
-            code="rulebook_hung",
-            file=call.file,
-            method=call.hook,
-        )
-        for call in (_notebook.hung if _notebook else ())
-    )
+    """A sentence for each rulebook that has hung, and has not been changed since."""
+    return tuple(dict.fromkeys(map(_report, _notebook.hung))) if _notebook else ()
 
 
-def hung_while_loading(path: Path) -> bool:
-    return any(
-        call.file == path.name and call.hook == LOADING for call in (_notebook.hung if _notebook else ())
-    )
+def keeps_hanging(path: Path) -> bool:
+    """Whether a file hung while loading, or twice. It might then hang every start, so it is left out."""
+    hooks = [call.hook for call in _notebook.hung if call.file == path.name] if _notebook else []
+    return LOADING in hooks or len(hooks) > 1
 
 
 def running(path: Path, hook: str) -> contextlib.AbstractContextManager[None]:
     """Wrap this round each call into a rulebook. Shipped ones are not noted."""
     return _notebook.noting(path.name, hook) if _notebook and path.parent == _notebook.folder else _NOT_NOTED
+
+
+def _report(call: Call) -> str:
+    return msg(
+        "The rulebook {file} hung in {method}, and dicecam had to be restarted. Mend that file.",
+        code="rulebook_hung",
+        file=call.file,
+        method=call.hook,
+    )

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from scoring import words
-from scoring.display import act_label
+from scoring.display import box_label
 from scoring.errors import IllegalMove, WrongCount
 from scoring.message import joined, msg
 from scoring.moves import Act, Keep, Move, Pass, Rename, Roll, Stop, verb_of
@@ -96,12 +96,13 @@ def _offered(game: Position, move: Act) -> Act:
         return found
     if not offered:
         raise _not_now(game, move)
-    choices = words.listed((offer.label for offer in game.offers), "or")
+    sheet = game.sheet(game.state.seat)
+    choices = words.listed((box_label(sheet, other) or other.what or other.verb for other in offered), "or")
     raise IllegalMove(
         msg(
             "{move} is not open to {name}. Choose {choices}.",
             code="not_offered",
-            move=act_label(game.sheet(game.state.seat), move),
+            move=box_label(sheet, move) or words.quoted(str(move)),
             name=game.player,
             choices=choices,
         )

@@ -9,21 +9,15 @@ from scoring.changes import changes, lost_wins
 from scoring.correction import Correction
 from scoring.errors import IllegalMove
 from scoring.game import Game
-from scoring.legality import dice_due, legal_move
+from scoring.legality import legal_move
 from scoring.message import joined, msg
-from scoring.moves import Finish, Keep, Move, Pass, PlayerMove, Rename, Roll, Stop
+from scoring.moves import Pass, Roll
+from scoring.replaying import Impossible, Replay
+from scoring.replaying import turn_ender as turn_ender
 from scoring.step import Step
 from scoring.stepping import skipped
 
-LATEST_ROLLS = 4  # a forgotten Stop is looked for this far back; an older roll must be named
-
-
-@dataclass(frozen=True)
-class Impossible:
-    """A later move that could not have been made, and is dropped."""
-
-    step: Step
-    reason: str
+LATEST_ROLLS = 4  # A forgotten Stop is looked for this far back. An older roll must be named.
 
 
 @dataclass(frozen=True)
@@ -31,33 +25,25 @@ class Mend:
     """A proposal: nothing has changed until the caller adopts `game`."""
 
     before: Game
-    game: Game  # one Undo leads back to `before`
+    game: Game  # One Undo leads from it back to `before`.
     impossible: tuple[Impossible, ...] = ()
+    moved_boxes: tuple[str, ...] = ()  # A sentence for each Stop that can no longer fill the same box.
 
     def changes(self) -> str:
-        said, game = changes(self.before, self.game), self.game
+        """What the scores become."""
+        said, game = [changes(self.before, self.game)], self.game
         if game.turn_total and game.state.turn != self.before.state.turn:
-            said = joined(
-                [
-                    said,
-                    msg(
-                        "{name} has {total} this turn, not yet banked.",
-                        name=game.player,
-                        total=game.turn_total,
-                    ),
-                ]
+            said.append(
+                msg("{name} has {total} this turn, not yet banked.", name=game.player, total=game.turn_total)
             )
-        return said or msg("No score changes.")
+        return joined(said) or msg("No score changes.")
 
     def warnings(self) -> list[str]:
         """What would be lost, for the players to agree to first."""
-        return self.describe() + [
+        wins = (
             msg("{name} would no longer have won.", name=name) for name in lost_wins(self.before, self.game)
-        ]
-
-    def describe(self) -> list[str]:
-        """One line for each dropped move."""
-        return [_dropped(dropped.step, dropped.reason) for dropped in self.impossible]
+        )
+        return [*(dropped.describe(self.before) for dropped in self.impossible), *self.moved_boxes, *wins]
 
 
 def mend(game: Game, number: int, values: Sequence[int], passed_on: bool = False) -> Mend:
@@ -77,17 +63,17 @@ def mend(game: Game, number: int, values: Sequence[int], passed_on: bool = False
                 "That roll had {had}, not {got}. Give a value for each.", code="wrong_count", had=had, got=got
             )
         )
-    start = game.cut_to(step.number - 1).apply(mended)
-    after, impossible = _replay(
-        start, later, True, step.before.turn, list(zip(roll.values, mended.values, strict=True))
+    replay = Replay(game.cut_to(step.number - 1).apply(mended))
+    replay.after_mend(step, mended, later)
+    if (passed_on or game.over) and game.state.rolls == 0:
+        replay.end_open_turn()
+    return Mend(
+        game, game.corrected("mend", replay.game), tuple(replay.impossible), tuple(replay.moved_boxes)
     )
-    if (passed_on or game.over) and game.state.rolls == 0 and after.state.rolls > 0:
-        after = after.apply(turn_ender(after))
-    return Mend(game, game.corrected("mend", after), impossible)
 
 
 def hand_over(game: Game, number: int | None = None) -> Mend:
-    """End the turn before move `number`, which was the next player's. Later rolls go with it.
+    """End the turn before move `number`, which was the next player's. Later turns move along too.
 
     By default that is the latest roll of the last roll's turn that has the next player's number of dice.
     """
@@ -115,11 +101,9 @@ def hand_over(game: Game, number: int | None = None) -> Mend:
                 due=due,
             )
         )
-    if ended.over:
-        after, impossible = _replay(ended, [step, *later], same_players=False)
-    else:
-        after, impossible = _replay(ended.apply(roll), later, same_players=False)
-    return Mend(game, game.corrected("hand-over", after), impossible)
+    replay = Replay(ended if ended.over else ended.apply(roll))
+    replay.after_hand_over([step, *later] if ended.over else later)
+    return Mend(game, game.corrected("hand-over", replay.game), tuple(replay.impossible))
 
 
 def hand_overs(game: Game) -> list[Step]:
@@ -140,38 +124,10 @@ def can_undo_mend(game: Game) -> bool:
     return isinstance(game.to_undo, Correction) and game.to_undo.kind == "mend"
 
 
-def turn_ender(game: Game) -> Move:
-    """The move that ends a turn which its player walked away from."""
-    return Stop() if game.can_stop else Pass()
-
-
 def ended_before(game: Game, step: Step) -> Game:
     """The game if the turn had ended in place of `step`."""
     cut = game.cut_to(step.number - 1)
     return cut.apply(turn_ender(cut))
-
-
-def _dropped(step: Step, reason: str) -> str:
-    name, number = step.players[step.seat], step.before.round
-    match step.move:
-        case Roll():
-            return msg(
-                "{name}'s roll of {dice} in round {round}: {reason}",
-                dice=str(step.move),
-                name=name,
-                round=number,
-                reason=reason,
-            )
-        case Stop():
-            return msg("{name}'s stop in round {round}: {reason}", name=name, round=number, reason=reason)
-    move = words.quoted(" ".join(str(step.move).split()))
-    return msg(
-        "The move {move} in {name}'s turn of round {round}: {reason}",
-        move=move,
-        name=name,
-        round=number,
-        reason=reason,
-    )
 
 
 def _could_open_turn(game: Game, step: Step) -> bool:
@@ -210,58 +166,3 @@ def _find_roll(game: Game, number: int) -> tuple[Step, Roll, list[Step]]:
             )
         )
     return step, step.move, later[::-1]
-
-
-def _replay(
-    game: Game,
-    steps: Sequence[Step],
-    same_players: bool,
-    mended_turn: int = 0,
-    mended_faces: Sequence[tuple[int, int]] = (),
-) -> tuple[Game, tuple[Impossible, ...]]:
-    impossible = []
-    for step in steps:
-        # At the table the dice had been passed on, so a turn that the mend left open ends here.
-        if step.before.rolls == 0 and game.state.rolls > 0:
-            game = game.apply(turn_ender(game))
-        move = step.move
-        if isinstance(move, Keep) and step.before.turn == mended_turn:
-            move = _kept_as_mended(move, game.table.showing, mended_faces)
-        try:
-            _check_place(game, step, same_players)
-            game = game.apply(move)
-        except IllegalMove as error:
-            impossible.append(Impossible(step, str(error)))
-    return game, tuple(impossible)
-
-
-def _kept_as_mended(keep: Keep, showing: tuple[int, ...], faces: Sequence[tuple[int, int]]) -> Keep:
-    """A misread die that was held was still held, with its true face."""
-    values = list(keep.values)
-    for misread, true in faces:
-        if values.count(misread) > showing.count(misread):
-            values[values.index(misread)] = true
-    return Keep(tuple(values))
-
-
-def _check_place(game: Game, step: Step, same_players: bool) -> None:
-    """Raise IllegalMove if `step` does not belong at this point of `game`."""
-    if isinstance(step.move, Rename):
-        return
-    if game.over:
-        raise IllegalMove(msg("{names} had already won.", names=words.listed(game.winners)))
-    if isinstance(step.move, PlayerMove | Finish):
-        return
-    if game.rolling_off and not step.roll_off:
-        raise IllegalMove(msg("the roll-off was not decided yet."))
-    if step.roll_off and not game.rolling_off:
-        raise IllegalMove(msg("the roll-off was already decided."))
-    if step.before.rolls > 0 and game.state.rolls == 0:
-        over = game.seat != step.seat
-        raise IllegalMove(
-            msg("that turn was already over.") if over else msg("that turn has no roll to follow.")
-        )
-    if same_players and step.seat != game.seat:
-        raise IllegalMove(msg("it was {name}'s turn.", name=game.player))
-    if isinstance(step.move, Roll) and not game.allows_count(len(step.move.values)):
-        raise IllegalMove(msg("{name} had {due} to roll.", name=game.player, due=dice_due(game)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scoring.display import Box, Offer, Table
 from scoring.errors import IllegalMove
-from scoring.moves import Act
+from scoring.moves import Act, Roll
 from scoring.odds import Advice
 from scoring.roll_off import RollOff
 from scoring.rules import Rules
@@ -57,6 +57,13 @@ class Position:
     @property
     def state(self) -> State:
         return self.last.after if self.last else self._opening()
+
+    @property
+    def last_roll(self) -> Step | None:
+        step = self.last
+        while step and not isinstance(step.move, Roll):
+            step = step.previous
+        return step
 
     @property
     def length(self) -> int:

@@ -19,85 +19,99 @@ from types import ModuleType
 from scoring import hangs
 from scoring.errors import BadSetup, RulebookError
 from scoring.message import joined, msg
-from scoring.options import Option
+from scoring.options import NamedTable, Option
 from scoring.rulebook_guard import HOOKS, describe_failure
 from scoring.rules import Rules
 from scoring.typed import plain
 from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
-# In the order of menus.
-_SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "yahtzee", "free_roll")
+_SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "yahtzee", "free_roll")  # In the order of menus.
 _REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
 
 
 @dataclass
 class _Found:
+    """What one search of the rulebook files has found."""
+
     games: dict[str, type[Rules]] = field(default_factory=dict)
     seen: set[type[Rules]] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
-    left_out: set[str] = field(default_factory=set)  # the names that would have been typed for them
+    left_out: dict[str, str] = field(default_factory=dict)  # What is wrong, by the name that would be typed.
+
+    def game_name(self, typed: str) -> str:
+        if typed in self.games:
+            return typed
+        others = {
+            _key(other): name
+            for name, rules in self.games.items()
+            for other in (*rules.other_names, rules.title)
+        }
+        return (others | {_key(name): name for name in self.games}).get(_key(typed), typed)
+
+    def named_table(self, typed: str) -> tuple[type[Rules], NamedTable] | None:
+        """The game and table that a name such as "zilch" stands for."""
+        tables = ((rules, table) for rules in self.games.values() for table in rules.named_tables)
+        return next((pair for pair in tables if _key(typed) in map(_key, pair[1].typed_as)), None)
 
 
-_own_folder: Path | None = None
+_data_folder: Path | None = None
 
 
 def use_rulebooks_in(data: Path | None) -> None:
     """From now on, find games in the `rulebooks` folder of this data folder too."""
-    global _own_folder  # one process plays on one data folder
-    _own_folder = data / "rulebooks" if data else None
+    global _data_folder  # One process plays on one data folder.
+    _data_folder = data
 
 
 def games() -> Mapping[str, type[Rules]]:
     """Every game by its name, in alphabetical order."""
-    return dict(sorted(_search().games.items()))
+    return dict(sorted(games_for_menus().items()))
 
 
 def games_for_menus() -> Mapping[str, type[Rules]]:
     """The shipped games in their own order, and then the user's."""
-    return _search().games
+    return _search(_data_folder).games
 
 
 def rulebook_problems() -> tuple[str, ...]:
     """What is wrong with the files of games, for whoever wrote them."""
-    return (*_search().problems, *hangs.reports())
+    return (*_search(_data_folder).problems, *hangs.reports())
 
 
 def game_name(typed: str) -> str:
-    """The name of the game that `typed` means, such as "Drop Dead"; with no such game, `typed` itself."""
-    if typed in games():
-        return typed
-    spellings = {
-        _key(other): name for name, rules in games().items() for other in (*rules.other_names, rules.title)
-    }
-    return (spellings | {_key(name): name for name in games()}).get(_key(typed), typed)
+    """The name of the game that `typed` means, such as "Drop Dead". With no such game, `typed` itself."""
+    return _search(_data_folder).game_name(typed)
 
 
-def rules_for(name: str, chosen: Mapping[str, object] | None = None) -> Rules:
-    """The game called `name` under the `chosen` house rules, which go on top of any named table's."""
-    if rules := games().get(game_name(name)):
+def is_game(typed: str) -> bool:
+    return game_name(typed) in games() or _search(_data_folder).named_table(typed) is not None
+
+
+def rules_for(name: str, chosen: Mapping[str, object] | None = None, data: Path | None = None) -> Rules:
+    """The game called `name` under the `chosen` house rules, which go on top of any named table's.
+
+    With `data`, the user's own games are those of that data folder.
+    """
+    found = _search(data or _data_folder)
+    if rules := found.games.get(found.game_name(name)):
         return rules(chosen)
-    if _key(name) in _search().left_out:
-        raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended.")
-    for rules in games().values():
-        for table in rules.named_tables:
-            if _key(name) in map(_key, table.typed_as):
-                return rules({**table.rules, **(chosen or {})})
+    if problem := found.left_out.get(_key(name)):
+        raise RulebookError(f"{quoted(name)} can't be played until its rulebook is mended. {problem}")
+    if named := found.named_table(name):
+        rules, table = named
+        return rules({**table.rules, **(chosen or {})})
     lacks = msg("There is no game {name}.", code="no_such_game", name=quoted(name))
-    offer = msg("Choose {games}.", games=listed(games_for_menus(), "or"))
-    raise BadSetup(joined([joined([lacks, suggestion(plain(name), games())], ""), offer]))
+    offer = msg("Choose {games}.", games=listed(found.games, "or"))
+    raise BadSetup(joined([joined([lacks, suggestion(plain(name), found.games)], ""), offer]))
 
 
 def _key(name: str) -> str:
     return "-".join(plain(name).replace("_", " ").split())
 
 
-def _search() -> _Found:
-    return _search_with(_own_folder)
-
-
 @cache
-def _search_with(own_folder: Path | None) -> _Found:
+def _search(data: Path | None) -> _Found:
     """A later file takes the place of an earlier game of the same name."""
     found = _Found()
     added = [file.name for file in pkgutil.iter_modules(import_module(_FOLDER).__path__)]
@@ -106,16 +120,18 @@ def _search_with(own_folder: Path | None) -> _Found:
         _load(
             spec.origin if spec and spec.origin else stem, partial(import_module, f"{_FOLDER}.{stem}"), found
         )
-    for path in sorted(own_folder.glob("[!.]*.py")) if own_folder and os.path.isdir(own_folder) else ():  # noqa: PTH112 (Path's raises if locked out)
-        _load(str(path), partial(_import_file, path), found)
+    # Path.is_dir would raise an error for a folder that this user may not look into.
+    if data and os.path.isdir(data / "rulebooks"):  # noqa: PTH112
+        for path in sorted((data / "rulebooks").glob("[!.]*.py")):
+            _load(str(path), partial(_import_file, path), found)
     return found
 
 
 def _import_file(path: Path) -> ModuleType:
     module = ModuleType(f"dicecam_rulebook_{path.stem}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    if hangs.hung_while_loading(path):
-        raise TimeoutError("it never finished loading")
+    if hangs.keeps_hanging(path):
+        raise TimeoutError("it has hung dicecam")
     with hangs.running(path, hangs.LOADING):
         exec(compile(path.read_bytes(), path, "exec"), vars(module))  # An import would leave a cache there.
     return module
@@ -126,35 +142,37 @@ def is_shipped(rules: type[Rules]) -> bool:
 
 
 def _load(file: str, importer: Callable[[], ModuleType], found: _Found) -> None:
-    stem = Path(file).stem
-
-    def leave_out(name: str, why: str) -> None:
-        found.problems.append(f"The rulebook {Path(file).name} is left out: {why}. Mend that file.")
-        found.left_out |= {_key(name), _key(stem)}
-
     try:
         members = list(vars(importer()).values())
     except (Exception, SystemExit) as error:
-        leave_out(stem, describe_failure(error, file))
-        found.games.pop(_key(stem), None)  # its stored games must not be replayed under other rules
+        _leave_out(file, Path(file).stem, describe_failure(error, file), found)
+        # If it stood in for a shipped game, its stored games must not be replayed under the shipped rules.
+        found.games.pop(_key(Path(file).stem), None)
         return
     for rules in members:
-        if not (isinstance(rules, type) and issubclass(rules, Rules)) or rules is Rules:
-            continue
-        if rules in found.seen or ((faults := list(_faults(rules))) and rules.__subclasses__()):
-            continue  # imported from another file, or a base that other games complete
-        if faults:
-            leave_out(str(getattr(rules, "name", stem)), listed(faults))
+        if isinstance(rules, type) and issubclass(rules, Rules) and rules not in (Rules, *found.seen):
+            _add(file, rules, found)
+
+
+def _add(file: str, rules: type[Rules], found: _Found) -> None:
+    if faults := list(_faults(rules)):
+        if not rules.__subclasses__():  # Otherwise it is a base class, which other games complete.
+            _leave_out(file, str(getattr(rules, "name", Path(file).stem)), listed(faults), found)
             if "name" in vars(rules):
                 found.games.pop(str(rules.name), None)
-            continue
-        doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
-        if (other := found.games.get(rules.name)) and not is_shipped(other):
-            doubts.append(f"it has the name of {other.__name__}, and takes its place")
-        if doubts:
-            found.problems.append(f"Check the rulebook {Path(file).name}: {listed(doubts)}.")
-        found.games[rules.name] = rules
-        found.seen.add(rules)
+        return
+    doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
+    if (other := found.games.get(rules.name)) and not is_shipped(other):
+        doubts.append(f"it has the name of {other.__name__}, and takes its place")
+    if doubts:
+        found.problems.append(f"Check the rulebook {Path(file).name}: {listed(doubts)}.")
+    found.games[rules.name] = rules
+    found.seen.add(rules)
+
+
+def _leave_out(file: str, name: str, why: str, found: _Found) -> None:
+    found.problems.append(f"The rulebook {Path(file).name} is left out: {why}. Mend that file.")
+    found.left_out |= dict.fromkeys((_key(name), _key(Path(file).stem)), found.problems[-1])
 
 
 def _faults(rules: type[Rules]) -> Iterator[str]:

@@ -1,12 +1,10 @@
 """Stands between dicecam and a rulebook's code, so that any slip becomes one line with the file and cause."""
 
 import functools
-import sys
 import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 from inspect import getattr_static, isfunction
-from pathlib import Path
 from typing import Any
 
 from scoring import hangs
@@ -44,16 +42,16 @@ def _as_instance_method(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _guarded(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    check = CHECKS[name]
+
     @functools.wraps(method)
-    def call(rules: object, *arguments: Any, **keywords: Any) -> Any:
+    def call(rules: Any, *arguments: Any, **keywords: Any) -> Any:
         if _inside_rulebook.get():  # One hook calls another. Only what finally comes out is checked.
             return method(rules, *arguments, **keywords)
-        file, outside = _file_of(type(rules).__module__), _inside_rulebook.set(True)
+        file, outside = rules.source_file, _inside_rulebook.set(True)
         try:
             with hangs.running(file, name):
-                return CHECKS[name](
-                    method(rules, *arguments, **keywords), rules, *arguments, *keywords.values()
-                )
+                return check(method(rules, *arguments, **keywords), rules, *arguments, *keywords.values())
         except ScoringError:
             raise
         except (Exception, SystemExit) as error:
@@ -66,12 +64,3 @@ def _guarded(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
 
     vars(call)["is_guarded"] = True
     return call
-
-
-@functools.cache
-def _path(file: str) -> Path:
-    return Path(file)
-
-
-def _file_of(module: str) -> Path:
-    return _path(getattr(sys.modules.get(module), "__file__", None) or module)

@@ -1,7 +1,9 @@
 """What a game must say about itself. Each file in `scoring/rulebooks` holds one subclass of Rules."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from scoring.display import Box, Offer, Table, TurnDetails
@@ -34,6 +36,7 @@ class Rules(ABC):
     has_players: ClassVar[bool] = True
     move_verbs: ClassVar[tuple[str, ...]] = ()  # The words that begin its own moves.
     short_game: ClassVar[Mapping[str, str]] = {}  # The house rules that make a game quick.
+    source_file: ClassVar[Path]  # It is filled in for each subclass, so that errors can name the file.
 
     target: int | None = None
     rounds: int | None = None
@@ -41,6 +44,7 @@ class Rules(ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        cls.source_file = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__)
         guard_hooks(cls)
 
     def __init__(self, chosen: Mapping[str, object] | None = None) -> None:

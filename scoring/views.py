@@ -229,10 +229,6 @@ def sheets_json(game: Game) -> Json:
     }
 
 
-def subject_of(step: Step) -> int:
-    return step.subject
-
-
 def _turn_json(game: Game, steps: list[Step]) -> Json:
     last = steps[-1]
     return {

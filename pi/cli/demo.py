@@ -35,7 +35,7 @@ Examples:
 def command(game: str, seed: int | None, web: bool, port: int | None, no_open: bool, as_json: bool) -> None:
     """Play a short GAME to its winner, with no hardware.
 
-    GAME is drop-dead, fifty, pig, farkle, yatzy or free.
+    GAME is drop-dead, fifty, pig, farkle, 10000, yatzy, yahtzee or free.
 
     A simulator films the throws, and the real reader reads them. Nothing is stored.
     """
@@ -43,7 +43,7 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
         raise click.UsageError("--port and --no-open are for the scoreboard: add --web")
     find_rulebooks(None)
     rules = scoring.rules_for(game)
-    short_game = scoring.new_game(rules.name, PLAYERS, SHORTER_GAMES.get(rules.name, rules.short_game))
+    short_game = scoring.new_game(game, PLAYERS, SHORTER_GAMES.get(rules.name, rules.short_game))
 
     from pi.demo.virtual_table import VirtualTable
 

@@ -43,7 +43,7 @@ def _count_players(_ctx: click.Context, _param: click.Parameter, text: str) -> i
 @data_option
 @json_option
 def command(game: str, players: int, rules: dict[str, str], data: Path | None, as_json: bool) -> None:
-    """Work out the exact odds of GAME: drop-dead, fifty, pig, farkle or yatzy.
+    """Work out the exact odds of GAME: drop-dead, fifty, pig, farkle, 10000, yatzy, yahtzee or free.
 
     They are the odds of one turn or, for Fifty, of how long a game lasts.
     """

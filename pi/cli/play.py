@@ -22,7 +22,8 @@ from pi.storage import Store
 from pi.system.paths import data_folder
 from pi.terminal.keyboard import Keyboard, at_keyboard, has_single_keys
 from pi.terminal.typed import follow_standard_input
-from scoring.registry import game_name, games_for_menus
+from scoring.hangs import watch_for_hangs
+from scoring.registry import game_name, games_for_menus, is_game
 from scoring.typed import plain
 from scoring.words import listed, quoted
 
@@ -76,22 +77,21 @@ def command(
     data: Path | None,
     as_json: bool,
 ) -> None:
-    """Play GAME: drop-dead, fifty, pig, farkle, yatzy, free, or one of your own.
+    """Play GAME: drop-dead, fifty, pig, farkle, 10000, yatzy, yahtzee, free, or one of your own.
 
     Space is the Stop button and Enter is Continue. You can also type a roll (3 4 6), stop, continue, undo,
     redo, next (that was the next player's roll), skip, join NAME, leave NAME, finish, rename NAME to NAME,
-    head-start NAME POINTS, and in Yatzy keep 3 3 4 and score BOX.
+    head-start NAME POINTS, and in Yatzy and Yahtzee keep 3 3 4 and score BOX.
     """
+    data = data_folder(data, live=source is None or is_live(source))
+    watch_for_hangs(data)
     find_rulebooks(data)
     if resume and (game or players is not None or rules or first or head_starts):
         raise click.UsageError(
             "--resume takes the game, players and rules from the stored game: leave them out"
         )
     if not (resume or game):
-        raise click.UsageError(
-            f"Name a game ({scoring.words.listed(games_for_menus(), 'or')}), or give --resume"
-        )
-    data = data_folder(data, live=source is None or is_live(source))
+        raise click.UsageError(f"Name a game ({listed(games_for_menus(), 'or')}), or give --resume")
     if resume and data is None:
         raise click.UsageError("--resume needs the folder that holds the game: add --data DIR")
     if resume and data and not data.exists():
@@ -110,10 +110,12 @@ def _new_game(
     game = scoring.new_game(
         name, names, rules or _house_rules(name, settings), settings.first if first is None else first
     )
+    if not game.rules.has_players and (players is not None or first is not None):
+        raise click.UsageError(f"{game.rules.title} has no players: leave out --players and --first")
     unused = [rule for rule in _house_rules(name, settings) if plain(rule) not in game.rules.chosen]
     if unused:
         note(f"--rule replaces the house rules in {FILE_NAME}, so this game is without {listed(unused)}.")
-    elif settings.rules and settings.game not in scoring.games():
+    elif settings.rules and not is_game(settings.game):
         note(f"The house rules in {FILE_NAME} are not used: there is no game {quoted(settings.game)}.")
     return game
 
@@ -146,16 +148,14 @@ def _play(
             stack.enter_context(keyboard.listening())
             assembly.show_game(stack, loop, panel, as_json, lambda: keyboard.line)
         else:
-            if interactive:  # the live board would draw over the line that is being typed
+            if interactive:  # The live board would draw over the line that is being typed.
                 loop.add_output(LinePrinter(as_json, on_closed=loop.close))
             else:
                 assembly.show_game(stack, loop, panel, as_json)
-            if source is None:
-                follow_standard_input(loop, failures.append, on_end=loop.close)
-            elif live and at_keyboard():
-                follow_standard_input(loop, failures.append, on_end=lambda: None)
+            if source is None or (live and at_keyboard()):
+                follow_standard_input(loop, failures.append, on_end=(lambda: None) if source else loop.close)
         loop.run(source, resumed=new_game is None)
-        if failures:  # in the thread that reads the keys
+        if failures:  # They come from the thread that reads the keys.
             raise failures[0]
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pi.loop.calls import sentence, stop_to_win
+from pi.loop.calls import last_turn, sentence, stop_to_win
 from pi.loop.events import Event
-from scoring import Game, Roll, Step, words
+from scoring import Game, Step, words
 from scoring.message import joined, msg
 
 _TURN_ENDERS = ("roll", "stop", "move", "skip")
@@ -14,12 +14,12 @@ def brief(event: Event, events: Sequence[Event], game: Game) -> str:
     """The words for one of `events`, which together have led to `game`. They may be none."""
     if not game.players:
         return event.call
-    if event.kind == "roll" and (step := _last_roll(game)):
+    if event.kind == "roll" and (step := game.last_roll):
         return _roll(game, step, event.call)
     if event.kind == "stop" and not (game.last and game.last.effect.words):
         return _has(event.details["player"], game.scores[event.details["player"]])
     if event.kind == "turn" and _is_plain_turn(game) and any(each.kind in _TURN_ENDERS for each in events):
-        return sentence(game.player)
+        return joined([sentence(game.player), last_turn(game)])
     return event.call
 
 
@@ -27,8 +27,9 @@ def _roll(game: Game, step: Step, full: str) -> str:
     name, score = game.players[step.seat], step.after.scores[step.seat]
     if step.roll_off:
         return full
-    if step.effect.words:  # the rulebook's own
-        return joined([step.effect.words, "" if step.turn_ended else stop_to_win(game)])
+    if step.effect.words:
+        banked = _has(name, score) if step.turn_points else ""
+        return joined([step.effect.words, banked if step.turn_ended else stop_to_win(game)])
     if step.effect.kind == "bust":
         return msg("Bust!")
     if step.effect.kind == "crash":
@@ -48,11 +49,5 @@ def _has(name: str, score: int) -> str:
 
 
 def _is_plain_turn(game: Game) -> bool:
-    return not (game.rolling_off or game.state.rolls) and game.dice == game.rules.dice
-
-
-def _last_roll(game: Game) -> Step | None:
-    step = game.last
-    while step and not isinstance(step.move, Roll):
-        step = step.previous
-    return step
+    """Whether the name alone tells the next player what to do."""
+    return not (game.rolling_off or game.state.rolls or game.prompt) and game.dice == game.rules.dice

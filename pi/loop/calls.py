@@ -4,18 +4,19 @@ from pi.loop.snapshot import QuestionView
 from scoring import Game, Roll, Step, words
 from scoring.correction import Correction, fork
 from scoring.message import code_of, joined, msg, plural
-from scoring.moves import Act, Finish, HeadStart, Join, Keep, Leave, Pass, Rename, Skip, Stop
+from scoring.moves import Act, Finish, HeadStart, Join, Keep, Leave, Pass, PlayerMove, Rename, Skip, Stop
 from scoring.views import house_rules
 
-# The questions whose reason itself gives the values, and says that Continue scores them.
+# The words of these questions already give the values, and say that Continue scores them.
 _OFFER_CONTINUE = {"knocked", "left_over", "wrong_dice", "not_seen_rolling"}
-_HELD_KINDS = {"unconfirmed", "restored", "which_kept"}
+_HELD_KINDS = {"unconfirmed", "restored", "which_kept", "several_throws"}
 
 
 def start(game: Game, resumed: bool) -> str:
     title, count = game.rules.title, len(game.players)
     if not game.players:
         return sentence(title)
+
     if resumed:
         return joined([msg("Going on with {game}.", game=title), standings(game)])
     who = words.listed(game.players) if count <= 4 else plural("{n} player", "{n} players", count)
@@ -27,28 +28,33 @@ def start(game: Game, resumed: bool) -> str:
         said = msg("{game} for {who}, first to {target}.", game=title, who=who, target=target)
     else:
         said = msg("{game} for {who}.", game=title, who=who)
-    return joined([said, *map(sentence, house_rules(game))])
+    table = game.rules.table_in_use()
+    named = msg("The table is: {table}.", table=table.label) if table else ""
+    return joined([said, named, *map(sentence, house_rules(game))])
 
 
 def standings(game: Game, most: int = 4) -> str:
-    """The leaders' scores; a list of 32 would outlast the next roll."""
+    """Only the leaders' scores, since a list of 32 would outlast the next roll."""
     leaders = sorted(((name, game.scores[name]) for name in game.present), key=lambda entry: -entry[1])[:most]
     return sentence(joined(map(joined, leaders), ", ")) if leaders else ""
 
 
 def roll(game: Game, step: Step, move: Roll) -> str:
     if not game.players:
-        return step.effect.words or sentence(words.listed(move.values))
+        return step.effect.words or sentence(words.faces(move.values))
     name = game.players[step.seat]
     if step.roll_off:
         return _by(name, move.values[0])
     if step.effect.words:
-        return joined(
-            [joined([name, step.effect.words], ": "), stop_to_win(game) if not step.turn_ended else ""]
-        )
+        said = joined([name, step.effect.words], ": ")
+        return joined([said, stop_to_win(game) if not step.turn_ended else _what_turn_came_to(name, step)])
     if not game.rules.has_turn_total:
-        faces = game.rules.name_of_roll(move.values) or words.listed(move.values)
+        faces = game.rules.name_of_roll(move.values) or words.faces(move.values)
         return joined([_by(name, faces), _outcome(step)])
+    return _roll_toward_total(game, step, name)
+
+
+def _roll_toward_total(game: Game, step: Step, name: str) -> str:
     said = [_by(name, step.effect.points or msg("nothing"))]
     if step.turn_ended:
         why = msg("No dice left.") if step.dead_dice == game.rules.dice else msg("That was the last roll.")
@@ -60,8 +66,10 @@ def roll(game: Game, step: Step, move: Roll) -> str:
 
 
 def stop_to_win(game: Game) -> str:
-    """Where Stop is one of several ways to end the turn, the player is left to choose."""
-    return msg("Stop to win!") if game.stop_wins and not game.offers else ""
+    """Say nothing in a game such as Yatzy, where Stop is only one of several ways to end the turn."""
+    if game.offers:
+        return ""
+    return msg("Stop to win!") if game.stop_wins else msg("Stop to share the win!") if game.stop_ties else ""
 
 
 def bank(game: Game, step: Step) -> str:
@@ -70,15 +78,27 @@ def bank(game: Game, step: Step) -> str:
         return joined([step.effect.words, msg("{name} has {score}.", name=name, score=score)])
     if step.effect.kind == "bust":
         return msg("{name} loses the turn, and stays on {score}.", name=name, score=score)
-    points = step.banked or msg("nothing")
-    if step.banked == score:
+    return _banks(name, step.banked, score)
+
+
+def _what_turn_came_to(name: str, step: Step) -> str:
+    """What follows a rulebook's own words for a roll that ends the turn."""
+    score = step.after.scores[step.seat]
+    if step.turn_points < 0:
+        return msg("{name} has {score}.", name=name, score=score)
+    return _banks(name, step.turn_points, score) if step.turn_points else ""
+
+
+def _banks(name: str, banked: int, score: int) -> str:
+    points = banked or msg("nothing")
+    if banked == score:
         return msg("{name} banks {points}.", name=name, points=points)
     return msg("{name} banks {points}, and has {score}.", name=name, points=points, score=score)
 
 
 def next_up(game: Game) -> str:
     """Who rolls now, and what they stand on."""
-    name, dice, score = game.player, words.dice(game.dice), game.state.score
+    name, dice = game.player, words.dice(game.dice)
     if game.over:
         return win(game)
     if game.rolling_off:
@@ -91,6 +111,16 @@ def next_up(game: Game) -> str:
         )
     if game.state.rolls:
         return msg("{name} has {dice} to roll.", name=name, dice=dice)
+    return joined([_new_turn(game, name), last_turn(game)])
+
+
+def last_turn(game: Game) -> str:
+    to_beat = game.rules.turn_details(game.state).to_beat
+    return "" if to_beat is None else msg("Last turn: {score} to beat.", score=to_beat)
+
+
+def _new_turn(game: Game, name: str) -> str:
+    dice, score = words.dice(game.dice), game.state.score
     if game.dice != game.rules.dice and score:
         return msg("{name}'s turn, on {score}, with {dice}.", name=name, score=score, dice=dice)
     if game.dice != game.rules.dice:
@@ -116,15 +146,13 @@ def win(game: Game) -> str:
 def question(asking: QuestionView) -> str:
     if not asking.acceptable or asking.kind in _HELD_KINDS or code_of(asking.reason) in _OFFER_CONTINUE:
         return asking.reason
-    values = words.listed(die.value for die in asking.dice)
+    values = words.faces([die.value for die in asking.dice])
     return joined([asking.reason, msg("I read {values}. If that is right, press Continue.", values=values)])
 
 
 def dice_heard(game: Game) -> str:
     """The faces of the latest roll, for players with no screen to check against the tray."""
-    step = game.last
-    while step and not isinstance(step.move, Roll):
-        step = step.previous
+    step = game.last_roll
     if not (step and isinstance(step.move, Roll)):
         return msg("No one has rolled yet.")
     name, thrown = game.name_at(step.seat), words.faces(step.move.values)
@@ -160,9 +188,9 @@ def _move_named(game: Game, step: Step) -> str:
     name = game.name_at(step.seat)
     match step.move:
         case Roll(values) if name is None:
-            return msg("the roll of {values}", values=words.listed(values))
+            return msg("the roll of {values}", values=words.faces(values))
         case Roll(values):
-            return msg("{name}'s roll of {values}", name=name, values=words.listed(values))
+            return msg("{name}'s roll of {values}", name=name, values=words.faces(values))
         case Stop() | Pass():
             return msg("{name}'s stop", name=name)
         case Keep() | Act():
@@ -171,14 +199,20 @@ def _move_named(game: Game, step: Step) -> str:
             return msg("skipping {name}", name=name)
         case Finish():
             return msg("finishing the game")
-        case Join(name=who):
-            return msg("{name} joining", name=who)
-        case Leave(name=who):
-            return msg("{name} leaving", name=who)
-        case Rename(name=who):
-            return msg("{name}'s new name", name=who)
-        case HeadStart(name=who):
-            return msg("{name}'s head start", name=who)
+        case move:
+            return _player_move_named(move)
+
+
+def _player_move_named(move: PlayerMove) -> str:
+    match move:
+        case Join():
+            return msg("{name} joining", name=move.name)
+        case Leave():
+            return msg("{name} leaving", name=move.name)
+        case Rename():
+            return msg("{name}'s new name", name=move.name)
+        case HeadStart():
+            return msg("{name}'s head start", name=move.name)
 
 
 def _outcome(step: Step) -> str:

@@ -23,9 +23,7 @@ def move_event(game: Game, step: Step) -> Event:
                 joined([banked, msg("The game ends here.")]),
             )
         case Join(name):
-            back = len(step.after.scores) == len(step.before.scores)
-            said = msg("{name} is back.", name=name) if back else msg("{name} joins.", name=name)
-            return Event("join", {"player": name}, said)
+            return Event("join", {"player": name}, _welcome(game, step, name))
         case Leave(name):
             return Event("leave", {"player": name}, joined([banked, msg("{name} leaves.", name=name)]))
         case Rename(was, name):
@@ -40,6 +38,15 @@ def move_event(game: Game, step: Step) -> Event:
             return Event("keep", {"player": player, "values": list(values)}, said)
     details = {"player": player, "move": str(step.move), "points": step.effect.points}
     return Event("move", details, calls.bank(game, step) if step.turn_ended else step.effect.words)
+
+
+def _welcome(game: Game, step: Step, name: str) -> str:
+    if len(step.after.scores) > len(step.before.scores):
+        return msg("{name} joins.", name=name)
+    score, target = step.after.scores[step.subject], game.rules.target
+    if target is not None and score >= target:
+        return msg("{name} is back, and has reached the target with {score}.", name=name, score=score)
+    return msg("{name} is back.", name=name)
 
 
 def offer_event(offer: Offer) -> Event:

@@ -19,7 +19,8 @@ from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import lights_for
 from pi.terminal.faces import HEIGHT, draw_dice
-from scoring import Game, Roll, Step, words
+from pi.terminal.summary import summary_of
+from scoring import Game, Roll, words
 
 WIDEST = 78
 ROWS_BESIDE_SCORES = 18
@@ -54,21 +55,24 @@ class TerminalBoard:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         snapshot, plain = self._snapshot, options.ascii_only
-        game = snapshot.game
+        game, can_type = snapshot.game, self._typed is not None and not self._ended
         parts: list[RenderableType] = [
             _scores(game, most_rows=max(2, console.height - ROWS_BESIDE_SCORES)),
             Text(),
             *_sheet(snapshot),
+            *([] if game.players else [summary_of(game, plain)]),
             _dice(snapshot, plain),
+            *_turn_notes(game),
             self._call,
             _headline(snapshot, self._ended),
+            *([Text("Or type the values.", "dim")] if can_type and snapshot.question else []),
             *(Text(reason, "bold red") for reason in snapshot.faults.values()),
             Text(),
             self._lights(snapshot, plain),
         ]
         width = min(WIDEST, options.max_width)
         yield Box(Group(*parts), title=Text(_title(game), "bold"), width=width, padding=(0, 2))
-        if self._typed and not self._ended:
+        if self._typed and can_type:
             yield _keys(game)
             yield Text.assemble(" > ", self._typed(), (" ", "reverse"))
 
@@ -98,9 +102,11 @@ def _leds_label(snapshot: Snapshot) -> str:
 
 
 def _title(game: Game) -> str:
-    if game.rules.rounds:
-        return f"{game.rules.title}: round {game.round} of {game.rules.rounds}"
-    return f"{game.rules.title}: first to {game.rules.target}" if game.rules.target else game.rules.title
+    rules, table = game.rules, game.rules.table_in_use()
+    title = f"{rules.title} ({table.label})" if table else rules.title
+    if rules.rounds:
+        return f"{title}: round {game.round} of {rules.rounds}"
+    return f"{title}: first to {rules.target}" if rules.target else title
 
 
 def _scores(game: Game, most_rows: int) -> Table:
@@ -138,7 +144,23 @@ def _aside(game: Game, seat: int) -> str:
         return f"+{game.turn_total}"
     if seat in game.state.left:
         return "left"
-    return "" if game.state.hands[seat] else "out"
+    if game.state.hands[seat] or game.over:
+        return ""
+    return "out" if game.rules.knocks_out else "done"
+
+
+def _turn_notes(game: Game) -> list[Text]:
+    """The roll's number, the dice set aside and the score to beat, in the games that have them."""
+    if not game.in_play:
+        return []
+    rolls, limit = game.state.rolls, game.rules.roll_limit
+    aside = " + ".join(" ".join(map(str, dice)) for dice in game.rules.turn_details(game.state).set_aside)
+    notes = [
+        f"Roll {rolls} of {limit}." if rolls and limit else "",
+        f"Set aside: {aside}." if aside else "",
+        calls.last_turn(game),
+    ]
+    return [Text(" ".join(filter(None, notes)), "dim")] if any(notes) else []
 
 
 def _sheet(snapshot: Snapshot) -> list[RenderableType]:
@@ -166,9 +188,7 @@ def _dice(snapshot: Snapshot, plain: bool) -> Text:
             marks.append(("kept" if table.may_keep else "best") if kept[value] > 0 else "")
             kept[value] -= 1
         return draw_dice(table.showing, marks, plain)
-    step: Step | None = snapshot.game.last
-    while step and not isinstance(step.move, Roll):
-        step = step.previous  # after a stop, the dice still lie there
+    step = snapshot.game.last_roll  # After a stop, its dice still lie there.
     if step is None or not isinstance(step.move, Roll):
         return Text("\n" * (HEIGHT - 1))
     dead = step.effect.dead or (False,) * len(step.move.values)
@@ -191,15 +211,19 @@ def _headline(snapshot: Snapshot, ended: bool) -> Text:
             f"{snapshot.offer.label} for {snapshot.offer.points}? Stop takes it, Continue steps on.",
             "bold cyan",
         )
+    return Text(_next_move(game, snapshot.needs_continue), "bold cyan")
+
+
+def _next_move(game: Game, needs_continue: bool) -> str:
     if game.prompt or not game.players:
-        return Text(calls.next_up(game), "bold cyan")
-    arm = "press Continue and " if snapshot.needs_continue else ""
+        return calls.next_up(game)
+    arm = "press Continue and " if needs_continue else ""
     line = f"{game.player}: {arm}roll {words.dice(game.dice)}"
     if game.rolling_off:
         line += " to see who starts"
     elif game.can_stop:
         line += f", or stop and bank {game.turn_total}"
-    return Text(line + ".", "bold cyan")
+    return line + "."
 
 
 def _keys(game: Game) -> Text:

@@ -100,7 +100,7 @@ def quick_plan(table: Points, least: int, penalty: int) -> TurnPlan:
     while totals[-1] < top:
         totals.append(ceil(totals[-1] * _GROWTH / STEP) * STEP)
     # Just below the least that may be banked, the means jump from one total to the next.
-    near_least = range(ceil(least / STEP) * STEP, max(0, least - 10 * STEP), -STEP)
+    near_least = range(ceil(least / STEP) * STEP, max(0, least - _DENSE_UP_TO), -STEP)
     return TurnPlan(table, least, penalty, sorted({*totals, *near_least}))
 
 

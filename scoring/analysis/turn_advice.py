@@ -1,7 +1,9 @@
 """Advice during a turn of Drop Dead: what the next roll risks, and which move expects more points."""
 
 import math
+from collections import defaultdict
 from functools import lru_cache
+from operator import mul
 
 from scoring.analysis.phrases import Best, better_move, stop_ends_game, worth_of_roll
 from scoring.analysis.turn import TurnModel, outcomes
@@ -10,10 +12,15 @@ from scoring.odds import Advice
 from scoring.state import State
 from scoring.words import percent
 
-Values = dict[tuple[int, int], float]  # by dice in hand and turn total
+Values = list[list[float]]  # By the dice in hand, and then by the turn total.
+# For each number of dice that may survive a roll: that number, their fewest points, and the chance of each
+# score from there up.
+Survivals = list[tuple[int, int, list[float]]]
 
-# Planning over several rounds happens between two rolls, so it gives up beyond this many positions.
-_MOST_POSITIONS = 40_000
+# A plan over several rounds is made between two rolls, so it is not tried beyond this many multiplications.
+_MOST_WORK = 2_500_000
+_MOST_TABLES = 100  # Each is built from the one before it, by recursion.
+_WORK_PER_SUM = 25  # Starting a sum takes about as long as so many multiplications.
 
 
 def advise(
@@ -57,12 +64,15 @@ def _choice(
 
 def _edge_over_rounds(turn: TurnModel, state: State, rounds_after: int) -> float | None:
     """By how much rolling beats stopping, when saved dice go on to a fixed number of later rounds."""
-    positions = turn.dice * _highest_total(turn) * (turn.cap or 1) * (rounds_after + 1)
-    if positions > _MOST_POSITIONS or state.turn_total >= _highest_total(turn):
+    sums = (chances for dice in range(1, turn.dice + 1) for _, _, chances in _survivals(turn, dice))
+    per_total = sum(_WORK_PER_SUM + len(chances) for chances in sums) + _WORK_PER_SUM * turn.dice
+    tables = (turn.cap or 1) * (rounds_after + 1)
+    work = per_total * _highest_total(turn) * tables
+    if tables > _MOST_TABLES or work > _MOST_WORK or state.turn_total >= _highest_total(turn):
         return None
     later = _worth_of_hands(turn, rounds_after)
     values = _best_values(turn, later, None if turn.cap is None else turn.cap - state.rolls - 1)
-    rolling = _rolling(turn, state.dice, state.turn_total, later, values)
+    rolling = _rolling(_survivals(turn, state.dice), state.turn_total, values)
     return rolling - state.turn_total - later[state.dice]
 
 
@@ -73,30 +83,43 @@ def _worth_of_hands(turn: TurnModel, rounds: int) -> tuple[float, ...]:
         return (0.0,) * (turn.dice + 1)
     later = _worth_of_hands(turn, rounds - 1)
     values = _best_values(turn, later, None if turn.cap is None else turn.cap - 1)
-    return (0.0, *(_rolling(turn, dice, 0, later, values) for dice in range(1, turn.dice + 1)))
+    return (0.0, *(_rolling(_survivals(turn, dice), 0, values) for dice in range(1, turn.dice + 1)))
 
 
 @lru_cache(maxsize=4)
 def _best_values(turn: TurnModel, later: tuple[float, ...], rolls_left: int | None) -> Values:
     """What each position is worth to a player who may stop, or roll up to `rolls_left` more times."""
-    values: Values = {}
+    highest = _highest_total(turn)
+    values = [[total + worth for total in range(highest + 6 * turn.dice)] for worth in later]
     if rolls_left == 0:
         return values
     after = values if rolls_left is None else _best_values(turn, later, rolls_left - 1)
     # A roll raises the total or loses dice, so in this order all that can follow is known already.
-    for total in reversed(range(_highest_total(turn))):
-        for dice in range(1, turn.dice + 1):
-            values[dice, total] = max(total + later[dice], _rolling(turn, dice, total, later, after))
+    for dice in range(1, turn.dice + 1):
+        survivals, row = _survivals(turn, dice), values[dice]
+        for total in reversed(range(highest)):
+            row[total] = max(row[total], _rolling(survivals, total, after))
     return values
 
 
-def _rolling(turn: TurnModel, dice: int, total: int, later: tuple[float, ...], after: Values) -> float:
-    """The worth of rolling once more. A position that `after` lacks is one where the turn is banked."""
-    return sum(
-        chance * after.get((alive, total + points), total + points + later[alive])
-        for alive, points, chance in outcomes(turn, dice)
+def _rolling(survivals: Survivals, total: int, after: Values) -> float:
+    """The worth of rolling once more. A roll that kills every die is worth nothing."""
+    worth = 0.0
+    for alive, fewest, chances in survivals:
+        worth += sum(map(mul, chances, after[alive][total + fewest : total + fewest + len(chances)]))
+    return worth
+
+
+@lru_cache(maxsize=256)
+def _survivals(turn: TurnModel, dice: int) -> Survivals:
+    chances_of: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for alive, points, chance in outcomes(turn, dice):
+        chances_of[alive][points] = chance
+    return [
+        (alive, min(chances), [chances.get(points, 0.0) for points in range(min(chances), max(chances) + 1)])
+        for alive, chances in chances_of.items()
         if alive
-    )
+    ]
 
 
 def _highest_total(turn: TurnModel) -> int:

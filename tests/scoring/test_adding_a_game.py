@@ -26,7 +26,7 @@ def shell_in(checkout, right="", slip=""):
         (checkout / path).write_text(source.replace(right, slip, 1) if "pig" in path else source)
 
     def run(command):
-        script = f'dicecam() {{ "$PYTHON" -m dicecam "$@"; }}; {command}'
+        script = f'dicecam() {{ "$PYTHON" -c "from pi.cli import main; main()" "$@"; }}; {command}'
         environment = os.environ | {
             "DICECAM_DATA": "data",
             "PYTHON": sys.executable,

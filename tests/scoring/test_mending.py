@@ -5,7 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from scoring import IllegalMove, Roll, can_hand_over, hand_over, mend
-from tests.support.games import WORKED_EXAMPLE, any_game, drop_dead, fifty
+from scoring.views import mend_json
+from tests.support.games import WORKED_EXAMPLE, any_game, drop_dead, fifty, game_of
 
 
 def dropped(mended):
@@ -19,7 +20,7 @@ def test_a_mend_after_the_turn_changes_the_score_and_nothing_else():
 
 def test_killing_a_die_that_was_thrown_again_lists_that_roll_and_spares_the_next_player():
     mended = mend(drop_dead("35421 346 stop 66666 stop"), 1, (3, 5, 4, 2, 2))
-    assert mended.describe() == ["Ann's roll of 3 4 6 in round 1: Ann had 2 dice to roll."]
+    assert mended.warnings() == ["Ann's roll of 3 4 6 in round 1 would be dropped: Ann had 2 dice to roll."]
     assert mended.game.scores == {"Ann": 7, "Ben": 30}
 
 
@@ -99,3 +100,51 @@ def test_a_roll_that_the_next_player_could_not_have_made_stays(typed, reason):
     assert not can_hand_over(drop_dead(typed))
     with pytest.raises(IllegalMove, match=reason):
         hand_over(drop_dead(typed))
+
+
+@pytest.mark.parametrize(
+    ("lines", "scores", "player", "turn_total"),
+    [
+        ("66666; 11111; stop; skip; 33333; stop", (30, 5, 15), "Ann", 0),
+        ("66666; 11111; stop; skip; skip; 33333", (30, 5, 0), "Ann", 15),
+        ("66666; 11111; stop; 33333; stop; skip", (30, 5, 15), "Ann", 0),
+        ("66666; 11111; skip; 33333", (30, 0, 0), "Ben", 20),
+        ("66666; 11111; leave Ann; 33333; stop", (30, 20, 0), "Cy", 0),
+        ("66666; 11111; stop; leave Ben; 33333", (30, 5, 0), "Cy", 15),
+    ],
+)
+def test_a_hand_over_never_moves_a_skip_to_another_player(lines, scores, player, turn_total):
+    handed = hand_over(game_of("drop-dead", lines, players=("Ann", "Ben", "Cy")), 2)
+    game = handed.game
+    assert (game.state.scores, game.player, game.turn_total, dropped(handed)) == (
+        scores,
+        player,
+        turn_total,
+        [],
+    )
+
+
+@pytest.mark.parametrize("ending", ["stop", "skip", "leave Ann", "finish"])
+def test_a_mended_die_stays_in_the_box_that_stop_had_filled(ending):
+    mended = mend(game_of("yatzy", f"23456; {ending}"), 1, (2, 3, 4, 6, 6))
+    filled = {
+        box.key: box.points for box in mended.game.sheet(0) if not box.derived and box.points is not None
+    }
+    assert (filled, dropped(mended), mended.game.present) == (
+        {"large-straight": 0},
+        [],
+        mended.before.present,
+    )
+    assert mend_json(mended)["scores"] == [{"player": "Ann", "was": 20, "now": 0}]
+
+
+def test_a_mend_says_when_a_joker_forces_another_box_and_names_boxes_by_their_labels():
+    stopped, chosen = (
+        mend(game_of("yahtzee", f"44444; stop; 33335; {ending}", players=["Ann"]), 3, (3, 3, 3, 3, 3))
+        for ending in ("stop", "score large-straight")
+    )
+    assert stopped.warnings() == ["Ann's stop in round 2 would fill Threes, not Three of a kind."]
+    assert chosen.warnings() == [
+        "Ann's choice of Large straight in round 2 would be dropped: "
+        "Large straight is not open to Ann. Choose Threes."
+    ]

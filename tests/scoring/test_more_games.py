@@ -1,17 +1,15 @@
-"""Pig, Farkle, Yatzy and Free roll: their rules, odds and advice."""
+"""Pig and Yatzy: their rules, odds and advice. The typed reference games are played here too."""
 
 import json
-import random
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from pi.errors import RefusedError
 from pi.loop import commands
 from pi.terminal.typed import parse_line
-from scoring import Act, IllegalMove, Keep, Roll, Stop, hand_over, mend, rules_for
+from scoring import Act, IllegalMove, Keep, Roll, Stop, mend, rules_for
 from scoring.analysis import pig
 from scoring.analysis.rolls import every_roll
 from scoring.views import game_json
@@ -39,53 +37,6 @@ def test_pig_has_the_published_odds():
 )
 def test_pig_names_the_better_move(lines, rules, best):
     assert game_of("pig", lines, rules).advice().best == best
-
-
-def test_farkle_has_the_exact_chances_to_bust():
-    odds = rules_for("farkle").odds(2)
-    chances = map(Fraction, ["2/3", "4/9", "5/18", "17/108", "25/324", "5/216"])
-    assert [odds[f"farkle_{count}"] for count in range(1, 7)] == list(chances)
-
-
-def test_following_farkles_advice_earns_the_mean_that_it_promises():
-    rng, start, banked = random.Random(1), game_of("farkle"), []
-    for _ in range(2000):
-        game = start
-        while game.player == "Ann":
-            advice = game.advice()
-            count = len(game.table.showing) - len(advice.keep) or 6
-            game = game.apply(Stop() if advice.best == "stop" else Roll(rng.choices(range(1, 7), k=count)))
-        banked.append(game.scores["Ann"])
-    assert sum(banked) / 2000 == pytest.approx(
-        start.rules.odds(2)["best_mean_turn"], abs=60
-    )  # 3 standard errors
-
-
-@pytest.mark.parametrize(
-    ("lines", "rules", "best", "keep"),
-    [
-        ("152344", "", "roll", (1,)),
-        ("666234", "", "stop", (6, 6, 6)),
-        ("666234", "opening=1000", "roll", (6, 6, 6)),
-        ("222234; stop; 666234", "target=1000", "roll", (6, 6, 6)),
-        ("222234; stop; 123456", "target=1000", "stop", (1, 2, 3, 4, 5, 6)),
-    ],
-)
-def test_farkle_names_the_better_move(lines, rules, best, keep):
-    advice = game_of("farkle", lines, rules).advice()
-    assert (advice.best, advice.keep) == (best, keep)
-
-
-def test_in_farkle_the_count_says_what_was_kept():
-    assert game_of("farkle", "222115").counts == (1, 2, 3, 4, 5, 6)
-    assert game_of("farkle", "333246").counts == (3,)
-    game = game_of("farkle", "152344; 22256; 15; 444423")
-    assert (game.turn_total, game.dice) == (1450, 2)
-
-
-def test_a_forgotten_stop_below_the_opening_banks_nothing():
-    game = hand_over(game_of("farkle", "111555; 122346", "opening=5000")).game
-    assert (game.player, game.scores["Ann"], game.turn_total) == ("Ben", 0, 100)
 
 
 def test_a_perfect_sheet_scores_374_and_a_latecomer_plays_on_alone():
@@ -147,14 +98,6 @@ def test_luck_averages_nothing(name, lines):
     assert luck == pytest.approx(0, abs=1e-6)
 
 
-def test_free_roll_takes_any_dice_and_has_no_players():
-    game = game_of("free", "346; 6; 1234561234")
-    assert (game.players, game.scores, game.player, game.length) == ((), {}, None, 3)
-    assert game.steps()[0].effect.words == "3, 4 and 6: 13."
-    with pytest.raises(IllegalMove, match="no players"):
-        game.apply(Stop())
-
-
 @pytest.mark.parametrize("dice", [1, 4, 10])
 def test_drop_dead_starts_with_any_number_of_dice(dice):
     game = game_of("drop-dead", f"{'6' * dice}; stop", f"dice={dice}")
@@ -163,11 +106,9 @@ def test_drop_dead_starts_with_any_number_of_dice(dice):
     assert (outlook.mean, outlook.zero) == (7 * dice, Fraction(1, 3**dice))
 
 
-def test_the_reference_games_come_out_right():
-    path = Path(__file__).parents[3] / "shared" / "more-games.json"
-    if not path.exists():
-        pytest.skip("../shared is not here")
-    for case in json.loads(path.read_text()):
+@pytest.mark.parametrize("file", ["more-games.json", "family-games.json"])
+def test_the_reference_games_come_out_right(shared, file):
+    for case in json.loads((shared / file).read_text()):
         _, name, _, players, _, _, *rules = case["command"].split()
         game = game_of(name, rules=" ".join(rules[1::2]), players=players.split(","))
         for line in case["typed"]:

@@ -1,12 +1,16 @@
 """People come and go."""
 
+import random
+from collections import Counter
+from contextlib import suppress
+
 import pytest
 
-from scoring import HeadStart, IllegalMove, Join, hand_over, mend
+from scoring import HeadStart, IllegalMove, Join, Roll, Stop, hand_over, mend
 from scoring.message import code_of
 from scoring.moves import read_move
-from scoring.views import scorecard_json
-from tests.support.games import game_of
+from scoring.views import page_scorecard, scorecard_json
+from tests.support.games import any_move, game_of
 
 THREE = ("Ann", "Ben", "Cy")
 
@@ -97,7 +101,7 @@ def test_a_mend_keeps_every_coming_and_going():
 def test_a_mend_that_ends_the_game_before_a_join_says_so_and_is_undone():
     game = game_of("fifty", "12; join Cy", "target=25")
     mended = mend(game, 1, (6, 6))
-    assert "join Cy" in mended.warnings()[0]
+    assert "Cy's joining" in mended.warnings()[0]
     assert (mended.game.players, mended.game.undo().players) == (("Ann", "Ben"), THREE)
 
 
@@ -109,3 +113,28 @@ def test_a_hand_over_passes_over_one_who_left():
 def test_the_scorecard_has_a_latecomer_in_every_round():
     card = scorecard_json(game_of("fifty", "11; 12; 12; join Cy; 12; 66"))
     assert card["score_by_round"] == {"Ann": [5, 5], "Ben": [0, 0], "Cy": [0, 25]}
+
+
+def test_someone_who_comes_back_above_the_target_does_not_lose_to_a_lower_score():
+    game = game_of("pig", "6; 6; leave Ann; 5; 5; join Ann", "target=10")
+    assert (game.stop_wins, game.advice().best, game.apply(Stop()).winners) == (False, "roll", ("Ann",))
+    assert game.apply(Roll((3,))).apply(Stop()).winners == ("Ben",)
+
+
+@pytest.mark.parametrize("name", ["drop-dead", "fifty", "farkle", "yahtzee"])
+def test_each_players_rows_on_the_scorecard_add_up_and_show_every_move(name):
+    for seed in range(6):
+        rng, game = (
+            random.Random(seed),
+            game_of(name, "head-start Ben\t7", first=["listed", "roll-off"][seed % 2]),
+        )
+        for _ in range(60):
+            with suppress(IllegalMove):
+                game = game.apply(any_move(game, rng))
+        card, running = page_scorecard(game), Counter()
+        for row in card["rows"]:
+            running[row["player"]] += row["points"]
+            assert row["score"] == running[row["player"]]
+        assert {name: running[name] for name in game.players} == game.scores
+        shown = card["roll_off"] + [move for row in card["rows"] for move in row["moves"]]
+        assert sorted(move["number"] for move in shown) == list(range(1, game.length + 1))
