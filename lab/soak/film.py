@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from hardware.frames import Frame, FrameSource
 from hardware.panel import ButtonName, Edge
 from pi import assembly
+from pi.language.questions import worded
 from pi.loop.events import Event
 from pi.loop.loop import Loop
 from pi.loop.snapshot import Snapshot
@@ -82,7 +83,7 @@ class Film(FrameSource):
         if isinstance(event, tracking.Throw):
             self.said.append(Said(self._now_s, event.values))
         elif isinstance(event, tracking.Question):
-            self.said.append(Said(self._now_s, event.values, event.kind.value, event.reason))
+            self.said.append(Said(self._now_s, event.values, event.kind.value, worded(event)))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import click
 
 
 @click.command()
-@click.argument("game", type=click.Choice(["farkle", "yatzy"]))
+@click.argument("game", type=click.Choice(["farkle", "yahtzee", "yatzy"]))
 @click.option("--games", default=20, show_default=True, type=click.IntRange(min=1))
 @click.option(
     "--seed", default=1000, show_default=True, type=click.IntRange(min=0), help="Of the first game."

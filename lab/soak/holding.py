@@ -30,7 +30,9 @@ class Marked:
     hold: Hold | None
     keep: tuple[int, ...]
     values: tuple[int, ...]
+    start_s: float  # When the hand set out to throw.
     rest_s: float
+    looked_s: float  # When the player had seen the scoreboard, and went on.
     said: tuple[Said, ...]
 
     @property
@@ -106,16 +108,15 @@ class _Player:
     def _throw(
         self, count: int, keep: tuple[int, ...] = (), hold: Hold | None = None
     ) -> Generator[None, None, Sequence[SimDie]]:
-        before, landed = self._truth, self._holder.throw(count)
+        before, start_s, landed = self._truth, self._holder.table.now_s, self._holder.throw(count)
         held = before.apply(Keep(keep)) if keep and before.table.may_keep else before
         self._truth = held.apply(Roll(landed.values))
         yield
         while not self._answered(landed.rest_s) and self._holder.table.now_s < landed.shown_s + PATIENCE_S:
             yield from self._glance()
         said, mark = tuple(self.film.said), self._mark(before)
-        self.marks.append(
-            Marked(self._seed, len(self.marks), mark, hold, keep, landed.values, landed.rest_s, said)
-        )
+        times = start_s, landed.rest_s, self._holder.table.now_s
+        self.marks.append(Marked(self._seed, len(self.marks), mark, hold, keep, landed.values, *times, said))
         if not self._shows(self._truth):
             yield from self._put_right()
         self.film.said.clear()

@@ -33,7 +33,7 @@ class RoundResult:
     def mark(self) -> Mark:
         this, rolls = self.round, self._rolls
         if not rolls:
-            return Mark.ASKED if self.said else Mark.RIGHT if this.want is Want.ANY else Mark.MISSED
+            return Mark.ASKED if self.said else Mark.MISSED
         if len(rolls) > 1 or this.want is Want.QUESTION or rolls[0].time_s < this.rest_s - EARLY_S:
             return Mark.FALSE
         return Mark.RIGHT if sorted(rolls[0].values) == sorted(this.values) else Mark.WRONG
@@ -54,7 +54,9 @@ class RoundResult:
 
     @property
     def needless(self) -> bool:
-        return self.asked_after or (self.asked_first and self.round.want is Want.ROLL)
+        return (self.asked_after and self.round.want.counts) or (
+            self.asked_first and self.round.want is Want.ROLL
+        )
 
     @property
     def delay_s(self) -> float | None:
@@ -100,11 +102,12 @@ def summary(results: Sequence[RoundResult]) -> dict[str, int | float | None]:
     return {
         "throws": len(results),
         **{mark.value: marks[mark] for mark in Mark},
+        "slight_leans_scored": sum(r.mark is Mark.RIGHT and r.round.want is Want.SLIGHT for r in results),
         "clean": len(honest),
         "clean_scored_%": round(100 * scored / len(honest), 2) if honest else None,
         "clean_asked": asked,
         "clean_asked_%": round(100 * asked / len(honest), 2) if honest else None,
-        "asked_about_handling": sum(result.asked_after for result in results),
+        "asked_about_handling": sum(result.asked_after and result.round.want.counts for result in results),
         "stops_lost": sum(result.stop_lost for result in results),
         "median_delay_ms": round(statistics.median(delays)) if delays else None,
         "delay_95th_ms": round(delays[len(delays) * 95 // 100]) if delays else None,

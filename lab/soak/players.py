@@ -7,7 +7,7 @@ from itertools import chain
 
 import scoring
 from lab.soak.film import Film
-from lab.soak.world.script import Round, Want
+from lab.soak.world.script import Round
 from pi.loop import commands
 from pi.loop.loop import Loop
 from scoring import Game
@@ -28,7 +28,7 @@ class Players:
 
     def expect(self, this: Round, done: Callable[[bool], None]) -> None:
         """Take part in a round that is about to be filmed. `done` is told whether a Stop was lost."""
-        if this.want is not Want.QUESTION:
+        if this.want.counts:
             self._film.cue(this.handled_s, partial(self._begin, self._look(this)))
         self._film.cue(this.end_s, partial(self._begin, self._finish(done)))
 

@@ -42,8 +42,10 @@ def result(want, *said):
         (Want.QUESTION, [QUESTION], Mark.ASKED, False),
         (Want.QUESTION, [SCORE], Mark.FALSE, False),
         (Want.QUESTION, [], Mark.MISSED, False),
-        (Want.ANY, [], Mark.RIGHT, False),
-        (Want.ANY, [Said(5.1, (3, 5))], Mark.WRONG, False),
+        (Want.SLIGHT, [SCORE], Mark.RIGHT, False),
+        (Want.SLIGHT, [QUESTION], Mark.ASKED, False),
+        (Want.SLIGHT, [], Mark.MISSED, False),
+        (Want.SLIGHT, [Said(5.1, (3, 5))], Mark.WRONG, False),
     ],
 )
 def test_each_outcome_is_marked(want, said, mark, needless):
@@ -54,7 +56,7 @@ def test_each_outcome_is_marked(want, said, mark, needless):
 
 def test_the_headline_counts_only_honest_throws_scored_with_no_question():
     honest = [result(Want.ROLL, *said) for said in ([SCORE], [QUESTION, SCORE], [QUESTION], [])]
-    figures = summary([*honest, result(Want.QUESTION, QUESTION), result(Want.ANY, SCORE)])
+    figures = summary([*honest, result(Want.QUESTION, QUESTION), result(Want.EITHER, SCORE)])
     assert (figures["clean"], figures["clean_scored_%"], figures["clean_asked"]) == (4, 25, 2)
     assert figures["median_delay_ms"] == 100
 
@@ -94,7 +96,7 @@ def play_told(monkeypatch, reports, rounds):
 
 def test_a_blind_tracker_loses_every_throw_and_the_players_type_them_in(monkeypatch):
     results, tray = play_told(monkeypatch, [], 6)
-    assert [each.mark for each in results if each.round.want is not Want.ANY] == [Mark.MISSED] * 6
+    assert [each.mark for each in results] == [Mark.MISSED] * 6
     for this in (each.round for each in results):
         count = [count for time_s, count in tray.expected if time_s < this.rest_s][-1]
         assert this.due in ([count] if isinstance(count, int) else count)
@@ -102,10 +104,10 @@ def test_a_blind_tracker_loses_every_throw_and_the_players_type_them_in(monkeypa
 
 def test_a_wrong_roll_is_undone_and_spoils_no_later_round(monkeypatch):
     rounds = [each.round for each in play_told(monkeypatch, [], 6)[0]]
-    reports = [(this.shown_s, this.values) for this in rounds if this.want is not Want.QUESTION]
+    reports = [(this.shown_s, this.values) for this in rounds if this.want.counts]
     reports[0] = (reports[0][0], (2,) * 5 if set(reports[0][1]) - {2, 5} else (1,) * 5)
     results, _ = play_told(monkeypatch, reports, 6)
-    marks = [each.mark for each in results if each.round.want is not Want.QUESTION]
+    marks = [each.mark for each in results if each.round.want.counts]
     assert marks == [Mark.WRONG] + [Mark.RIGHT] * (len(reports) - 1)
     assert not any(each.stop_lost for each in results)
 
@@ -113,7 +115,7 @@ def test_a_wrong_roll_is_undone_and_spoils_no_later_round(monkeypatch):
 def run(monkeypatch, *arguments):
     monkeypatch.setattr(sys, "argv", ["soak", *map(str, arguments)])
     with pytest.raises(SystemExit) as ended:
-        runpy.run_module("lab.soak.world", run_name="__main__")
+        runpy.run_module("lab.soak", run_name="__main__")
     return ended.value.code
 
 
@@ -121,7 +123,7 @@ def test_the_command_plays_through_the_real_loop_and_films_the_episode(monkeypat
     status = run(monkeypatch, "--throws", 2, "--seed", SEED, "--json", "--film", tmp_path / "one.mp4")
     *throws, figures = map(json.loads, capsys.readouterr().out.splitlines())
     assert (status, len(throws), figures["throws"]) == (0, 2, 2)
-    assert figures["right"] >= 1
+    assert figures["right"] + figures["asked"] == 2
     video = cv2.VideoCapture(str(tmp_path / "one.mp4"))
     seconds = video.get(cv2.CAP_PROP_FRAME_COUNT) / video.get(cv2.CAP_PROP_FPS)
     assert seconds == pytest.approx(throws[-1]["end_s"], abs=0.3)

@@ -26,7 +26,7 @@ def first_throw(scene, way=Way.TOSS):
     return dice[:3], dice[3:]
 
 
-@pytest.mark.parametrize("way", Way, ids=lambda way: way.value)
+@pytest.mark.parametrize("way", [way for way in Way if way is not Way.LOW], ids=lambda way: way.value)
 def test_each_way_of_throwing_is_scored_among_dead_dice(way):
     scene = Scene()
     if way is Way.TOWER:
@@ -35,6 +35,24 @@ def test_each_way_of_throwing_is_scored_among_dead_dice(way):
     pick_up(scene, live)
     scene.roll(SECOND, way)
     assert scene.said() == BOTH
+
+
+def test_a_single_die_dropped_from_the_fingertips_is_scored():
+    scene = Scene()
+    scene.roll([3, 2, 2, 5, 5])
+    pick_up(scene)
+    scene.roll([6], Way.LOW)
+    assert scene.said() == [[2, 2, 3, 5, 5], [6]]
+
+
+def test_four_sixes_laid_down_in_one_reach_are_asked_about():
+    scene = Scene()
+    pick_up(scene, scene.roll([1, 3, 4, 6, 2])[:4])
+    with reach(scene) as hand:
+        for _ in range(4):
+            hand.put(6, scene.free_place())
+    scene.wait(0.6)
+    assert scene.said() == [[1, 2, 3, 4, 6], "placed"]
 
 
 def test_a_child_drops_the_same_values_again_and_keeps_a_hand_over_them():

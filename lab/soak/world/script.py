@@ -26,10 +26,15 @@ FAULTS = (Lie.LEANING, Lie.STACKED, Lie.OUTSIDE, Lie.GONE)
 
 
 class Want(Enum):
-    ROLL = "roll"  # an honest throw: it must be scored, and a question counts against the tracker
-    EITHER = "either"  # a die had to be thrown again: the right roll, with or without a question
-    QUESTION = "question"  # it must not be scored, and the players throw again
-    ANY = "any"  # set down by hand, which looks like a drop: the right roll, a question or silence
+    ROLL = "roll"  # An honest throw must be scored, and a question counts against the tracker.
+    EITHER = "either"  # The right roll or a question: a die was thrown again, or a single one was laid down.
+    QUESTION = "question"  # It must not be scored, and the players throw again.
+    SLIGHT = "slight lean"  # The players throw again, but a score by the true top faces is right too.
+
+    @property
+    def counts(self) -> bool:
+        """Whether the players take the throw for a roll."""
+        return self in (Want.ROLL, Want.EITHER)
 
 
 @dataclass
@@ -46,6 +51,7 @@ class Round:
     stop_s: float | None = None  # when Stop is pressed
     end_s: float = 0.0
     habits: list[str] = field(default_factory=list)
+    laid: bool = False  # The dice were laid down, not thrown.
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ class Episode:
         self._conditions = list(self._round.habits)
         self._players = self._seat_players()
         self._last_values: tuple[int, ...] = ()
+        self._lifted_out: list[int] = []  # The faces of this turn's dead dice that are out of view.
+        self._not_taken: list[SimDie] = []  # Due dice that the player has left lying by mistake.
 
     def rounds(self) -> Iterator[Round]:
         """Script one round at a time, to be filmed before the next is asked for."""
@@ -85,9 +93,10 @@ class Episode:
             this.values, this.rest_s, this.shown_s = landed.values, landed.rest_s, landed.shown_s
             if landed.strike is not Strike.NONE:
                 this.habits.append(landed.strike.value)
-            if this.want is Want.QUESTION:
+            if not this.want.counts:
                 this.handled_s = table.now_s
-                pick_up(table, landed.dice)
+                pick_up(table, [*landed.dice, *self._not_taken])
+                self._not_taken = []
             else:
                 due = self._go_on(landed)
             table.wait(self._rng.uniform(0.05, 0.5))
@@ -128,11 +137,15 @@ class Episode:
 
     def _next_player(self) -> None:
         self._players.reverse()
+        self._lifted_out = []
         table, player = self.table, self._players[0]
         table.seat, table.hand_size, table.slowness = player.seat, player.hand_size, player.slowness
 
     def _throw(self, due: int) -> Landed:
         table, rng, counted = self.table, self._rng, self.counted
+        if self._not_taken:
+            self._round.habits.append("one thrown alone")
+            return self._miscount(1, 4.5)
         values: Values = due
         if len(self._last_values) >= due and self._maybe(0.1, "same values"):
             values = self._last_values[:due]
@@ -155,7 +168,9 @@ class Episode:
             (0.015, self._walled, "", lambda: self._by_hand(due, last=Lie.LEANING)),
             (0.008, due > 1, "", lambda: self._by_hand(due, last=Lie.STACKED)),
             (0.1, self._walled and bool(table.in_tray()), "flung at a dead die", lambda: self._aimed(values)),
-            (0.01, due < 4, "set down", lambda: self._set_down(due)),
+            (0.03, True, "laid down", lambda: self._lay(rng.integers(1, 7, due).tolist())),
+            (0.08, counted and len(self._lifted_out) >= due, "dead put back", lambda: self._put_back(due)),
+            (0.1, due == 1, Way.LOW.value, lambda: throw(table, values, Way.LOW)),
         ]
         for chance, possible, name, case in cases:
             if possible and self._maybe(chance, name):
@@ -188,12 +203,25 @@ class Episode:
         self.table.wait(stare_s)
         return landed
 
-    def _set_down(self, due: int) -> Landed:
-        table, values = self.table, tuple(self._rng.integers(1, 7, due).tolist())
-        self._round.want = Want.ANY
-        with reach(table) as hand:
-            dice = tuple(hand.put(value, table.free_place()) for value in values)
-        return Landed(dice, values, (Lie.FLAT,) * due, dice[-1].track.end_s, table.now_s)
+    def _lay(self, values: list[int]) -> Landed:
+        """Lay dice down one by one: anywhere or side by side, and in one reach or in one for each."""
+        table, this, dice = self.table, self._round, list[SimDie]()
+        this.want, this.laid = (Want.QUESTION, True) if len(values) > 1 else (Want.EITHER, False)
+        near = table.free_place() if self._maybe(0.4, "side by side") else None
+        apart = self.counted and self._maybe(0.35, "a reach for each")
+        for group in [[value] for value in values] if apart else [values]:
+            with reach(table) as hand:
+                dice += [hand.put(value, table.free_place(near=near, within=1.5)) for value in group]
+        shown_s = table.now_s
+        table.wait(1.0 * this.laid)
+        return Landed(tuple(dice), tuple(values), (Lie.FLAT,) * len(dice), dice[-1].track.end_s, shown_s)
+
+    def _put_back(self, due: int) -> Landed:
+        """Lay dead dice back in the tray, just when as many are due."""
+        landed = self._lay(self._lifted_out[:due])
+        self._round.want, self._round.laid = Want.QUESTION, True
+        self.table.wait(0.5)
+        return landed
 
     def _make_good(self, landed: Landed) -> Landed:
         """Throw again the dice that landed badly, or give the whole throw up."""
@@ -203,8 +231,9 @@ class Episode:
             return landed
         this.habits += sorted({lie.value for lie in bad.lies})
         seen = set(bad.lies) != {Lie.GONE}
-        if Lie.STACKED in bad.lies or (seen and (not self.counted or self._chance(0.4))):
-            this.want = Want.QUESTION
+        slight = all(lie is Lie.LEANING for lie in bad.lies) and all(map(table.leans_slightly, bad.dice))
+        if slight or Lie.STACKED in bad.lies or (seen and (not self.counted or self._chance(0.4))):
+            this.want = Want.SLIGHT if slight else Want.QUESTION
             table.wait(4.5 if {Lie.STACKED, Lie.OUTSIDE} & set(bad.lies) else 1.0)
             return landed
         if seen or len(bad.dice) == len(landed.dice):
@@ -229,7 +258,10 @@ class Episode:
         while not snatched and self._chance(0.25):
             self._distraction()
             table.wait(rng.uniform(0.3, 0.7))
-        if not snatched and self._maybe(0.04, "cut"):
+        if self.counted and len(live or landed.dice) == self._full and self._chance(0.06):
+            first, *self._not_taken = landed.dice
+            pick_up(table, [first])
+        elif not snatched and self._maybe(0.04, "cut"):
             self._cut(live or table.dice)
         elif live:
             self._take_live(live, [die for die in table.in_tray() if die not in live])
@@ -273,6 +305,9 @@ class Episode:
         table, rng = self.table, self._rng
         aside = table.rig.tray.edge(rng.uniform(0, 2 * np.pi), -0.9)
         if fate in ("lifted out", "put beside"):
+            self._lifted_out += [
+                table.value(die) for die in dead if fate == "lifted out" and die in table.dice
+            ]
             hand.take(dead)
             if fate == "put beside":
                 hand.put_beside(rng.integers(1, 7, len(dead)).tolist())

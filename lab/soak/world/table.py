@@ -12,6 +12,7 @@ from vision.simulator.rig import Array
 
 ADULT, CHILD = 1.35, 1.05  # hand sizes, as the camera sees them a few centimetres above the floor
 FLAT_DEG, LEANING_DEG = 4.0, 22.0  # people would disagree about a die between these
+SLIGHT_DEG = 30.0  # Up to this lean, the top face is twice as near to level as any other.
 UNMOVED = 0.015  # die widths; less than this is not drawn
 AT_REST = 0.06  # die widths from its last pose
 _SQUARE = np.array([(-0.45, -0.45, 0.5), (-0.45, 0.45, 0.5), (0.45, -0.45, 0.5), (0.45, 0.45, 0.5)])
@@ -70,7 +71,7 @@ class PhysicsTable(SimTable):
             return Lie.GONE
         if (corners_px < 0).any() or (corners_px > size).any():
             return Lie.ARGUABLE
-        tilt_deg = np.degrees(np.arccos(min(np.abs(pose.turn[2]).max(), 1)))
+        tilt_deg = _tilt_deg(pose)
         outside = tray.distance(*pose.centre[:2])
         if outside > -0.3:
             beside = tray.shape != "bare" and outside > tray.wall_width and tilt_deg < FLAT_DEG
@@ -80,6 +81,9 @@ class PhysicsTable(SimTable):
         if tilt_deg > LEANING_DEG:
             return Lie.LEANING
         return Lie.FLAT if tilt_deg < FLAT_DEG and not self._behind_wall(pose) else Lie.ARGUABLE
+
+    def leans_slightly(self, die: SimDie) -> bool:
+        return _tilt_deg(self.pose(die)) < SLIGHT_DEG
 
     def covered(self, dice: Sequence[SimDie], time_s: float) -> bool:
         """Whether a hand or cup then hides part of the top of any of these dice."""
@@ -107,6 +111,10 @@ class PhysicsTable(SimTable):
         top = _top(pose)
         at_rim = top + (eye - top) * (tray.wall_height - 1) / (eye[2] - 1)
         return bool((tray.distance(at_rim[:, 0], at_rim[:, 1]) > 0.05).any())
+
+
+def _tilt_deg(pose: Pose) -> float:
+    return float(np.degrees(np.arccos(min(np.abs(pose.turn[2]).max(), 1))))
 
 
 def _top(pose: Pose) -> Array:

@@ -28,6 +28,7 @@ class Way(Enum):
     TOSS = "toss"
     FLING = "fling"
     DROP = "drop"  # as a small child does, from a low hand that stays over them
+    LOW = "low drop"  # One die is let go from the fingertips, a finger's breadth above the floor.
     POUR = "cup poured"
     CUP = "cup lifted"
     TOWER = "tower"  # see tower.build_tower
@@ -56,6 +57,7 @@ _RELEASES = {
     Way.TOSS: _Release((0.1, 0.75), (0.04, 0.07), (0.2, 0.55), 14, (0.05, 0.35)),
     Way.FLING: _Release((0.5, 0.8), (0.035, 0.06), (0.65, 1.0), 22, (0.02, 0.15)),
     Way.DROP: _Release((-0.3, 0.6), (0.03, 0.05), (0.0, 0.12), 5, (0.2, 0.7)),
+    Way.LOW: _Release((-0.5, 0.6), (0.02, 0.03), (0.0, 0.08), 5, (0.1, 0.4)),
     Way.POUR: _Release((0.1, 0.7), (0.035, 0.06), (0.25, 0.6), 16, (0.2, 0.45), gap_s=0.03),
     Way.CUP: _Release((0, 0), (0.035, 0.045), (0.1, 0.4), 14, (0.1, 0.5)),
     Way.TOWER: _Release((0, 0), (0, 0), (0.45, 0.75), 22, (0.05, 0.2)),
@@ -260,8 +262,12 @@ def _bring_hand(table: PhysicsTable, plan: _Plan) -> Callable[[float, float], No
     point = tower.opening(table) if way is Way.TOWER else plan.origin * (1, 1, 0.5 if way is Way.CUP else 1)
     spot_px = lens.project(point)
     arm = Arm(table, spot_px, throwing=True)
-    palm_px = 0 if cup else 3.3 * lens.die_px * table.hand_size
-    arm.go(spot_px - arm.homeward * palm_px, table.rng.uniform(0.22, 0.4), cup or Grip.FIST)
+    palm_px = 0 if cup or way is Way.LOW else 3.3 * lens.die_px * table.hand_size
+    arm.go(
+        spot_px - arm.homeward * palm_px,
+        table.rng.uniform(0.22, 0.4),
+        cup or (Grip.PINCH if way is Way.LOW else Grip.FIST),
+    )
     if way is Way.TOWER:
         arm.stay(0.3, Grip.OPEN)  # while they fall through it
 

@@ -1,0 +1,73 @@
+"""Fit the tracker's costs on the soak, and write vision/tracking/fitted.py: python -m lab.soak.fit"""
+
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+import click
+
+from lab.soak.fitting import CurvePoint, choose_margin, curve, fit
+from lab.soak.recording import record
+from lab.soak.world.rigs import PI_CAMERA, SIZES
+from vision.tracking import fitted
+from vision.tracking.terms import Costs
+
+FIRST_SEED = 20_000  # No figure is measured on the seeds from here to 29,999.
+HELD_GAMES = ("yatzy", "farkle", "yahtzee")
+
+
+@click.command()
+@click.option("--episodes", default=120, show_default=True, type=click.IntRange(min=1), help="Of 15 throws.")
+@click.option("--games", default=24, show_default=True, type=click.IntRange(min=0), help="With held dice.")
+@click.option("--jobs", default=1, show_default=True, type=click.IntRange(min=1), help="Processes to use.")
+@click.option(
+    "--recordings",
+    "folder",
+    default="build/soak",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Episodes found here are not filmed again. Empty it after a change to the reader or to association.",
+)
+@click.option("--out", default=fitted.__file__, type=click.Path(dir_okay=False, path_type=Path))
+def main(episodes: int, games: int, jobs: int, folder: Path, out: Path) -> None:
+    """Record episodes, fit the costs to their truth, and choose the margin from the curve that is printed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    names, seeds = zip(*wanted(episodes, games), strict=True)
+    with ProcessPoolExecutor(jobs) as pool:
+        recordings = list(pool.map(partial(record, folder), names, seeds))
+    costs = fit(recordings)
+    points = curve(recordings, costs)
+    costs = replace(costs, margin=choose_margin(points))
+    out.write_text(source_of(costs, sum(len(recording.rounds) for recording in recordings)))
+    click.echo(table_of(points))
+    click.echo(f"Wrote {out}, with a margin of {costs.margin}.")
+
+
+def wanted(episodes: int, games: int) -> list[tuple[str | None, int]]:
+    """The decision sees no pixels, so the rigs with the largest frames would only make the filming slow."""
+    seeds = (seed for seed in count(FIRST_SEED) if SIZES[seed % len(SIZES)] != PI_CAMERA)
+    held = [(HELD_GAMES[number % len(HELD_GAMES)], FIRST_SEED + number) for number in range(games)]
+    return [*((None, seed) for seed in islice(seeds, episodes)), *held]
+
+
+def source_of(costs: Costs, throws: int) -> str:
+    lines = "".join(f'    "{term.name}": {cost},\n' for term, cost in costs.each.items())
+    return (
+        f'"""Written by `python -m lab.soak.fit` from {throws:,} simulated throws. Do not edit."""\n\n'
+        f"MARGIN = {costs.margin}\nCOSTS = {{\n{lines}}}\n"
+    )
+
+
+def table_of(points: Sequence[CurvePoint]) -> str:
+    head = "| Margin | Honest throws asked about | Questions about handling | Wrong, false or lost |"
+    rows = (
+        f"| {p.margin} | {p.asked} of {p.honest:,} | {p.asked_about_handling} | {p.failed} |" for p in points
+    )
+    return "\n".join((head, "| --- | --- | --- | --- |", *rows))
+
+
+if __name__ == "__main__":
+    main()

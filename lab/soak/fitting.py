@@ -1,0 +1,135 @@
+"""Fits the tracker's costs to the truth of recorded episodes, and measures what each margin would give.
+
+The model is a conditional logit: an explanation's probability falls exponentially with its cost. The fit
+makes the explanations with the true result as likely as it can, and holds each cost near its prior.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lab.soak.marks import EARLY_S, Mark, RoundResult
+from lab.soak.prior import PRIOR
+from lab.soak.recording import Recording, replay
+from lab.soak.world.script import Round, Want
+from vision.reading import Array
+from vision.tracking.decision import Ask, Score, Step
+from vision.tracking.explanation import Explanation
+from vision.tracking.terms import Costs, Term
+from vision.tracking.tracks import Scene
+
+PRIOR_DEVIATION = 1.0  # How far off a prior cost is likely to be.
+PASSES = 2  # Which explanations are weighed depends on the costs, so the examples are gathered again.
+MARGINS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
+MOST_ASKED = 0.01  # Of the honest throws.
+_PRIOR = np.array([PRIOR.get(term, 0) for term in Term], float)
+
+
+@dataclass(frozen=True)
+class Example:
+    """One moment at which explanations were weighed."""
+
+    terms: Array  # One row for each explanation, and one column for each term.
+    true: Array  # Which of the explanations have the true result.
+    weight: float
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    margin: float
+    honest: int
+    asked: int  # Honest throws with a question before the score, or in place of it.
+    asked_about_handling: int
+    failed: int  # Throws that were wrong, false or lost in silence.
+
+
+def fit(recordings: Sequence[Recording]) -> Costs:
+    costs = costs_of(_PRIOR)
+    for _ in range(PASSES):
+        costs = costs_of(minimise([one for each in recordings for one in examples(each, costs)]))
+    return costs
+
+
+def costs_of(weights: Array, margin: float = 2.0) -> Costs:
+    return Costs({term: round(float(cost), 2) for term, cost in zip(Term, weights, strict=True)}, margin)
+
+
+def examples(recording: Recording, costs: Costs) -> list[Example]:
+    """Each throw counts once, and so does the handling after it, however many frames they took."""
+    moments: defaultdict[tuple[int, bool], dict[int, Sequence[Explanation]]] = defaultdict(dict)
+    rounds = {id(this): this for this in recording.rounds}
+
+    def watch(this: Round, done: bool, scene: Scene, step: Step) -> None:
+        spoke = isinstance(step.action, Score | Ask)
+        proposal = step.action.proposal if isinstance(step.action, Score | Ask) else step.memory.proposal
+        lies_there = this.rest_s - EARLY_S < scene.time_s < this.handled_s
+        if (spoke or scene.calm) and (done or lies_there) and len(proposal.weighed) > 1:
+            moments[id(this), done][id(proposal.weighed)] = proposal.weighed
+
+    replay(recording, costs, watch)
+    found = []
+    for (key, done), each in moments.items():
+        for weighed in each.values():
+            true = np.array([not one.thrown if done else _is_true(one, rounds[key]) for one in weighed])
+            if true.any():  # Otherwise a die was misread or hidden, which no cost can mend.
+                found.append(Example(np.array([_row(one) for one in weighed]), true, 1 / len(each)))
+    return found
+
+
+def _is_true(explanation: Explanation, this: Round) -> bool:
+    faces, laid = explanation.result
+    return faces == sorted(this.values) and laid == this.laid
+
+
+def _row(explanation: Explanation) -> list[float]:
+    terms = explanation.all_terms()
+    return [terms[term] for term in Term]
+
+
+def minimise(found: Iterable[Example]) -> Array:
+    """Newton's method in half steps, with the covariance of the terms for a Hessian that stays positive."""
+    found, weights = list(found), _PRIOR.copy()
+    for _ in range(60):
+        slope, curvature = (weights - _PRIOR) / PRIOR_DEVIATION**2, np.eye(len(Term)) / PRIOR_DEVIATION**2
+        for example in found:
+            costs = example.terms @ weights
+            chances, true_chances = _chances(costs), _chances(np.where(example.true, costs, np.inf))
+            centred = example.terms - chances @ example.terms
+            slope += example.weight * true_chances @ centred
+            curvature += example.weight * (centred.T * chances) @ centred
+        step = np.linalg.solve(curvature, slope)
+        weights -= step / 2
+        if np.abs(step).max() < 0.005:
+            break
+    return weights
+
+
+def _chances(costs: Array) -> Array:
+    likelihoods = np.exp(costs.min() - costs)
+    return np.asarray(likelihoods / likelihoods.sum())
+
+
+def results_of(recordings: Sequence[Recording], costs: Costs) -> list[RoundResult]:
+    return [result for recording in recordings for result in replay(recording, costs)]
+
+
+def curve(recordings: Sequence[Recording], costs: Costs) -> list[CurvePoint]:
+    """The questions and the failures that each margin gives."""
+    points = []
+    for margin in MARGINS:
+        results = results_of(recordings, replace(costs, margin=margin))
+        honest = [result for result in results if result.round.want is Want.ROLL]
+        marks = Counter(result.mark for result in results)
+        asked = sum(result.asked_first for result in honest)
+        handling = sum(result.asked_after and result.round.want.counts for result in results)
+        failed = marks[Mark.WRONG] + marks[Mark.FALSE] + marks[Mark.MISSED]
+        points.append(CurvePoint(margin, len(honest), asked, handling, failed))
+    return points
+
+
+def choose_margin(points: Sequence[CurvePoint]) -> float:
+    """The widest margin that asks about few enough honest throws: a question is better than a wrong score."""
+    affordable = [point.margin for point in points if point.asked <= MOST_ASKED * point.honest]
+    return max(affordable, default=points[0].margin)
