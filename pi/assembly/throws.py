@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
+from pi.language.questions import worded
 from pi.loop.tray import Tray
 from pi.settings import load_settings
 from pi.system.paths import data_folder
-from vision.tracking import Event
+from vision.tracking import Event, Question
 
 MOST_DICE = 40
 
@@ -42,8 +44,12 @@ def tray_events(
         if camera.live:
             tray.watch(frame, wake=lambda: None)  # what it finds is collected with the next frame
         if event := tray.see(frame):
-            yield event, index
+            yield _with_words(event), index
         for notice in tray.take_notices():
             tell(notice)
     if event := tray.finish():
-        yield event, index
+        yield _with_words(event), index
+
+
+def _with_words(event: Event) -> Event:
+    return replace(event, reason=str(worded(event))) if isinstance(event, Question) else event

@@ -10,24 +10,33 @@ from pi.reports import file
 EXAMPLES = """\b
 Examples:
   dicecam replay dicecam-report.zip
+  dicecam replay dicecam-report.zip --explain
 """
 
 
 @click.command(epilog=EXAMPLES)
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
+@click.option(
+    "--explain", is_flag=True, help="Show the best two explanations of each decision, with their costs."
+)
 @json_option
-def command(path: Path, as_json: bool) -> None:
+def command(path: Path, explain: bool, as_json: bool) -> None:
     """Replay a report, and say whether it goes as it did at the table, and whether that is right."""
     report = file.load(path)
 
+    from pi.reports.explain import explaining, in_words
     from pi.reports.replay import replay
 
-    result = replay(report)
+    with explaining() as decisions:
+        result = replay(report)
+    decisions = decisions if explain else []
     if as_json:
-        for event in result.events:
+        for event in (*decisions, *result.events):
             print_json(event)
         print_json({"event": "end", "same": result.same, "right": result.right, "expected": report.right})
         return
+    for decision in decisions:
+        click.echo("\n".join(in_words(decision)) + "\n")
     right = report.right
     wanted = " ".join(map(str, right)) if isinstance(right, list) else right.replace("question", "a question")
     click.echo(f"At the table: {_in_words(report.events)}")

@@ -25,7 +25,6 @@ Examples:
 @click.argument("right", nargs=-1, required=True)
 @click.option("--back", type=click.IntRange(min=1), metavar="N", help="The Nth latest roll or question (1).")
 @click.option("--missed", is_flag=True, help="The throw gave neither a roll nor a question.")
-@click.option("--port", hidden=True, expose_value=False)  # accepted for scripts that give it, and not needed
 @data_option
 @json_option
 def command(right: tuple[str, ...], back: int | None, missed: bool, data: Path | None, as_json: bool) -> None:

@@ -10,6 +10,7 @@ import pytest
 
 from pi.cli import run
 from pi.reports import buffer, file
+from pi.reports.explain import in_words
 from pi.reports.replay import replay
 from tests.support.live_throws import throw_at
 from tests.support.scoreboard import served
@@ -47,6 +48,18 @@ def test_the_command_saves_an_earlier_roll_that_replays_alike(table, tmp_path, m
         text = archive.read("report.json").decode()
     assert json.loads(text)["game"]["name"] == "drop-dead"
     assert not [word for word in ("Ann", "Ben", str(table.data)) if word in text]
+
+
+def test_explain_shows_the_best_two_explanations_with_terms_that_add_up(capsys):
+    assert run(["replay", str(SAMPLE), "--explain", "--json"]) == 0
+    [decision] = [line for line in map(json.loads, capsys.readouterr().out.splitlines()) if "outcome" in line]
+    best, rival = decision["explanations"]
+    assert (decision["outcome"], len(best["thrown"])) == ("roll", 5)
+    assert rival["cost"] - best["cost"] > decision["margin"]
+    for one in (best, rival):
+        assert sum(term["cost"] for term in one["terms"]) == pytest.approx(one["cost"], abs=0.05)
+    text = "\n".join(in_words(decision))
+    assert all(part in text for part in ("roll 4 3 1 6 6", "Best, at a cost of", rival["terms"][0]["says"]))
 
 
 def test_a_question_is_replayed_with_the_count_that_was_due(table):

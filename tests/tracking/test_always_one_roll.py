@@ -5,8 +5,8 @@ import pytest
 
 from lab.simulator import mishaps, more_habits
 from tests.support.watching import Altered, Watched, reader, said
-from vision.simulator import habits
-from vision.tracking import tuning
+from vision.simulator import Rig, SimTray, habits
+from vision.tracking import detection
 from vision.tracking.tracker import Tracker
 
 
@@ -179,7 +179,25 @@ def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
 
 
 def test_a_first_throw_from_a_cup_in_a_heap_that_tells_nothing_of_the_size_of_a_die(monkeypatch):
-    monkeypatch.setattr(tuning, "SIZE_GUESSES", ())
+    monkeypatch.setattr(detection, "SIZE_GUESSES", ())
     watched = Watched(5, fps=10)
     more_habits.cup(watched.table, [1, 3, 4, 5, 6])
     assert watched.film(1.0) == [[1, 3, 4, 5, 6]]
+
+
+def test_forty_dice_are_scored_whole_before_they_are_picked_up():
+    rig = Rig(width=800, height=600, fps=10, tray=SimTray(half_width=6.25, half_depth=6.25))
+    watched = Watched(None, rig=rig, seed=3)
+    thrown = habits.throw(watched.table, 40)
+    assert watched.film(2.5) == [sorted(thrown.values)]
+    habits.pick_up(watched.table, thrown.dice[:3])
+    assert watched.film() == []
+
+
+@pytest.mark.parametrize("expect", [2, None])
+def test_a_throw_on_a_game_board_that_is_printed_with_larger_dice(expect):
+    watched = Watched(expect, printed_dice=5)
+    for values in ([3, 6], [1, 4]):
+        habits.throw(watched.table, values)
+        assert watched.film(1.0) == [values]
+        habits.pick_up(watched.table)

@@ -1,6 +1,7 @@
 """What the tracker tells the game beyond a roll's faces, and what Continue does with no question open."""
 
 from lab.simulator import more_habits
+from pi.language.questions import worded
 from tests.support.watching import Watched, said
 from vision.simulator import Pose, habits
 
@@ -36,5 +37,5 @@ def test_two_dice_of_five_that_are_picked_up_at_once_are_named_as_too_few():
     habits.pick_up(watched.table)
     assert watched.film() == ["too_few"]
     question = watched.tracker.question
-    assert question.reason == "2 dice landed, but this roll takes 5: throw again with 5, or type the values."
+    assert worded(question) == "2 dice landed, but this roll takes 5: throw again with 5."
     assert (question.code, question.counts, question.acceptable) == ("too_few_gone", (5,), False)

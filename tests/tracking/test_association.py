@@ -4,7 +4,7 @@ import numpy as np
 
 from vision.boxes import around
 from vision.reading import Die, Reading
-from vision.tracking.association import Tracks
+from vision.tracking.association import Associator
 from vision.tracking.detection import Detector
 from vision.tracking.observation import Observation, Region
 from vision.tracking.tracks import Presence
@@ -35,7 +35,7 @@ def mask(dice):
 
 class Tray:
     def __init__(self):
-        self._tracks, self._dice = Tracks(Detector(self), 0), ()
+        self._tracks, self._dice = Associator(Detector(self), 0), ()
         self.show(0, [], settled=[die(1)])
 
     def read(self, image, size=None, boxes=None):

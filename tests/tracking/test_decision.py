@@ -9,17 +9,21 @@ from itertools import count
 import pytest
 
 from vision.reading import Die, Doubt
-from vision.tracking.decision import Cause, decide
 from vision.tracking.expectation import Expectation
-from vision.tracking.tracks import Presence, Scene, Track
+from vision.tracking.proposal import Cause, propose
+from vision.tracking.tracks import Arrival, Hand, Motion, Presence, Scene, Track
 
 DIE_PX, TRAY_WIDTH, NOW_S = 40, 30, 7.5
 IVORY, PAPER = (200, 230, 240), (250, 150, 150)
 ids = count()
 
 
-def die(face, x, y, rest_s, **fields):
-    fields = {"seen_s": NOW_S, "free": True, "colour": IVORY, **fields}
+def die(face, x, y, rest_s, fingered=False, **fields):
+    """`fields` are those of a track or of its arrival. The fingertips stop at a die that is `fingered`."""
+    how = {name: fields.pop(name) for name in ("bare_s", "tumbled", "thrower") if name in fields}
+    stops = tuple((rest_s - before_s, (x * DIE_PX, y * DIE_PX)) for before_s in (0.3, 0.2) if fingered)
+    arrival = Arrival(**how, fingertips=stops, on_floor=x < TRAY_WIDTH)
+    fields = {"free": True, "colour": IVORY, "arrival": arrival, **fields}
     return Track(next(ids), Die(face, x * DIE_PX, y * DIE_PX, DIE_PX, 0.99), rest_s, **fields)
 
 
@@ -36,36 +40,31 @@ def covered(dice):
     return [replace(t, presence=Presence.COVERED, seen_s=5.0, touched=True) for t in dice]
 
 
+def doubted(track, doubt, **fields):
+    return replace(track, die=replace(track.die, doubt=doubt, **fields))
+
+
 def new(*faces, x=0, y=10, rest_s=7.0, maybe=(), bare_s=6.5, **fields):
     """New dice in a row. `maybe` are missing dice that could have come here unseen."""
     fields |= {"sources": frozenset(t.id for t in maybe), "bare_s": bare_s}
     return [die(face, x + 3 * n, y, rest_s, **fields) for n, face in enumerate(faces)]
 
 
-def decided(counts, due, others, *, accept_placed=True, **scene):
+def decided(counts, due, others, *, accept_placed=True, dead=(), time_s=NOW_S, **scene):
     expected = Expectation(
         counts and frozenset(counts),
-        due={t.id for t in due},
-        played={t.id for t in (*due, *others) if 0 < t.rest_s < 1},
+        accept_placed,
         old_until_s=1,
-        accept_placed=accept_placed,
-        on_floor=lambda track: track.die.x < TRAY_WIDTH * DIE_PX,
+        due=frozenset(t.id for t in due),
+        played=frozenset(t.id for t in (*due, *others) if 0 < t.rest_s < 1),
+        dead=dead,
     )
-    return decide(
-        Scene(
-            **{
-                "time_s": NOW_S,
-                "tracks": tuple(sorted((*due, *others), key=lambda t: t.id)),
-                "began_s": 0,
-                **scene,
-            }
-        ),
-        expected,
-    )
+    tracks = tuple(sorted((*due, *others), key=lambda t: t.id))
+    return propose(Scene(time_s, tracks, began_s=0, **scene), expected)
 
 
 def not_thrown(decision):
-    return {link.die for link in decision.others}
+    return {link.die for link in decision.links}
 
 
 def faces(dice):
@@ -135,7 +134,7 @@ def test_with_no_sight_of_the_empty_tray_motion_breaks_the_tie(shown, how, expec
 
 def test_a_hand_that_hides_the_due_dice_is_waited_for():
     others = gone(lying(2, 5, y=5)) + new(1, 6)
-    assert outcome({2}, covered(lying(3, 4)), others, hand=True, hovering=True, hand_still_s=0) == "wait"
+    assert outcome({2}, covered(lying(3, 4)), others, hand=Hand.HOVERING) == "wait"
 
 
 @pytest.mark.parametrize(
@@ -183,7 +182,7 @@ def test_too_few_dice_wait_for_a_late_one():
 
 def test_a_suspected_die_does_not_cut_short_the_wait_for_a_late_one():
     due, landed = gone(lying(3, 4)), new(1, tumbled=True) + new(3, y=15, counted=False)
-    landed[1].die = replace(landed[1].die, doubt=Doubt.MAYBE_DIE)
+    landed[1] = doubted(landed[1], Doubt.MAYBE_DIE)
     assert outcome({2}, due, landed) == "wait"
     assert outcome({2}, due, landed, time_s=12) is Cause.DOUBT
     assert outcome({2}, due, landed + new(5, y=20, rest_s=9.0, tumbled=True), time_s=9.5) == [1, 5]
@@ -191,7 +190,7 @@ def test_a_suspected_die_does_not_cut_short_the_wait_for_a_late_one():
 
 def test_a_doubtful_face_is_a_question():
     thrown = new(1, 6, tumbled=True)
-    thrown[0].die = replace(thrown[0].die, doubt=Doubt.GLARE)
+    thrown[0] = doubted(thrown[0], Doubt.GLARE)
     assert outcome({2}, gone(lying(3, 4)), thrown) is Cause.DOUBT
 
 
@@ -209,7 +208,7 @@ def test_a_struck_dead_die_is_left_out_of_the_roll(dead_shows, thrown, thrown_y,
     dead = gone(lying(2, y=5), 6.8, touched=False)
     landed = new(dead_shows, y=4, maybe=dead) + new(*thrown, y=thrown_y, maybe=dead, tumbled=True)
     assert outcome({2}, gone(lying(3, 4)), dead + landed) == expected
-    assert len(decided({2}, gone(lying(3, 4)), dead + landed).others) == 1
+    assert len(decided({2}, gone(lying(3, 4)), dead + landed).links) == 1
 
 
 @pytest.mark.parametrize(
@@ -279,16 +278,16 @@ def test_a_cup_of_all_the_dice_is_not_lost_because_it_shows_faces_that_lay_there
 
 
 @pytest.mark.parametrize("counts", [None, {1, 2, 3}])
-@pytest.mark.parametrize(("hovering", "expected"), [(True, "wait"), (False, [6])])
-def test_unless_the_count_is_full_a_hand_that_hovers_may_hide_more_dice(counts, hovering, expected):
-    scene = {"hand": True, "hovering": hovering, "hand_still_s": 0, "time_s": 8}
+@pytest.mark.parametrize(("hand", "expected"), [(Hand.HOVERING, "wait"), (Hand.IN_VIEW, [6])])
+def test_unless_the_count_is_full_a_hand_that_hovers_may_hide_more_dice(counts, hand, expected):
+    scene = {"hand": hand, "time_s": 8}
     assert outcome(counts, gone(lying(3, 4, 4)), new(6, tumbled=True), **scene) == expected
 
 
 def test_with_no_count_a_spinner_that_shows_only_now_and_then_joins_its_throw():
-    due, first = gone(lying(3, 4)), new(1, seen_s=10)
+    due, first = gone(lying(3, 4)), new(1)
     assert outcome(None, due, first, time_s=9.3, moved_s=9.0) == "wait"
-    assert outcome(None, due, first + new(2, y=15, rest_s=9.5, tumbled=True, seen_s=10), time_s=10) == [1, 2]
+    assert outcome(None, due, first + new(2, y=15, rest_s=9.5, tumbled=True), time_s=10) == [1, 2]
 
 
 def test_a_struck_keeper_is_left_out_even_though_one_more_die_would_be_allowed():
@@ -326,7 +325,7 @@ def test_a_whole_throw_replaces_a_die_that_was_set_down_but_adds_to_one_that_was
 @pytest.mark.parametrize(("width", "expected"), [(0.5, [4]), (1, Cause.DOUBT)])
 def test_a_leaning_face_on_a_die_is_its_side_only_if_it_is_foreshortened(width, expected):
     plain, other = new(4, tumbled=True) + new(1, x=0.7)
-    other.die = replace(other.die, size=width * DIE_PX, doubt=Doubt.LEANING)
+    other = doubted(other, Doubt.LEANING, size=width * DIE_PX)
     assert outcome(None, [], [plain, other]) == expected
 
 
@@ -345,12 +344,62 @@ def test_a_sweep_that_shoves_the_due_die_and_tips_a_dead_one_is_not_scored():
 
 def test_a_die_that_may_be_a_slid_one_waits_until_that_one_is_seen_again():
     dead = gone(lying(5, y=5))
-    slid = [replace(t, presence=Presence.COVERED) for t in new(5, y=5.7, rest_s=6.6, maybe=dead)]
+    slid = [replace(t, presence=Presence.COVERED, seen_s=7.2) for t in new(5, y=5.7, rest_s=6.6, maybe=dead)]
     others = dead + slid + new(5, y=12, maybe=dead + slid)
-    assert outcome({1}, gone(lying(3)), others, rereading=True) == "wait"
+    assert outcome({1}, gone(lying(3)), others, motion=Motion.READING) == "wait"
 
 
 def test_a_dead_die_that_was_set_down_is_not_also_the_twin_in_the_next_throw():
     due, dead = gone(lying(3)), gone(lying(2, y=5))
     aside = new(2, y=20, rest_s=5.8, bare_s=5.5, maybe=dead)
     assert outcome({1, 3}, due, dead + aside + new(2, maybe=dead)) == [2]
+
+
+def one_by_one(*faces, **fields):
+    """Each is laid by the fingers after the one before has been let go."""
+    rests_s = [7.0 - 0.5 * n for n in range(len(faces))][::-1]
+    return [
+        die(face, 3 * n, 10, rest_s, fingered=True, bare_s=rest_s - 0.3, **fields)
+        for n, (face, rest_s) in enumerate(zip(faces, rests_s, strict=True))
+    ]
+
+
+@pytest.mark.parametrize("counts", [{2}, {1, 2}, None])
+def test_dice_that_are_laid_down_one_by_one_are_asked_about(counts):
+    assert outcome(counts, gone(lying(3, 4)), one_by_one(6, 6)) is Cause.NOT_SEEN_ROLLING
+
+
+def test_a_single_die_from_the_fingertips_is_trusted_unless_it_shows_a_dead_face_that_was_taken_out():
+    assert outcome({1}, gone(lying(3)), one_by_one(6), dead=(2, 5)) == [6]
+    assert outcome({1}, gone(lying(3)), one_by_one(5), dead=(2, 5)) is Cause.NOT_SEEN_ROLLING
+    assert outcome({1}, gone(lying(3)), lying(5, y=5) + one_by_one(5), dead=(5,)) == [5]
+    assert outcome({1}, gone(lying(3)), new(5, tumbled=True), dead=(2, 5)) == [5]
+
+
+def test_dead_dice_that_are_put_back_in_one_handful_are_asked_about():
+    handful = new(2, fingered=True) + new(5, x=1.1, fingered=True)
+    assert outcome({2}, gone(lying(3, 4)), handful, dead=(2, 5, 5)) is Cause.NOT_SEEN_ROLLING
+
+
+@pytest.mark.parametrize("face", [1, 6])
+def test_one_of_five_due_dice_that_is_thrown_alone_is_asked_about(face):
+    stay, taken = lying(3, 3, 4, 4), gone(lying(1, y=5))
+    assert outcome({5}, stay + taken, new(face, tumbled=True), time_s=12) is Cause.TOO_FEW
+
+
+@pytest.mark.parametrize("thrower", [(20, 5), (-20, 5), None])
+def test_a_tipped_dead_die_beside_a_thrown_one_with_its_old_face_is_asked_about(thrower):
+    dead = gone(lying(2, y=5), 6.8, touched=False)
+    how = {"maybe": dead, "tumbled": True, "thrower": thrower and (thrower[0] * DIE_PX, thrower[1] * DIE_PX)}
+    landed = new(2, x=-1.6, y=5, **how) + new(6, x=1.1, y=5, **how)
+    assert outcome({1}, gone(lying(4)), dead + landed) is Cause.KNOCKED
+
+
+@pytest.mark.parametrize(("counts", "expected"), [(None, Cause.UNREAD), ({1, 2}, Cause.UNREAD), ({1}, [6])])
+def test_something_unread_that_landed_with_a_throw_matters_if_it_could_be_one_more_die(counts, expected):
+    assert outcome(counts, gone(lying(3)), new(6, tumbled=True), unread=(7.1,)) == expected
+
+
+def test_what_a_hand_has_left_of_a_throw_is_no_roll():
+    *left, taken = new(1, 2, 3, 4, tumbled=True)
+    assert outcome(None, [], left + gone([taken], 9), time_s=10) is Cause.LEFT_OVER

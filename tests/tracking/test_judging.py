@@ -1,5 +1,6 @@
 """What the tracker says of a run of scenes, which are made as in the decision's table."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tests.tracking.test_decision import die, gone, new
 from vision.tracking import Question, Throw
 from vision.tracking.tracker import Tracker
-from vision.tracking.tracks import Presence, Scene
+from vision.tracking.tracks import Hand, Presence, Scene
 
 
 class NoReader:
@@ -20,8 +21,11 @@ def after_a_roll(faces, counts, stay=()):
     tracker, image = Tracker(NoReader(), area=[(-99, -99), (999, -99), (999, 999), (-99, 999)]), np.zeros(1)
 
     def show(time_s, tracks, **fields):
-        return tracker.judge(Scene(time_s, tuple(tracks), began_s=0, image=image, **fields))
+        return tracker.judge(
+            Scene(time_s, tuple(tracks), began_s=0, searched_s=math.inf, image=image, **fields)
+        )
 
+    tracker.expect(len(faces))
     show(0, [])
     dice = [die(face, 6 * n, 0, 0.8, tumbled=True) for n, face in enumerate(faces)]
     assert isinstance(show(1.2, dice), Throw)
@@ -31,14 +35,14 @@ def after_a_roll(faces, counts, stay=()):
 
 def test_a_die_that_is_slid_aside_in_two_moves_was_not_thrown_and_snatched():
     (five, three), show = after_a_roll([5, 3], None)
-    left, hand = gone([five], 4.4), {"hand": True, "hand_still_s": 0}
-    [halt] = new(5, y=6, rest_s=4.9, maybe=left, seen_s=5.8, bare_s=4.7)
-    assert show(5.8, [*left, three, halt], **hand) is None
+    left = gone([five], 4.4)
+    [halt] = new(5, y=6, rest_s=4.9, maybe=left, bare_s=4.7)
+    assert show(5.8, [*left, three, halt], hand=Hand.IN_VIEW) is None
     left += gone([three], 5.8)
     aside = new(5, 3, y=14, rest_s=6.2, maybe=[*left, halt], bare_s=6.0)
     for time_s, presence in ((6.3, Presence.COVERED), (6.4, Presence.GONE)):
-        later = replace(halt, presence=presence, touched=True)
-        assert show(time_s, [*left, later, *aside], hovering=True, **hand) is None
+        later = replace(halt, presence=presence, seen_s=5.8, touched=True)
+        assert show(time_s, [*left, later, *aside], hand=Hand.HOVERING) is None
 
 
 def test_a_question_about_what_may_be_handling_does_not_answer_itself():

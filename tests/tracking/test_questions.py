@@ -5,9 +5,14 @@ from dataclasses import replace
 import pytest
 
 from lab.simulator import mishaps, more_habits
+from pi.language.questions import worded
+from pi.loop import calls
+from pi.loop.snapshot import QuestionView
 from tests.support.watching import Altered, Watched, each_die, reader, said
-from vision.reading import Doubt, Reading
-from vision.simulator import habits
+from vision.reading import Die, Doubt, Reading
+from vision.simulator import Pose, habits
+from vision.tracking import Question, QuestionKind
+from vision.tracking.proposal import Cause
 from vision.tracking.tracker import Tracker
 
 
@@ -19,7 +24,7 @@ def test_too_many_dice_are_never_accepted_but_fit_the_next_player():
     watched = Watched(3)
     habits.throw(watched.table, [2, 3, 4, 5, 6])
     assert watched.film() == ["too_many"]
-    assert watched.tracker.question.reason == "5 dice landed, but this roll takes 3: throw again with 3."
+    assert worded(watched.tracker.question) == "5 dice landed, but this roll takes 3: throw again with 3."
     assert watched.tracker.accept() is None
     assert said(watched.tracker.expect(5)) == [2, 3, 4, 5, 6]
     assert watched.tracker.question is None
@@ -72,7 +77,7 @@ def test_a_leaning_die_is_thrown_again_alone(expect):
     watched = Watched(expect, tracker=sixes_lean())
     thrown = habits.throw(watched.table, [3, 4, 6])
     assert watched.film() == ["unclear"]
-    assert watched.tracker.question.reason == Doubt.LEANING.value
+    assert watched.tracker.question.code == "leaning"
     assert [die.value for die in watched.tracker.question.dice if die.doubt] == [6]
     habits.pick_up(watched.table, thrown.dice[2:])
     assert watched.film() == []
@@ -104,7 +109,7 @@ def test_a_die_that_leans_on_the_wall_is_known_by_the_dice_before_it():
     habits.pick_up(watched.table)
     habits.throw(watched.table, [4], lean=True)
     assert watched.film() == ["unclear"]
-    assert watched.tracker.question.reason == Doubt.LEANING.value
+    assert watched.tracker.question.code == "leaning"
 
 
 def test_a_die_that_rolls_and_is_gone_before_it_can_be_read():
@@ -163,16 +168,77 @@ def test_what_is_left_of_a_knocked_throw_is_never_a_roll(value):
     assert not any(isinstance(event, list) for event in watched.film(1.0))
 
 
-@pytest.mark.parametrize("way", [more_habits.cup, more_habits.set_down])
 @pytest.mark.parametrize("accept_placed", [False, True])
-def test_dice_left_by_a_cup_or_set_down(way, accept_placed):
+def test_dice_left_by_a_cup(accept_placed):
     watched = Watched(2, tracker=Tracker(reader(), accept_placed))
-    way(watched.table, [3, 6])
+    more_habits.cup(watched.table, [3, 6])
     if accept_placed:
         assert watched.film(1.0) == [[3, 6]]
     else:
         assert watched.film(1.0) == ["placed"] and watched.tracker.question.by_hand
         assert said(watched.tracker.accept()) == [3, 6]
+
+
+def test_dice_that_are_laid_down_one_by_one_are_asked_about_and_continue_scores_them():
+    watched = Watched(3)
+    more_habits.set_down(watched.table, [6, 6, 6])
+    assert watched.film(1.0) == ["placed"]
+    assert said(watched.tracker.accept()) == [6, 6, 6]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_dead_dice_put_back_on_the_empty_tray_are_asked_about(count):
+    watched = Watched(2 + count)
+    watched.roll([2, 5, 3, 4][: 2 + count])
+    watched.tracker.expect(count, stay=[2, 5])
+    habits.pick_up(watched.table)
+    watched.roll([1, 6][:count])
+    habits.pick_up(watched.table)
+    more_habits.set_down(watched.table, [2, 5][:count])
+    assert watched.film(1.0) == ["placed"]
+
+
+def test_one_of_five_due_dice_is_picked_up_and_thrown_alone():
+    watched = Watched(5)
+    dice = watched.roll([1, 3, 4, 4, 6])
+    habits.pick_up(watched.table, dice[:1])
+    habits.throw(watched.table, [3])
+    assert watched.film(4.6) == ["too_few"]
+
+
+def blind_to_sixes(until):
+    def alter(reading, _):
+        return reading if until() else replace(reading, dice=tuple(d for d in reading.dice if d.value != 6))
+
+    return Tracker(Altered(alter))
+
+
+def test_with_no_count_a_throw_with_a_die_that_the_reader_missed_is_asked_about():
+    watched = Watched(None, tracker=blind_to_sixes(lambda: False))
+    habits.throw_to(watched.table, [Pose.lying(3, -3, 0, 0.3), Pose.lying(6, 3, 0, 0.5)])
+    assert watched.film(1.5) == ["unclear"] and watched.tracker.question.code == "unread"
+
+
+def test_a_die_that_was_missed_and_has_joined_the_background_is_not_taken_for_print():
+    cured = []
+    watched = Watched(2, tracker=blind_to_sixes(lambda: cured))
+    habits.throw(watched.table, [6])
+    assert watched.film(2.0) == ["unclear"]
+    cured.append(True)
+    habits.throw(watched.table, [3])
+    assert watched.film(1.5) == [[3, 6]]
+
+
+@pytest.mark.parametrize(
+    "code", [*(c.name.lower() for c in Cause if c is not Cause.DOUBT), *(d.code for d in Doubt)]
+)
+def test_every_question_has_words_and_offers_continue_once(code):
+    dice = (Die(3, 0, 0, 1, 1), Die(4, 0, 0, 1, 1))
+    reason = worded(
+        Question(QuestionKind.UNCLEAR, "", dice, None, Reading(), 0, True, code=code, counts=(5,))
+    )
+    assert reason.code == code and reason.endswith(".")
+    assert calls.question(QuestionView("unclear", reason, True, dice)).count("Continue") == 1
 
 
 def test_a_table_that_plays_with_a_cup_may_still_nudge_a_die():

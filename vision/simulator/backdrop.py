@@ -84,6 +84,11 @@ class Backdrop:
         for index, (x, y) in enumerate(self.decoys):
             middle = (round(SHEET_PX / 2 + x * TEXELS), round(SHEET_PX / 2 - y * TEXELS))
             _DECOYS[(index + self._rig.seed) % len(_DECOYS)](sheet, *middle)
+        for index in range(self._rig.printed_dice):
+            x, y = self._rig.tray.edge(2 * np.pi * index / self._rig.printed_dice, -2)
+            _printed_die(
+                sheet, round(SHEET_PX / 2 + x * TEXELS), round(SHEET_PX / 2 - y * TEXELS), 5 - index % 3
+            )
         return blur(sheet, 0.7)
 
 
@@ -121,6 +126,14 @@ def _print(sheet: Array, x: int, y: int) -> None:
     cv2.putText(
         sheet, "No: 8", (x - 36, y + 9), cv2.FONT_HERSHEY_DUPLEX, 0.8, (150, 205, 225), 2, cv2.LINE_AA
     )
+
+
+def _printed_die(sheet: Array, x: int, y: int, value: int) -> None:
+    """A three, a four or a five."""
+    cv2.rectangle(sheet, (x - TEXELS, y - TEXELS), (x + TEXELS, y + TEXELS), (228, 234, 238), -1)
+    pips = [(-1, -1), (1, 1), *[(-1, 1), (1, -1)] * (value > 3), *[(0, 0)] * (value % 2)]
+    for right, down in pips:
+        cv2.circle(sheet, (x + 21 * right, y + 21 * down), 8, (30, 30, 30), -1, cv2.LINE_AA)
 
 
 _DECOYS = (_screw, _holes, _print, _sticker)

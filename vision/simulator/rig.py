@@ -71,6 +71,7 @@ class Rig:
     shutter_s: float = 0.012
     dropped: float = 0.0  # the share of frames that never arrive
     decoys: int = 0  # screws, holes and print that look like pips
+    printed_dice: int = 0  # Faces that are printed on the floor, twice a die's size, as on a game board.
     skin: Colour = SKINS[0]
     seed: int = 0  # of textures and decoys
 

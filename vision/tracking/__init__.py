@@ -1,4 +1,4 @@
-"""Turn a stream of frames into throws and questions. docs/tracking.md explains how."""
+"""Turn a stream of frames into throws and questions. docs/contributing/tracking.md explains how."""
 
 from typing import TYPE_CHECKING, Any
 

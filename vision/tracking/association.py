@@ -1,248 +1,352 @@
-"""Associate: keep a track for each die, note for each new one how it came, and plan what to read again."""
+"""Associate: join readings to the dice that are already known, and note how each new one came."""
 
 import itertools
 import math
-from collections import deque
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 
 from vision.boxes import around, centre, overlap, spanning
 from vision.colour import body_colour
+from vision.pictures import size_of
 from vision.reading import Die, Doubt, Image
 from vision.tracking import tuning
 from vision.tracking.detection import Detector, Job, agree
-from vision.tracking.observation import MotionHistory, Observation, Region
-from vision.tracking.tracks import Presence, Scene, Track, match, template
+from vision.tracking.follower import Follower
+from vision.tracking.history import MotionHistory
+from vision.tracking.observation import Observation, Region
+from vision.tracking.rereading import Agenda, Landing
+from vision.tracking.templates import is_blank, match, template
+from vision.tracking.tracks import Arrival, Hand, Motion, Presence, Scene
 from vision.tray.fixtures import is_fixture
+from vision.tray.floor import KnownFloor
 from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings
 
+_GONE_KEPT = 20  # Enough for all the dice of a turn, each moved once or twice.
 _ids = itertools.count()
 
 
-class Tracks:
-    """Turns one camera's observations into scenes, in order. This stage reads, so it is the slow one."""
+class Associator:
+    """Turns one camera's observations into scenes, in order. It belongs to the reader's thread."""
 
     def __init__(self, detector: Detector, began_s: float) -> None:
-        self.ground = GroundPlane(detector.faces.slant_upside_down)
         self.scene = Scene(began_s, began_s=began_s)
-        self.requests: deque[Region] = deque()  # any thread may add one
-        self._detector, self._history = detector, MotionHistory()
-        self._tracks: list[Track] = []
-        self._jobs: list[Job] = []
-        self._image: Image | None = None
+        self._detector, self._history, self._agenda = detector, MotionHistory(), Agenda()
+        self._ground, self._floor = GroundPlane(detector.faces.slant_upside_down), KnownFloor()
+        self._lying: list[Follower] = []  # These are resting or covered.
+        self._gone: list[Follower] = []
+        self._landings: list[Landing] = []
+        self._image: Image | None = None  # The last frame that a die was read in.
         self._first_image: Image | None = None
-        self._unread_s = self._flying_s = self._probed_s = -math.inf
+        self._flying_s = self._probed_s = self._searched_s = -math.inf
+
+    def learn(self, dice: Sequence[Die]) -> None:
+        """These dice were scored, so they show where the tray's floor is and how flat dice look on it."""
+        self._ground.learn([die for die in dice if not die.doubt])
+        if self._detector.area is None and self.scene.calm_image is not None:
+            self._floor.add(dice, self.scene.calm_image)
+
+    def search(self, asked_s: float, rest_s: float, before: Image | None) -> None:
+        """Read the whole of the next frame. A die that is not in the picture `before` came at `rest_s`."""
+        self._searched_s = asked_s
+        if self.scene.calm_image is not None:
+            whole = Region((0, 0, *size_of(self.scene.calm_image)), rest_s, before=before)
+            self._agenda.add(Job(whole, self.scene.time_s, 1, forced=True))
 
     def update(self, seen: Observation) -> Scene:
-        images, now_s, last = seen.images, seen.time_s, self.scene
+        image = seen.images[0] if seen.images else None
         self._history.add(seen)
-        self._first_image = images[0] if images and now_s == seen.began_s else self._first_image
-        # What lay there from the start is never forgotten: the first frame shows it, as if it were print.
-        gone = [t for t in self._tracks if t.presence is Presence.GONE and t.rest_s > seen.began_s]
-        for track in sorted(gone, key=lambda track: track.gone_s)[: -tuning.GONE_KEPT]:
-            self._tracks.remove(track)
-        self._jobs = [job for job in self._jobs if now_s - job.due_s < tuning.SPIN_S]
-        self._jobs += [Job(region, now_s) for region in seen.regions]
-        while self.requests:
-            self._jobs.append(Job(self.requests.popleft(), now_s, 1, forced=True))
-        if now_s - last.flying_since_s > tuning.FLIGHT_S and now_s - self._probed_s > tuning.RESTLESS_S:
-            self._jobs += [Job(Region(box, now_s), now_s, forced=True) for box in seen.flying]
-            self._probed_s = now_s
-        for track in self._tracks:
-            self._follow(track, seen, images and images[0])
-        if images and (due := [job for job in self._jobs if job.due_s <= now_s and not job.is_blocked(seen)]):
-            self._jobs = [job for job in self._jobs if job not in due]
-            self._read(due, seen, *images)
-        resting = [track for track in self._tracks if track.seen_s == now_s]
-        in_view = {track.id for track in resting if track.presence is Presence.RESTING}
-        for track in resting:  # two that are seen at once are two dice
-            track.sources -= in_view
-        if any(not any(overlap(box, around(t.die, 0)) for t in resting) for box in seen.flying):
+        if seen.time_s == seen.began_s:
+            self._first_image = image
+        self._agenda.add(*(Job(region, seen.time_s) for region in seen.regions), *self._probes(seen))
+        self._follow_all(seen, image)
+        if seen.images and (due := self._agenda.due(seen)):
+            self._read(due, seen, *seen.images)
+        self._sort_out(seen)
+        self.scene = self._scene_of(seen)
+        return self.scene
+
+    def _probes(self, seen: Observation) -> list[Job]:
+        """Flicker can make a resting die seem to fly, so what flies on the spot is read now and then."""
+        now_s = seen.time_s
+        if now_s - self.scene.flying_since_s < tuning.FLIGHT_S or now_s - self._probed_s < tuning.HAND_WAIT_S:
+            return []
+        middles = {box: centre(box) * 2 for box in seen.flying}
+        stuck = [
+            box for box in middles if now_s - self._history.clear_s(middles[box], now_s) > tuning.HAND_WAIT_S
+        ]
+        self._probed_s = now_s if stuck else self._probed_s
+        return [Job(Region(box, now_s), now_s, forced=True) for box in stuck]
+
+    def _sort_out(self, seen: Observation) -> None:
+        """File each die under its state, and forget what is no longer needed."""
+        if any(one.presence is Presence.GONE for one in self._lying):
+            self._gone += [one for one in self._lying if one.presence is Presence.GONE]
+            self._lying = [one for one in self._lying if one.presence is not Presence.GONE]
+            # What lay there from the start is never forgotten: the first frame shows it, as if it were print.
+            arrived = [one for one in self._gone if one.rest_s > seen.began_s][:-_GONE_KEPT]
+            stale = {one for one in arrived if seen.time_s - one.gone_s > tuning.SPIN_S}
+            self._gone = [one for one in self._gone if one not in stale]
+        in_view = [one for one in self._lying if one.presence is Presence.RESTING]
+        ids = {one.id for one in in_view}
+        for one in in_view:
+            if one.sources & ids:  # Two dice that are seen at once can't be one die that has moved.
+                one.sources -= ids
+
+    def _scene_of(self, seen: Observation) -> Scene:
+        now_s, last = seen.time_s, self.scene
+        resting = [around(one.die, 0) for one in self._lying if one.seen_s == now_s] if seen.flying else []
+        if any(not any(overlap(box, spot) for spot in resting) for box in seen.flying):
             self._flying_s = now_s
         size, alone = self._detector.die_px or 0, seen.hand_still_s > tuning.CALM_S
         flew = alone and any(self._history.flight(box, size, now_s) for box in seen.flying[:1])
-        flying = seen.unsettled and now_s - self._flying_s < tuning.HAND_WAIT_S
-        self.scene = Scene(
+        motion = self._motion(seen)
+        return Scene(
             now_s,
-            tuple(Track(**vars(track)) for track in self._tracks),
+            tuple(one.track() for one in sorted(self._gone + self._lying, key=lambda one: one.id)),
             began_s=seen.began_s,
-            hand=seen.hand_in_area,
-            hovering=seen.hand_in_area and self._history.hovering(now_s),
-            hand_still_s=seen.hand_still_s,
-            unsettled=seen.unsettled,
-            rereading=any(j.attempt < tuning.QUICK_READS and not j.is_blocked(seen) for j in self._jobs),
-            flying_since_s=min(last.flying_since_s, self._flying_s) if flying else math.inf,
+            hand=self._hand(seen),
+            motion=motion,
+            flying_since_s=min(last.flying_since_s, self._flying_s) if motion is Motion.FLYING else math.inf,
             flew_s=now_s if flew else last.flew_s,
-            unread_s=self._unread_s,
             moved_s=now_s if seen.moving else last.moved_s,
+            unread=tuple(landing.region.rest_s for landing in self._landings),
+            searched_s=self._searched_s,
             image=self._image,
             calm_image=seen.calm_image,
         )
-        return self.scene
 
-    def _follow(self, track: Track, seen: Observation, image: Image | None) -> None:
-        """Follow a die as the camera moves and as it is covered and uncovered, by its template alone."""
-        track.die = seen.warped(track.die)
-        if track.presence is Presence.GONE:
-            lying = (t for t in self._tracks if t.presence is not Presence.GONE)
-            if track.fixed and image is not None and self.scene.calm and seen.changed is None:
-                hidden = any(track.distance(other) < tuning.NEAR for other in lying)  # or it was a real die
-                track.fixed = hidden or track.match(image) > tuning.ROUGH_MATCH
+    def _hand(self, seen: Observation) -> Hand:
+        if seen.hand_in_area:
+            return Hand.HOVERING if self._history.hovering(seen.time_s) else Hand.IN_VIEW
+        return Hand.AWAY if seen.hand_still_s > tuning.HAND_WAIT_S else Hand.JUST_LEFT
+
+    def _motion(self, seen: Observation) -> Motion:
+        if seen.unsettled:
+            return Motion.FLYING if seen.time_s - self._flying_s < tuning.HAND_WAIT_S else Motion.STIRRING
+        return Motion.READING if self._agenda.busy(seen) else Motion.STILL
+
+    # Following needs no reader: it goes by the masks, and by each die's template.
+
+    def _follow_all(self, seen: Observation, image: Image | None) -> None:
+        if seen.warp is not None:
+            for one in self._gone + self._lying:
+                one.die = seen.warped(one.die)
+        for one in self._lying:
+            self._follow(one, seen, image)
+        if image is None or seen.changed is not None or not self.scene.calm:
             return
-        touched = seen.shows(seen.hand, around(track.die, tuning.HAND_REACH))
-        changed = seen.shows(seen.changed, around(track.die, tuning.MIDDLE))
-        if image is not None and track.rest_s > max(seen.time_s - tuning.CALM_S, seen.began_s):
-            there = track.match(image, margin_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
-            if not (there or touched):  # it may still tip or spin, so only another reading brings it back
-                track.lose(seen.time_s)
-                track.start_again()
-                self._jobs.append(Job(Region.of(track.die, track.rest_s), seen.time_s))
+        self._landings = [landing for landing in self._landings if landing.lies_in(image)]
+        for one in (one for one in self._gone if one.fixed):
+            # Print that seemed to go may be under a die. If its place is bare, it was a real die.
+            hidden = any(one.distance(other.die) < tuning.NEAR for other in self._lying)
+            one.fixed = hidden or one.match(image) > tuning.ROUGH_MATCH
+
+    def _follow(self, one: Follower, seen: Observation, image: Image | None) -> None:
+        now_s = seen.time_s
+        touched = seen.shows(seen.hand, around(one.die, tuning.TOUCHING))
+        changed = seen.shows(seen.changed, around(one.die, tuning.MIDDLE))
+        if image is not None and one.rest_s > max(now_s - tuning.CALM_S, seen.began_s):
+            there = one.match(image, margin_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
+            if not (there or touched):  # It may still tip or spin, so only another reading brings it back.
+                one.lose(now_s)
+                one.start_again()
+                self._agenda.add(Job(Region.of(one.die, one.rest_s), now_s))
                 return
         else:
+            undisturbed = one.presence is Presence.RESTING and not changed
             least = tuning.AT_REST_MATCH if changed else tuning.SAME_FACE_MATCH
-            undisturbed = track.presence is Presence.RESTING and not changed
-            there = undisturbed or (image is not None and track.match(image) > least)
+            there = undisturbed or (image is not None and one.match(image) > least)
         if there:
-            track.see(seen.time_s, touched)
+            one.see(now_s, touched)
             return
-        track.presence, track.touched = Presence.COVERED, track.touched or touched
-        in_view = not (changed or (touched and seen.hand_still_s < tuning.HELD_WAIT_S))
-        if in_view and not (image is None or any(job.region.holds(track.die) for job in self._jobs)):
-            self._jobs.append(Job(Region.of(track.die, track.seen_s), seen.time_s))
+        one.cover(touched)
+        hand_stirs = touched and seen.hand_still_s < tuning.HELD_WAIT_S
+        if not (hand_stirs or image is None or self._agenda.holds(one.die)):
+            self._look_at_place(one, seen, image, changed)
+
+    def _look_at_place(self, one: Follower, seen: Observation, image: Image, changed: bool) -> None:
+        """The die does not look as it did, and no moving hand is in the way."""
+        assert one.face is not None
+        job = Job(Region.of(one.die, one.seen_s), seen.time_s, forced=changed)
+        if not changed and is_blank(one.face, image, one.die):  # It was taken, which needs no reader to tell.
+            one.lose(seen.time_s)
+        elif not changed:
+            self._agenda.add(job)
+        elif one.reads and one.seen_s - one.rest_s < tuning.HELD_WAIT_S and not seen.moving:
+            # It may have been read before it had quite stopped, in a spread of dice that passes for a hand.
+            one.start_again()
+            self._agenda.add(job)
+
+    # Reading.
 
     def _read(self, jobs: list[Job], seen: Observation, image: Image, earlier: Image) -> None:
-        size, now_s, read = self._detector.die_px, seen.time_s, list[Track]()
+        size, read = self._detector.die_px, list[Follower]()
         found = self._detector.detect(image, jobs, seen)
+        self._agenda.done(jobs)
+        self._sort_out(seen)
         for die in sorted(found, key=lambda die: -die.confidence):
             job = max((job for job in jobs if job.region.holds(die)), key=lambda job: job.region.rest_s)
-            middle = around(die, tuning.MIDDLE)
-            under_hand = seen.shows(seen.hand, middle) and seen.hand_still_s < tuning.HELD_WAIT_S
-            here = (t for t in self._tracks if t.gone_s == math.inf and t.distance(die) < tuning.SAME_PLACE)
-            if under_hand and (die.doubt or any(t.sure and t.die.value != die.value for t in here)):
-                continue  # a finger may hide a pip
-            if die.doubt and job.forced and seen.shows(seen.hidden, middle):
-                continue  # it may be spinning on a corner
-            if match(template(image, die), earlier, die, seen.jitter_px) < tuning.AT_REST_MATCH:
-                # It spins, too smoothly for a thumbnail to show.
-                if job.attempt * tuning.REREADS_S[0] < tuning.SPIN_S:
-                    region = Region.of(die, now_s, job.region.before)
-                    self._jobs.append(Job(region, now_s + tuning.REREADS_S[0], job.attempt + 1))
+            if self._is_obscured(die, job, seen) or self._spins(die, job, seen, image, earlier):
                 continue
-            known = self._associate(die, image, job.region, seen, read)
-            track = known or self._begin(die, image, job.region, seen, read)
-            track.add_reading(die, found[die], image, seen.jitter_px)
-            track.see(now_s, seen.shows(seen.hand, around(die, tuning.HAND_REACH)))
-            read.append(track)
-        for track in (t for t in self._tracks if t.presence is not Presence.GONE):
-            regions = [job.region for job in jobs if job.region.holds(track.die)]
-            if track not in read:
-                self._miss(track, regions, seen, image, read)
-            if regions and track.presence is Presence.RESTING:
-                self._check_again(track, image, now_s)
+            one = self._known(die, image, job.region, seen, read) or self._begin(die, image, job, seen, read)
+            one.add_reading(die, found[die], image, seen.jitter_px)
+            one.see(seen.time_s, seen.shows(seen.hand, around(die, tuning.TOUCHING)))
+            read.append(one)
+        for one in self._lying:
+            regions = [job.region for job in jobs if job.region.holds(one.die)]
+            if one not in read:
+                self._miss(one, regions, seen, image, read)
+            if regions and one.presence is Presence.RESTING and not one.leans:
+                self._check(one, image, seen)
         self._image = image if read else self._image
-        self._look_for_more(jobs, seen)
-        if self._detector.die_px and not agree(self._detector.die_px, size):  # earlier reads were blind
-            self._jobs += [Job(region, now_s, 1) for region in self._history.arrivals(tuning.LATE_DIE_S)]
+        for job in jobs:
+            self._look_for_more(job, seen, image)
+        if self._detector.die_px and not agree(self._detector.die_px, size):
+            # The earlier reads were at the wrong size, and so were blind.
+            self._agenda.add(*(Job(at, seen.time_s, 1) for at in self._history.arrivals(tuning.LATE_DIE_S)))
 
-    def _associate(
-        self, die: Die, image: Image, region: Region, seen: Observation, taken: list[Track]
-    ) -> Track | None:
-        costs = {}
-        for track in (t for t in self._tracks if t not in taken and t.distance(die) < 1):
-            # One that seemed gone may have been out of focus, or under something that lay still.
-            cost = track.cost(die, image, seen.warp is not None)
-            away_s, plain = region.rest_s - track.gone_s, cost < tuning.PLAINLY_SAME
-            if self._history.flight(around(die, 0), die.size, region.rest_s, track.gone_s):
-                back = plain and track.touched and away_s < tuning.TOGETHER_S  # pieces of a hand seem to fly
-            else:
-                back = away_s < (tuning.LATE_DIE_S if plain else tuning.TOGETHER_S)
-            if cost < 1 and (back or track.fixed):
-                costs[track] = cost
-        return min(costs, key=costs.__getitem__, default=None)
+    def _is_obscured(self, die: Die, job: Job, seen: Observation) -> bool:
+        """Whether a finger may hide a pip of this reading, or the die may be spinning on a corner."""
+        middle = around(die, tuning.MIDDLE)
+        if seen.shows(seen.hand, middle) and seen.hand_still_s < tuning.HELD_WAIT_S:
+            here = (one for one in self._lying if one.distance(die) < tuning.SAME_PLACE)
+            if die.doubt or any(one.sure and one.die.value != die.value for one in here):
+                return True
+        return bool(die.doubt) and job.forced and seen.shows(seen.hidden, middle)
 
-    def _begin(self, die: Die, image: Image, region: Region, seen: Observation, beside: list[Track]) -> Track:
+    def _spins(self, die: Die, job: Job, seen: Observation, image: Image, earlier: Image) -> bool:
+        """A die can spin too smoothly for a thumbnail to show it. If so, it is to be read again."""
+        if match(template(image, die), earlier, die, seen.jitter_px) >= tuning.AT_REST_MATCH:
+            return False
+        if job.attempt * tuning.REREAD_S < tuning.SPIN_S:
+            region = Region.of(die, seen.time_s, job.region.before)
+            self._agenda.add(Job(region, seen.time_s + tuning.REREAD_S, job.attempt + 1))
+        return True
+
+    def _known(
+        self, die: Die, image: Image, region: Region, seen: Observation, taken: list[Follower]
+    ) -> Follower | None:
+        """The die that this is another reading of, if any."""
+        near = (one for one in self._gone + self._lying if one.distance(die) < 1 and one not in taken)
+        costs = {one: one.cost(die, image, seen.warp is not None) for one in near}
+        fitting = (one for one, cost in costs.items() if cost < 1 and self._may_be_there(one, cost, region))
+        best = min(fitting, key=costs.__getitem__, default=None)
+        if best in self._gone:
+            self._gone.remove(best)
+            self._lying.append(best)
+        return best
+
+    def _may_be_there(self, one: Follower, cost: float, region: Region) -> bool:
+        """A die that seemed gone may have been out of focus, or under something that lay still."""
+        if one.presence is not Presence.GONE or one.fixed:
+            return True
+        away_s, plain = region.rest_s - one.gone_s, cost < tuning.PLAINLY_SAME
+        if self._history.flight(around(one.die, 0), one.die.size, region.rest_s, one.gone_s):
+            return plain and one.touched and away_s < tuning.TOGETHER_S  # Pieces of a hand can seem to fly.
+        return away_s < (tuning.LATE_DIE_S if plain else tuning.TOGETHER_S)
+
+    def _begin(self, die: Die, image: Image, job: Job, seen: Observation, beside: list[Follower]) -> Follower:
+        """Start to follow a die that has not been seen here before."""
+        landings = [landing for landing in self._landings if landing.region.holds(die)]
+        self._landings = [landing for landing in self._landings if landing not in landings]
+        region = landings[0].region if landings else job.region
         before = seen.calm_image if region.before is None else region.before
         assert before is not None
-        track = Track(next(_ids), die, seen.began_s, seen.time_s, colour=body_colour(image, die))
-        missing = [other for other in self._tracks if other.presence is not Presence.RESTING]
-        self._tracks.append(track)
-        near = [other for other in missing if other.distance(die) < tuning.NEAR]
-        if all(seen.time_s - t.seen_s > tuning.LATE_DIE_S for t in near):  # or that die may pass for a wall
-            track.surroundings = surroundings(die, before)
-        # What an earlier picture shows too is print, unless that picture had a die which has left.
-        left_s = [other.rest_s for other in near if other.distance(die) < 1]
-        pictures = (self._first_image, seen.began_s in left_s), (before, bool(left_s))
-        earlier = [picture for picture, had_die in pictures if picture is not None and not had_die]
-        arrived = (t for t in beside if t.rest_s > seen.began_s)
-        hiding = [t.die for t in arrived if tuning.ROUGH_PLACE < t.distance(die) < tuning.NEAR]
-        if seen.time_s == seen.began_s or any(is_fixture(die, image, picture, hiding) for picture in earlier):
-            track.fixed = True
-            return track
-        rest_s = track.rest_s = region.rest_s
-        track.tumbled = self._history.flight(around(die, 0), die.size, rest_s)
-        track.thrower = self._history.thrower(rest_s)
-        track.bare_s = self._history.clear_s(around(die, tuning.MIDDLE), rest_s)
-        ways = {t: spanning(*(around(end, tuning.HAND_REACH) for end in (t.die, die))) for t in missing}
-        track.sources = frozenset(t.id for t in ways if self._history.clear_s(ways[t], rest_s) <= t.seen_s)
+        missing = [one for one in self._gone + self._lying if one.presence is not Presence.RESTING]
+        near = [one for one in missing if one.distance(die) < tuning.NEAR]
+        new = Follower(next(_ids), die, seen.began_s, seen.time_s, colour=body_colour(image, die))
+        if all(seen.time_s - one.seen_s > tuning.LATE_DIE_S for one in near):
+            new.surroundings = surroundings(die, before)  # A die that lay near of late would pass for a wall.
+        new.fixed = seen.time_s == seen.began_s or self._is_print(die, image, before, near, beside)
+        if not new.fixed:
+            new.rest_s, new.arrival = region.rest_s, self._arrival(die, region.rest_s)
+            new.sources = self._sources(die, region.rest_s, missing)
+        self._lying.append(new)
+        return new
+
+    def _is_print(
+        self, die: Die, image: Image, before: Image, near: list[Follower], beside: list[Follower]
+    ) -> bool:
+        """Whether an earlier picture shows it too. One that had a die there, now missing, proves nothing."""
+        began_s = self.scene.began_s
+        left_s = [one.rest_s for one in near if one.distance(die) < 1]
+        pictures = (self._first_image, began_s in left_s), (before, bool(left_s))
+        arrived = (one for one in beside if one.rest_s > began_s)
+        hiding = [one.die for one in arrived if tuning.ROUGH_PLACE < one.distance(die) < tuning.NEAR]
+        earlier = (picture for picture, had_die in pictures if picture is not None and not had_die)
+        return any(is_fixture(die, image, picture, hiding) for picture in earlier)
+
+    def _arrival(self, die: Die, rest_s: float) -> Arrival:
+        history = self._history
+        bare_s = history.clear_s(around(die, tuning.MIDDLE), rest_s)
+        return Arrival(
+            bare_s,
+            history.flight(around(die, 0), die.size, rest_s),
+            history.thrower(rest_s),
+            history.fingertips(max(bare_s, rest_s - tuning.LATE_DIE_S) - tuning.CALM_S),
+            self._detector.area is not None or self._floor.holds(die),
+        )
+
+    def _sources(self, die: Die, rest_s: float, missing: list[Follower]) -> frozenset[int]:
+        all_clear_s, place = self._history.clear_s(None, rest_s), around(die, tuning.TOUCHING)
+        sources = {
+            one.id
+            for one in missing
+            if all_clear_s <= one.seen_s
+            and self._history.clear_s(spanning(around(one.die, tuning.TOUCHING), place), rest_s) <= one.seen_s
+        }
         # A die that was turned over may have matched its old template, or passed for floor, until now.
-        just_now = (t for t in self._tracks[:-1] if rest_s - t.seen_s < tuning.QUICKEST_THROW_S)
-        track.sources |= {t.id for t in just_now if t.distance(die) < tuning.ONE_PLACE}
-        return track
+        just_now = (one for one in self._gone + self._lying if rest_s - one.seen_s < tuning.QUICKEST_THROW_S)
+        return frozenset(sources | {one.id for one in just_now if one.distance(die) < tuning.ONE_PLACE})
 
     def _miss(
-        self, track: Track, regions: list[Region], seen: Observation, image: Image, read: list[Track]
+        self, one: Follower, regions: list[Region], seen: Observation, image: Image, read: list[Follower]
     ) -> None:
         """A die that was not reported has gone if its place is taken, or is in view and looks different."""
-        middle = around(track.die, tuning.MIDDLE)
-        rivals = [other for other in read if track.distance(other) < tuning.ONE_PLACE]
+        rivals = [other for other in read if one.distance(other.die) < tuning.ONE_PLACE]
         if not (regions or rivals):
             return
-        unchanged = track.match(image) >= tuning.SAME_FACE_MATCH
+        unchanged, middle = one.match(image) >= tuning.SAME_FACE_MATCH, around(one.die, tuning.MIDDLE)
         # A doubtful reading on a plain die that looks as it did is only a part of that die.
-        taken = any(not (other.die.doubt and track.sure and unchanged) for other in rivals)
+        taken = any(not (other.die.doubt and one.sure and unchanged) for other in rivals)
         hidden = seen.shows(seen.hand, middle) or seen.shows(seen.hidden, middle)
-        if taken and (regions or track.presence is Presence.COVERED):
-            track.lose(seen.time_s)
+        if taken and (regions or one.presence is Presence.COVERED):
+            one.lose(seen.time_s)
         elif hidden or all(region.beside_hand for region in regions):
             return
-        elif not unchanged:
-            track.lose(seen.time_s)
+        elif unchanged:
+            one.see(seen.time_s, one.touched)
+            one.add_miss()
         else:
-            track.see(seen.time_s, track.touched)
-            track.tries += 1
-            if not track.confirmed and track.tries >= tuning.QUICK_READS:
-                track.die = replace(track.die, doubt=track.die.doubt or Doubt.MAYBE_DIE)
-                track.confirmed, track.counted = True, track.counted and len(track.reads) > 1
+            one.lose(seen.time_s)
 
-    def _check_again(self, track: Track, image: Image, now_s: float) -> None:
+    def _check(self, one: Follower, image: Image, seen: Observation) -> None:
         """Judge a die's slant by the others', and plan a second opinion on one that is not yet plain."""
-        if track.confirmed and track.die.doubt is Doubt.LEANING:
-            return
-        lying = (t for t in self._tracks if t.presence is not Presence.GONE and t.counted)
-        arrived = [t for t in lying if t.rest_s > self.scene.began_s]
-        if track in arrived:
-            others = [other.die for other in arrived if other is not track]
-            leans = partial(self.ground.leans, track.die, others, image, track.surroundings)
-            if leaning := leans():
-                leaning = not self.ground.forget_if_moved([track.die, *others], image.shape) or leans()
-            if leaning or is_stacked(track.die, others):
-                track.lean()
-        may_clear = track.die.doubt not in (None, Doubt.LEANING) and track.rest_s > self.scene.began_s
-        if (may_clear or not track.confirmed) and track.tries <= len(tuning.REREADS_S):
-            self._jobs = [job for job in self._jobs if job.region.width or not job.region.holds(track.die)]
-            region = Region(around(track.die, tuning.MIDDLE), track.rest_s)
-            self._jobs.append(Job(region, now_s + tuning.REREADS_S[track.tries - 1], track.tries))
+        arrived = one.rest_s > seen.began_s
+        if arrived and one.counted and self._leans(one, image):
+            one.lean()
+        if one.pending or (arrived and one.die.doubt not in (None, Doubt.LEANING)):
+            self._agenda.second_opinion(one.die, one.rest_s, one.tries, seen.time_s)
 
-    def _look_for_more(self, jobs: list[Job], seen: Observation) -> None:
+    def _leans(self, one: Follower, image: Image) -> bool:
+        lying = (other for other in self._lying if other is not one and other.presence is not Presence.GONE)
+        others = [other.die for other in lying if other.counted and other.rest_s > self.scene.began_s]
+        leans = partial(self._ground.leans, one.die, others, image, one.surroundings)
+        if leans() and (not self._ground.forget_if_moved([one.die, *others], image.shape) or leans()):
+            return True
+        return is_stacked(one.die, others)
+
+    def _look_for_more(self, job: Job, seen: Observation, image: Image) -> None:
         """Read again where something arrived that was not found, and where a heap may hide a die."""
-        for job in jobs:
-            if (region := job.region).width and not region.beside_hand:
-                here = [t for t in self._tracks if t.presence is Presence.RESTING and region.holds(t.die)]
-                empty = not here and self._detector.covers(*centre(region.box))
-                flew = empty and self._history.flight(region.box, region.width, region.rest_s)
-                heap = any(a.distance(b) < tuning.HEAP for a, b in itertools.combinations(here, 2))
-                if job.attempt < (tuning.LANDING_REREADS if flew else int(heap or not (here or seen.moving))):
-                    due_s = seen.time_s + tuning.REREADS_S[0]
-                    self._jobs.append(Job(region, due_s, job.attempt + 1, flew=flew))
-                elif flew:
-                    self._unread_s = region.rest_s
+        region = job.region
+        if not region.width or region.beside_hand:
+            return
+        here = [one for one in self._lying if one.presence is Presence.RESTING and region.holds(one.die)]
+        empty = all(one.fixed for one in here) and self._detector.covers(*centre(region.box))
+        flew = empty and self._history.flight(region.box, region.width, region.rest_s)
+        heap = any(a.distance(b.die) < tuning.TOUCHING for a, b in itertools.combinations(here, 2))
+        rereads = 2 if flew else int(heap or not (here or seen.moving))
+        if job.attempt < rereads:
+            self._agenda.add(Job(region, seen.time_s + tuning.REREAD_S, job.attempt + 1, flew=flew))
+        elif flew and not any(landing.region.rest_s == region.rest_s for landing in self._landings):
+            self._landings.append(Landing.of(region, self._detector.die_px or region.width, image))

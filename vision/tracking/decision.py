@@ -1,140 +1,267 @@
-"""Decide: are the new dice a roll, a question, or only handling? A pure function, with no pixels."""
+"""Decide what to do about a scene. All the deciding is here, in pure functions that see no pixels.
+
+Each public function takes what is remembered, and returns a `Step`: what to remember now, and what to do.
+"""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import pairwise, product
 
-from vision.reading import Doubt
+from vision.reading import Image
 from vision.tracking import tuning
-from vision.tracking.expectation import Expectation, Link
-from vision.tracking.explanation import explanations, let_go, tumbled
-from vision.tracking.tracks import Dice, Presence, Scene, Track
+from vision.tracking.expectation import Expectation
+from vision.tracking.explanation import Link
+from vision.tracking.proposal import Cause, Proposal, propose
+from vision.tracking.terms import FITTED, Costs
+from vision.tracking.tracks import Dice, Motion, Presence, Scene, Track, ids_of, lay_in_view
 
 
-class Cause(Enum):
-    """Why dice that may be a roll are not scored."""
+class Phase(Enum):
+    """Where the tracker stands with the players."""
 
-    TOO_MANY = auto()
-    TOO_FEW = auto()
-    TOO_FEW_GONE = auto()
-    DOUBT = auto()
-    KNOCKED = auto()
-    LEFT_OVER = auto()
-    NOT_SEEN_ROLLING = auto()
-    WRONG_DICE = auto()
-    UNREAD = auto()
-    LOST = auto()
+    WATCHING = auto()  # No question is open.
+    ASKING = auto()  # A question is open about dice that lie there. It is withdrawn if they are taken away.
+    RECOUNTED = auto()  # The game has since changed its count, so the question is to be put afresh.
+    AWAITING_ANSWER = (
+        auto()
+    )  # The dice in question are not all in view, so only an answer or a throw ends it.
 
 
 @dataclass(frozen=True)
-class Decision:
-    dice: tuple[Track, ...] = ()  # what would be scored
-    cause: Cause | None = None  # None: a roll
-    ready: bool = False  # or more may yet come to light
-    others: tuple[Link, ...] = ()  # the new dice that were not thrown
+class Memory:
+    expected: Expectation = field(default_factory=Expectation)
+    costs: Costs = FITTED
+    phase: Phase = Phase.WATCHING
+    proposal: Proposal = field(default_factory=Proposal)  # The one made of the last scene.
+    question: Proposal = field(default_factory=Proposal)  # The one that the open question is about.
+    proposed: frozenset[int] = frozenset()  # The dice that seemed thrown while they were in view.
+    offer: frozenset[int] = frozenset()  # Handled dice that Continue would score.
+    spoke_s: float = -math.inf  # Whatever flew before this time has been dealt with.
+    searched_s: float = -math.inf  # When a search of the whole frame was last asked for.
+    before: Image | None = field(default=None, repr=False)  # The tray before the new dice came.
+
+    @property
+    def waiting(self) -> bool:
+        """Whether dice lie there that are on their way to being a roll or a question."""
+        return not self.proposal.ready and bool(ids_of(self.proposal.dice) - self.expected.asked)
 
 
-def decide(scene: Scene, expected: Expectation) -> Decision:
-    present = [track for track in scene.tracks if track.presence is not Presence.GONE]
-    arrived = [track for track in present if not expected.is_old(track) and not _is_side(track, present)]
-    set_down, new = _latest_throw(sorted(arrived, key=lambda track: track.rest_s), scene, expected)
-    if not new:
-        return Decision()
-    best, *others = explanations(new, set_down, scene, expected)
-    margin = tuning.SURE_MARGIN if best.thrown else tuning.SILENT_MARGIN
-    rivals = [other for other in others if other.cost < best.cost + margin and other.faces != best.faces]
-    if not best.thrown:  # handling, unless a whole roll explains the dice nearly as well
-        if not (roll := next((other for other in rivals if expected.allows(len(other.thrown))), None)):
-            return Decision(others=best.links)
-        best, rivals = roll, [best]
-    dice = best.thrown
-    due_lie = expected.picked_up(scene, dice[0].rest_s) is False
-    doubts = {track.die.doubt for track in dice} - {None}
-    objections = (
-        (Cause.TOO_MANY, len(dice) > expected.most),
-        (Cause.TOO_FEW, not expected.allows(len(dice)) and Doubt.LEANING not in doubts),  # it may hide one
-        (Cause.DOUBT, doubts),
-        (Cause.WRONG_DICE, due_lie and (rivals or expected.spare(scene) or not tumbled(dice))),
-        (Cause.KNOCKED, rivals and (rivals[0].thrown or tumbled(dice))),
-        (Cause.NOT_SEEN_ROLLING, rivals or not (expected.accept_placed or tumbled(dice))),
-        (Cause.LEFT_OVER, _left_over(dice, scene, expected)),
-    )
-    cause = next((cause for cause, applies in objections if applies), None)
-    from_left = tuple(sorted(dice, key=lambda track: (track.die.x, track.die.y)))
-    return Decision(from_left, cause, _is_ready(dice, cause, best.links, scene, expected), best.links)
+@dataclass(frozen=True)
+class Score:
+    proposal: Proposal
+    stayed: tuple[Track, ...]  # The earlier dice that still lie there.
+    lifted: tuple[tuple[Track, ...], ...]  # The dice that were taken out before this throw, reach by reach.
 
 
-def _latest_throw(new: Dice, scene: Scene, expected: Expectation) -> tuple[Dice, Dice]:
-    """A whole throw replaces dice that are in question or were set down. Anything less adds to them.
+@dataclass(frozen=True)
+class Ask:
+    proposal: Proposal
 
-    Gives those that were set down, and those that may have been thrown.
+
+@dataclass(frozen=True)
+class Withdraw:
+    """The open question's dice have gone."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """Read the whole frame. A die that is not in the picture `before` counts as having come at `rest_s`."""
+
+    rest_s: float
+    before: Image | None
+
+
+@dataclass(frozen=True)
+class Step:
+    memory: Memory
+    action: Score | Ask | Withdraw | Search | None = None
+
+
+def begin(memory: Memory, scene: Scene) -> Step:
+    """Take a camera's first scene. Whatever lies there is old, and only the game's count still holds."""
+    expected = Expectation(memory.expected.counts, memory.expected.accept_placed, scene.began_s)
+    fresh = Memory(expected, memory.costs, spoke_s=scene.began_s)
+    return Step(fresh, None if memory.phase is Phase.WATCHING else Withdraw())
+
+
+def decide(memory: Memory, scene: Scene, hurry: bool = False) -> Step:
+    """Take the next scene. In a `hurry`, nothing more is waited for."""
+    memory, before = _with_opening_throw(memory, scene), memory.proposal
+    proposal = propose(scene, memory.expected, memory.costs)
+    in_view = ids_of([track for track in proposal.dice if track.presence is Presence.RESTING])
+    memory = replace(memory, proposal=proposal, proposed=memory.proposed | in_view)
+    if _snatched(before, memory, scene):
+        cause = Cause.TOO_FEW_GONE if before.cause is Cause.TOO_FEW else before.cause
+        return _speak(memory, replace(before, cause=cause), scene)
+    # Were the moves settled while a rival is open, the next scene would have lost that rival.
+    if scene.calm and proposal.cause not in (Cause.KNOCKED, Cause.NOT_SEEN_ROLLING):
+        memory = _settle_handling(memory, scene)
+    if not hurry and (search := _search(memory, scene)):
+        return search
+    if not proposal.dice:
+        return _nothing_thrown(memory, scene)
+    if not (proposal.ready or hurry) or _is_repeat(memory, scene):
+        return Step(memory)
+    return _speak(memory, proposal, scene)
+
+
+def expect(memory: Memory, scene: Scene, counts: frozenset[int] | None, stay: Sequence[int]) -> Step:
+    """The game allows these `counts` next, and the faces `stay` of the last roll are not to be thrown."""
+    changed = counts != memory.expected.counts
+    memory = replace(memory, expected=memory.expected.told(counts, stay, scene.tracks))
+    if not changed:
+        return Step(memory)
+    phase = Phase.RECOUNTED if memory.phase is Phase.ASKING else memory.phase
+    return decide(replace(memory, phase=phase, offer=frozenset()), scene, hurry=phase is not Phase.WATCHING)
+
+
+def accept(memory: Memory, scene: Scene) -> Step:
+    """A person says yes to the dice in question, or to new dice of which nothing was said."""
+    if memory.phase is not Phase.WATCHING:
+        dice = memory.question.dice
+        fit = dice and memory.expected.allows(len(dice))
+        return _score(memory, memory.proposal, scene) if fit else Step(memory)
+    offered = tuple(t for t in scene.tracks if t.id in memory.offer and t.presence is Presence.RESTING)
+    whole = offered and len(offered) == len(memory.offer)
+    return _score(memory, Proposal(offered), scene) if whole else Step(memory)
+
+
+def dismiss(memory: Memory, scene: Scene, now_s: float) -> Step:
+    """The dice that lie there at `now_s` are never to be scored. A throw still in flight does count."""
+    until_s = min(now_s, scene.flying_since_s - tuning.CALM_S)
+    dice = [*memory.proposal.dice, *(die for source, die in memory.proposal.moves if source)]
+    return Step(_close(memory, [track for track in dice if track.rest_s <= until_s], until_s, scene))
+
+
+def _with_opening_throw(memory: Memory, scene: Scene) -> Memory:
+    """A film may start in the middle of a throw. The dice that had already stopped are then not old."""
+    opening = memory.spoke_s == scene.began_s and scene.flying_since_s - scene.began_s < tuning.CALM_S
+    opening &= memory.expected.old_until_s > -math.inf
+    if opening and (scene.flew_s > scene.began_s or any(track.tumbled for track in scene.tracks)):
+        return replace(memory, expected=replace(memory.expected, old_until_s=-math.inf))
+    return memory
+
+
+def _snatched(before: Proposal, memory: Memory, scene: Scene) -> bool:
+    """Whether a hand has begun to take thrown dice of which nothing has been said yet."""
+    ids = ids_of(before.dice)
+    if len(memory.proposal.dice) >= len(ids) or ids <= memory.expected.asked or not lay_in_view(before.dice):
+        return False
+    gone = [t for t in scene.tracks if t.id in ids & memory.proposed and t.presence is Presence.GONE]
+    taken = (track for track in gone if track.touched or len(gone) == len(ids))  # Others were only struck.
+    lay = any(track.counted and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
+    return lay and scene.motion is not Motion.FLYING
+
+
+def _settle_handling(memory: Memory, scene: Scene) -> Memory:
+    """Make the handled dice old. Those that came with a throw in question may yet be explained anew."""
+    proposal, expected = memory.proposal, memory.expected
+    first_s = min((track.rest_s for track in proposal.dice), default=math.inf) - tuning.TOGETHER_S
+    links = [link for link in proposal.links if link.die.rest_s < first_s]
+    counted = ids_of([link.die for link in links if link.die.counted])
+    if expected.allows(len(counted)) and any(_may_be_thrown(link, expected) for link in links):
+        memory = replace(memory, offer=counted)
+    after = expected.after_handling([(link.source, link.die) for link in links], scene.tracks)
+    return memory if after is expected else replace(memory, expected=after)
+
+
+def _may_be_thrown(link: Link, expected: Expectation) -> bool:
+    """Whether a handled die is more than an old one that was nudged, or a dead one that was moved aside."""
+    source, die = link.source, link.die
+    if source and source.die.value == die.die.value:
+        return source.id in expected.due and source.distance(die) > tuning.NEAR
+    return die.counted and die.arrival.on_floor is not False
+
+
+def _search(memory: Memory, scene: Scene) -> Step | None:
+    """Dice of the floor's colour may not show as a change. So while the game would allow more dice than
+    have come, the whole frame is read before anything is said. None if no search is needed or under way.
     """
-    pauses = (n for n, (a, b) in enumerate(pairwise(new), 1) if b.rest_s - a.rest_s > tuning.TOGETHER_S)
-    first = max(pauses, default=0)
-    whole = expected.allows(len(new) - first) and not expected.allows(len(new))
-    afresh = whole if expected.counts else not _mended(scene, expected)
-    earlier, later = new[:first], new[first:]
-    asked = {track.id for track in new} & expected.asked == {track.id for track in earlier}
-    set_down = whole and not tumbled(earlier) and all(b.bare_s > a.rest_s for a, b in product(earlier, later))
-    return (() if asked else earlier, later) if afresh and (asked or set_down) else ((), new)
+    if scene.searched_s < memory.searched_s:
+        return Step(memory)
+    expected, proposal = memory.expected, memory.proposal
+    if len(proposal.dice) >= expected.most or proposal.cause is Cause.DOUBT:
+        return None
+    rest_s = max((track.rest_s for track in proposal.dice), default=-math.inf)
+    stopped = not scene.hand_in_view and scene.motion is Motion.STILL and scene.moved_s < scene.time_s
+    if stopped and (proposal.dice or expected.picked_up(scene.tracks, scene.time_s) is not False):
+        rest_s = max(rest_s, scene.moved_s - tuning.CALM_S)
+    if (stopped or proposal.ready) and rest_s > max(memory.searched_s, expected.old_until_s + tuning.CALM_S):
+        return Step(replace(memory, searched_s=scene.time_s), Search(rest_s, memory.before))
+    return None
 
 
-def _mended(scene: Scene, expected: Expectation) -> bool:
-    """Whether a doubtful die in question has been picked up, to be thrown again."""
-    return any(t.id in expected.asked and t.die.doubt and t.presence is Presence.GONE for t in scene.tracks)
+def _nothing_thrown(memory: Memory, scene: Scene) -> Step:
+    """Withdraw a question whose dice have gone, or ask about a flight that has left no die."""
+    still_s = scene.time_s - scene.moved_s
+    if still_s > tuning.CALM_S and memory.before is not scene.calm_image:
+        memory = replace(memory, before=scene.calm_image)
+    if memory.phase in (Phase.ASKING, Phase.RECOUNTED):
+        return Step(replace(memory, phase=Phase.WATCHING, question=Proposal()), Withdraw())
+    flew_s = max((scene.flew_s, *scene.unread))
+    if not (scene.calm and memory.spoke_s < flew_s and still_s > tuning.TOGETHER_S):
+        return Step(memory)
+    cause = _unexplained_flight(flew_s, scene, memory.expected)
+    memory = replace(memory, spoke_s=scene.time_s)
+    return _speak(memory, Proposal(cause=cause), scene) if cause else Step(memory)
 
 
-def _left_over(dice: Dice, scene: Scene, expected: Expectation) -> bool:
-    """Whether someone has picked from a throw in question. Only a doubtful die may be thrown again alone."""
-    lacking = (t for t in scene.tracks if t.id in expected.asked and t not in dice and t.counted)
-    asked = any(track.id in expected.asked for track in dice)
-    return asked and any(track.touched is not bool(track.die.doubt) for track in lacking)
+def _unexplained_flight(flew_s: float, scene: Scene, expected: Expectation) -> Cause | None:
+    """A hand of the floor's colour, or a die that it pushes, can also seem to fly."""
+    since_s = flew_s - tuning.TOGETHER_S
+    played = [track for track in scene.tracks if track.id in expected.played]
+    due_lie = [track.presence is Presence.RESTING for track in played if track.id in expected.due]
+    if any(rest_s > since_s for rest_s in scene.unread):
+        return None if due_lie and all(due_lie) else Cause.UNREAD
+    taken = any(abs(track.gone_s - flew_s) < tuning.TOGETHER_S for track in played)
+    pushed = any(track.rest_s > since_s > scene.began_s for track in scene.tracks)
+    return None if any(due_lie) or taken or pushed else Cause.LOST
 
 
-def _is_ready(
-    dice: Dice, cause: Cause | None, links: Sequence[Link], scene: Scene, expected: Expectation
-) -> bool:
-    """Whether waiting longer would tell no more."""
-    rest_s, ids = dice[-1].rest_s, {track.id for track in dice}
-    if not expected.counts and ids < expected.asked and cause is None:
-        return False  # the doubtful one is being thrown again
-    covered = [track for track in dice if track.presence is Presence.COVERED]
-    reached_for = all(track.touched and track.id not in expected.asked for track in covered)
-    if covered and not (reached_for and lay_in_view(dice)):
-        return False  # they may be moving again
-    complete = cause is None and len(dice) >= expected.most
-    # With other dice in the hand or on the move, what it hides may show that these were only put down.
-    complete &= not (expected.picked_up(scene, dice[0].rest_s) is None and (links or expected.spare(scene)))
-    complete &= all(link.die.presence is Presence.RESTING for link in links if link.source)
-    spinning = scene.moved_s - rest_s > tuning.TOGETHER_S  # which shows only now and then
-    quiet = scene.time_s - scene.moved_s >= (tuning.FLIGHT_S if spinning else tuning.CALM_S)
-    stirring = scene.rereading or scene.unsettled or not quiet
-    hidden = {track.id for track in scene.tracks if track.presence is Presence.COVERED}
-    may_tell = cause is not Cause.DOUBT and any(track.sources & hidden for track in dice)
-    one_short = expected.one_count and any(track.suspected and not track.tumbled for track in dice)
-    waits_s = (
-        (tuning.STILL_S, True),
-        (tuning.HAND_WAIT_S, (scene.hand or scene.unsettled) and not covered),
-        (tuning.HELD_WAIT_S, scene.hand and (cause or not (tumbled(dice) or all(t.free for t in dice)))),
-        (tuning.HOVER_S, not complete and (scene.hovering or scene.unsettled or scene.rereading)),
-        (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (cause and scene.hand and may_tell)),
-        (tuning.SPIN_S, scene.flying_since_s < math.inf or (stirring and not (complete or scene.hand))),
-        (tuning.SPIN_S, not all(track.confirmed for track in dice)),
+def _is_repeat(memory: Memory, scene: Scene) -> bool:
+    """The same question is not put twice, nor a new one each time that a hand takes one of its dice."""
+    ids, cause = ids_of(memory.proposal.dice), memory.proposal.cause
+    if cause is None or memory.phase is Phase.RECOUNTED:
+        return False
+    if memory.phase is Phase.ASKING and ids == ids_of(memory.question.dice):
+        return cause is memory.question.cause or scene.hand_in_view
+    return ids <= memory.expected.asked and (scene.hand_in_view or cause is not Cause.LEFT_OVER)
+
+
+def _speak(memory: Memory, proposal: Proposal, scene: Scene) -> Step:
+    """Score the proposal's dice, or ask about them if it has a cause."""
+    if proposal.cause is None:
+        return _score(memory, proposal, scene)
+    ids = ids_of(proposal.dice)
+    lying = ids and ids <= ids_of([track for track in scene.tracks if track.presence is Presence.RESTING])
+    asked = memory.expected.asked | ids | {die.id for source, die in proposal.moves if source}
+    memory = replace(
+        memory,
+        expected=replace(memory.expected, asked=asked),
+        phase=Phase.ASKING if lying else Phase.AWAITING_ANSWER,
+        question=proposal,
+        spoke_s=scene.time_s,
     )
-    return scene.time_s - rest_s >= max(wait_s for wait_s, applies in waits_s if applies)
+    return Step(memory, Ask(proposal))
 
 
-def lay_in_view(dice: Dice) -> bool:
-    """All at one time, and out of the hand."""
-    return let_go(dice) and max(track.rest_s for track in dice) < min(track.seen_s for track in dice)
+def _score(memory: Memory, proposal: Proposal, scene: Scene) -> Step:
+    expected = memory.expected.after_handling(memory.proposal.moves, scene.tracks)
+    memory = _close(replace(memory, expected=expected), proposal.dice, scene.time_s, scene)
+    others = (
+        t for t in scene.tracks if t.presence is not Presence.GONE and t.id not in ids_of(proposal.dice)
+    )
+    stayed = tuple(t for t in others if t.id in expected.played or (t.counted and t.rest_s > scene.began_s))
+    return Step(memory, Score(proposal, stayed, expected.lifted))
 
 
-def _is_side(track: Track, present: Dice) -> bool:
-    """A doubtful die that is too close to a plain one for both to lie flat is that die's side or shadow."""
-    plain = (other for other in present if other.counted and not (track.counted and other.die.doubt))
-    if track.counted and track.die.doubt is Doubt.LEANING:  # one of full size may lie on the other
-        plain = (other for other in plain if track.die.size < tuning.FORESHORTENED * other.die.size)
-    reach = tuning.SIDE_REACH if track.counted else 1
-    return bool(track.die.doubt) and any(t is not track and t.distance(track) < reach for t in plain)
+def _close(memory: Memory, roll: Dice, until_s: float, scene: Scene) -> Memory:
+    expected = memory.expected.after_roll(roll, until_s, scene.tracks)
+    return Memory(
+        expected,
+        memory.costs,
+        spoke_s=expected.old_until_s,
+        searched_s=memory.searched_s,
+        before=memory.before,
+    )

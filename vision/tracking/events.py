@@ -10,13 +10,13 @@ from vision.reading import Die, Image, Reading
 class Throw:
     """Dice that were thrown and have come to rest."""
 
-    dice: tuple[Die, ...]  # the thrown dice only, from left to right
+    dice: tuple[Die, ...]  # Only the thrown dice, from left to right.
     image: Image = field(repr=False)
-    reading: Reading = field(repr=False)  # all the dice in `image`, thrown or not
+    reading: Reading = field(repr=False)  # All the dice in `image`, thrown or not.
     time_s: float
-    accepted: bool = False  # a person said yes to a question, so the values may be guesses
-    stayed: tuple[Die, ...] = ()  # earlier dice that still lie in view
-    lifted: tuple[tuple[Die, ...], ...] = ()  # those taken out since the last throw, reach by reach
+    accepted: bool = False  # A person said yes to a question, so the values may be guesses.
+    stayed: tuple[Die, ...] = ()  # The earlier dice that still lie in view.
+    lifted: tuple[tuple[Die, ...], ...] = ()  # Those taken out since the last throw, reach by reach.
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -26,9 +26,9 @@ class Throw:
 class QuestionKind(Enum):
     TOO_MANY = "too_many"
     TOO_FEW = "too_few"
-    UNCLEAR = "unclear"  # leaning, stacked or half hidden, or frames that disagree
-    KNOCKED = "knocked"  # an old die changed, and it isn't plain which
-    PLACED = "placed"  # not seen to roll, where that matters
+    UNCLEAR = "unclear"  # A die leans, is stacked or is half hidden, or the frames disagree.
+    KNOCKED = "knocked"  # An old die has changed, and it is not plain which.
+    PLACED = "placed"  # The dice may have been laid down.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +36,15 @@ class Question:
     """Something that could be a roll, but is not scored until it is answered or its cause goes."""
 
     kind: QuestionKind
-    reason: str  # what is wrong and what to do, in a player's words
-    dice: tuple[Die, ...]  # the dice that would be scored; a doubtful one has its `doubt` set
+    reason: str  # A `Tracker` gives only the words of the `code`. `dicecam.throws` gives a whole sentence.
+    dice: tuple[Die, ...]  # The dice that would be scored. A doubtful one has its `doubt` set.
     image: Image = field(repr=False)
     reading: Reading = field(repr=False)
     time_s: float
-    acceptable: bool  # the count is right, so Continue may score `dice`
-    by_hand: bool = False  # some of the dice were not seen to roll
-    code: str = ""  # a stable name for the reason
-    counts: tuple[int, ...] = ()  # how many dice were allowed
+    acceptable: bool  # The count is right, so Continue may score `dice`.
+    by_hand: bool = False  # The table insists on seeing dice roll, and these were not seen to.
+    code: str = ""  # A stable name for the reason.
+    counts: tuple[int, ...] = ()  # How many dice were allowed.
 
     @property
     def values(self) -> tuple[int, ...]:

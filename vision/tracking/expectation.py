@@ -2,39 +2,42 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from vision.tracking import tuning
-from vision.tracking.tracks import Dice, Presence, Scene, Track
+from vision.tracking.tracks import Dice, Presence, Track, ids_of
+
+Move = tuple[Track | None, Track]  # An old die, if one is known, and the new track that it has become.
 
 
-@dataclass(frozen=True)
-class Link:
-    """One way to explain a new die that was not thrown. With no source, it is no die of the game."""
+class Role(Enum):
+    """A track's part in the game."""
 
-    cost: float
-    die: Track
-    source: Track | None = None
-    by_hand: bool = False
+    NEW = "new"  # It came since the last roll, and has yet to be explained.
+    DUE = "due"  # The next throw should be made with it.
+    SPARE = "spare"  # It was thrown earlier, and is not to be thrown now.
+    UNPLAYED = "unplayed"  # It is old but was never thrown, so it may be print.
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Expectation:
-    """Tracks are named by their ids."""
+    """Tracks are named by their ids. Each method that changes something returns a new expectation."""
 
-    counts: frozenset[int] | None = None  # None allows any
-    accept_placed: bool = True
-    on_floor: Callable[[Track], bool | None] = lambda track: True  # or beside the tray; None if it may be
-    old_until_s: float = -math.inf  # whatever had come to rest by then is old
-    last_roll: dict[int, int] = field(default_factory=dict)  # its faces
-    due: set[int] = field(default_factory=set)  # the old dice that the next throw should come from
-    played: set[int] = field(default_factory=set)  # all that have been thrown, and so are no print
-    # Since the last roll:
-    handled: set[int] = field(default_factory=set)  # these are old too
-    moved: set[int] = field(default_factory=set)  # gone, and found again as one of the handled
-    asked: set[int] = field(default_factory=set)
-    lifted: list[Dice] = field(default_factory=list)  # out of the tray, reach by reach
+    counts: frozenset[int] | None = None  # None allows any number of dice.
+    accept_placed: bool = True  # Whether dice may be scored that were not seen to roll.
+    old_until_s: float = -math.inf  # Whatever had come to rest by then is old.
+    last_roll: Mapping[int, int] = field(default_factory=dict)  # The face of each of its dice.
+    due: frozenset[int] = frozenset()
+    played: frozenset[int] = frozenset()  # All that have been thrown, and so are no print.
+    dead: tuple[int, ...] = ()  # The faces that have been put out of play in this turn.
+    dead_before: tuple[int, ...] = ()  # Those of them that were out before the last roll.
+    # These four start afresh with each roll.
+    handled: frozenset[int] = frozenset()  # New tracks that are only old dice, moved by hand.
+    moved: frozenset[int] = frozenset()  # The tracks that those dice had before.
+    asked: frozenset[int] = frozenset()  # The dice that a question has been about.
+    lifted: tuple[tuple[Track, ...], ...] = ()  # The dice that were taken out of the tray, reach by reach.
 
     @property
     def one_count(self) -> bool:
@@ -50,62 +53,90 @@ class Expectation:
     def is_old(self, track: Track) -> bool:
         return track.id in self.handled or track.rest_s <= self.old_until_s
 
+    def role(self, track: Track) -> Role:
+        if not self.is_old(track):
+            return Role.NEW
+        # In a new turn the dead dice are due again, and in a new game so is whatever lies there.
+        all_due = self.one_count and self.most > len(self.due)
+        if track.id in self.due or (all_due and (track.id in self.played or not self.played)):
+            return Role.DUE
+        return Role.SPARE if track.id in self.played else Role.UNPLAYED
+
     def has_left(self, track: Track) -> bool:
         return self.old_until_s < track.gone_s < math.inf and track.id not in self.moved
 
-    def spare(self, scene: Scene) -> Dice:
+    def spare(self, tracks: Dice) -> Dice:
         """The dice that are not due, and may be in the hand."""
-        return [t for t in scene.tracks if t.id in self.played and t.id not in self.due and self.has_left(t)]
+        return [t for t in tracks if t.id in self.played and t.id not in self.due and self.has_left(t)]
 
-    def picked_up(self, scene: Scene, by_s: float) -> bool | None:
+    def dead_outside(self, tracks: Dice) -> Counter[int]:
+        """The faces of this turn's dead dice that no longer lie in view."""
+        lying = (t for t in tracks if t.presence is not Presence.GONE and self.role(t) is Role.SPARE)
+        return Counter(self.dead) - Counter(track.die.value for track in lying)
+
+    def picked_up(self, tracks: Dice, by_s: float) -> bool | None:
         """Whether enough of the due dice had left by then. None while a hand hides the answer."""
-        due = [track for track in scene.tracks if track.id in self.due]
+        due = [track for track in tracks if track.id in self.due]
         # With a choice of counts, some of the next throw may have been held outside the tray.
         may_stay = max(len(self.due), *self.counts) - min(self.counts) if self.counts else len(due)
-        stayed = sum(track.presence is Presence.RESTING or track.seen_s > by_s for track in due)
+        stayed = sum(track.seen_s > by_s for track in due)
         unknown = sum(track.presence is Presence.COVERED and track.seen_s <= by_s for track in due)
         return False if stayed > may_stay else None if stayed + unknown > may_stay else True
 
-    def in_hand(self, scene: Scene, rest_s: float, links: Sequence[Link]) -> float:
-        """The most dice that a throw which rested then can have had, if the `links` are dice that moved."""
-        taken_s = rest_s - tuning.QUICKEST_THROW_S
-        lay = {t.id for t in scene.tracks if t.presence is Presence.RESTING or t.seen_s > taken_s}
-        lay |= {link.source.id for link in links if link.source}
-        return max(len(self.due), self.most) - len(self.due & lay)
+    def in_hand(self, tracks: Dice, rest_s: float, moved: frozenset[int]) -> float:
+        """The most dice that a throw which rested then can have had, if those in `moved` were not taken."""
+        lay = {track.id for track in tracks if track.seen_s > rest_s - tuning.QUICKEST_THROW_S}
+        return max(len(self.due), self.most) - len(self.due & (lay | moved))
 
-    def expect(self, counts: frozenset[int] | None, stay: Sequence[int], scene: Scene) -> None:
-        self.counts, self.due, staying = counts, set(self.last_roll), Counter(stay)
+    def told(self, counts: frozenset[int] | None, stay: Sequence[int], tracks: Dice) -> "Expectation":
+        """The game allows these `counts` next, and the faces `stay` of the last roll are out of play."""
+        due, staying = set(self.last_roll), Counter(stay)
         for number, face in self.last_roll.items():
             if staying[face]:
                 staying[face] -= 1
-                self.due.remove(number)
-        if counts and len(counts) > 1 and self.most > len(self.last_roll):  # held dice may be thrown again
-            self.due |= {t.id for t in scene.tracks if t.id in self.played and t.gone_s == math.inf}
+                due.remove(number)
+        same_turn = counts is not None and max(counts) <= len(self.last_roll)
+        if counts and len(counts) > 1 and not same_turn:  # Dice that were held may be thrown again.
+            due |= {t.id for t in tracks if t.id in self.played and t.presence is not Presence.GONE}
+        dead = (*self.dead_before, *stay) if same_turn else ()
+        return replace(self, counts=counts, due=frozenset(due), dead=dead)
 
-    def take_stock(self, links: Sequence[Link], scene: Scene) -> None:
-        """Handled dice become old, in the place of their sources. Others that went were lifted out."""
-        for link in links:
-            self.handled.add(link.die.id)
-            if source := link.source:
-                self.moved.add(source.id)
-                # Any other may be a dead die or uncovered print, which must not hold up play.
-                near = source.die.value == link.die.die.value and source.distance(link.die) < tuning.NEAR
-                if source.id in self.played:
-                    self.played.add(link.die.id)
-                if near and source.id in self.due:
-                    self.due = self.due - {source.id} | {link.die.id}
-                if near and source.id in self.last_roll:
-                    self.last_roll[link.die.id] = self.last_roll.pop(source.id)
-        known = {track.id for group in self.lifted for track in group}
-        left = [t for t in scene.tracks if t.id in self.played and t.id not in known and self.has_left(t)]
-        groups = ([track for track in group if track.id not in self.moved] for group in (*self.lifted, left))
-        self.lifted = [group for group in groups if group]
+    def after_handling(self, moves: Sequence[Move], tracks: Dice) -> "Expectation":
+        """Each handled die takes the place of its source. Other dice that have gone were lifted out."""
+        after = self
+        for source, die in moves:
+            after = after._after_move(source, die)
+        known = {track.id for group in after.lifted for track in group}
+        left = tuple(t for t in tracks if t.id in after.played and t.id not in known and after.has_left(t))
+        if not (moves or left):
+            return self
+        groups = (tuple(t for t in group if t.id not in after.moved) for group in (*after.lifted, left))
+        return replace(after, lifted=tuple(group for group in groups if group))
 
-    def close(self, roll: Dice, until_s: float, scene: Scene) -> None:
+    def _after_move(self, source: Track | None, die: Track) -> "Expectation":
+        after = replace(self, handled=self.handled | {die.id})
+        if source is None:
+            return after
+        played = self.played | {die.id} if source.id in self.played else self.played
+        after = replace(after, moved=self.moved | {source.id}, played=played)
+        # With an exact count, only a nudged die stays due. One that went further may really be a dead die or
+        # uncovered print, and the next throw must not be held up because that still lies there.
+        if source.die.value != die.die.value or (self.one_count and source.distance(die) > tuning.NEAR):
+            return after
+        due = frozenset(die.id if number == source.id else number for number in self.due)
+        roll = {die.id if number == source.id else number: face for number, face in self.last_roll.items()}
+        return replace(after, due=due, last_roll=roll)
+
+    def after_roll(self, roll: Dice, until_s: float, tracks: Dice) -> "Expectation":
         """All that had come to rest by `until_s` is old. The next throw should come from `roll`, if any."""
-        self.played &= {track.id for track in scene.tracks}
-        self.played |= {track.id for track in roll if not track.suspected}
-        if sure := [track for track in roll if not track.die.doubt]:  # the others may be no dice
-            self.last_roll, self.due = {track.id: track.die.value for track in sure}, {t.id for t in sure}
-        self.old_until_s = max(until_s, self.old_until_s)
-        self.handled, self.moved, self.asked, self.lifted = set(), set(), set(), []
+        sure = {track.id: track.die.value for track in roll if not track.die.doubt}  # Others may be no dice.
+        return Expectation(
+            self.counts,
+            self.accept_placed,
+            max(until_s, self.old_until_s),
+            last_roll=sure or self.last_roll,
+            due=frozenset(sure) or self.due,
+            played=self.played & ids_of(tracks) | {track.id for track in roll if not track.suspected},
+            dead=self.dead,
+            dead_before=self.dead if roll else self.dead_before,
+        )

@@ -1,191 +1,223 @@
 """Which of the new dice were thrown, and which are old ones that have moved? Each answer has a cost.
 
 The due dice should have been picked up, and an allowed number thrown. Every other new die must be an old one
-that was struck or handled, or no die at all. Having seen dice tumble only breaks ties.
+that was struck or handled, or no die at all. This module searches for the cheapest answers, and `evidence.py`
+says what speaks for each.
 """
 
-import cmath
-import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
+from functools import lru_cache
 from itertools import combinations, pairwise
 
-import numpy as np
+from vision.reading import Doubt
+from vision.tracking import evidence, tuning
+from vision.tracking.expectation import Expectation, Role
+from vision.tracking.terms import Costs, Term, Terms
+from vision.tracking.tracks import Dice, Presence, Track, any_tumbled, ids_of, let_go
 
-from vision.colour import differ
-from vision.tracking import tuning
-from vision.tracking.expectation import Expectation, Link
-from vision.tracking.tracks import Dice, Presence, Scene, Track
+# These bound the search. Up to a game's six dice it tries every throw, and with more it stays quick.
+_CONTESTED, _BEAM = 6, 10
+
+
+class How(Enum):
+    """How a new die came to its place, if it was not thrown."""
+
+    STRUCK = "struck"
+    HANDLED = "moved by hand"
+    UNMOVED = "never moved"
+    STRAY = "no die"
+
+
+@dataclass(frozen=True)
+class Link:
+    """One way to explain a new die that was not thrown."""
+
+    die: Track
+    how: How
+    source: Track | None  # The old die that it is.
+    terms: Terms
+    cost: float
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """An account of all the new dice."""
+
+    thrown: tuple[Track, ...]  # In the order of their rest. With none, the dice were only handled.
+    laid: bool  # Those dice were not really thrown, but laid down one by one.
+    links: tuple[Link, ...]  # One for each other new die.
+    terms: Terms  # Those of the links are not among these.
     cost: float
-    thrown: tuple[Track, ...]
-    links: tuple[Link, ...]  # for the other new dice
 
     @property
-    def faces(self) -> list[int]:
-        return sorted(track.die.value for track in self.thrown)
+    def result(self) -> tuple[list[int], bool]:
+        """Two explanations with the same result need not be told apart."""
+        return sorted(track.die.value for track in self.thrown), self.laid
+
+    def all_terms(self) -> Counter[Term]:
+        total: Counter[Term] = Counter()
+        for terms in (self.terms, *(link.terms for link in self.links)):
+            total.update({term: times for term, times in terms.items() if times})  # type: ignore[misc]
+        return total
 
 
-def explanations(new: Dice, set_down: Dice, scene: Scene, expected: Expectation) -> list[Explanation]:
-    """Of the `new` dice, in the order of their rest, and any `set_down` before them. Cheapest first."""
-    moves: dict[Track, list[Link]] = {}
-    for track in scene.tracks:
-        if not expected.is_old(track):
-            moves[track] = list(_moves(track, moves, scene, expected))
-    links = {die: [*moves[die], *_strangers(die, scene, expected)] for die in (*set_down, *new)}
-    found = []
-    for thrown in _possible_throws({die: links[die] for die in new}):
-        needed = expected.due if thrown and expected.one_count else set()
-        cost, chosen = _assignment([links[die] for die in links if die not in thrown], thrown, needed)
-        cost += _throw_cost(thrown, chosen, scene, expected) if thrown else 0
-        found.append(Explanation(cost, thrown, chosen))
-    return sorted(found, key=lambda explanation: explanation.cost)
+@lru_cache(maxsize=2)  # Most frames change nothing but the time.
+def explanations(tracks: tuple[Track, ...], expected: Expectation, costs: Costs) -> tuple[Explanation, ...]:
+    """The cheapest comes first. There are none if no new die is in view."""
+    present = [track for track in tracks if track.presence is not Presence.GONE]
+    arrived = [track for track in present if not expected.is_old(track) and not _is_side(track, present)]
+    set_down, new = _latest_throw(sorted(arrived, key=lambda track: track.rest_s), tracks, expected)
+    if not new:
+        return ()
+    search = _Search(tracks, expected, costs)
+    links = {die: search.links_of(die) for die in (*set_down, *new)}
+    throws = _possible_throws({die: links[die] for die in new}, costs.each[Term.STRAY])
+    found = (each for thrown in throws for each in search.explain(thrown, links))
+    return tuple(sorted(found, key=lambda explanation: explanation.cost))
 
 
-def _possible_throws(links: dict[Track, list[Link]]) -> list[tuple[Track, ...]]:
-    """All that came to rest from some moment on, less any of the dice that are easiest to explain away."""
-    least = {die: min(link.cost for link in links[die]) for die in links}
-    explicable = (die for die in links if least[die] < tuning.STRAY)
-    some = sorted(explicable, key=least.__getitem__)[: tuning.CONTESTED]
-    left_out = [group for count in range(len(some) + 1) for group in combinations(some, count)]
-    tails = (list(links)[first:] for first in range(len(links) + 1))
+def _is_side(track: Track, present: Dice) -> bool:
+    """A doubtful die that is too close to a plain one for both to lie flat is that die's side or shadow."""
+    if not track.die.doubt:
+        return False
+    plain = (other for other in present if other.counted and not (track.counted and other.die.doubt))
+    if track.counted and track.die.doubt is Doubt.LEANING:  # One of full size may lie on top of the other.
+        plain = (other for other in plain if track.die.size < tuning.FORESHORTENED * other.die.size)
+    reach = tuning.SIDE_REACH if track.counted else 1
+    return any(other is not track and other.distance(track) < reach for other in plain)
+
+
+def _latest_throw(new: Dice, tracks: Dice, expected: Expectation) -> tuple[Dice, Dice]:
+    """Split the new dice into those that were only set down, and those that may be the throw.
+
+    A whole throw replaces earlier dice that are in question or were set down. Anything less adds to them.
+    """
+    pauses = (n for n, (a, b) in enumerate(pairwise(new), 1) if b.rest_s - a.rest_s > tuning.TOGETHER_S)
+    first = max(pauses, default=0)
+    earlier, later = new[:first], new[first:]
+    asked = ids_of(new) & expected.asked == ids_of(earlier)
+    placed = not any_tumbled(earlier) and all(track.arrival.bare_s > new[first - 1].rest_s for track in later)
+    whole = expected.allows(len(later)) and not expected.allows(len(new))
+    # A doubtful die in question may be picked up and thrown again alone.
+    mended = any(t.id in expected.asked and t.die.doubt and t.presence is Presence.GONE for t in tracks)
+    if asked and (
+        whole or (not mended and (not expected.counts or (placed and expected.allows(len(later)))))
+    ):
+        return (), later
+    return (earlier, later) if whole and placed else ((), new)
+
+
+def _possible_throws(links: dict[Track, list[Link]], stray_cost: float) -> list[tuple[Track, ...]]:
+    """All that came to rest after some pause, less any of the dice that are easiest to explain away."""
+    dice = list(links)
+    explicable = (die for die in dice if links[die][0].cost < stray_cost)
+    contested = sorted(explicable, key=lambda die: links[die][0].cost)[:_CONTESTED]
+    left_out = [group for count in range(len(contested) + 1) for group in combinations(contested, count)]
+    pauses = (n for n, (a, b) in enumerate(pairwise(dice), 1) if b.rest_s - a.rest_s > tuning.HAND_WAIT_S)
+    tails = (dice[first:] for first in (0, *pauses, len(dice)))
     return list(dict.fromkeys(tuple(t for t in tail if t not in out) for tail in tails for out in left_out))
 
 
-def _assignment(choices: list[list[Link]], thrown: Dice, needed: set[int]) -> tuple[float, tuple[Link, ...]]:
-    """The cheapest link from each list such that no source is used twice, by beam search.
-
-    The `needed` dice are to be among the `thrown`, so they are unlikely sources for any other.
-    """
-    beam: list[tuple[float, tuple[Link, ...], frozenset[Track]]] = [(0, (), frozenset())]
-    for links in choices:
-        amid_throw = any(abs(track.rest_s - links[0].die.rest_s) < tuning.AMID_S for track in thrown)
-        longer = [
-            (
-                cost + link.cost + tuning.NOT_IN_HAND * bool(link.source and link.source.id in needed),
-                (*chosen, link),
-                used | {link.source} if link.source else used,
-            )
-            for cost, chosen, used in beam
-            for link in links
-            if link.source not in used and not (link.by_hand and amid_throw)
+class _Search:
+    def __init__(self, tracks: Dice, expected: Expectation, costs: Costs) -> None:
+        self._tracks, self._expected, self._costs = tracks, expected, costs
+        self._new = [t for t in tracks if t.presence is Presence.RESTING and not expected.is_old(t)]
+        self._missing = [
+            t for t in tracks if t.presence is not Presence.RESTING and t.id not in expected.moved
         ]
-        cheapest_by_sources = {each[2]: each for each in sorted(longer, key=lambda each: -each[0])}
-        beam = sorted(cheapest_by_sources.values(), key=lambda each: each[0])[: tuning.BEAM]
-    return beam[0][:2]
+        self._spare = expected.spare(tracks)
+        self._known_moves: dict[Track, list[Link]] = {}
 
+    def links_of(self, die: Track) -> list[Link]:
+        """The best ways to explain a die that was not thrown, the cheapest first."""
+        terms = evidence.returned(die, self._expected)
+        returns = (self._link(die, How.HANDLED, source, terms) for source in self._spare)
+        links = sorted((*self._moves(die), *returns), key=lambda link: link.cost)[: 2 * _BEAM]
+        stray = self._link(die, How.STRAY, None, evidence.stray(die, self._tracks, self._expected))
+        return sorted((*links, stray), key=lambda link: link.cost)
 
-def _throw_cost(thrown: Dice, links: Sequence[Link], scene: Scene, expected: Expectation) -> float:
-    picked_up, unseen, count = expected.picked_up(scene, thrown[0].rest_s), not tumbled(thrown), len(thrown)
-    lacking = max(min(count, expected.most) - expected.in_hand(scene, thrown[0].rest_s, links), 0)
-    costs = (
-        (tuning.TOO_MANY if count > expected.most else tuning.TOO_FEW, not expected.allows(count)),
-        (tuning.ANY_COUNT, not expected.one_count),
-        (tuning.NOT_IN_HAND, 0 if expected.one_count else lacking),
-        (tuning.UNSEEN, unseen),
-        (tuning.HELD, not let_go(thrown)),
-        (tuning.NEVER_BARE, unseen and any(t.sources & (expected.due | expected.handled) for t in thrown)),
-        (tuning.PAUSE, sum(b.rest_s - a.rest_s > tuning.TOGETHER_S for a, b in pairwise(thrown))),
-        (tuning.DUE_LIE, count * (picked_up is False)),
-        (tuning.DUE_HIDDEN, picked_up is None),
-        *((tuning.LANDED[expected.on_floor(track)], 1) for track in thrown),
-    )
-    return sum(cost * times for cost, times in costs)
+    def explain(self, thrown: tuple[Track, ...], links: dict[Track, list[Link]]) -> Iterator[Explanation]:
+        """The cheapest account in which just these dice were thrown, and one in which they were laid."""
+        chosen = self._assign([links[die] for die in links if die not in thrown], thrown)
+        sources = ids_of([link.source for link in chosen if link.source])
+        terms: Terms = {Term.STRUCK_BY_NOTHING: sum(link.how is How.STRUCK for link in chosen)}
+        if thrown:
+            terms = evidence.thrown(thrown, sources, self._tracks, self._expected)
+            terms = {**terms, Term.NEEDED: len(sources & self._needed(thrown))}
+        cost = self._costs.total(terms) + sum(link.cost for link in chosen)
+        yield Explanation(thrown, False, chosen, terms, cost)
+        if thrown and (more := evidence.laid(thrown, self._tracks, self._expected)):
+            yield Explanation(thrown, True, chosen, {**terms, **more}, cost + self._costs.total(more))
 
+    def _needed(self, thrown: Dice) -> frozenset[int]:
+        return self._expected.due if thrown and self._expected.one_count else frozenset()
 
-def _strangers(die: Track, scene: Scene, expected: Expectation) -> Iterator[Link]:
-    """It is no die of the game, or a spare one that a hand has brought back."""
-    left = (
-        t for t in scene.tracks if t.id in expected.played and abs(t.gone_s - die.rest_s) < tuning.TOGETHER_S
-    )
-    uncovered = any(track.distance(die) < 1 for track in left)
-    stray = tuning.STRAY_UNCOVERED if uncovered else tuning.STRAY_DOUBTED if die.die.doubt else tuning.STRAY
-    stray = tuning.STRAY_SUSPECTED if die.suspected else stray
-    yield Link(min(stray + tuning.FLEW * die.tumbled, tuning.STRAY), die)
-    # Far from all earlier dice may be beside the tray only in the reach that takes the due ones.
-    on_floor = expected.on_floor(die)
-    set_down = tuning.SET_DOWN[True if on_floor is None and not die.sources & expected.due else on_floor]
-    for source in expected.spare(scene):
-        yield Link(set_down + tuning.FLEW * die.tumbled, die, source, by_hand=True)
+    def _assign(self, choices: Sequence[Sequence[Link]], thrown: Dice) -> tuple[Link, ...]:
+        """The cheapest link from each list such that no source is used twice, by beam search."""
+        beam: dict[frozenset[Track], tuple[float, tuple[Link, ...]]] = {frozenset(): (0, ())}
+        for links in choices:
+            usable = [(link, link.cost + self._surcharge(link, thrown)) for link in _usable(links, thrown)]
+            longer = [
+                (cost + more, (*chosen, link), used | {link.source} if link.source else used)
+                for used, (cost, chosen) in beam.items()
+                for link, more in usable
+                if link.source not in used
+            ]
+            beam = {}
+            for cost, chosen, used in sorted(longer, key=lambda each: each[0]):
+                if len(beam) < _BEAM:
+                    beam.setdefault(used, (cost, chosen))
+        return next(iter(beam.values()))[1]
 
+    def _surcharge(self, link: Link, thrown: Dice) -> float:
+        """What a link adds to the terms of the whole explanation."""
+        if not thrown:
+            return self._costs.each[Term.STRUCK_BY_NOTHING] * (link.how is How.STRUCK)
+        return self._costs.each[Term.NEEDED] * bool(link.source and link.source.id in self._needed(thrown))
 
-def _moves(die: Track, known: dict[Track, list[Link]], scene: Scene, expected: Expectation) -> Iterator[Link]:
-    """The ways for a missing die to have come here, given those `known` for the tracks that began earlier."""
-    for source in scene.tracks:
-        if source.presence is Presence.RESTING or source.id >= die.id or source.id in expected.moved:
-            continue
+    def _moves(self, die: Track) -> list[Link]:
+        """The ways for a missing die to have come here."""
+        if die not in self._known_moves:
+            sources = (source for source in self._missing if source.id < die.id)
+            self._known_moves[die] = [link for source in sources for link in self._moves_from(source, die)]
+        return self._known_moves[die]
+
+    def _moves_from(self, source: Track, die: Track) -> list[Link]:
+        steps, expected = self._steps(source, die), self._expected
+        if not steps or expected.is_old(source) or source.id in expected.asked or not let_go([source, die]):
+            return steps
+        # The source is itself new, so the die only halted there. It is as likely as its less likely move.
+        halt = min(self._moves(source), key=lambda link: link.cost, default=None)
+        if halt is None:
+            return []
+        dearer = (max(halt, step, key=lambda link: link.cost) for step in steps)
+        return [
+            replace(one, die=die, how=step.how, source=halt.source)
+            for step, one in zip(steps, dearer, strict=True)
+        ]
+
+    def _steps(self, source: Track, die: Track) -> list[Link]:
+        expected = self._expected
         if source.id in die.sources:
-            steps = _steps(source, die, scene, expected)
-        elif source.die.value == die.die.value and source.distance(die) < tuning.EXACT_PLACE:
-            due = _is_due(source, expected)  # any other is not thrown, whatever seemed to fly there
-            unmoved = Link(tuning.UNMOVED + tuning.FLEW * (due and die.tumbled), die, source, by_hand=due)
-            steps = [unmoved] if expected.has_left(source) else []
-        else:
-            continue
-        if expected.is_old(source) or source.id in expected.asked or not let_go([source, die]):
-            yield from steps
-        elif halt := min(known[source], key=lambda link: link.cost, default=None):
-            # It halted on its way, and is as likely as the less likely of its two moves.
-            yield from (replace(step, cost=max(halt.cost, step.cost), source=halt.source) for step in steps)
+            same = evidence.same_die(source, die, self._new, expected)
+            return [
+                self._link(die, How.STRUCK, source, {**same, **evidence.struck(source, die, expected)}),
+                self._link(die, How.HANDLED, source, {**same, **evidence.handled(source, die, expected)}),
+            ]
+        alike = source.die.value == die.die.value and source.distance(die) < tuning.EXACT_PLACE
+        if alike and expected.has_left(source):
+            how = How.HANDLED if expected.role(source) is Role.DUE else How.UNMOVED
+            return [self._link(die, how, source, evidence.unmoved(source, die, expected))]
+        return []
+
+    def _link(self, die: Track, how: How, source: Track | None, terms: Terms) -> Link:
+        return Link(die, how, source, terms, self._costs.total(terms))
 
 
-def _is_due(track: Track, expected: Expectation) -> bool:
-    """In a new turn the dead dice are due again, and in a new game whatever lies there."""
-    if not (expected.one_count and expected.most > len(expected.due)):
-        return track.id in expected.due
-    return track.id in expected.played if expected.played else expected.is_old(track)
-
-
-def _steps(source: Track, die: Track, scene: Scene, expected: Expectation) -> list[Link]:
-    """Struck by another die, and moved by a hand."""
-    due = _is_due(source, expected)
-    cost = _print_cost(source, scene, expected) + tuning.STILL_COVERED * (source.presence is Presence.COVERED)
-    cost += tuning.OTHER_COLOUR * differ(source.colour, die.colour, tuning.RELIT)
-    # The new place of a die that is pushed or tipped is not bare after it has left the old one.
-    lifted = die.bare_s > min(source.gone_s, source.seen_s + tuning.FLIGHT_S) + tuning.IN_HAND_S
-    not_taken = not source.touched or die.rest_s - source.seen_s < tuning.QUICKEST_THROW_S
-    struck = _struck_cost(source, die) + tuning.LANDED[expected.on_floor(die)] + tuning.NOT_TAKEN * not_taken
-    struck += tuning.DUE_STRUCK * (due and expected.one_count and (source.touched or lifted))
-    near = source.distance(die) < tuning.NEAR
-    turned = tuning.TURNED if near else tuning.SHUFFLED + tuning.DUE_SHUFFLED * due
-    carried = tuning.CARRIED + tuning.DUE_CARRIED * (due and expected.one_count and not die.tumbled)
-    handled = carried if source.die.value == die.die.value else turned
-    handled += tuning.FLEW * (die.tumbled and lifted)
-    return [Link(cost + struck, die, source), Link(cost + handled, die, source, by_hand=True)]
-
-
-def _struck_cost(source: Track, die: Track) -> float:
-    """By how far it went, onto which face, and whether that was straight on from the thrower."""
-    distance, faces = source.distance(die), (source.die.value, die.die.value)
-    turned = tuning.STRUCK_OPPOSITE_FACE if sum(faces) == 7 else tuning.STRUCK_NEXT_FACE
-    costs = tuning.STRUCK_SAME_FACE if faces[0] == faces[1] else turned
-    cost = float(np.interp(distance, tuning.STRUCK_DISTANCES, costs))
-    if die.thrower is None or distance < tuning.ONE_PLACE:
-        return cost
-    start, end = complex(source.die.x, source.die.y), complex(die.die.x, die.die.y)
-    bend = cmath.phase(end - start) - cmath.phase(start - complex(*die.thrower))
-    return cost + (tuning.AHEAD if math.cos(bend) > tuning.AHEAD_COSINE else tuning.ASIDE)
-
-
-def _print_cost(source: Track, scene: Scene, expected: Expectation) -> float:
-    """Print that looks like a die seems to have left when a die comes to lie on it."""
-    lying = [
-        track for track in scene.tracks if track.presence is Presence.RESTING and not expected.is_old(track)
-    ]
-    unproven = expected.is_old(source) and source.id not in expected.played
-    hidden = unproven and any(source.distance(track) < tuning.NEAR for track in lying)
-    return tuning.PERHAPS_PRINT * (
-        hidden + (hidden and bool(expected.played or lying[1:])) + source.suspected
-    )
-
-
-def let_go(dice: Dice) -> bool:
-    return any(track.tumbled or track.free for track in dice)
-
-
-def tumbled(dice: Dice) -> bool:
-    """One die seen in flight speaks for all: the others stop under the hand, or between two frames."""
-    return any(track.tumbled for track in dice)
+def _usable(links: Sequence[Link], thrown: Dice) -> Sequence[Link]:
+    """No hand sets one die down at the very time that it throws others."""
+    amid_throw = any(abs(track.rest_s - links[0].die.rest_s) < tuning.HELD_WAIT_S for track in thrown)
+    return [link for link in links if link.how is not How.HANDLED] if amid_throw else links

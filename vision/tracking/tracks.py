@@ -1,138 +1,89 @@
-"""What is known of each die, and of the tray as a whole, at one moment."""
+"""What is known of each die, and of the tray as a whole, at one moment. These values never change."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-
-import cv2
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
 
 from vision.colour import Colour
 from vision.reading import Die, Doubt, Image, Point, Reading
-from vision.tracking import tuning
-
-BLUR = {Doubt.BLURRED, Doubt.UNCLEAR, Doubt.MAYBE_DIE}  # doubts about the picture, not about the die
 
 
 class Presence(Enum):
-    RESTING = auto()
-    COVERED = auto()  # something is in the way, so it may or may not be there
-    GONE = auto()  # its place has been seen without it
+    """A track starts as RESTING. It may go to and fro between these states, but GONE is seldom undone."""
+
+    RESTING = auto()  # The die is in view.
+    COVERED = auto()  # Something is in the way, so the die may or may not be there.
+    GONE = auto()  # Its place has been seen without it.
 
 
-@dataclass(eq=False)
+class Certainty(Enum):
+    """How far the reading of a track's face has come."""
+
+    PENDING = auto()  # More readings are on their way.
+    SURE = auto()
+    DOUBTED = auto()  # The readings that were to settle it have left a doubt.
+
+
+class Hand(IntEnum):
+    """What hands are doing in the playing area, from the least in the way to the most."""
+
+    AWAY = auto()
+    JUST_LEFT = auto()  # None is in view, but one moved a moment ago.
+    IN_VIEW = auto()
+    HOVERING = auto()  # It has not drawn back, so it may hide dice that it has just let go.
+
+
+class Motion(IntEnum):
+    """What everything smaller than a hand is doing, from the calmest to the busiest."""
+
+    STILL = auto()
+    READING = auto()  # All has stopped, but some place is about to be read again.
+    STIRRING = auto()  # Something that may be a die has yet to stop.
+    FLYING = auto()  # Dice are in flight.
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """The evidence of how a die came to its place."""
+
+    bare_s: float = -math.inf  # When its place was last seen empty.
+    tumbled: bool = False  # Whether it was seen in flight.
+    thrower: Point | None = None  # Where the arm was at its furthest reach, just before.
+    # Where the fingertips were, with the times, while its place was hidden.
+    fingertips: tuple[tuple[float, Point], ...] = ()
+    on_floor: bool | None = True  # False beside the tray, and None if it is far from all earlier dice.
+
+
+@dataclass(frozen=True, eq=False)
 class Track:
     """One die in one place. A die that moves is a track that goes and another that comes."""
 
     id: int
-    die: Die  # the best of its readings, in the newest frame's pixels
-    rest_s: float  # when it came to rest; the time of the first frame if it has always been there
-    seen_s: float  # when it was last seen resting
+    die: Die  # The best of its readings, in the newest frame's pixels.
+    rest_s: float  # When it came to rest, or the time of the first frame if it has always been there.
     presence: Presence = Presence.RESTING
+    certainty: Certainty = Certainty.SURE
+    seen_s: float = math.inf  # When it was last seen. This is infinite while it is in view.
     gone_s: float = math.inf
-    counted: bool = True  # False if the reader only suspects a die
-    confirmed: bool = True  # False while it is still being read
-    touched: bool = False  # a hand is at its place, or was when it went
-    fixed: bool = False  # it may be print: it has lain there from the start, and its place was never bare
-    free: bool = False  # it has been seen with no hand near
-    # How it came:
-    bare_s: float = -math.inf  # when its place was last seen empty
-    tumbled: bool = False
-    thrower: Point | None = None  # where the arm was
-    sources: frozenset[int] = frozenset()  # missing dice that may have come here with no sight of a clear way
-    # The evidence:
+    counted: bool = True  # False if the reader only suspects a die.
+    touched: bool = False  # A hand is at its place, or was when it went.
+    free: bool = False  # It has been seen with no hand near.
     colour: Colour = (0, 0, 0)
-    face: Image | None = field(default=None, repr=False)
-    surroundings: Image | None = field(default=None, repr=False)  # from before it came
-    reads: tuple[Die, ...] = ()
-    tries: int = 0
+    arrival: Arrival = Arrival()
+    # The missing dice that this may be: the way from their places to this one was never seen clear.
+    sources: frozenset[int] = frozenset()
 
     @property
-    def sure(self) -> bool:
-        return self.confirmed and not self.die.doubt
+    def tumbled(self) -> bool:
+        return self.arrival.tumbled
 
     @property
     def suspected(self) -> bool:
         return not self.counted or self.die.doubt is Doubt.MAYBE_DIE
 
-    def distance(self, other: "Track | Die") -> float:
-        """In die widths."""
-        die = other.die if isinstance(other, Track) else other
-        return math.hypot(self.die.x - die.x, self.die.y - die.y) / max(self.die.size, die.size)
-
-    def match(self, image: Image, die: Die | None = None, margin_px: int = tuning.SEARCH_PX) -> float:
-        assert self.face is not None
-        return match(self.face, image, die or self.die, margin_px)
-
-    def cost(self, die: Die, image: Image, shaky: bool = False) -> float:
-        """Below 1, a reading is of this die: in its place, with its face, at its angle."""
-        apart, same = self.distance(die), die.value == self.die.value
-        unlike = 1 - self.match(image, die, tuning.WIDE_SEARCH_PX)
-        if self.presence is Presence.GONE:  # it must be back exactly as it lay
-            place = tuning.SAME_PLACE if shaky else tuning.EXACT_PLACE
-            return max(apart / place, unlike / (1 - tuning.ROUGH_MATCH), not same)
-        if same and apart < tuning.EXACT_PLACE:
-            return 0
-        if not self.sure or (same and die.doubt):  # then neither value nor centre is to be trusted
-            return max(apart / tuning.ROUGH_PLACE, unlike / (1 - tuning.ROUGH_MATCH))
-        least = tuning.ROUGH_MATCH if same else tuning.SAME_FACE_MATCH if die.doubt else tuning.MISREAD_MATCH
-        return max(apart / tuning.SAME_PLACE, unlike / (1 - least))
-
-    def see(self, time_s: float, touched: bool) -> None:
-        self.presence, self.seen_s, self.gone_s = Presence.RESTING, time_s, math.inf
-        self.touched, self.free = touched, self.free or not touched
-
-    def lose(self, time_s: float) -> None:
-        self.presence, self.gone_s = Presence.GONE, time_s
-
-    def start_again(self) -> None:
-        """It was still moving when it was read, so it now needs two readings that agree."""
-        self.reads, self.tries, self.confirmed = (), 1, False
-
-    def lean(self) -> None:
-        """Its last reading, though it may be sure, shows it tilted from the floor."""
-        self.die, self.confirmed = replace(self.die, doubt=Doubt.LEANING), self.tries >= tuning.QUICK_READS
-        self.reads = (*self.reads[:-1], replace(self.reads[-1], doubt=Doubt.LEANING))
-
-    def add_reading(self, die: Die, counted: bool, image: Image, jitter_px: int = 1) -> None:
-        """Vote among the last few readings. Those of a face that has since changed are dropped."""
-        again = die.value == self.die.value and self.distance(die) < tuning.EXACT_PLACE
-        if self.reads and self.sure and (again or die.doubt):
-            return  # a finger, a shadow or another die may be in the way, and must not spoil the template
-        leans = self.reads and self.confirmed and self.die.doubt is Doubt.LEANING
-        if leans and self.presence is Presence.RESTING:
-            return  # with enough tries, some reading would miss the tilt
-        if (
-            self.reads
-            and not self.confirmed
-            and self.match(image, margin_px=jitter_px) < tuning.AT_REST_MATCH
-        ):
-            self.start_again()
-        elif (
-            self.presence is Presence.COVERED
-            and not die.doubt
-            and self.match(image, die) < tuning.SAME_FACE_MATCH
-        ):
-            self.reads, self.tries = (), 0
-        self.counted = counted or (self.counted and bool(self.reads))
-        reads = self.reads = (*self.reads[1 - tuning.QUICK_READS :], die)
-        sure = [one for one in reads if not one.doubt]
-        doubts = Counter(one.doubt for one in reads if one.doubt)
-        values = Counter(one.value for one in sure or reads)
-        best = max(sure or reads, key=lambda one: (values[one.value], one.confidence))
-        doubt = Doubt.UNCLEAR if sure and values[best.value] < tuning.MAJORITY * len(sure) else None
-        # One sure reading outvotes blurred ones. A fault of the die itself takes two, and a tilt more.
-        blurred = set(doubts) <= BLUR and all(one.value == best.value for one in reads)
-        if doubts and len(sure) < (tuning.LEANING_VOTES * doubts[Doubt.LEANING] or (1 if blurred else 2)):
-            doubt = doubts.most_common(1)[0][0]
-        place = die if best.doubt or not die.doubt else self.die
-        self.die = replace(best, x=place.x, y=place.y, doubt=doubt, slant=place.slant)
-        self.face, self.tries = template(image, die) if place is die else self.face, self.tries + 1
-        agreed = not doubt and (
-            len(reads) > 1 or (self.tries == 1 and best.confidence >= tuning.BEYOND_DOUBT)
-        )
-        self.confirmed = agreed or self.tries >= tuning.QUICK_READS
+    def distance(self, other: "Track") -> float:
+        return distance(self.die, other.die)
 
 
 Dice = Sequence[Track]
@@ -141,23 +92,27 @@ Dice = Sequence[Track]
 @dataclass(frozen=True, eq=False)
 class Scene:
     time_s: float
-    tracks: tuple[Track, ...] = ()  # in the order of their ids; copies, for another thread to keep
-    began_s: float = -math.inf
-    hand: bool = False  # over the playing area
-    hovering: bool = False  # where it may hide dice that it has just let go
-    hand_still_s: float = math.inf
-    unsettled: bool = False  # something that may be a die has yet to stop
-    rereading: bool = False
-    flying_since_s: float = math.inf  # finite while dice are in flight
-    flew_s: float = -math.inf  # when a flight was last seen with no hand about
-    unread_s: float = -math.inf  # when something last landed from a flight, and was read as no die
-    moved_s: float = -math.inf  # when anything last moved in the playing area
-    image: Image | None = field(default=None, repr=False)  # the last frame that a die was read in
-    calm_image: Image | None = field(default=None, repr=False)
+    tracks: tuple[Track, ...] = ()  # In the order of their ids.
+    began_s: float = -math.inf  # The time of this camera's first frame.
+    hand: Hand = Hand.AWAY
+    motion: Motion = Motion.STILL
+    flying_since_s: float = math.inf  # This is finite while dice are in flight.
+    flew_s: float = -math.inf  # When a flight was last seen with no hand about.
+    moved_s: float = -math.inf  # When anything last moved in the playing area.
+    unread: tuple[float, ...] = ()  # When each thing landed that still lies there, and was read as no die.
+    searched_s: float = (
+        -math.inf
+    )  # When the latest search of the whole frame that was taken up was asked for.
+    image: Image | None = field(default=None, repr=False)  # The last frame that a die was read in.
+    calm_image: Image | None = field(default=None, repr=False)  # The last frame in which all lay still.
 
     @property
     def calm(self) -> bool:
-        return not (self.hand or self.unsettled or self.rereading) and self.hand_still_s > tuning.HAND_WAIT_S
+        return self.hand is Hand.AWAY and self.motion is Motion.STILL
+
+    @property
+    def hand_in_view(self) -> bool:
+        return self.hand >= Hand.IN_VIEW
 
     def reading(self, *presences: Presence) -> Reading:
         tracks = [track for track in self.tracks if track.presence in presences]
@@ -166,15 +121,25 @@ class Scene:
         )
 
 
-def template(image: Image, die: Die, margin_px: int = 0) -> Image:
-    """A small grey picture of the die's face, always of one size, with `margin_px` more on each side."""
-    side = tuning.TEMPLATE_PX + 2 * margin_px
-    reach = max(round(tuning.TEMPLATE_WIDTH * die.size * side / tuning.TEMPLATE_PX), 2)
-    crop = cv2.cvtColor(cv2.getRectSubPix(image, (reach, reach), (die.x, die.y)), cv2.COLOR_BGR2GRAY)
-    small = cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA)
-    return cv2.GaussianBlur(small, (3, 3), tuning.TEMPLATE_BLUR_PX)
+def distance(die: Die, other: Die) -> float:
+    """Between their centres, in die widths."""
+    return math.hypot(die.x - other.x, die.y - other.y) / max(die.size, other.size)
 
 
-def match(face: Image, image: Image, die: Die, margin_px: int) -> float:
-    """How well a template fits `image` where `die` is: near 1 for the same face at the same angle."""
-    return cv2.minMaxLoc(cv2.matchTemplate(template(image, die, margin_px), face, cv2.TM_CCOEFF_NORMED))[1]
+def ids_of(dice: Dice) -> frozenset[int]:
+    return frozenset(track.id for track in dice)
+
+
+def any_tumbled(dice: Dice) -> bool:
+    """One die seen in flight speaks for all, since the others stop under the hand or between two frames."""
+    return any(track.tumbled for track in dice)
+
+
+def let_go(dice: Dice) -> bool:
+    """Whether any of them was seen out of the hand."""
+    return any(track.tumbled or track.free for track in dice)
+
+
+def lay_in_view(dice: Dice) -> bool:
+    """Whether there was a moment when all of them lay in view, out of the hand."""
+    return let_go(dice) and max(track.rest_s for track in dice) < min(track.seen_s for track in dice)

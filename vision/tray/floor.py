@@ -117,18 +117,19 @@ class KnownFloor:
 
     def __init__(self) -> None:
         self._rests: list[Point] = []
-        self._floor: list[Floor | None] = []  # found when first needed after each throw
+        self._floor: Floor | None = None
 
-    def add(self, dice: Sequence[Die]) -> None:
-        self._rests, self._floor = [*self._rests, *((die.x, die.y) for die in dice)][-MOST_RESTS:], []
+    def add(self, dice: Sequence[Die], image: Image) -> None:
+        """Note the dice of a scored throw. `image` has no hand in it."""
+        self._rests = [*self._rests, *((die.x, die.y) for die in dice)][-MOST_RESTS:]
+        self._floor = find_floor(image, size_of(image), self._rests, dice[0].size)
 
-    def holds(self, die: Die, image: Image | None) -> bool | None:
-        """None for a die far from all the rests, if no edge is known. `image` has no hand in it."""
+    def holds(self, die: Die) -> bool | None:
+        """None for a die that is far from all the rests, but not beyond any edge that is known."""
         rests = np.array(self._rests)
-        if image is None or not self._rests or _within(rests, die, AMONG):
+        if not self._rests or _within(rests, die, AMONG):
             return True
-        self._floor = self._floor or [find_floor(image, size_of(image), self._rests, die.size)]
-        if self._floor[0] and not _within(self._floor[0].outline, die, self._floor[0].margin):
+        if self._floor and not _within(self._floor.outline, die, self._floor.margin):
             return False
         return _within(rests, die, FAR + FAR_FROM_ONE / len(rests)) or None
 

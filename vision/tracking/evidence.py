@@ -1,0 +1,188 @@
+"""Counts the terms that speak for or against each way in which a die may have come to its place."""
+
+import cmath
+import math
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+
+from vision.colour import differ
+from vision.reading import Doubt, Point
+from vision.tracking import tuning
+from vision.tracking.expectation import Expectation, Role
+from vision.tracking.terms import Term, Terms
+from vision.tracking.tracks import Dice, Presence, Track, any_tumbled, let_go
+
+
+def thrown(dice: Dice, moved: frozenset[int], tracks: Dice, expected: Expectation) -> Terms:
+    """These dice, in the order of their rest, came from the hand. The old dice `moved` did not."""
+    count, first_s, unseen = len(dice), dice[0].rest_s, not any_tumbled(dice)
+    picked_up = expected.picked_up(tracks, first_s)
+    lacking = max(min(count, expected.most) - expected.in_hand(tracks, first_s, moved), 0)
+    return {
+        Term.TOO_MANY if count > expected.most else Term.TOO_FEW: not expected.allows(count),
+        Term.ANY_COUNT: not expected.one_count,
+        Term.NOT_IN_HAND: 0 if expected.one_count else lacking,
+        Term.DUE_LIE: count * (picked_up is False),
+        Term.DUE_HIDDEN: picked_up is None,
+        Term.NEVER_BARE: unseen and any(track.sources & (expected.due | expected.handled) for track in dice),
+        Term.UNSEEN: unseen,
+        Term.TUMBLED: sum(track.tumbled for track in dice),
+        Term.HELD: not let_go(dice),
+        Term.PAUSE: sum(b.rest_s - a.rest_s > tuning.TOGETHER_S for a, b in pairwise(dice)),
+        Term.FINGERED: _separate_stops(dice),
+        Term.FAR_OUT: sum(track.arrival.on_floor is None for track in dice),
+        Term.OUTSIDE: sum(track.arrival.on_floor is False for track in dice),
+    }
+
+
+def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
+    """What more speaks for their having been laid down, not thrown. None if they are not to be suspected.
+
+    A single die that is laid down looks just like one dropped from low down, so the player is trusted,
+    unless it shows the face of a dead die that was taken out.
+    """
+    dead = not Counter(track.die.value for track in dice) - expected.dead_outside(tracks)
+    if not expected.allows(len(dice)) or (len(dice) == 1 and not dead):
+        return None
+    unseen = [track for track in dice if not track.tumbled]
+    by_fingers = _separate_stops(dice)
+    return {
+        Term.LAID: 1,
+        Term.LAID_ALONE: len(dice) == 1,
+        Term.LAID_TUMBLED: len(dice) - len(unseen),
+        Term.LAID_FINGERED: by_fingers,
+        Term.LAID_UNFINGERED: len(dice) - by_fingers,
+        Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
+        Term.LAID_TOGETHER: sum(b.rest_s - a.rest_s < tuning.CALM_S for a, b in pairwise(dice)),
+        Term.LAID_DEAD: len(dice) * dead,
+    }
+
+
+def fingered(track: Track) -> float:
+    """How plainly the fingertips stopped at this die's place while that was hidden, from 0 to 1."""
+    return _nearest_stop(track)[0]
+
+
+def _separate_stops(dice: Dice) -> float:
+    """Dice that are dropped may lie near the fingertips too, but they all share one stop of the hand."""
+    stops: dict[Point, float] = {}
+    for plainness, place in sorted(map(_nearest_stop, dice), reverse=True):
+        if all(math.dist(place, other) > tuning.ONE_PLACE * dice[0].die.size for other in stops):
+            stops[place] = plainness
+    return sum(stops.values())
+
+
+@lru_cache(maxsize=64)
+def _nearest_stop(track: Track) -> tuple[float, Point]:
+    """Fingertips that are on the move count as further off, by the way that they go in a moment."""
+    place = track.die.x, track.die.y
+    misses = (
+        (math.dist(here, place) + math.dist(here, then) * tuning.REREAD_S / (then_s - here_s), here)
+        for (here_s, here), (then_s, then) in pairwise(track.arrival.fingertips)
+    )
+    miss, stop = min(misses, default=(math.inf, place))
+    return min(max(2 - miss / (tuning.NEAR * track.die.size), 0), 1), stop
+
+
+def struck(source: Track, die: Track, expected: Expectation) -> Terms:
+    """Another die has knocked the old die `source` to where `die` lies."""
+    lifted, due = _was_lifted(source, die), expected.role(source) is Role.DUE
+    return {
+        **_struck_how_far(source, die),
+        Term.AHEAD: _ahead(source, die),
+        Term.NOT_TAKEN: not source.touched or die.rest_s - source.seen_s < tuning.QUICKEST_THROW_S,
+        Term.STRUCK_DUE: due and expected.one_count and (source.touched or lifted),
+        Term.STRUCK_SLOWLY: lifted,
+        Term.STRUCK_FINGERED: fingered(die),
+        Term.FAR_OUT: die.arrival.on_floor is None,
+        Term.OUTSIDE: die.arrival.on_floor is False,
+    }
+
+
+def _struck_how_far(source: Track, die: Track) -> Terms:
+    distance, faces = source.distance(die), (source.die.value, die.die.value)
+    if faces[0] == faces[1]:
+        return {Term.SLID: 1, Term.SLID_FAR: math.log(max(distance / tuning.ROUGH_PLACE, 1))}
+    opposite = sum(faces) == 7
+    share = distance / (tuning.QUARTER_TURN * (1 + opposite))
+    return {
+        Term.TIPPED: 1,
+        Term.TIPPED_TWICE: opposite,
+        Term.TIPPED_FAR: math.log(max(share, 1)),
+        Term.TIPPED_SHORT: max(1 - share, 0),
+    }
+
+
+def _ahead(source: Track, die: Track) -> float:
+    """The cosine of the angle between the way that it went and the way from the thrower. 0 if not known."""
+    thrower = die.arrival.thrower
+    if thrower is None or source.distance(die) < tuning.ONE_PLACE:
+        return 0
+    start, end = complex(source.die.x, source.die.y), complex(die.die.x, die.die.y)
+    return math.cos(cmath.phase(end - start) - cmath.phase(start - complex(*thrower)))
+
+
+def handled(source: Track, die: Track, expected: Expectation) -> Terms:
+    """A hand has moved the old die `source` to where `die` lies."""
+    due = expected.role(source) is Role.DUE
+    terms = {
+        Term.HANDLED_FLEW: die.tumbled and _was_lifted(source, die),
+        Term.HANDLED_FINGERED: fingered(die),
+    }
+    if source.die.value == die.die.value:
+        return {**terms, Term.CARRIED: 1, Term.CARRIED_DUE: due and expected.one_count and not die.tumbled}
+    if source.distance(die) < tuning.NEAR:
+        return {**terms, Term.TURNED: 1}
+    return {**terms, Term.SHUFFLED: 1, Term.SHUFFLED_DUE: due}
+
+
+def _was_lifted(source: Track, die: Track) -> bool:
+    """The new place of a die that is pushed or tipped is not bare for long after it has left the old one."""
+    return die.arrival.bare_s > min(source.gone_s, source.seen_s + tuning.FLIGHT_S) + tuning.CALM_S
+
+
+def same_die(source: Track, die: Track, new: Dice, expected: Expectation) -> Terms:
+    """`source` is a real die and has become `die`, however it moved. `new` are the new dice in view."""
+    # Print that looks like a die seems to have left when a die comes to lie on it.
+    unproven = expected.is_old(source) and source.id not in expected.played
+    hidden = unproven and any(source.distance(track) < tuning.NEAR for track in new)
+    return {
+        Term.STILL_COVERED: source.presence is Presence.COVERED,
+        Term.OTHER_COLOUR: _other_colour(source, die),
+        Term.PERHAPS_PRINT: hidden + (hidden and bool(expected.played or new[1:])) + source.suspected,
+    }
+
+
+@lru_cache(maxsize=256)
+def _other_colour(source: Track, die: Track) -> bool:
+    return differ(source.colour, die.colour, tuning.RELIT)
+
+
+def unmoved(source: Track, die: Track, expected: Expectation) -> Terms:
+    """The old die never left: a resting hand passed for bare floor. Only a due die could have been thrown."""
+    return {Term.UNMOVED: 1, Term.HANDLED_FLEW: die.tumbled and expected.role(source) is Role.DUE}
+
+
+def returned(die: Track, expected: Expectation) -> Terms:
+    """A hand has brought back a spare die."""
+    on_floor = die.arrival.on_floor
+    # A place far from all earlier dice may be beside the tray, but only in the reach that takes the due ones.
+    if on_floor or (on_floor is None and not die.sources & expected.due):
+        where = Term.RETURNED
+    else:
+        where = Term.RETURNED_FAR_OUT if on_floor is None else Term.RETURNED_OUTSIDE
+    return {where: 1, Term.HANDLED_FLEW: die.tumbled, Term.HANDLED_FINGERED: fingered(die)}
+
+
+def stray(die: Track, tracks: Dice, expected: Expectation) -> Terms:
+    """It is no die of the game. A half-hidden die with the face of a missing one is more than a suspicion."""
+    left = (t for t in tracks if t.id in expected.played and abs(t.gone_s - die.rest_s) < tuning.TOGETHER_S)
+    lookalike = any(t.id in die.sources & expected.played and t.die.value == die.die.value for t in tracks)
+    if die.suspected and not (lookalike and die.die.doubt is not Doubt.MAYBE_DIE):
+        kind = Term.STRAY_SUSPECTED
+    elif any(track.distance(die) < 1 for track in left):
+        kind = Term.STRAY_UNCOVERED
+    else:
+        kind = Term.STRAY_DOUBTED if die.die.doubt else Term.STRAY
+    return {kind: 1, Term.STRAY_FLEW: die.tumbled}
