@@ -25,14 +25,16 @@ ABANDONED = 6
 
 class Phone:
     def __init__(self, port: int, folder: Path) -> None:
-        self._port, self._headers = port, {}
+        self._port = port
+        self._headers: dict[str, str] = {}
         code = (folder / "pairing-code").read_text().strip()
         token = json.load(self.ask("POST", "/api/pair", {"code": code}))["token"]
         self._headers = {"Authorization": f"Bearer {token}"}
 
     def ask(self, method: str, path: str, body: object = None) -> http.client.HTTPResponse:
         connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=60)
-        connection.request(method, path, body and json.dumps(body), self._headers | {"Connection": "close"})
+        sent = json.dumps(body) if body else None
+        connection.request(method, path, sent, self._headers | {"Connection": "close"})
         response = connection.getresponse()
         assert response.status == 200, response.read()
         return response
@@ -78,9 +80,10 @@ def measure(games: int, scratch: Path) -> dict[str, object]:
     fill(folder, games)
     film.mkdir()
     Image.new("RGB", (640, 480), "green").save(film / "1.png")
-    command = ["serve", "--source", film, "--data", folder, "--host", "127.0.0.1", "--port", "0"]
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-m", "dicecam", *command], **pipes) as server:
+    command = [sys.executable, "-m", "dicecam", "serve", "--source", str(film), "--data", str(folder)]
+    command += ["--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+        assert server.stderr
         try:
             port = next(found[1] for line in server.stderr if (found := re.search(r"http://\S+:(\d+)", line)))
             phone = Phone(int(port), folder)
