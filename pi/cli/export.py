@@ -22,7 +22,7 @@ Examples:
 
 
 @click.command(epilog=EXAMPLES)
-@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--rolls", is_flag=True, help="One row for each throw, with a column for each die.")
 @data_option
 @click.option(
@@ -37,13 +37,13 @@ def command(file: Path | None, rolls: bool, data: Path | None, as_json: bool) ->
     if not (folder / FILE_NAME).exists():
         raise StorageError(f"No games are stored in {folder}. Play one, or name their folder with --data.")
     suffix = file.suffix.lower() if file else ""
-    if suffix == ".db":
-        raise click.UsageError("an export is no database: give a FILE that ends in .csv or .json")
+    if suffix == ".db" or (file and file.exists() and not file.is_file()):
+        raise click.UsageError(f"an export must not replace {file}: give a FILE that ends in .csv or .json")
     if file and not file.parent.is_dir():
         raise StorageError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
     find_rulebooks(folder)
     chunks = _chunks(GameHistory.open(folder), rolls, as_json or suffix in (".json", ".jsonl"))
-    if file is None:
+    if file is None or str(file) == "-":
         sys.stdout.buffer.writelines(map(str.encode, chunks))
         sys.stdout.buffer.flush()
         return

@@ -5,7 +5,7 @@ import logging
 import queue
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
@@ -27,7 +27,7 @@ from pi.settings import Settings
 from pi.settings.live import LiveSettings
 from pi.storage import Store
 from pi.system.watchdog import Watchdog
-from scoring import Game
+from scoring import Game, ScoringError
 from scoring.message import msg
 
 T = TypeVar("T")
@@ -36,7 +36,11 @@ NOT_PAIRED = msg(
     "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank.",
     code="not_paired",
 )
-WORKS_AGAIN = {"camera": msg("The camera works again."), "storage": msg("The storage works again.")}
+WORKS_AGAIN = {
+    "camera": msg("The camera works again."),
+    "reader": msg("The dice are being read again."),
+    "storage": msg("The storage works again."),
+}
 
 log = logging.getLogger(__name__)
 
@@ -156,7 +160,8 @@ class Loop:
             if not outlive_source:
                 raise
             self._set_fault("camera", str(error))
-        self._referee.lose_sight(for_good=not self._closing)
+        with self._telling_refusals():
+            self._referee.lose_sight(for_good=not self._closing)
         self._publish()
 
     def _replay(self, source: FrameSource) -> None:
@@ -212,7 +217,8 @@ class Loop:
         for edge in frame.presses:
             self._act(self._recorded_buttons.edge(edge))
         self._act(self._recorded_buttons.tick(frame.time_s))
-        self._referee.see(frame)
+        with self._telling_refusals():
+            self._referee.see(frame)
         for text in self._tray.take_notices():
             self._announce(notice(text))
         if self._active_s is None or self._tray.moving:
@@ -227,21 +233,28 @@ class Loop:
         self.watchdog.loop_turned(wall_s)
         if not self._edges:  # a release may be queued behind slow work, and a tap would count as a hold
             self._act(self._buttons.tick(wall_s))
-        self._controls.tick(self._now_s())
+        with self._telling_refusals():
+            self._controls.tick(self._now_s())
         self.store.retry()
         self._publish()
 
     def _act(self, gestures: list[Gesture]) -> None:
         for gesture in gestures:
-            try:
+            with self._telling_refusals():
                 if gesture is Gesture.NOT_PAIRED:
                     self._announce(refusal(NOT_PAIRED))
                 elif gesture is not Gesture.PAIR:
                     self._controls.act(gesture, self._now_s())
                 elif self.pairing and self.pairing.approve():
                     self._announce(Event("paired", {}, msg("The phone is paired.")))
-            except RefusedError as error:
-                self._announce(refusal(str(error)))
+
+    @contextlib.contextmanager
+    def _telling_refusals(self) -> Iterator[None]:
+        """Neither a move that is not allowed nor a fault in someone's rulebook may end the loop."""
+        try:
+            yield
+        except (RefusedError, ScoringError) as error:
+            self._announce(refusal(str(error)))
 
     def _configure(self, settings: Settings) -> None:
         self._tray.configure(settings)
@@ -268,11 +281,13 @@ class Loop:
         call = reason or WORKS_AGAIN.get(part, f"The {part} works again.")
         self._announce(Event("fault", {"part": part, "reason": reason}, call))
         if part == "camera" and reason:
-            self._referee.lose_sight(for_good=False)
+            with self._telling_refusals():
+                self._referee.lose_sight(for_good=False)
 
     def _publish(self) -> None:
         self._referee.save_question()
         self._set_fault("storage", self.store.warning)
+        self._set_fault("reader", self._tray.fault)
         keeper, referee, shown = self._keeper, self._referee, self.snapshot
         countdown = self._buttons.pairing_countdown
         if not self._events and (keeper.revision, countdown) == (shown.revision, shown.pairing_countdown):

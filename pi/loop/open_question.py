@@ -10,7 +10,7 @@ from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import QuestionView
 from pi.loop.tray import Tray
 from pi.storage import Store
-from scoring import Game, Roll, Stop, words
+from scoring import Game, Roll, ScoringError, Stop, words
 from scoring.correction import Unscored
 from scoring.legality import dice_due
 from scoring.mending import turn_ender
@@ -55,7 +55,10 @@ class OpenQuestion(ABC):
                 code="first_roll",
                 name=game.player,
             )
-        ended, count = game.apply(turn_ender(game)), len(self.values)
+        try:
+            ended, count = game.apply(turn_ender(game)), len(self.values)
+        except ScoringError as error:
+            return str(error)
         if ended.over:
             return msg(
                 "The game ends with {name}'s turn, so no one rolls next. Press Stop.",

@@ -94,10 +94,7 @@ class Throws:
         elif self.needs_continue:
             self.ask(HeldThrow.until_confirmed(event, self._tray))
         else:
-            try:
-                self.score_throw(self._roll_of(event), event)
-            except scoring.ScoringError as error:  # a fault in someone's rulebook must not end the loop
-                self._announce(refusal(str(error)))
+            self.score_throw(self._roll_of(event), event)
 
     def _roll_of(self, throw: Throw) -> scoring.Roll:
         return scoring.Roll(throw.values, self._tray.scored(throw))

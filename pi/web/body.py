@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections.abc import Collection
 from typing import Any, TypeVar
 
 from aiohttp import web
@@ -10,8 +9,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pi.web import limits
 
-T = TypeVar("T")
-_KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 # What to call each type of JSON Schema, and each of pydantic's errors about a type.
 _TYPE_NAMES = {
     **dict.fromkeys(("string", "string_type"), "text"),
@@ -86,33 +83,3 @@ def _first_fault(model: type[Body], error: ValidationError) -> str:
     if fault["msg"].startswith("Input should be "):
         return f"{subject} must be {fault['msg'].removeprefix('Input should be ')}."
     return f"{subject} is wrong: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."
-
-
-class RequestBody:
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self.fields = fields
-
-    def get(self, name: str, kind: type[T]) -> T | None:
-        value = self.fields.get(name)
-        if value is None or type(value) is kind:  # not isinstance: true is no number
-            return value
-        raise bad_request(f'"{name}" must be {_KINDS[kind]}.')
-
-    def need(self, name: str, kind: type[T]) -> T:
-        value = self.get(name, kind)
-        if value is None:
-            raise bad_request(f'"{name}" is missing: give {_KINDS[kind]}.')
-        return value
-
-    def several(self, name: str, kind: type[T]) -> tuple[T, ...]:
-        values = self.need(name, list)
-        if any(type(value) is not kind for value in values):
-            raise bad_request(f'Each of "{name}" must be {_KINDS[kind]}.')
-        return tuple(values)
-
-
-async def read_body(request: web.Request, known: Collection[str]) -> RequestBody:
-    fields = await _read_object(request)
-    if unknown := sorted(fields.keys() - set(known)):
-        raise bad_request(f"{unknown[0][:40]!r} is not a field here. Use: {', '.join(known) or 'none'}.")
-    return RequestBody(fields)

@@ -76,8 +76,8 @@ class Context:
 
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         self._shown = snapshot
-        self.redraw(events)
         self.programs.publish(snapshot, events)
+        self.redraw(events)
 
     def redraw(self, events: Sequence[Event] = ()) -> None:
         """Something that pages show has changed."""

@@ -188,8 +188,8 @@ def test_each_roll_keeps_a_picture_with_its_dice_in_the_order_of_its_values(tmp_
 
 
 class DoubtsSixes:
-    def read(self, image, size=None):
-        reading = shared_reader().read(image, size)
+    def read(self, image, size=None, boxes=None):
+        reading = shared_reader().read(image, size, boxes)
         dice = (replace(die, doubt=Doubt.UNCLEAR) if die.value == 6 else die for die in reading.dice)
         return replace(reading, dice=tuple(dice))
 
