@@ -74,6 +74,8 @@ class Controls:
 
     def execute(self, command: commands.Command, now_s: float) -> None:
         """Every command comes this way, whoever sent it. Raises RefusedError."""
+        if isinstance(command, commands.ForgetPlayer):
+            self._names = ()  # or the menu could seat them again
         if not isinstance(command, commands.PressStop):
             # Any other command resets the double-press guard, so a program may roll and stop at any speed.
             stopped_s, self._stopped_s = self._stopped_s, -math.inf

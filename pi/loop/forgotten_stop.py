@@ -17,10 +17,11 @@ Waiting = tuple[OpenQuestion, ...]  # oldest first; the first has the next playe
 
 def with_throw(game: Game, waiting: Waiting, event: Throw | Question, tray: Tray) -> Waiting | None:
     """The throws that wait once `event` is among them, or None if it takes their place."""
-    if not event.dice:
-        return waiting
     *earlier, newest = waiting
     followed = newest.about if isinstance(newest, TrayQuestion) else None
+    known = () if followed or isinstance(event, Throw) else newest.held().dice
+    if all(lies_among(known, die) for die in event.dice):
+        return waiting  # a question about no dice, or about dice that are kept already
     is_new = followed is None or _is_another_throw(game, waiting, followed, event)
     if is_new and (not earlier or _could_come_next(game, earlier, len(newest.values))):
         earlier.append(newest.held())
@@ -52,11 +53,10 @@ def whose_throws(game: Game, waiting: Waiting) -> QuestionView:
         code="several_throws",
         name=game.apply(Stop()).player,
     )
-    otherwise = (
-        msg("If the last one is {name}'s, press Continue.", name=game.player)
-        if fits
-        else msg("If not, press Continue and throw again.")
-    )
+    if fits:
+        otherwise: str = msg("If the last one is {name}'s, press Continue.", name=game.player)
+    else:  # where there are boxes to fill, Continue steps through them
+        otherwise = "" if game.offers else msg("If not, press Continue and throw again.")
     return QuestionView(
         "several_throws",
         joined([theirs, otherwise]),

@@ -34,11 +34,30 @@ def erase(db: sqlite3.Connection, key: str, game_in_hand: str, pictured: Collect
             continue
         if uid in pictured:
             erased.pictures += _own_pictures(db, game_id, key)
-        for each in _names_of_seat(db, game_id, key, others) if game_id in seated else [key]:
-            players.replace_name(db, game_id, each, stand_in(player_names.names_in(db, game_id)))
+        _give_stand_ins(db, game_id, _names_of_seat(db, game_id, key, others) if game_id in seated else [key])
         erased.changed.append(uid)
     players.forget_unseated(db)
     return erased if known or erased.changed or erased.deleted else None
+
+
+def erase_earlier_names(db: sqlite3.Connection, game_in_hand: str) -> None:
+    """Finish the deletions of earlier releases, which left the names that a player had before a rename."""
+    query = "SELECT game_id, name FROM seats JOIN games ON id = game_id WHERE player IS NULL AND name != ''"
+    renamed = "SELECT 1 FROM moves WHERE moves.game_id = id AND move GLOB 'rename *'"
+    for game_id, name in db.execute(
+        f"{query} AND uid != ? AND EXISTS ({renamed})", (game_in_hand,)
+    ).fetchall():
+        others = [
+            player for (player,) in db.execute("SELECT player FROM seats WHERE game_id = ?", (game_id,))
+        ]
+        linked = _names_of_seat(db, game_id, name_key(str(name)), others)
+        real = set(map(players.player_key, player_names.names_in(db, game_id)))
+        _give_stand_ins(db, game_id, [key for key in linked if key in real])
+
+
+def _give_stand_ins(db: sqlite3.Connection, game_id: int, keys: list[str]) -> None:
+    for key in keys:
+        players.replace_name(db, game_id, key, stand_in(player_names.names_in(db, game_id)))
 
 
 def _names_of_seat(db: sqlite3.Connection, game_id: int, key: str, others: Collection[str]) -> list[str]:

@@ -78,6 +78,16 @@ def test_in_farkle_the_number_thrown_still_says_what_was_set_aside(sit_down):
     assert card(table) == ["Ann 111234", "Ann stop", "Ben 555234", "Ben 126"]
 
 
+def test_in_yatzy_the_dice_held_for_the_second_throw_are_asked_about(sit_down):
+    table = sit_down("12345 12346 66661", game="yatzy")
+    table.throw("33312")
+    table.throw("34")
+    table.send(PressStop())
+    assert (card(table)[-1], table.snapshot.question.keeps[0]) == ("Ben 33312", (3, 3, 3))
+    table.send(PressContinue())
+    assert sorted(table.game.table.showing) == [3, 3, 3, 3, 4]
+
+
 def test_an_open_question_outlasts_a_restart_and_is_scored_once(sit_down):
     table = sit_down("13425")
     table.throw("664", leaning=True)

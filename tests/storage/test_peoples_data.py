@@ -55,6 +55,16 @@ def test_every_earlier_name_goes_with_a_renamed_player(store, tmp_path):
     )
 
 
+def test_the_earlier_name_that_a_release_left_behind_goes_too(store):
+    store.start(fifty("66 12", players=("Zebedee", "Ben")))
+    make(store, Rename("Zebedee", "Former player"))  # as a deletion used to leave it
+    past = store.game_id
+    store.start(fifty())
+    store.tidy()
+    assert "Zebedee" not in "".join(store.history.export("json"))
+    assert store.history.game(past).scores == {"Former player": 25, "Ben": 0}
+
+
 def test_a_name_that_another_player_has_taken_over_stays(store):
     store.start(fifty("66 12", players=("Ann", "Ben")))
     make(store, Rename("Ann", "Zeb"), Rename("Ben", "Ann"))
