@@ -18,6 +18,7 @@ from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.outputs.lines import LinePrinter
 from pi.outputs.panel import PanelOutput
+from pi.outputs.printing import console
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from pi.storage import Store
@@ -135,7 +136,6 @@ def show_game(
         loop.add_output(LinePrinter(as_json, on_closed=loop.close))
         return
 
-    from pi.cli.common import console
     from pi.terminal.board import TerminalBoard
 
     board = TerminalBoard(loop.snapshot, panel, typed)

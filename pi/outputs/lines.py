@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from pi.cli.common import note, print_json
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.printing import note, print_json
 
 
 class LinePrinter:

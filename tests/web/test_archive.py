@@ -52,7 +52,7 @@ def test_exports_stream_block_nothing_and_end_with_their_clients(crowded, proces
     assert b"turns" in exports[0].read(2000)
     wait_until(lambda: len(processes) == limits.EXPORTS)
     for path in ("/", "/ui/games", "/ui/players"):
-        assert crowded.call("GET", path).status == 200
+        assert crowded.call("GET", path, token=crowded.pair()).status == 200
     assert crowded.call("POST", "/api/moves", {"move": "undo"}, token).status == 200
     assert [process.returncode for process in processes] == [None] * limits.EXPORTS
     for export in reversed(exports):

@@ -1,5 +1,6 @@
 """Looking back: scorecards, players and fairness."""
 
+import asyncio
 from functools import partial
 
 from aiohttp import web
@@ -74,10 +75,14 @@ async def players(request: web.Request) -> web.Response:
 
 @routes.delete("/ui/players")
 async def delete_player(request: web.Request) -> web.Response:
-    name = (await parse_body(request, Named)).name
-    await request.app[CONTEXT].command(commands.ForgetPlayer(name))
-    request.app[CONTEXT].programs.forget()
-    await respell(request.app[CONTEXT], name, "")
+    context, name = request.app[CONTEXT], (await parse_body(request, Named)).name
+
+    async def delete() -> None:
+        await context.command(commands.ForgetPlayer(name))
+        context.programs.forget()
+        await respell(context, name, "")
+
+    await asyncio.shield(delete())  # a phone that drops out must not leave the name half deleted
     return web.json_response({})
 
 
