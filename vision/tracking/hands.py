@@ -6,7 +6,7 @@ from collections import deque
 from vision.tracking import tuning
 from vision.tracking.blobs import Blob
 from vision.tracking.movement import MovementMap
-from vision.tray.thumbnail import Thumbnail, difference
+from vision.tray.thumbnail import Thumbnail, above, difference
 
 # A still hand is at least this thick in die widths, and this large in die faces. A sleeve or a glow is less.
 THICKNESS, AREA = 0.9, 15
@@ -16,6 +16,8 @@ HOLD_S = 6.0
 PLAIN_OUTLINE = 2.0
 # Dice and their shadows change less than this share of a large blob.
 CHANGED_SHARE = 0.3
+# Edges of this many tones cover three quarters of a crowd of dice, and under half of a hand.
+BOLD_EDGE_TONES = 25
 VIEWS_KEPT = 4
 
 
@@ -64,6 +66,8 @@ class HandFinder:
         return came_slowly and solid and time_s - rest_s <= HOLD_S
 
     def _is_new(self, blob: Blob, now: Thumbnail, model: Thumbnail) -> bool:
+        if not blob.at_edge and 2 * blob.count(above(now.edges, BOLD_EDGE_TONES)) > blob.area:
+            return False
         outline = blob.outline(now, model)
         if outline > PLAIN_OUTLINE:
             return True
