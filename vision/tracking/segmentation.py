@@ -65,8 +65,7 @@ class Part(Enum):
 
 def is_black(image: Image) -> bool:
     """With the light out, or before the camera has found its exposure. About 32 rows are enough to tell."""
-    step = len(image) // 32 + 1
-    return bool(image[::step, ::step].max() < DARK_LEVEL)
+    return cv2.norm(image[:: len(image) // 32 + 1], cv2.NORM_INF) < DARK_LEVEL
 
 
 class Segmenter:

@@ -33,8 +33,7 @@ class Stabiliser:
 
     def set_keyframe(self, tone: Image, time_s: float) -> None:
         self._keyframe, self.keyframe_s, self._pose = tone, time_s, np.eye(3)
-        self._fine: _Level | None = None  # these two are made when first needed
-        self._coarse: _Level | None = None
+        self._levels: list[_Level] = []  # made when first needed
 
     def step(self, tone: Image, time_s: float, jolted: bool) -> Array | None:
         """The warp from the last thumbnail to this one, if the camera is found to have moved."""
@@ -50,24 +49,26 @@ class Stabiliser:
 
     def _pose_of(self, tone: Image, shaky: bool) -> Array | None:
         """None if the last pose is no worse. Once the camera is `shaky`, less proof is needed."""
-        fine = self._fine = self._fine or _Level(_detail(self._keyframe, 2), 2)
-        detail, start = _detail(tone, 2), self._pose
-        plain = fine.misfit(detail, start)[0]
-        if shaky or _may_have_moved(plain, fine.least):
-            warp = fine.fit(detail, self._rough_fit(tone, np.ones_like(plain)), np.ones_like(plain))
-            moved = _distance(start, warp, tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
-            if moved and _fits_all_over(plain, fine.misfit(detail, warp)[0], shaky):
-                return warp
+        self._levels = self._levels or list(map(_Level, _details(self._keyframe), (2, 4)))
+        details, start, fine = _details(tone), self._pose, self._levels[0]
+        plain = fine.misfit(details[0], start)[0]
+        if not shaky and not _spread(plain > 1.5 * fine.least):
+            return None
+        warp = self._fit(details, start, np.ones_like(plain))
+        moved = _distance(start, warp, tone.shape) > (STILL_PX / 3 if shaky else STILL_PX)
+        if moved and _fits_all_over(plain, fine.misfit(details[0], warp)[0], shaky):
+            return warp
         # A knocked tray slides over a table that stays. It is the tray that matters.
         astray = plain > 3 * fine.least
         if not _rings_the_middle(astray):
             return None
-        warp = fine.fit(detail, self._rough_fit(tone, astray), astray)
-        return warp if _fits_tray(plain, fine.misfit(detail, warp)[0]) else None
+        warp = self._fit(details, start, astray)
+        return warp if _fits_tray(plain, fine.misfit(details[0], warp)[0]) else None
 
-    def _rough_fit(self, tone: Image, cells: Array) -> Array:
-        self._coarse = self._coarse or _Level(_detail(self._keyframe, 4), 4)
-        return self._coarse.fit(_detail(tone, 4), self._pose, cells)
+    def _fit(self, details: list[Image], warp: Array, cells: Array) -> Array:
+        for level, detail in zip(self._levels[::-1], details[::-1], strict=True):
+            warp = level.fit(detail, warp, cells)
+        return warp
 
 
 class _Level:
@@ -75,7 +76,6 @@ class _Level:
 
     def __init__(self, detail: Image, step_px: int) -> None:
         self._detail, self._step_px = detail, step_px
-        self._zoom = np.diag([step_px, step_px, 1.0])
         self._slopes = [cv2.Sobel(detail, -1, dx, 1 - dx, scale=1 / 8 / step_px) for dx in (1, 0)]
         self._tensors = np.array([[_cells(a * b) for a in self._slopes] for b in self._slopes])
         self.least = GRAIN + (STILL_PX * step_px / 2) ** 2 * np.trace(self._tensors)
@@ -92,7 +92,7 @@ class _Level:
         """For each cell, and for each pixel."""
         moved = cv2.warpAffine(
             detail,
-            (np.linalg.inv(self._zoom) @ warp @ self._zoom)[:2],
+            warp[:2] / (1, 1, self._step_px),
             self._detail.shape[::-1],
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         )
@@ -116,14 +116,14 @@ class _Level:
         return warp
 
 
-def _detail(tone: Image, step_px: int) -> Image:
-    """The picture without its wide changes of light, at half size for a step of 2, or quarter size for 4."""
+def _details(tone: Image) -> list[Image]:
+    """The picture without its wide changes of light, at half and at quarter size."""
     half = cv2.pyrDown(tone.astype(np.float32))
-    small = half if step_px == 2 else cv2.pyrDown(half)
-    detail = small - cv2.blur(small, (7, 7))
-    for axis in (0, 1):  # bands of flicker would pass for a camera that tilts
-        detail -= cv2.reduce(detail, axis, cv2.REDUCE_AVG)
-    return np.asarray(detail)
+    details = [size - cv2.blur(size, (7, 7)) for size in (half, cv2.pyrDown(half))]
+    for detail in details:  # bands of flicker would pass for a camera that tilts
+        for axis in (0, 1):
+            detail -= cv2.reduce(detail, axis, cv2.REDUCE_AVG)
+    return details
 
 
 def _cells(picture: Image) -> Array:
@@ -136,13 +136,6 @@ def _cells(picture: Image) -> Array:
 def _shares(pixels: int, cells: int) -> Array:
     """(cells, pixels): each pixel's share in the mean of each cell, along one axis."""
     return cv2.resize(np.eye(pixels, dtype=np.float32), (pixels, cells), interpolation=cv2.INTER_AREA)
-
-
-def _may_have_moved(misfit: Array, least: Array) -> bool:
-    """Hands and dice spoil some cells. A camera that has moved spoils most of those that hold any edge."""
-    spoilt, edged = misfit > 1.5 * least, least > 2 * GRAIN
-    anchored = int((edged & ~spoilt).sum())
-    return anchored < max(2 * int((edged & spoilt).sum()), FEWEST_CELLS) and _spread(spoilt)
 
 
 def _rings_the_middle(cells: Array) -> bool:
