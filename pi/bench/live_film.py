@@ -6,7 +6,7 @@ holds only the tiles that changed, and showing a frame costs about what a camera
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -95,7 +95,8 @@ class LiveFilm(FrameSource):
         )
         self.throws: list[tuple[float, float, list[int]]] = list(laps)[:count]  # start, rest and values
         self.seconds = self.throws[-1][1] + LOOK_S + 0.5 + EMPTY_S
-        self.shown = 0
+        self.shown = 0  # the frames that were waited for, whether wanted or not
+        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._canvases = [np.zeros(shape, np.uint8) for shape in SHAPES]
         size = self._canvases[0].size + NOISE_SHIFTS
         self._noise = np.random.default_rng(1).integers(NOISE_LEVELS, size=size, dtype=np.uint8)
@@ -103,6 +104,9 @@ class LiveFilm(FrameSource):
 
     def now_s(self) -> float:
         return (time.monotonic() - self._began_s) * self._pace
+
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
+        self._wanted = wanted
 
     def frames(self) -> Iterator[Frame]:
         with self._path.open("rb") as file:
@@ -113,10 +117,15 @@ class LiveFilm(FrameSource):
             while (index := int(self.now_s() * FPS) + 1) < self.seconds * FPS:
                 while due_s < (index + 0.5) / FPS:
                     due_s = next(changes)
-                image, grey = (self._exposed(canvas, index) for canvas in self._canvases)
+                frame = self._frame(index) if self._wanted(index / FPS) else None
                 time.sleep(max(index / FPS - self.now_s(), 0) / self._pace)
                 self.shown += 1
-                yield Frame(index, index / FPS, image, grey)
+                if frame:
+                    yield frame
+
+    def _frame(self, index: int) -> Frame:
+        image, grey = (self._exposed(canvas, index) for canvas in self._canvases)
+        return Frame(index, index / FPS, image, grey)
 
     def _each_change(self, file: BinaryIO) -> Iterator[float]:
         """Yield the time of a change, and make it when asked for the next."""

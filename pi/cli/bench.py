@@ -44,14 +44,7 @@ def command(only: str | None, source: Path | None, slowdown: float | None, as_js
 
     --only live times a game under a simulated camera that does not wait, from the dice's rest to the score.
     """
-    if slowdown is not None and only != "live":
-        raise click.UsageError("--slowdown is for live play: add --only live")
-    if slowdown is not None and not 1 <= slowdown <= 100:
-        raise click.UsageError("--slowdown must be from 1 to 100")
-    if source and only == "live":
-        raise click.UsageError(
-            "--only live must know when the dice rest, so it films its own game: leave out --source"
-        )
+    _check_options(only, source, slowdown)
     reading = tracking = live = None
     with console(stderr=True).status("Timing the reader") as status:
         if only in (None, "reading"):
@@ -70,6 +63,17 @@ def command(only: str | None, source: Path | None, slowdown: float | None, as_js
         console().print(_tracking_table(tracking))
     if live:
         console().print(_live_table(live))
+
+
+def _check_options(only: str | None, source: Path | None, slowdown: float | None) -> None:
+    if slowdown is not None and only != "live":
+        raise click.UsageError("--slowdown is for live play: add --only live")
+    if slowdown is not None and not 1 <= slowdown <= 100:
+        raise click.UsageError("--slowdown must be from 1 to 100")
+    if source and only == "live":
+        raise click.UsageError(
+            "--only live must know when the dice rest, so it films its own game: leave out --source"
+        )
 
 
 def _table(title: str, caption: str, detector_ms: float, rows: dict[str, float]) -> Table:

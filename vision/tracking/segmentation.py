@@ -64,8 +64,9 @@ class Part(Enum):
 
 
 def is_black(image: Image) -> bool:
-    """With the light out, or before the camera has found its exposure. About 32 rows are enough to tell."""
-    return cv2.norm(image[:: len(image) // 32 + 1], cv2.NORM_INF) < DARK_LEVEL
+    """With the light out, or before the camera has found its exposure. A sparse sample tells."""
+    sample = cv2.resize(image, (48, 32), interpolation=cv2.INTER_NEAREST)
+    return cv2.norm(sample, cv2.NORM_INF) < DARK_LEVEL
 
 
 class Segmenter:
