@@ -11,6 +11,7 @@ import pytest
 
 from calibration.calibrator import Calibrator
 from pi.errors import DicecamError
+from scoring import Roll
 from tests.support.live_throws import throw_at
 from tests.support.scoreboard import served
 from tests.support.waiting import wait_until
@@ -19,7 +20,7 @@ from vision.tracking.detection import Detector
 from vision.tracking.segmentation import Segmenter
 from vision.tracking.tracker import Tracker
 
-THROWS = 4
+SEED, THROWS = 1, 4
 AREA = [[40, 20], [600, 20], [600, 460], [40, 460]]
 STEPS = (
     "recalibrate",
@@ -76,15 +77,24 @@ def no_probe(*arguments):
     raise DicecamError("The speed check plays a game in a process of its own, which shares nothing.")
 
 
+def mend(table, rng):
+    """Correct one die of the latest roll, which teaches the reader from that roll's picture."""
+    now = table.loop.snapshot
+    rolls = [
+        (n, step.move.values) for n, step in enumerate(now.game.steps(), 1) if isinstance(step.move, Roll)
+    ]
+    bodies = [{"move": n, "was": was, "values": [rng.choice([3, 4]), *was[1:]]} for n, was in rolls[-1:]]
+    return [("POST", f"/ui/games/{now.game_id}/mend", body) for body in bodies]
+
+
 def lesson(face):
     steps = [{"step": "start-teaching"}, {"step": "teach", "face": face}, {"step": "finish-teaching"}]
     return [("POST", "/ui/calibration", step) for step in steps]
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_no_tap_at_any_moment_breaks_anything(tmp_path, callers, caplog, monkeypatch, seed):
+def test_no_tap_at_any_moment_breaks_anything(tmp_path, callers, caplog, monkeypatch):
     monkeypatch.setattr("pi.bench.live.run_probe", no_probe)
-    rng, tray, answers = random.Random(seed), SimTable(Rig(fps=15), seed=seed), []
+    rng, tray, answers = random.Random(SEED), SimTable(Rig(fps=15), seed=SEED), []
     with served(tmp_path, camera=True) as table, ThreadPoolExecutor(2) as phones:
         token = table.pair()
         callers.clear()
@@ -105,7 +115,7 @@ def test_no_tap_at_any_moment_breaks_anything(tmp_path, callers, caplog, monkeyp
         for _ in range(THROWS):
             face = rng.randint(1, 6)
             habits.throw(tray, [face] * 5)
-            table.camera.film(among_taps(tray.frames()))
+            table.camera.film(among_taps(tray.frames(), mend(table, rng)))
             tray.wait(0.8)  # the lesson comes just as the reader is busy with the same dice
             habits.pick_up(tray, reach_s=0.2)
             table.camera.film(among_taps(tray.frames(), lesson(face)))
@@ -125,6 +135,10 @@ def test_no_tap_at_any_moment_breaks_anything(tmp_path, callers, caplog, monkeyp
         table.start()
         throw_at(table, tray, [1, 3, 4, 6, 6])
         assert table.loop.snapshot.game.state.turn_total == 20
+        habits.pick_up(tray)
+        mending = phones.submit(tap, mend(table, rng))
+        table.camera.film(tray.frames())
+        assert [answer.status for _, answer in mending.result()] == [200]
         assert not table.loop.snapshot.faults
     assert [record.message for record in caplog.records if record.levelno >= logging.WARNING] == []
     assert {group: len(threads) for group, threads in callers.items()} == dict.fromkeys(OWNED, 1)
