@@ -64,8 +64,9 @@ def _stages_ms(reader: Reader, frame: Image, size: float, photo: Image) -> Seque
 def _pictures(film: Path | None) -> Iterator[Image]:
     if film is None:
         for seed, style in enumerate(STYLES.values()):
-            values = [(seed + die) % 6 + 1 for die in range(5)]
-            yield still(values, Rig(width=960, height=720), style, seed)[0]
+            yield still([(seed + die) % 6 + 1 for die in range(5)], Rig(width=960, height=720), style, seed)[
+                0
+            ]
         return
     with open_source(str(film)) as source:
         for frame in islice(source.frames(), 0, None, 15):
