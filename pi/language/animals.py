@@ -15,6 +15,10 @@ ANIMAL_NAMES = {
     "owl": msg("Owl"),
     "rabbit": msg("Rabbit"),
     "crab": msg("Crab"),
+    "panda": msg("Panda"),
+    "bear": msg("Bear"),
+    "mouse": msg("Mouse"),
+    "turtle": msg("Turtle"),
 }
 ANIMALS = tuple(ANIMAL_NAMES)
 COLOUR_OF = dict(zip(ANIMALS, PALETTE, strict=False))

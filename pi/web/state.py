@@ -8,10 +8,10 @@ from typing import Any
 from pi.language.animals import animals_of
 from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import QuestionView, Snapshot
-from scoring import Game, Mend, Roll
+from scoring import Finish, Game, Mend, Roll, ScoringError, Step
 from scoring.mending import ended_before, hand_over, hand_overs, turn_ender
 from scoring.message import code_of
-from scoring.views import game_json, house_rules, offer_json, sheets_json, step_json
+from scoring.views import game_json, house_rules, mend_json, offer_json, sheets_json, step_json
 
 Json = dict[str, Any]
 
@@ -40,7 +40,12 @@ def public_state(snapshot: Snapshot) -> Json:
 
 
 def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
-    game, offers = snapshot.game, _hand_overs(snapshot)
+    game = snapshot.game
+    try:
+        offers = _hand_overs(snapshot)
+    except ScoringError:  # A fault in someone's own rulebook must not blank the page.
+        offers = []
+    roll, later = _latest_roll(game)
     return {
         **game_json(game),
         "revision": snapshot.revision,
@@ -51,12 +56,8 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         "pairing_countdown": snapshot.pairing_countdown,
         "house_rules": house_rules(game),
         "animals": animals_of(colours),
-        "out": [
-            name
-            for name, dice in zip(game.players, game.state.hands, strict=False)
-            if not dice or name not in game.present
-        ],
-        "roll": _latest_roll(game),
+        "roll": _roll(game, roll) if roll else None,
+        "outcome": _outcome(game, roll, later) if roll and game.players else None,
         "question": _question(snapshot.question, game) if snapshot.question else None,
         "offer": offer_json(snapshot.offer) if snapshot.offer else None,
         "stop_waiting": snapshot.stop_waiting,
@@ -68,49 +69,73 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
 def _hand_overs(snapshot: Snapshot) -> list[Json]:
     """The throws that could have been the next player's, newest first, with what moving each would do."""
     game, offers = snapshot.game, []
-    if snapshot.question:  # then "that roll" can only mean this one
+    if snapshot.question:  # The throw in question is then the only one that can be meant.
         if not (values := snapshot.question.next_players):
             return []
         ended = game.apply(turn_ender(game))
         return [_hand_over(None, values, game.player, ended.player, Mend(game, ended))]
     for step in hand_overs(game):
         assert isinstance(step.move, Roll)
-        ended = ended_before(game, step)
-        owner, proposal = game.players[step.seat], hand_over(game, step.number)
-        offers.append(_hand_over(step.number, step.move.values, owner, ended.player, proposal))
+        taker, proposal = ended_before(game, step).player, hand_over(game, step.number)
+        offers.append(_hand_over(step.number, step.move.values, game.players[step.seat], taker, proposal))
     return offers
 
 
 def _hand_over(
     number: int | None, values: tuple[int, ...], owner: str | None, taker: str | None, proposal: Mend
 ) -> Json:
-    return {
-        "number": number,
-        "values": list(values),
-        "from": owner,
-        "to": taker,  # None if the forgotten Stop ends the game
-        "changes": proposal.changes(),
-        "warnings": proposal.warnings(),
-    }
+    """There is no `taker` if the forgotten Stop ends the game."""
+    return {"number": number, "values": list(values), "from": owner, "to": taker, **mend_json(proposal)}
 
 
-def _latest_roll(game: Game) -> Json | None:
-    """The roll that stays on show, also after a Stop, with what its turn came to."""
-    last = step = game.last
+def _latest_roll(game: Game) -> tuple[Step | None, list[Step]]:
+    """The roll that stays on show, also after a Stop, and the moves made since, oldest first."""
+    step, later = game.last, []
     while step and not isinstance(step.move, Roll):
+        later.append(step)
         step = step.previous
-    if not (last and step and isinstance(step.move, Roll)):
-        return None
+    return step, later[::-1]
+
+
+def _roll(game: Game, step: Step) -> Json:
+    assert isinstance(step.move, Roll)
     return {
         **step_json(game, step),
         "name": game.rules.name_of_roll(step.move.values),
-        "showing": game.rules.dice_on_table(step.after).showing if not step.roll_off else (),
-        "ending": last.effect.words if last is not step else "",
-        "collected": last.before.turn_total > 0,
-        "turn_total": step.after.turn_total,
-        "banked": last.banked if last.turn_ended or last.banked else None,
-        "score": last.after.scores[last.seat],
+        "showing": () if step.roll_off else game.rules.dice_on_table(step.after).showing,
     }
+
+
+def _outcome(game: Game, roll: Step, later: list[Step]) -> Json | None:
+    """What the latest roll's turn came to, or None while its points are still building up.
+
+    The name and the numbers all come from one move, so that a name never meets another player's total.
+    """
+    ending = next((step for step in (roll, *later) if step.turn_ended), None)
+    if ending is None and game.rules.has_turn_total and not (roll.roll_off or roll.banked):
+        return None
+    told = ending if ending and (ending.banked or not roll.banked) else roll
+    score = game.state.scores[told.seat]
+    outdated = told.after.scores[told.seat] != score  # A head start has been given since.
+    # The rulebook's words may say what happens next, so they hold only until another turn has ended.
+    words_hold = told.after.turn == game.state.turn and not (outdated or isinstance(told.move, Finish))
+    return {
+        "kind": "rolled" if outdated else _kind_of_outcome(game, told),
+        "player": game.players[told.seat],
+        "points": told.banked,
+        "score": score,
+        "words": told.effect.words if words_hold and told is not roll else "",
+    }
+
+
+def _kind_of_outcome(game: Game, step: Step) -> str:
+    if step.roll_off:
+        return "started"
+    if step.banked < 0:
+        return "back"
+    if step.banked > 0:
+        return "banked" if step.before.turn_total and not game.sheet(step.seat) else "scored"
+    return step.effect.kind if step.effect.kind in ("bust", "overshoot") else "stays"
 
 
 def _question(asking: QuestionView, game: Game) -> Json:
@@ -122,6 +147,7 @@ def _question(asking: QuestionView, game: Game) -> Json:
         "acceptable": asking.acceptable,
         "fits": could_be_roll(game, len(asking.dice)),
         "keeps": sorted(asking.keeps),
+        "waiting": asking.waiting,
         "has_picture": asking.image is not None,
         "dice": [
             {

@@ -42,10 +42,12 @@ def visit(browser):
     """Opens pages. The test fails if one throws, breaks the security policy or asks another host."""
     contexts, troubles = [], []
 
-    def open_page(server, where="", paired=True, size=chromium.PHONE, **options):
+    def open_page(server, where="", paired=True, size=chromium.PHONE, hurried=False, **options):
         context = browser.new_context(viewport=size, **{"reduced_motion": "reduce", **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE_S * 1000)
+        if not hurried:
+            context.add_init_script(chromium.UNHURRIED)
         if paired:
             context.add_cookies([{"name": "dicecam", "value": server.pair(), "url": server.url}])
         page = context.new_page()

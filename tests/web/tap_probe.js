@@ -2,7 +2,7 @@
 
 const realTimeout = setTimeout.bind(window),
   realFetch = fetch;
-const CONTROLS = "a, button, summary, label:has([type=radio], [type=checkbox])";
+const CONTROLS = "a, button, summary, .choice, .switch";
 const counts = { taps: 0, writes: 0 };
 let fetching = 0;
 window.fetch = async (path, options) => {
@@ -17,16 +17,21 @@ window.fetch = async (path, options) => {
     fetching -= !slow;
   }
 };
-addEventListener(
-  "pointerup",
-  ({ target }) => (counts.taps += Boolean(target.closest(`${CONTROLS}, input, select`))),
+// A tap that the page drops gets no further than the document, so it never reaches the body.
+document.body.addEventListener(
+  "click",
+  ({ target, detail }) => {
+    counts.taps += detail > 0 && Boolean(target.closest(`${CONTROLS}, input, select`));
+  },
   true,
 );
 const nameOf = (control) =>
   (control.ariaLabel ?? control.textContent + (control.querySelector("[role=img]")?.ariaLabel ?? "")).trim();
 const frontmost = () => [...document.querySelectorAll("dialog[open]")].pop() ?? document;
 const controls = () =>
-  [...frontmost().querySelectorAll(CONTROLS)].filter((each) => each.checkVisibility() && !each.disabled);
+  [...frontmost().querySelectorAll(CONTROLS)].filter(
+    (each) => each.checkVisibility() && !each.disabled && !each.closest("[data-repeatable]"),
+  );
 const kindOf = (control) => nameOf(control).replace(/[0-9]+|[AP]M|, dead/g, "");
 window.probe = {
   async settled() {

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from pi.loop.snapshot import QuestionView
-from tests.support.browser import PHONE, SIDEWAYS, TV
+from tests.support.browser import PHONE, SMALL_PHONE, SMALL_SIDEWAYS, TV
+from tests.support.scenes import scenes, show
 from vision.simulator import still
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
@@ -40,6 +41,16 @@ def test_axe_finds_nothing_on_any_page(table, visit):
         check(page)
 
 
+def test_axe_finds_nothing_in_any_game(table, visit):
+    page, games = visit(table), scenes()
+    for name in ("last turn", "yatzy", "free roll"):
+        show(table, page, **games[name])
+        check(page)
+    page.set_viewport_size(TV)
+    show(table, page, **games["yahtzee"])
+    check(page)
+
+
 def test_axe_finds_nothing_in_any_dialog(table, visit):
     table.play("35421")
     page, stranger = visit(table), visit(table, paired=False)
@@ -47,11 +58,13 @@ def test_axe_finds_nothing_in_any_dialog(table, visit):
         (page, "New game"),
         (page, "by hand"),
         (page, "Mend"),
-        (page, "Players"),
+        (page, "More"),
+        (page, "More, Players"),
         (stranger, "Pair to play"),
     ]:
-        where.get_by_role("button", name=opener).first.click()
-        expect(where.get_by_role("dialog")).to_be_visible()
+        for name in opener.split(", "):
+            where.get_by_role("button", name=name).first.click()
+        expect(where.locator("dialog")).to_have_count(1)
         where.evaluate("document.querySelector('details')?.toggleAttribute('open')")
         check(where)
         where.keyboard.press("Escape")
@@ -65,7 +78,7 @@ def test_the_tv_shows_everyone_with_no_scrolling(table, visit, players):
     table.play("35421")
     page = visit(table, "#tv", paired=False, size=TV)
     expect(page.locator(".lanes .name")).to_have_text(names)
-    spilling = page.evaluate("""() => [...document.querySelectorAll(".name, .score, .turn h2, .outcome, img")]
+    spilling = page.evaluate("""() => [...document.querySelectorAll(".name, .score, .turn h2, .total, img")]
         .filter((part) => {
             const inner = part.getBoundingClientRect();
             const outer = (part.closest("li, .stage") ?? document.body).getBoundingClientRect();
@@ -75,10 +88,9 @@ def test_the_tv_shows_everyone_with_no_scrolling(table, visit, players):
     check(page)
 
 
-@pytest.mark.parametrize("size", [SIDEWAYS, {"width": 667, "height": 340}])
-def test_a_phone_on_its_side_shows_the_dice_a_question_and_eight_lanes(table, visit, size):
+@pytest.mark.parametrize("size", [SMALL_PHONE, SMALL_SIDEWAYS])
+def test_a_small_phone_shows_a_questions_picture_and_eight_lanes(table, visit, size):
     table.start(players=LONG_NAMES)
-    table.play("35421")
     page = visit(table, size=size)
 
     def check_in_sight(selector, count):
@@ -87,11 +99,7 @@ def test_a_phone_on_its_side_shows_the_dice_a_question_and_eight_lanes(table, vi
             expect(part).to_be_in_viewport(ratio=0.99)
             assert part.bounding_box()["height"] >= 14
 
-    check_in_sight(".thrown, .sum", 6)
     check_in_sight(".lanes li", 8)
-    assert page.eval_on_selector_all(
-        ".lanes li", "(all) => all.every((li) => li.scrollHeight <= li.offsetHeight)"
-    )
     image, dice = still([1, 3, 4])
     table.loop.snapshot = replace(
         table.loop.snapshot, question=QuestionView("unclear", "Hm.", True, dice, image)

@@ -8,12 +8,12 @@ import pytest
 
 from pi.language.catalogue import language
 from pi.language.questions import worded
+from pi.loop import commands
 from pi.loop.snapshot import QuestionView
+from scoring import Finish, HeadStart, Join, Skip
 from tests.support.browser import TV
 from tests.support.scoreboard import served
 from vision.reading import Die
-from vision.tracking.decision import Cause
-from vision.tracking.questions import words
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -28,12 +28,17 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).last.press("Enter")
 
 
+def from_more(page, name, role="button"):
+    page.locator(".controls button").last.press("Enter")
+    page.get_by_role("dialog").get_by_role(role, name=name, exact=True).press("Enter")
+
+
 def test_a_guest_joins_a_child_leaves_and_the_game_ends_early_with_undo_and_restarts(visit, tmp_path):
     with served(tmp_path) as table:
         page, port = visit(table), table.port
         lanes, heading = page.locator(".lanes .name"), page.locator(".turn h2")
         table.play("33346", "stop", "66663")
-        press(page, "Players")
+        from_more(page, "Players")
         page.get_by_label("A new player's name").fill("奶奶")
         press(page, "Joins")
         expect(lanes).to_have_text(["Ann", "Ben", "奶奶"])
@@ -41,7 +46,7 @@ def test_a_guest_joins_a_child_leaves_and_the_game_ends_early_with_undo_and_rest
         expect(heading).to_have_text("奶奶's turn")
         press(page, "Skip 奶奶")
         expect(heading).to_have_text("Ann's turn")
-        press(page, "Players")
+        from_more(page, "Players")
         press(page, "Finish the game now")
         expect(heading).to_have_text("Ann wins!")  # Ben has more, but has left
 
@@ -63,19 +68,61 @@ def test_a_guest_joins_a_child_leaves_and_the_game_ends_early_with_undo_and_rest
 
 
 def test_a_player_is_renamed_respelt_and_given_a_head_start(table, visit):
+    table.start(target=5000)
     page = visit(table)
-    press(page, "Players")
+    from_more(page, "Players")
     press(page, "Ben: Edit")
     page.get_by_label("Name", exact=True).fill("Siobhán")
     page.get_by_label("Say it as").fill("Shivawn")
-    page.get_by_label("Head start").fill("900")
+    page.get_by_label("Head start").fill("9.000")
     press(page, "Save")
-    expect(page.locator("dialog .toast").last).to_contain_text("must be from 1 to 499")
-    page.get_by_label("Head start").fill("100")
+    expect(page.locator("dialog .toast").last).to_contain_text("must be from 1 to 4999")
+    page.get_by_label("Head start").fill("1 000")
     press(page, "Save")
     expect(page.locator("dialog")).to_have_count(1)
-    assert table.state()["scores"] == {"Ann": 0, "Siobhán": 100}
+    assert table.state()["scores"] == {"Ann": 0, "Siobhán": 1000}
     assert table.loop.settings.now.say == {"Siobhán": "Shivawn"}
+
+
+def test_two_names_join_together_and_no_animal_is_doubled_or_taken(table, visit):
+    page = visit(table)
+    from_more(page, "Players")
+    page.get_by_label("A new player's name").fill("C, D")
+    press(page, "Joins")
+    expect(page.locator(".lanes .name")).to_have_text(["Ann", "Ben", "C", "D"])
+    animals = page.locator(".lanes li").evaluate_all("(all) => all.map((lane) => lane.dataset.animal)")
+    assert animals[:2] == ["fox", "whale"] and len(set(animals)) == 4
+
+
+def test_a_scorecards_rows_add_up(table, visit):
+    table.do(commands.Play(HeadStart("Ann", 7)))
+    table.play("66666", "stop")
+    for move in (Skip(), Join("Cy")):
+        table.do(commands.Play(move))
+    table.play("11111")
+    table.do(commands.Play(Finish()))
+    page = visit(table, f"#game/{table.loop.snapshot.game_id}", paired=False)
+    rows = [
+        "Ann.*5 → 42.*finished early",
+        "Cy.*0 → 0.*joins",
+        "Ben.*0 → 0.*skipped",
+        "Ann.*30 → 37",
+        "Ann.*7 → 7.*head start",
+    ]
+    expect(page.locator(".turns li")).to_have_text([re.compile(row) for row in rows])
+
+
+def test_players_figures_are_kept_apart_by_game_and_shown_only_once_paired(table, visit):
+    table.play("66666", "stop")
+    table.start("farkle")
+    table.play("123456", "stop")
+    page = visit(table, "#players", paired=False)
+    press(page, "Pair this device")
+    page.get_by_role("textbox").fill(table.code())
+    press(page, "Pair")
+    for game, best_turn in (("Drop Dead", "30"), ("Farkle", "1500")):
+        row = page.get_by_role("group", name=game).locator("tr", has_text="Ann")
+        expect(row.locator("td").nth(2)).to_have_text(best_turn)
 
 
 def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table, visit):
@@ -94,7 +141,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     look(".turn h2", "Spieler 1 ist dran")
     press(phone, "Stopp")
     look("#toast", "Spieler 1 hat noch nicht gewürfelt")
-    press(phone, "Chancen")
+    from_more(phone, "Chancen")
     table.play("35421")
     look(".odds", "Risiko")
     press(phone, "Neues Spiel")
@@ -102,12 +149,12 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     press(phone, "Los")
     look("dialog", "Das laufende Spiel verlassen?")
     phone.reload()
-    press(phone, "Spieler")
+    from_more(phone, "Spieler")
     press(phone, "Jörg: Ändern")
     look("dialog", "Aussprache")
     phone.reload()
     look(".tally", "noch 3")
-    reason = worded(SimpleNamespace(code="too_few", reason=words(Cause.TOO_FEW, [3], [3])))
+    reason = worded(SimpleNamespace(code="too_few", values=(3,), counts=(3,), reason=""))
     asked = QuestionView("too_few", reason, False, (Die(3, 0, 0, 1, 1),))
     table.board.show(replace(table.loop.snapshot, question=asked, faults={"camera": "It is busy."}), ())
     look(".reason", "Ein Würfel ist gefallen")
@@ -117,7 +164,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
     look("#toast", "Zurückgenommen")
     table.play("66666", "66666", "stop")
     look(".turn h2", "Jörg gewinnt!")
-    phone.get_by_role("link", name="Zettel").press("Enter")
+    from_more(phone, "Zettel", "link")
     look("main", "Jeder Zug")
     for where, text in [
         ("games", "Mausetot"),
@@ -137,7 +184,7 @@ def test_a_whole_game_in_german_shows_no_word_that_is_not_in_its_catalogue(table
 
 
 def test_the_score_keeps_the_screen_awake_and_other_pages_do_not(table, visit):
-    page = visit(table, "#games", paired=False)
+    page = visit(table, "#games")
     page.evaluate("""() => {
         window.held = 0;
         navigator.wakeLock.request = async () => (held++, { release: () => held-- });

@@ -12,6 +12,11 @@ def press(page, name):
     page.get_by_role("button", name=name).first.press("Enter")
 
 
+def from_more(page, name, role="button"):
+    press(page, "More")
+    page.get_by_role(role, name=name).press("Enter")
+
+
 def by_hand(page, faces):
     press(page, "Enter a roll by hand")
     page.keyboard.type(faces)
@@ -23,7 +28,7 @@ def test_yatzy_is_held_aimed_filled_mended_and_won(table, visit):
     table.start("yatzy", players=["Ann"])
     page, tv = visit(table), visit(table, "#tv", paired=False, size=TV)
     table.play("33416")
-    press(page, "Odds")
+    from_more(page, "Odds")
     page.get_by_label("Aim for…").select_option(label="Sixes")
     expect(page.locator(".odds")).to_contain_text("For Sixes, keep 6")
     for place, held in ((2, 1), (1, 2)):
@@ -42,7 +47,7 @@ def test_yatzy_is_held_aimed_filled_mended_and_won(table, visit):
     while not table.state()["winners"]:
         table.play("66666", "stop")
     expect(tv.locator(".turn h2")).to_have_text("Ann wins!")
-    page.get_by_role("link", name="Scorecard").press("Enter")
+    from_more(page, "Scorecard", "link")
     expect(page.locator(".turns li")).to_have_count(15)
     expect(page.locator(".score-sheet tr", has_text="Full house")).to_contain_text("21")
 
@@ -54,7 +59,7 @@ def test_yatzy_is_held_aimed_filled_mended_and_won(table, visit):
 def test_a_game_of_nerve_is_advised_and_won(table, visit, game, target, rolls, advice):
     table.start(game, players=["Ann"], target=target)
     page = visit(table)
-    press(page, "Odds")
+    from_more(page, "Odds")
     by_hand(page, rolls[0])
     expect(page.locator(".odds")).to_contain_text(advice)
     by_hand(page, rolls[1])
@@ -70,9 +75,37 @@ def test_free_roll_has_no_players_and_no_winner(table, visit):
     press(page, "Start")
     expect(page.locator(".turn h2")).to_have_text("Free roll")
     by_hand(page, "3461234")
-    expect(page.locator(".words")).to_contain_text("23")
-    page.get_by_role("link", name="Scorecard").press("Enter")
+    expect(page.locator(".sum strong")).to_have_text("23")
+    from_more(page, "Scorecard", "link")
     expect(page.locator(".turns .result")).to_have_text("23")
+
+
+def test_free_roll_sums_up_its_throws(table, visit):
+    table.start("free", ())
+    table.play("34", "61", "11")
+    page = visit(table, paired=False)
+    expect(page.locator(".last-throws b")).to_have_text(["2", "7", "7"])
+    expect(page.locator(".face-counts b")).to_have_text(["3", "0", "1", "1", "0", "1"])
+    expect(page.locator(".histogram > div")).to_have_count(11)
+    expect(page.get_by_role("img", name="7: 2, expected 0.5")).to_be_visible()
+
+
+def test_yahtzee_offers_a_joker_only_where_it_may_go(table, visit):
+    table.start("yahtzee", players=["Ann"])
+    page = visit(table)
+    table.play("44444")
+    press(page, "Fill Yahtzee with 50")
+    expect(page.locator(".outcome")).to_have_text("Ann scores 50")
+    table.play("44444")
+    expect(page.locator(".own-sheet button")).to_have_count(1)
+    press(page, "Fill Fours with 20")
+    expect(page.locator(".outcome")).to_have_text("Ann: 50 + 120 = 170")
+
+
+def test_a_tie_is_not_called_a_win(table, visit):
+    table.start("farkle", target=1500)
+    table.play("123456", "stop", "123456")
+    expect(visit(table).locator(".turn p")).to_have_text("Stop to share the win, or roll on.")
 
 
 def test_a_program_holds_dice_and_fills_a_box(table):

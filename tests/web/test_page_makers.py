@@ -21,6 +21,14 @@ def test_a_report_made_on_the_page_replays(camera_table, visit, tmp_path):
     assert (result.same, result.right, result.report.game["turn_total"]) == (True, True, 0)
 
 
+def test_no_report_is_offered_for_a_roll_that_is_not_kept(table, visit):
+    page = visit(table)
+    with page.expect_response("**/ui/reports?*") as asked:
+        page.get_by_role("button", name="by hand").click()
+    assert asked.value.json() == {"kept": False}
+    assert page.get_by_role("button", name="Report this roll").count() == 0
+
+
 def test_the_tv_view_has_nothing_to_tap_and_can_be_transparent(table, visit):
     table.play("13466")
     page = visit(table, "tv?transparent#setup", size={"width": 1280, "height": 720})

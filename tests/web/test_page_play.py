@@ -17,6 +17,7 @@ from lab.simulator import more_habits
 from pi.language.questions import worded
 from pi.loop.snapshot import QuestionView
 from tests.support.browser import TV
+from tests.support.scenes import show, too_few
 from tests.support.scoreboard import Client
 from tests.support.waiting import wait_until
 from vision.reading import Die, Doubt
@@ -27,6 +28,11 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").e
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def from_more(page, name, role="button"):
+    button(page, "More").click()
+    page.get_by_role(role, name=name).click()
 
 
 def heading(page):
@@ -77,7 +83,7 @@ def test_a_whole_game_from_a_clip_then_a_correction_and_an_undo(camera_table, vi
     button(page, "Undo").click()
     expect(heading(page)).to_have_text("Ben's turn")
     expect(score(page, 1)).to_have_text("5")
-    button(page, "Redo").click()
+    from_more(page, "Redo")
     button(page, "Rematch").click()
     expect(page.locator(".lanes .score strong")).to_have_text(["0", "0"])
 
@@ -125,7 +131,7 @@ def test_the_sum_is_spelled_out_and_dead_dice_are_named(table, visit):
     expect(page.locator(".sum")).to_have_text("3 + 4 + 1 = 8")
     expect(page.get_by_role("img", name="dead")).to_have_count(2)
     table.play("346")
-    expect(page.locator(".outcome")).to_have_text("Ann: 8 + 13 = 21")
+    expect(page.locator(".total")).to_have_text("This turn 8 + 13 = 21")
     table.play("stop")
     expect(page.locator(".outcome")).to_have_text("Ann banks 21")
     table.start("fifty", ["Ann"])
@@ -136,79 +142,22 @@ def test_the_sum_is_spelled_out_and_dead_dice_are_named(table, visit):
 def test_a_mend_that_kills_a_die_asks_first(table, visit):
     table.play("35421", "346", "stop")
     page = visit(table)
-    page.get_by_role("link", name="Scorecard").click()
+    from_more(page, "Scorecard", "link")
     button(page, "Mend this die: 1").click()
     button(page, "2").click()
     expect(page.locator(".lost")).to_contain_text("Ann's roll of 3 4 6")
+    expect(page.locator(".changed li")).to_have_text(re.compile("Ann 21 .* 7"))
     assert table.state()["scores"]["Ann"] == 21
     button(page, "Mend anyway").click()
     expect(page.locator(".result strong")).to_have_text("7")
 
 
-def test_a_new_game_takes_three_taps(table, visit):
-    page = visit(table)
-    button(page, "New game").click()
-    page.get_by_role("radio", name="Fifty").click()
-    button(page, "Start").click()
-    expect(page.locator("h1")).to_contain_text("Fifty")
-    assert table.state()["players"] == ["Ann", "Ben"]
-
-
-def test_players_animals_and_house_rules_are_chosen_and_names_stay_text(table, visit):
-    name = "<img src=x><b>Zoë</b>"
-    page = visit(table)
-    button(page, "New game").click()
-    button(page, "Leave Ben out").click()
-    page.get_by_label("A new player's name").fill(name)
-    button(page, "Add").click()
-    button(page, "Ann: Fox. Change").click()
-    page.get_by_text("House rules").click()
-    page.get_by_role("combobox", name="Points to win").select_option(label="Something else…")
-    page.get_by_role("textbox", name="Points to win").fill("lots")
-    button(page, "Start").click()
-    expect(page.locator("dialog .toast")).to_contain_text("“Points to win” must be a whole number")
-    page.get_by_role("textbox", name="Points to win").fill("77")
-    button(page, "Start").click()
-    expect(page.locator(".lanes .name")).to_have_text(["Ann", name])
-    expect(page.locator(".lanes li").first).to_have_attribute("data-animal", "frog")
-    assert table.state()["rules"] == {"target": "77"}
-
-
-def test_a_name_that_is_taken_stays_in_the_box_and_a_list_of_names_is_split(table, visit):
-    page = visit(table)
-    button(page, "New game").click()
-    page.get_by_label("A new player's name").fill("李明\N{FULLWIDTH COMMA}王芳, ann\u200f")
-    button(page, "Start").click()
-    expect(page.get_by_text("Ann is already playing")).to_be_visible()
-    expect(page.get_by_label("A new player's name")).to_have_value("ann\u200f")
-    expect(page.locator(".seats bdi")).to_have_text(["Ann", "Ben", "李明", "王芳"])
-    assert table.state()["players"] == ["Ann", "Ben"]
-
-
-def test_a_game_in_play_is_left_only_after_a_yes_and_can_be_taken_up_again(table, visit):
-    table.start(bust="lose")
-    table.play("66666", "stop")
-    page = visit(table)
-    button(page, "New game").click()
-    expect(page.locator(".sticky")).to_contain_text("lose the turn's points")
-    button(page, "Use the usual rules").click()
-    button(page, "Start").click()
-    expect(button(page, "Keep playing")).to_be_visible()
-    assert table.state()["scores"]["Ann"] == 30
-    button(page, "Start the new game").click()
-    expect(score(page, 0)).to_have_text("0")
-    assert table.state()["rules"] == {}
-    page.get_by_role("link", name="Look back").click()
-    page.get_by_role("link", name="Ann 30").click()
-    button(page, "Take up this game again").click()
-    expect(score(page, 0)).to_have_text("30")
-
-
 def test_a_forgotten_stop_is_made_up_for_a_roll_late_and_undo_says_what_it_changed(table, visit):
     table.play("13466", "66625", "346")
     page = visit(table)
-    page.get_by_role("button", name="next player's").click()
+    from_more(page, "next player's")
     expect(page.locator(".offer").get_by_role("img")).to_have_count(5)
+    expect(page.locator(".offer .changed li")).to_have_text(re.compile("Ann 0 .* 20"))
     button(page, "Give this roll to Ben").click()
     expect(heading(page)).to_have_text("Ben's turn")
     assert (table.state()["scores"]["Ann"], table.state()["turn_total"]) == (20, 31)
@@ -221,11 +170,34 @@ def test_a_waiting_stop_stays_on_show_and_advice_names_the_page(table, visit):
     table.play("13466")
     page = visit(table)
     expect(heading(page)).to_be_visible()
-    reason = worded(SimpleNamespace(code="unknown_face", reason=Doubt.UNKNOWN_FACE.value))
+    reason = worded(
+        SimpleNamespace(code="unknown_face", values=(), counts=(5,), reason=Doubt.UNKNOWN_FACE.value)
+    )
     question = QuestionView("unclear", reason, False, ())
     table.board.show(replace(table.loop.snapshot, question=question, stop_waiting=True), ())
     expect(page.locator(".turn p")).to_contain_text("Stop is waiting")
     expect(page.locator(".reason")).to_contain_text("on the Set up page.")
+
+
+def test_a_question_about_too_few_dice_opens_the_keypad_filled_in(table, visit):
+    page = visit(table)
+    expect(heading(page)).to_be_visible()
+    table.board.show(replace(table.loop.snapshot, question=too_few()), ())
+    button(page, "Enter the dice").click()
+    expect(page.get_by_role("button", name="Take out this die")).to_have_count(4)
+    button(page, "1").click()
+    button(page, "Score it").click()
+    expect(page.locator(".sum")).to_have_text("3 + 4 + 6 + 6 + 1 = 20")
+
+
+def test_every_throw_that_waits_is_shown_and_offered_to_the_next_player(table, visit):
+    table.play("35421")
+    page = visit(table)
+    throws = ((6, 6, 6, 2, 5), (3, 4, 6))
+    asking = QuestionView("several_throws", "Whose?", True, next_players=throws[0], waiting=throws)
+    show(table, page, question=asking)
+    expect(page.locator(".question").get_by_role("img")).to_have_count(8)
+    expect(page.locator(".answers button")).to_have_text(["Give these rolls to Ben", "The last is Ann's"])
 
 
 def test_a_turn_can_be_played_by_keyboard_alone(table, visit):
@@ -252,7 +224,7 @@ def test_a_turn_can_be_played_by_keyboard_alone(table, visit):
 
 def test_odds_are_shown_on_request(table, visit):
     page = visit(table, paired=False)
-    button(page, "Odds").click()
+    from_more(page, "Odds")
     expect(page.locator(".odds")).to_contain_text("86.8%")
     table.play("35421")
     expect(page.locator(".odds")).to_contain_text("70.4%")
@@ -273,6 +245,26 @@ def test_calls_are_spoken_after_one_tap_and_each_cuts_off_the_last(table, visit)
     table.play("346")
     expect(page.locator("#calls")).to_contain_text("Ann: 13")
     assert page.evaluate("heard")[-2:] == ["(hush)", "21."]
+
+
+def test_an_iphone_sounds_on_silent_and_speaks_with_an_ordinary_voice(table, visit):
+    page = visit(table, paired=False, locale="en-US")
+    page.evaluate("""() => {
+        const voice = (lang, voiceURI) => ({ lang, voiceURI, default: true, localService: true });
+        navigator.audioSession = { type: "auto" };
+        window.SpeechSynthesisUtterance = class {};
+        speechSynthesis.speak = ({ voice }) => (window.spokenBy = voice.voiceURI);
+        speechSynthesis.getVoices = () => [
+            voice("de-DE", "com.apple.voice.compact.de-DE.Anna"),
+            voice("en-US", "com.apple.speech.synthesis.voice.Albert"),
+            voice("en-US", "com.apple.eloquence.en-US.Eddy"),
+            voice("en-AU", "com.apple.voice.compact.en-AU.Karen"),
+            voice("en-US", "com.apple.voice.compact.en-US.Samantha"),
+        ];
+    }""")
+    button(page, "Sound").click()
+    assert page.evaluate("navigator.audioSession.type") == "playback"
+    assert page.evaluate("spokenBy").endswith("Samantha")
 
 
 def test_a_watcher_pairs_by_code_and_loses_the_controls_when_removed(table, visit):
@@ -330,7 +322,7 @@ def test_the_page_recovers_by_itself_after_a_restart(visit, tmp_path):
         wait_until((server.data / "pairing-code").exists)
         page = visit(server)
         server.call("POST", "/api/moves", {"move": "roll", "values": [6, 6, 6, 6, 6]}, server.pair())
-        expect(page.locator(".tally strong")).to_have_text("30")
+        expect(page.locator(".total strong")).to_have_text("30")
     expect(page.locator("#notices")).to_have_text(re.compile("Lost touch"))
     with serving(frames, tmp_path / "data", port):
         expect(page.locator("#notices")).to_be_empty()

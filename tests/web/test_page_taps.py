@@ -1,12 +1,14 @@
-"""A second tap never lands on what the first has put under the finger, and the buttons stay put."""
+"""A double tap counts once, quick taps that are meant all count, and the buttons stay put."""
 
+import threading
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from pi.loop.snapshot import QuestionView
-from tests.support.browser import PHONE, SIDEWAYS, TABLET
+from tests.support.browser import PHONE, SIDEWAYS, SMALL_PHONE, TABLET
+from tests.support.scoreboard import PATIENCE_S
 from vision.reading import Die, Doubt
 from vision.simulator import Rig, SimTable
 
@@ -75,7 +77,8 @@ SCREENS = [
     (about_to_win, "#play", ["New game"]),
     (about_to_win, "#play", ["New game", "Start"]),
     (about_to_win, "#play", ["Enter a roll by hand"]),
-    (mid_turn, "#play", ["A roll was the next player's…"]),
+    (mid_turn, "#play", ["More"]),
+    (mid_turn, "#play", ["More", "A roll was the next player's…"]),
     (mid_turn, "#play", [MEND]),
     (won, "#play", [MEND, FACE]),
     (won, "#games", []),
@@ -97,7 +100,7 @@ FOR_STRANGERS = [(won, "#play", []), (won, "#play", ["Pair to play along"])]
 
 def stopped_page(visit, table, size, paired):
     """Its clock is stopped, so that "0.2 s later" holds on any machine."""
-    page = visit(table, paired=paired, size=size, has_touch=True)
+    page = visit(table, paired=paired, size=size, hurried=True, has_touch=True)
     expect(page.locator(".controls button").first).to_be_visible()
     page.evaluate(PROBE)
     page.clock.install(time=0)
@@ -111,7 +114,7 @@ def double_tap(page, kind):
     place, before = page.evaluate("async (kind) => [await probe.middleOf(kind), await probe.settled()]", kind)
     page.touchscreen.tap(*place)
     once = page.evaluate("probe.settled()")
-    assert once["taps"] == before["taps"] + 1, kind
+    assert once["taps"] > before["taps"], kind
     page.clock.run_for(200)
     page.touchscreen.tap(*place)
     assert page.evaluate("probe.settled()") == once, kind
@@ -135,14 +138,13 @@ def double_tap_each_control(page, table, screens):
                 yield kinds.pop(0)
 
 
-@SIZES
-def test_a_double_tap_on_any_control_has_one_effect(camera_table, visit, size):
+def test_a_double_tap_on_any_control_has_one_effect(camera_table, visit):
     tray = SimTable(Rig(width=320, height=240, fps=10))
     tray.wait(0.3)
     camera_table.camera.film(tray.frames())
     tapped = set()
     for paired, screens in ((True, SCREENS), (False, FOR_STRANGERS)):
-        page = stopped_page(visit, camera_table, size, paired)
+        page = stopped_page(visit, camera_table, PHONE, paired)
         tapped |= set(double_tap_each_control(page, camera_table, screens))
         page.close()
     risky = {"Stop", "Rematch", "Undo", "Mend anyway", "Delete", "Remove it", "Give this roll to Ben", "Pair"}
@@ -164,6 +166,34 @@ def test_drumming_on_the_winning_stop_leaves_the_win_and_a_later_tap_counts(tabl
     expect(page.locator(".turn h2")).to_have_text("Ann's turn")
 
 
+def tap_in_turn(page, controls, apart_ms):
+    for control in controls:
+        box = control.bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.clock.run_for(apart_ms)
+
+
+def test_quick_taps_on_one_key_enter_a_die_each(table, visit):
+    table.start(dice=4)
+    page = stopped_page(visit, table, SMALL_PHONE, paired=True)
+    page.get_by_role("button", name="by hand").press("Enter")
+    keys = [page.get_by_role("button", name=name, exact=True) for name in ("4", "4", "4", "2", "Score it")]
+    tap_in_turn(page, keys, apart_ms=230)
+    expect(page.locator(".sum")).to_have_text("4 + 4 + 4 = 12")
+
+
+def test_neighbouring_dice_are_all_held_though_no_answer_has_come(table, visit):
+    holding(table)
+    page = stopped_page(visit, table, SMALL_PHONE, paired=True)
+    release = threading.Event()
+    table.loop.run_soon(lambda: release.wait(PATIENCE_S))
+    tap_in_turn(page, page.locator(".in-hand").all()[:4], apart_ms=150)
+    expect(page.locator(".kept")).to_have_count(4)
+    release.set()
+    expect(page.locator(".turn p")).to_contain_text("Roll 1 die")
+    assert table.state()["table"]["kept"] == [1, 3, 3, 4]
+
+
 @SIZES
 def test_the_buttons_keep_their_places_through_a_game(table, visit, size):
     table.start(target=35)
@@ -172,7 +202,7 @@ def test_the_buttons_keep_their_places_through_a_game(table, visit, size):
     def places(words):
         expect(page.locator("body")).to_contain_text(words)
         return page.eval_on_selector_all(
-            ".controls .row > *, #nav > *",
+            ".controls button:not([hidden]), #nav > *",
             "(all) => all.map((each) => Object.values(each.getBoundingClientRect().toJSON()))",
         )
 

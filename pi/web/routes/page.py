@@ -1,6 +1,7 @@
 """The page itself: its files, its live stream, and the QR code that brings phones to it."""
 
 import asyncio
+import html
 import io
 import json
 from pathlib import Path
@@ -12,6 +13,7 @@ from pi.web.address import is_loopback
 from pi.web.context import CONTEXT
 from pi.web.guards import TV_PATH, is_paired, open_to_all
 from pi.web.languages import language_of
+from scoring.message import msg
 
 STATIC = Path(__file__).parent.parent / "static"
 _TYPES = {
@@ -36,6 +38,22 @@ async def static_file(request: web.Request) -> web.StreamResponse:
     if path is None:
         raise web.HTTPNotFound
     return web.FileResponse(path, headers={"Content-Type": _TYPES[path.suffix], "Cache-Control": "no-cache"})
+
+
+@routes.get("/old-browser")
+@open_to_all
+async def old_browser(request: web.Request) -> web.Response:
+    """Where js/supported.js sends a browser that can't run the page. It needs no script and no styles."""
+    lang = await asyncio.to_thread(language_of, request)
+    heading = lang.translate(msg("This browser is too old for the scoreboard"))
+    cure = lang.translate(
+        msg("Update it, or use another device. It takes Chrome 94, Firefox 98, Safari 15.4 or later.")
+    )
+    page = (
+        f'<!doctype html><html lang="{lang.code}"><meta name="viewport" content="width=device-width">'
+        f"<title>dicecam</title><h1>{html.escape(heading)}</h1><p>{html.escape(cure)}</p></html>"
+    )
+    return web.Response(text=page, content_type="text/html")
 
 
 @routes.get("/ui/stream", allow_head=False)

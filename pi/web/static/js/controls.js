@@ -1,72 +1,88 @@
-// The buttons on a paired phone. Each keeps its place, whatever the game does.
+// The buttons on a paired phone. Each keeps its place whatever the game does, and the seldom needed are under More.
 
-import { action } from "./dialogs.js";
-import { button, h, icon, update } from "./dom.js";
+import { action, sheet } from "./dialogs.js";
+import { button, fill, h, icon, update } from "./dom.js";
 import { rollByHand } from "./hand.js";
-import { handOver, onlyOnShow } from "./handover.js";
+import { handOver } from "./handover.js";
 import { move } from "./moves.js";
 import { newGame } from "./newgame.js";
 import { pair } from "./pairing.js";
+import { peopleSheet } from "./people.js";
+import { goal, rulesInUse } from "./race.js";
+import { pointsTable } from "./rules.js";
 import { chosen, store, toggle } from "./store.js";
-import { pauseTaps } from "./taps.js";
+import { guardControl } from "./taps.js";
 import { msg } from "./words.js";
 
-// A button that can't be used is dimmed but still answers, since the refusal says why.
-const moveButton = (label, name, symbol, allowed, className) =>
+const moveButton = (label, name, symbol, className = null) =>
   button(
     label,
     action(() => move(name)),
-    { symbol, class: className, "aria-disabled": !allowed },
+    { symbol, class: className },
   );
 
-const oddsButton = () => button(msg("Odds"), () => toggle("odds"), { symbol: "chart", "aria-pressed": chosen("odds") });
-
-/** As on the tray, it is Continue that becomes Rematch: a late Stop must not wipe a win off the screen. */
-const mainButtons = ({ over, has_stop, can_stop, stop_waiting }) => [
-  has_stop &&
-    moveButton(msg("Stop"), "stop", "stop", can_stop || stop_waiting, ["big stop", stop_waiting && "waiting-stop"]),
-  over
-    ? moveButton(msg("Rematch"), "rematch", "go", true, "big go")
-    : moveButton(msg("Continue"), "continue", "go", true, "big go"),
-];
-
-const otherButtons = (facts) => [
-  moveButton(msg("Undo"), "undo", "undo", facts.can_undo),
-  moveButton(msg("Redo"), "redo", "redo", facts.can_redo),
-  button(msg("By hand"), () => rollByHand(), {
-    symbol: "pencil",
-    "aria-label": msg("Enter a roll by hand"),
-    disabled: facts.over,
-  }),
-  h("a", { class: "button", href: `#game/${facts.game_id}`, "data-key": "scorecard" }, icon("tick"), msg("Scorecard")),
-  oddsButton(),
-  button(msg("New game"), action(newGame), { symbol: "plus" }),
-];
-
-function handOverLabel(state) {
-  if (!state.hand_overs.length) return null;
-  return onlyOnShow(state) ? msg("That was the next player's roll") : msg("A roll was the next player's…");
+/** What is seldom needed, and the rules that the game is played by. */
+function moreSheet() {
+  const { state, paired } = store;
+  const { body, close } = sheet(state.title);
+  const choice = (label, symbol, chose, attributes = {}) => {
+    const onclick = action(() => {
+      close();
+      return chose();
+    });
+    return button(label, onclick, { symbol, ...attributes });
+  };
+  const forPaired = [
+    state.has_players && choice(msg("Players"), "people", peopleSheet),
+    choice(msg("Redo"), "redo", () => move("redo"), { "aria-disabled": !state.can_redo }),
+    state.hand_overs.length > 0 && choice(msg("A roll was the next player's…"), "next", handOver, { class: "wide" }),
+  ];
+  fill(
+    body,
+    h(
+      "div",
+      { class: "more" },
+      h("a", { class: "button", href: `#game/${state.game_id}` }, icon("tick"), msg("Scorecard")),
+      state.has_players && choice(msg("Odds"), "chart", () => toggle("odds"), { "aria-pressed": chosen("odds") }),
+      paired && forPaired,
+    ),
+    h("p", { class: "soft" }, [goal(state), ...rulesInUse(state)].join(" · ")),
+    pointsTable(state.points),
+  );
 }
 
 export function controls() {
   const element = h("section", { class: "controls", "aria-label": msg("Controls") });
-  let wasOver = null;
+  const stop = moveButton(msg("Stop"), "stop", "stop", "big stop");
+  const go = moveButton(msg("Continue"), "continue", "go", "big go");
+  // As on the tray, it is Continue that becomes Rematch: a late Stop must not wipe a win off the screen.
+  const rematch = moveButton(msg("Rematch"), "rematch", "go", "big go");
+  const undo = moveButton(msg("Undo"), "undo", "undo");
+  const byHand = button(msg("By hand"), () => rollByHand(), {
+    symbol: "pencil",
+    "aria-label": msg("Enter a roll by hand"),
+  });
+  const another = button(msg("New game"), action(newGame), { symbol: "plus" });
+  const more = button(msg("More"), moreSheet, { symbol: "more" });
+  const pairing = button(msg("Pair to play along"), pair, { class: "primary" });
 
-  function show(state) {
-    const { game_id, has_stop, can_undo, can_redo, stop_waiting } = state;
-    const can_stop = state.can_stop || Boolean(state.offer);
-    const facts = { game_id, over: state.winners.length > 0, has_stop, can_stop, can_undo, can_redo, stop_waiting };
-    const label = handOverLabel(state);
-    if (wasOver === false && facts.over) pauseTaps();
-    wasOver = facts.over;
-    update(element, [facts, label, store.paired, chosen("odds")], () => {
-      if (!store.paired)
-        return h("div", { class: "row" }, button(msg("Pair to play along"), pair, { class: "primary" }), oddsButton());
+  /** @param {State} state */
+  function show({ winners, has_stop, can_stop, can_undo, stop_waiting, offer }) {
+    const over = winners.length > 0;
+    if (over && rematch.hidden) guardControl(rematch);
+    stop.hidden = !has_stop;
+    go.hidden = over;
+    rematch.hidden = !over;
+    byHand.disabled = over;
+    // A button that can't be used is dimmed but still answers, since the refusal says why.
+    stop.setAttribute("aria-disabled", !(can_stop || offer || stop_waiting));
+    undo.setAttribute("aria-disabled", !can_undo);
+    stop.classList.toggle("waiting-stop", stop_waiting);
+    update(element, store.paired, () => {
+      if (!store.paired) return h("div", { class: "row" }, pairing, more);
       return [
-        // The controls stand on the bottom of the screen, so what comes and goes is on top.
-        label && button(label, action(handOver), { symbol: "next", class: "hand-over" }),
-        h("div", { class: "row main" }, mainButtons(facts)),
-        h("div", { class: "row small" }, otherButtons(facts)),
+        h("div", { class: "row main" }, stop, go, rematch),
+        h("div", { class: "row small" }, undo, byHand, another, more),
       ];
     });
   }

@@ -2,7 +2,7 @@
 
 import { button, fill, h, icon } from "./dom.js";
 import { Refusal } from "./server.js";
-import { pauseTaps } from "./taps.js";
+import { guardLastTap } from "./taps.js";
 import { msg } from "./words.js";
 
 const TOAST_MS = 4000;
@@ -18,21 +18,29 @@ export function toast(text, refusal = false) {
   toastTimer = setTimeout(() => fill(line), TOAST_MS + READING_MS_A_LETTER * text.length);
 }
 
-/** Wrap a handler so that a refusal is shown, and a second tap while it works does nothing. */
-export function action(handler) {
-  let busy = false;
+/** Wrap a handler so that a refusal is shown. */
+export function showingRefusals(handler) {
   return async (...details) => {
-    if (details[0]?.type === "submit") details[0].preventDefault();
-    if (busy) return;
-    busy = true;
     try {
       await handler(...details);
     } catch (error) {
       if (error instanceof Refusal) toast(error.message, true);
       else if (error.name !== "AbortError") throw error;
-    } finally {
-      busy = false;
     }
+  };
+}
+
+/** Wrap a handler so that a refusal is shown, and a second tap while it works does nothing. */
+export function action(handler) {
+  const run = showingRefusals(handler);
+  let busy = false;
+  return async (...details) => {
+    if (details[0]?.type === "submit") details[0].preventDefault();
+    if (busy) return;
+    busy = true;
+    await run(...details).finally(() => {
+      busy = false;
+    });
   };
 }
 
@@ -61,7 +69,7 @@ export function sheet(title) {
   );
   document.body.append(dialog);
   dialog.showModal();
-  pauseTaps(); // on a slow network the dialog opens after the tap's own pause has ended
+  guardLastTap();
   return { body, close, signal: closing.signal };
 }
 
@@ -74,7 +82,10 @@ export function confirm(title, explanation, yes, no = msg("Leave it")) {
   const { body, close, signal } = sheet(title);
   return new Promise((resolve) => {
     signal.addEventListener("abort", () => resolve(false));
-    const agree = () => (resolve(true), close());
+    function agree() {
+      resolve(true);
+      close();
+    }
     fill(body, explanation, h("div", { class: "row" }, button(no, close), button(yes, agree, { class: "danger" })));
   });
 }

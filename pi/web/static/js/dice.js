@@ -28,6 +28,29 @@ export function die(value, { dead = false, doubtful = false } = {}) {
   );
 }
 
+/** Dice in as few rows as keep them large. */
+export function diceRow(dice, className = null) {
+  const rows = [6, 16, 30].filter((most) => dice.length > most).length + 1;
+  return h("div", { class: ["dice", rows > 1 && "many", className], "--across": Math.ceil(dice.length / rows) }, dice);
+}
+
+/** Dice at the size of the text round them. */
+export const smallDice = (values) =>
+  h(
+    "span",
+    { class: "small-dice" },
+    values.map((value) => die(value)),
+  );
+
+/** The places among `values` of the `kept` faces. Of dice that are alike, the `preferred` come first. */
+export function placesOf(kept, values, preferred = []) {
+  const free = [...new Set([...preferred, ...values.keys()])];
+  return kept.flatMap((face) => {
+    const at = free.findIndex((place) => values[place] === face);
+    return at < 0 ? [] : free.splice(at, 1);
+  });
+}
+
 /** Six buttons, one for each face. */
 export const facePicker = (label, onPick, current) =>
   h(

@@ -26,7 +26,7 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 /** Replace an element's children. The keyboard's focus stays on the child with the same data-key. */
 export function fill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const key = element.contains(document.activeElement) && document.activeElement.getAttribute("data-key");
   element.replaceChildren(...nodes(children));
   if (key) [...element.querySelectorAll("[data-key]")].find((child) => child.dataset.key === key)?.focus();
   return element;
@@ -56,41 +56,25 @@ export const named = (name) => h("bdi", {}, shownName(name));
 
 export const isLong = (name) => name.length > 10;
 
+/** @type {(label: string, onclick: Function, options?: Record<string, any>) => any} */
 export const button = (label, onclick, { symbol, ...attributes } = {}) =>
   h("button", { type: "button", "data-key": label, onclick, ...attributes }, symbol && icon(symbol), label);
 
 export const card = (title, ...children) => h("section", { class: "card" }, h("h2", {}, title), children);
 
-export const table = (caption, headings, rows) =>
-  h(
-    "div",
-    { class: "scroller", tabindex: 0, role: "group", "aria-label": caption },
-    h(
-      "table",
-      {},
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((heading) => h("th", { scope: "col" }, heading)),
-        ),
-      ),
-      h(
-        "tbody",
-        {},
-        rows.map(([first, ...rest]) =>
-          h(
-            "tr",
-            {},
-            h("th", { scope: "row" }, first),
-            rest.map((cell) => h("td", {}, cell)),
-          ),
-        ),
-      ),
-    ),
-  );
+export function table(caption, headings, rows) {
+  const head = headings.map((heading) => h("th", { scope: "col" }, heading));
+  const cell = (content, index) => (index ? h("td", {}, content) : h("th", { scope: "row" }, content));
+  const body = rows.map((row) => h("tr", {}, row.map(cell)));
+  return scroller(caption, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+}
+
+/** For what may be wider than the screen. */
+export const scroller = (label, content) =>
+  h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": label }, content);
+
+export const radioCard = (group, label, checked, onchange) =>
+  h("label", { class: "choice" }, h("input", { type: "radio", name: group, checked, onchange }), h("span", {}, label));
 
 export const select = (choices, current) =>
   h(

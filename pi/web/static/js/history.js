@@ -4,6 +4,7 @@ import { faceChart } from "./charts.js";
 import { action } from "./dialogs.js";
 import { animal, button, card, fill, h, icon, named, picture, table, unseen, update } from "./dom.js";
 import { keepFresh } from "./fresh.js";
+import { pairingCard } from "./pairing.js";
 import { get } from "./server.js";
 import { decimal, msg, plural, when } from "./words.js";
 
@@ -57,18 +58,32 @@ const gameLink = ({ id, title, started_at, over, players }) =>
     ),
   );
 
+const noGames = () => card(msg("No games yet"), h("p", {}, msg("Play one, and it will be here.")));
+
+/** What stands in for any of these pages on a device that is not paired. */
+export const pairToLookBack = (main) =>
+  fill(
+    main,
+    h(
+      "div",
+      { class: "page" },
+      pairingCard(msg("Only a paired device can look back at past games and their players.")),
+    ),
+  );
+
 export const warnings = (lines) => lines.map((line) => h("p", { class: "warning" }, icon("warn"), line));
 
 /** `place.pages` is how often "Older games" has lengthened the list, which Back must find as it was. */
 export async function gamesPage(main, signal, { place }) {
   const content = h("div", { class: "stack" });
-  const older = button(
-    msg("Older games"),
-    action(() => ((place.pages += 1), load())),
-  );
+  const older = button(msg("Older games"), action(lengthen));
   let newest = 0;
   place.pages ??= 1;
 
+  function lengthen() {
+    place.pages += 1;
+    return load();
+  }
   async function load() {
     const own = ++newest;
     const games = [];
@@ -81,29 +96,40 @@ export async function gamesPage(main, signal, { place }) {
     older.hidden = !answer.more;
     update(content, [games, answer.notices], () => [
       warnings(answer.notices),
-      games.length
-        ? h("div", { class: "cards" }, games.map(gameLink))
-        : card(msg("No games yet"), h("p", {}, msg("Play one, and it will be here."))),
+      games.length ? h("div", { class: "cards" }, games.map(gameLink)) : noGames(),
     ]);
   }
   await keepFresh(load, signal);
   fill(main, lookBack("games", content, older));
 }
 
+/** A card for each game, since a good turn in one is a poor turn in another. */
+function figuresByGame(players) {
+  const figures = players.flatMap((who) => who.by_game.map((own) => ({ ...own, who })));
+  const titles = new Map(figures.map(({ game, title }) => [game, title]));
+  const headings = [msg("Player"), msg("Games"), msg("Wins"), msg("Best turn"), msg("Luck")];
+  const row = ({ who, games, wins, best_turn, luck }) => [
+    player(who.name, who.animal),
+    games,
+    wins,
+    best_turn,
+    signed(luck),
+  ];
+  const rows = (name) => figures.filter(({ game }) => game === name).map(row);
+  if (!titles.size) return noGames();
+  return [
+    [...titles].map(([name, title]) => card(title, table(title, headings, rows(name)))),
+    h("p", { class: "soft" }, LUCK),
+  ];
+}
+
 export async function playersPage(main, signal) {
-  const figures = h("div");
+  const figures = h("div", { class: "stack" });
   await keepFresh(async () => {
     const { players } = await get("/ui/players", signal);
-    const row = (each) => [player(each.name, each.animal), each.games, each.wins, each.best_turn, signed(each.luck)];
-    update(figures, players, () =>
-      table(
-        msg("Players' figures"),
-        [msg("Player"), msg("Games"), msg("Wins"), msg("Best turn"), msg("Luck")],
-        players.map(row),
-      ),
-    );
+    update(figures, players, () => figuresByGame(players));
   }, signal);
-  fill(main, lookBack("players", card(msg("Players"), figures, h("p", { class: "soft" }, LUCK))));
+  fill(main, lookBack("players", figures));
 }
 
 function verdict(test) {

@@ -2,11 +2,11 @@
 
 import { closeSheets, toast } from "./dialogs.js";
 import { fill, h, icon, update } from "./dom.js";
-import { fairnessPage, gamesPage, playersPage } from "./history.js";
+import { fairnessPage, gamesPage, pairToLookBack, playersPage } from "./history.js";
 import { playPage } from "./play.js";
 import { recordsPage } from "./records.js";
 import { scorecardPage } from "./scorecard.js";
-import { Refusal, checkSession, follow } from "./server.js";
+import { checkSession, follow, Refusal } from "./server.js";
 import { setupPage } from "./setup.js";
 import { audible, sound, toggleSound } from "./sound.js";
 import { change, store, watch } from "./store.js";
@@ -21,22 +21,24 @@ const TABS = [
   { page: "setup", label: msg("Set up"), symbol: "camera" },
 ];
 
-const PAGES = new Map([
-  ["play", { tab: "play", show: (main, signal) => playPage(main, signal, false) }],
-  ["tv", { tab: "tv", show: (main, signal) => playPage(main, signal, true) }],
-  ["games", { tab: "games", show: gamesPage }],
-  ["game", { tab: "games", show: scorecardPage }],
-  ["players", { tab: "games", show: playersPage }],
-  ["fairness", { tab: "games", show: fairnessPage }],
-  ["records", { tab: "games", show: recordsPage }],
-  ["setup", { tab: "setup", show: setupPage }],
-  ["welcome", { tab: "welcome", show: welcomePage }],
-]);
+/** @type {Record<string, {tab: string, show: Function, needsPairing?: boolean}>} */
+const PAGES = {
+  play: { tab: "play", show: (main, signal) => playPage(main, signal, false) },
+  tv: { tab: "tv", show: (main, signal) => playPage(main, signal, true) },
+  games: { tab: "games", show: gamesPage, needsPairing: true },
+  game: { tab: "games", show: scorecardPage }, // anyone may see the scorecard of the game in hand
+  players: { tab: "games", show: playersPage, needsPairing: true },
+  fairness: { tab: "games", show: fairnessPage, needsPairing: true },
+  records: { tab: "games", show: recordsPage, needsPairing: true },
+  setup: { tab: "setup", show: setupPage },
+  welcome: { tab: "welcome", show: welcomePage },
+};
 
 // These events are also shown as text: with the sound off, the board alone would not explain them.
 const SHOWN_EVENTS = new Set([
   "refused",
   "notice",
+  "dice",
   "undo",
   "redo",
   "mend",
@@ -56,6 +58,7 @@ let leaving = new AbortController();
 let tab = "play";
 const places = new Map(); // where each address was left: its scroll, and whatever its page notes there
 let place = {};
+let shownAsPaired = false;
 
 async function showPage() {
   leaving.abort();
@@ -68,26 +71,33 @@ async function showPage() {
   places.set(location.hash, place);
   history.replaceState({ seen: true }, "");
   const [name, argument] = TV_ONLY ? ["tv"] : location.hash.slice(1).split("/");
-  const page = PAGES.get(name) ?? PAGES.get("play");
+  const page = Object.hasOwn(PAGES, name) ? PAGES[name] : PAGES.play;
   tab = page.tab;
   document.body.dataset.page = tab;
+  shownAsPaired = store.paired;
   change({});
+  if (page.needsPairing && !store.paired) return pairToLookBack(element("main"));
   try {
     await page.show(fill(element("main")), signal, { argument, place });
     if (!signal.aborted) scrollTo(0, place.top);
   } catch (error) {
-    if (error instanceof Refusal) toast(error.message);
+    if (error.code === "not_paired") pairToLookBack(element("main"));
+    else if (error instanceof Refusal) toast(error.message);
     else if (error.name !== "AbortError") throw error;
   }
 }
 
 function navigation() {
   const links = TABS.map(({ page, label, symbol }) =>
-    h("a", { href: `#${page}`, "data-key": page, "aria-current": page === tab ? "page" : null }, icon(symbol), label),
+    h(
+      "a",
+      { href: `#${page}`, "data-key": page, "aria-current": page === tab ? "page" : null },
+      icon(symbol),
+      h("span", {}, label),
+    ),
   );
-  const onclick = () => (toggleSound(), change({}));
-  const attributes = { type: "button", "data-key": "sound", "aria-pressed": audible(), onclick };
-  return [links, h("button", attributes, icon(audible() ? "sound" : "quiet"), msg("Sound"))];
+  const attributes = { type: "button", "data-key": "sound", "aria-pressed": audible(), onclick: toggleSound };
+  return [links, h("button", attributes, icon(audible() ? "sound" : "quiet"), h("span", {}, msg("Sound")))];
 }
 
 function notices({ state, online }) {
@@ -133,6 +143,11 @@ watch(() => {
   const back = wasLost && store.online;
   wasLost = store.state !== null && !store.online;
   if (back && !element("main").firstChild) showPage();
+});
+
+// Look back shows other things to a paired device.
+watch(() => {
+  if (tab === "games" && store.paired !== shownAsPaired) showPage();
 });
 
 document.documentElement.lang = LANGUAGE;

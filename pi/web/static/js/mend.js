@@ -1,12 +1,13 @@
 // Mending a misread die beside the picture of its roll.
 
 import { action, sheet, toast } from "./dialogs.js";
-import { die, facePicker } from "./dice.js";
+import { diceRow, die, facePicker } from "./dice.js";
 import { button, fill, h, named, unseen, update } from "./dom.js";
 import { photo } from "./photo.js";
+import { previewOf } from "./preview.js";
 import { reportButton } from "./report.js";
 import { get, send } from "./server.js";
-import { pauseTaps } from "./taps.js";
+import { guardLastTap } from "./taps.js";
 import { msg } from "./words.js";
 
 export function mendRoll(gameId, roll, tapped) {
@@ -20,36 +21,28 @@ export function mendRoll(gameId, roll, tapped) {
   // The server changes nothing unless `dropping` names exactly what would be lost.
   const mend = action(async (dropping) => {
     const asked = { move: roll.number, was: roll.values, values, dropping };
-    const { impossible, changes } = await send(`/ui/games/${encodeURIComponent(gameId)}/mend`, asked);
-    if (impossible) return warn(impossible);
+    const answer = await send(`/ui/games/${encodeURIComponent(gameId)}/mend`, asked);
+    if (answer.impossible) return warn(answer);
     close();
-    toast(changes);
+    toast(answer.changes);
   });
 
-  function warn(impossible) {
+  function warn(preview) {
+    const anyway = button(msg("Mend anyway"), () => mend(preview.impossible), { class: "danger" });
     fill(
       warning,
-      h(
-        "p",
-        {},
-        h("strong", {}, msg("Nothing has changed yet.")),
-        " ",
-        msg("This mend would change more than one die:"),
-      ),
-      h(
-        "ul",
-        { class: "lost" },
-        impossible.map((line) => h("li", {}, line)),
-      ),
-      h(
-        "div",
-        { class: "row" },
-        button(msg("Leave it"), close),
-        button(msg("Mend anyway"), () => mend(impossible), { class: "danger" }),
-      ),
+      h("strong", {}, msg("Nothing has changed yet.")),
+      h("p", {}, msg("This mend would change more than one die:")),
+      previewOf(preview),
+      h("div", { class: "row" }, button(msg("Leave it"), close), anyway),
     );
     warning.scrollIntoView({ block: "nearest" });
-    pauseTaps();
+    guardLastTap();
+  }
+
+  function choose(at) {
+    index = at;
+    redraw();
   }
 
   function pick(face) {
@@ -61,7 +54,7 @@ export function mendRoll(gameId, roll, tapped) {
 
   function redraw() {
     const dice = values.map((value, at) => {
-      const onclick = () => ((index = at), redraw());
+      const onclick = () => choose(at);
       const attributes = {
         type: "button",
         class: "die-button",
@@ -77,7 +70,7 @@ export function mendRoll(gameId, roll, tapped) {
         "div",
         { class: "as-read" },
         h("p", {}, roll.player && msg("{name} rolled", { name: named(roll.player) })),
-        h("div", { class: "dice small" }, dice),
+        diceRow(dice, "small"),
       ),
       facePicker(msg("It really showed"), pick, values[index]),
     );
@@ -91,7 +84,10 @@ export function mendRoll(gameId, roll, tapped) {
     fill(view, h("div", { class: "photo" })); // reserves the picture's space, so that the buttons don't jump
     get(`${pictureUrl}/notes`, signal)
       .catch(() => ({}))
-      .then((notes) => ((places = notes.dice ?? []), redraw()));
+      .then((notes) => {
+        places = notes.dice ?? [];
+        redraw();
+      });
   }
   redraw();
   fill(body, view, choice, warning, roll.picture && reportButton({ picture: roll.picture }));

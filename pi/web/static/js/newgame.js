@@ -1,14 +1,13 @@
-// Starting a game. The last one's choices are filled in, so it takes three taps at most.
+// Starting a game. The last players and each game's last rules are filled in, so it takes three taps at most.
 
 import { action, confirm, sheet } from "./dialogs.js";
-import { button, fill, h, select } from "./dom.js";
+import { button, fill, h, radioCard, select } from "./dom.js";
+import { houseRules } from "./rules.js";
 import { playerPicker } from "./seats.js";
-import { Refusal, get, send } from "./server.js";
+import { get, Refusal, send } from "./server.js";
 import { store } from "./store.js";
 import { stopAutoplay } from "./virtual.js";
 import { msg } from "./words.js";
-
-const OTHER = "other";
 
 /** Resolves to true if no game is in play, or if the user agrees to leave it. */
 export async function mayLeaveGame(yes) {
@@ -21,34 +20,30 @@ export async function newGame() {
   const menu = await get("/ui/menu");
   const { body, close } = sheet(msg("New game"));
   const { state } = store;
-  const players = playerPicker(menu, state);
+  const stillHere = menu.last.players.filter((name) => !menu.last.left.includes(name));
+  const players = playerPicker(menu, { players: stillHere, animals: {} });
   const rules = houseRules();
   const summary = h("p", { class: "soft game-summary" });
-  const first = select(menu.first, state.first);
+  const first = select(menu.first, menu.last.first);
   const people = h(
     "div",
     { class: "stack" },
     players.element,
     h("label", { class: "field" }, msg("Who starts"), first),
   );
+  const remembered = new Map([...Object.entries(menu.last.rules), [state.game, state.rules]]);
   let game;
 
   function choose(picked) {
+    if (game) remembered.set(game.name, rules.changed());
     game = picked;
     fill(summary, game.summary);
     people.hidden = !game.has_players;
-    rules.offer(game.options, game.name === state.game ? state.rules : {});
+    rules.offer(game, remembered.get(game.name) ?? {});
   }
   choose(menu.games.find(({ name }) => name === state.game) ?? menu.games[0]);
 
-  const games = menu.games.map((each) =>
-    h(
-      "label",
-      { class: "choice" },
-      h("input", { type: "radio", name: "game", checked: each === game, onchange: () => choose(each) }),
-      h("span", {}, h("strong", {}, each.title)),
-    ),
-  );
+  const games = menu.games.map((each) => radioCard("game", each.title, each === game, () => choose(each)));
   const start = action(async () => {
     const seated = game.has_players ? players.seated() : new Map();
     if (!seated) return;
@@ -65,92 +60,16 @@ export async function newGame() {
     };
     await send("/api/games", asked).catch(rules.explain);
     close();
-    if (seated.size) await send("/ui/animals", { animals: Object.fromEntries(seated) });
+    if (game.has_players) await players.saveAnimals();
   });
 
   fill(
     body,
     h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, msg("Game")), games),
     summary,
+    rules.tables,
     people,
     rules.element,
     h("div", { class: "stack sticky" }, rules.unusual, button(msg("Start"), start, { class: "big go", symbol: "go" })),
   );
-}
-
-/** The rules are folded away, but those that differ from the usual stand beside Start. */
-function houseRules() {
-  const unusual = h("p", { class: "trouble" });
-  const list = h("div", { class: "stack" });
-  const reset = button(msg("Use the usual rules"), () =>
-    offer(
-      fields.map(({ option }) => option),
-      {},
-    ),
-  );
-  const details = h("details", { oninput: summarise }, h("summary", {}, msg("House rules")), list);
-  let fields = [];
-
-  const changed = () => fields.filter((field) => field.value() !== field.option.default);
-
-  function summarise() {
-    fill(
-      unusual,
-      changed()
-        .map((field) => msg("{rule}: {meaning}", { rule: field.option.label, meaning: field.meaning() }))
-        .join(" · "),
-    );
-    reset.hidden = !changed().length;
-  }
-  function offer(options, chosen) {
-    fields = options.map((option) => ruleField(option, chosen[option.name]));
-    fill(
-      list,
-      fields.map(({ element }) => element),
-    );
-    summarise();
-  }
-  /** Show the field that a refusal is about. */
-  function explain(error) {
-    const field = error.code === "bad_rule" && fields.find(({ option }) => option.name === error.about.name);
-    if (!field?.option.free_form) throw error;
-    details.open = true;
-    field.typed.focus();
-    throw new Refusal(
-      msg("“{rule}” must be {allowed}.", { rule: field.option.label, allowed: field.option.free_form }),
-    );
-  }
-  return {
-    element: [details, reset],
-    unusual,
-    offer,
-    explain,
-    changed: () => Object.fromEntries(changed().map((field) => [field.option.name, field.value()])),
-  };
-}
-
-function ruleField(option, current) {
-  const wanted = current ?? option.default;
-  const usual = option.choices.some(({ value }) => value === wanted);
-  // A value from the settings that the menu lacks, such as "yes" for "on", must not turn into the first choice.
-  const extra = option.free_form
-    ? [{ value: OTHER, label: msg("Something else…") }]
-    : usual
-      ? []
-      : [{ value: wanted, label: wanted }];
-  const menu = select([...option.choices, ...extra], usual || !option.free_form ? wanted : OTHER);
-  const typed = h("input", {
-    "aria-label": `${option.label}: ${option.free_form}`,
-    placeholder: option.free_form,
-    value: usual ? "" : wanted,
-    hidden: menu.value !== OTHER,
-  });
-  menu.addEventListener("change", () => (typed.hidden = menu.value !== OTHER));
-  return {
-    option,
-    typed,
-    element: h("div", { class: "field" }, h("label", { class: "field" }, option.label, menu), typed),
-    value: () => (menu.value === OTHER ? typed.value : menu.value),
-    meaning: () => (menu.value === OTHER ? typed.value : menu.selectedOptions[0].text),
-  };
 }

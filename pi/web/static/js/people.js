@@ -3,10 +3,10 @@
 import { action, sheet, toast } from "./dialogs.js";
 import { animal, button, fill, h, named, update } from "./dom.js";
 import { move } from "./moves.js";
-import { get, send } from "./server.js";
+import { get, Refusal, send } from "./server.js";
 import { store, watch } from "./store.js";
 import { stopAutoplay } from "./virtual.js";
-import { msg, shownName } from "./words.js";
+import { msg, shownName, wholeNumber } from "./words.js";
 
 // These name their player, so they mean the same whatever has been rolled meanwhile.
 const playerMove = (what, details) => move(what, { ...details, revision: undefined });
@@ -79,10 +79,13 @@ async function playerSheet(name) {
   let [current, said] = [name, say[name] ?? ""];
   const called = h("input", { value: shownName(name), required: true });
   const spelling = h("input", { value: said, autocapitalize: "off" });
-  const points = h("input", { type: "number", inputmode: "numeric", min: 1, step: 1 });
+  const points = h("input", { inputmode: "numeric" });
 
   // Each step that succeeds is noted, so that Save can be tapped again after one is refused.
   const save = action(async () => {
+    const given = wholeNumber(points.value);
+    if (points.value.trim() && given === null)
+      throw new Refusal(msg("A head start is a whole number of points, such as 50."));
     if (called.value.trim() !== shownName(current)) {
       const seat = store.state.players.indexOf(current);
       current = (await playerMove("rename", { name: current, to: called.value })).players[seat];
@@ -94,7 +97,7 @@ async function playerSheet(name) {
       said = spelling.value.trim();
       if (warning) toast(warning);
     }
-    if (points.value) await playerMove("head-start", { name: current, points: Number(points.value) });
+    if (given !== null) await playerMove("head-start", { name: current, points: given });
     close();
   });
 

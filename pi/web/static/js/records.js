@@ -4,9 +4,7 @@ import { action, confirm, toast } from "./dialogs.js";
 import { button, card, fill, h, named, update } from "./dom.js";
 import { keepFresh } from "./fresh.js";
 import { lookBack, player, warnings } from "./history.js";
-import { pairingCard } from "./pairing.js";
 import { get, remove, request } from "./server.js";
-import { store, watch } from "./store.js";
 import { msg, plural, shownName } from "./words.js";
 
 const download = (label, href) => h("a", { class: "button", href, download: true }, label);
@@ -66,25 +64,25 @@ const playerRow = ({ name, animal }) =>
   );
 
 export async function recordsPage(main, signal) {
-  const [troubles, content, list] = [
-    h("div", { class: "stack" }),
-    h("div", { class: "stack" }),
-    h("ul", { class: "list" }),
+  const [troubles, list] = [h("div", { class: "stack" }), h("ul", { class: "list" })];
+  const exports = [
+    download(msg("Spreadsheet (CSV)"), "/ui/export.csv"),
+    download(msg("Only the throws (CSV)"), "/ui/export-rolls.csv"),
+    download("JSON", "/ui/export.json"),
   ];
+  const exportCard = card(
+    msg("Export"),
+    h("p", {}, msg("Every move of every game.")),
+    h("div", { class: "row" }, exports),
+  );
   // Shown before anything is fetched: a backup is needed most when the stored games can't be read.
-  main.append(lookBack("records", content));
-  watch(() => {
-    update(content, store.paired, () => {
-      if (!store.paired) return [troubles, pairingCard(msg("Only a paired device can copy, restore or delete games."))];
-      const exports = [download(msg("Spreadsheet (CSV)"), "/ui/export.csv"), download("JSON", "/ui/export.json")];
-      return [
-        troubles,
-        card(msg("Export"), h("p", {}, msg("Every move of every game.")), h("div", { class: "row" }, exports)),
-        backupCard(),
-        card(msg("Delete a player"), list),
-      ];
-    });
-  }, signal);
+  fill(
+    main,
+    lookBack(
+      "records",
+      h("div", { class: "stack" }, troubles, exportCard, backupCard(), card(msg("Delete a player"), list)),
+    ),
+  );
   await keepFresh(async () => {
     const [{ players }, { notices }] = await Promise.all([get("/ui/players", signal), get("/ui/games", signal)]);
     update(troubles, notices, () => warnings(notices));

@@ -1,22 +1,28 @@
 // Saving a roll that went wrong as a file, with what the player says was right.
 
 import { action, sheet, toast } from "./dialogs.js";
-import { die, facePicker } from "./dice.js";
 import { button, fill, h } from "./dom.js";
-import { request } from "./server.js";
+import { keypad } from "./keypad.js";
+import { get, request } from "./server.js";
 import { msg } from "./words.js";
 
-const MOST_DICE = 40;
 const DOWNLOAD_MS = 60000;
 
-/** `which` names the roll: by its `picture`, or as the event so far `back`, where 0 is a missed throw. */
-export const reportButton = (which) => button(msg("Report this roll"), () => reportRoll(which));
+/**
+ * `which` names the roll: by its `picture`, or as the event so far `back`, where 0 is a missed throw.
+ * The button appears only if dicecam still has that roll's frames.
+ */
+export function reportButton(which) {
+  const element = button(msg("Report this roll"), () => reportRoll(which), { hidden: true });
+  get(`/ui/reports?${new URLSearchParams(which)}`)
+    .catch(() => ({ kept: false }))
+    .then(({ kept }) => element.toggleAttribute("hidden", !kept));
+  return element;
+}
 
 function reportRoll(which) {
   const { body, close } = sheet(msg("Report this roll"));
-  const entered = h("div", { class: "dice small" });
-  const values = [];
-  const redraw = () => fill(entered, values.length ? values.map((value) => die(value)) : die(0));
+  const keys = keypad(() => null);
 
   const save = action(async (right) => {
     if (right.values?.length === 0) return toast(msg("Tap each face that the thrown dice really showed."), true);
@@ -28,21 +34,15 @@ function reportRoll(which) {
     close();
   });
 
-  redraw();
   fill(
     body,
     h("p", {}, msg("Tap each face that the thrown dice really showed.")),
-    entered,
-    h(
-      "div",
-      { "data-keypad": true },
-      facePicker(msg("Faces"), (face) => values.length < MOST_DICE && (values.push(face), redraw())),
-    ),
+    keys.element,
     h(
       "div",
       { class: "row" },
-      button(msg("Take one back"), () => (values.pop(), redraw())),
-      button(msg("Save the report"), () => save({ values }), { class: "primary" }),
+      keys.backButton,
+      button(msg("Save the report"), () => save({ values: keys.values() }), { class: "primary" }),
     ),
     h(
       "div",

@@ -3,14 +3,14 @@
 import { scoreChart } from "./charts.js";
 import { confirm, toast } from "./dialogs.js";
 import { die } from "./dice.js";
-import { button, card, fill, h, icon, picture, table, unseen, update } from "./dom.js";
+import { button, card, fill, h, icon, picture, scroller, table, unseen, update } from "./dom.js";
 import { keepFresh } from "./fresh.js";
 import { LUCK, lookBack, player, signed } from "./history.js";
 import { mendRoll } from "./mend.js";
 import { mayLeaveGame } from "./newgame.js";
 import { pairedAction } from "./pairing.js";
-import { goal } from "./race.js";
-import { sheetTables } from "./scoresheet.js";
+import { goal, rulesInUse } from "./race.js";
+import { sheetTable } from "./scoresheet.js";
 import { get, remove, send } from "./server.js";
 import { store } from "./store.js";
 import { msg } from "./words.js";
@@ -26,10 +26,8 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
     location.hash = "play";
   });
   const forget = pairedAction(async () => {
-    if (
-      !(await confirm(msg("Delete this game?"), h("p", {}, msg("Its scores and pictures go for good.")), msg("Delete")))
-    )
-      return;
+    const what = h("p", {}, msg("Its scores and pictures go for good."));
+    if (!(await confirm(msg("Delete this game?"), what, msg("Delete")))) return;
     await remove(path);
     location.replace("#games");
   });
@@ -47,7 +45,7 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
     const past = store.state?.game_id !== gameId;
     update(content, [game, past], () => [
       summary(game),
-      Object.keys(game.sheets).length > 0 && card(msg("Score sheet"), sheetTables(withNoOffers(game))),
+      Object.keys(game.sheets).length > 0 && sheetCard(game),
       past &&
         !game.winners.length &&
         button(msg("Take up this game again"), takeUp, { class: "primary", symbol: "go" }),
@@ -63,15 +61,14 @@ export async function scorecardPage(main, signal, { argument: gameId }) {
   fill(main, lookBack("games", content));
 }
 
-const withNoOffers = ({ sheets, animals }) => ({
-  animals,
-  sheets: Object.fromEntries(
-    Object.entries(sheets).map(([name, boxes]) => [name, boxes.map((box) => ({ ...box, would: null }))]),
-  ),
-});
+function sheetCard(game) {
+  const filledOnly = ([name, boxes]) => [name, boxes.map((box) => ({ ...box, would: null }))];
+  const sheets = Object.fromEntries(Object.entries(game.sheets).map(filledOnly));
+  return card(msg("Score sheet"), scroller(msg("Score sheet"), sheetTable({ ...game, sheets })));
+}
 
 function summary(game) {
-  const title = [game.title, h("small", {}, [goal(game), ...game.house_rules].join(" · "))];
+  const title = [game.title, h("small", {}, [goal(game), ...rulesInUse(game)].join(" · "))];
   if (!game.has_players) return card(title, h("a", { class: "button", href: "#fairness" }, msg("Fair dice?")));
   const rows = game.players.map((name) => [
     [
@@ -103,34 +100,40 @@ function rolled(roll, mend) {
   return h("span", { class: "throw" }, dice);
 }
 
-const result = ({ player, points, ended, score, moves }) =>
-  player ? [signed(points), ended && [" → ", h("strong", {}, score)]] : h("strong", {}, moves[0].points);
+const MOVE_WORDS = new Map([
+  ["head-start", msg("head start")],
+  ["join", msg("joins")],
+  ["leave", msg("leaves")],
+  ["rename", msg("has a new name")],
+  ["skip", msg("is skipped")],
+  ["finish", msg("The game is finished early.")],
+]);
+
+/** Each player's points add up to their score, row by row. */
+function result({ player, points, pending, score, moves }) {
+  if (!player) return h("strong", {}, moves[0].points);
+  const open = pending > 0 && h("small", {}, `+${pending} `, msg("not banked yet"));
+  return open && !points ? open : [signed(points), " → ", h("strong", {}, score), open];
+}
 
 function turns(game, mend) {
+  function moveView(step) {
+    if (step.move === "roll") return rolled(step, mend);
+    const words = [MOVE_WORDS.get(step.move), step.words].filter(Boolean).join(" · ");
+    return words && h("span", { class: "soft" }, words);
+  }
   const row = (name, heading, moves, result) =>
     h(
       "li",
       {},
       h("div", { class: "who" }, name && player(name, game.animals[name]), h("small", {}, heading), result),
-      h(
-        "div",
-        { class: "throws" },
-        moves.map((each) =>
-          each.move === "roll" ? rolled(each, mend) : each.words && h("span", { class: "soft" }, each.words),
-        ),
-      ),
+      h("div", { class: "throws" }, moves.map(moveView)),
     );
-  const rows = [
-    ...game.roll_off.map((roll) => row(roll.player, msg("to start"), [roll])),
-    ...game.turns.map((turn) =>
-      row(
-        turn.player,
-        turn.player ? msg("round {round}", turn) : turn.round,
-        turn.moves,
-        h("span", { class: "result" }, result(turn)),
-      ),
-    ),
-  ];
+  function played(turn) {
+    const heading = turn.player ? msg("round {round}", turn) : turn.round;
+    return row(turn.player, heading, turn.moves, h("span", { class: "result" }, result(turn)));
+  }
+  const rows = [...game.roll_off.map((roll) => row(roll.player, msg("to start"), [roll])), ...game.rows.map(played)];
   return card(
     [
       msg("Every turn"),

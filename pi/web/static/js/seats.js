@@ -2,6 +2,7 @@
 
 import { action } from "./dialogs.js";
 import { animal, fill, h, icon, named } from "./dom.js";
+import { send } from "./server.js";
 import { msg, shownName } from "./words.js";
 
 const OFFERED = 10; // as buttons; those who played longer ago are recognised when typed
@@ -17,11 +18,14 @@ const nameKey = (name) =>
     .replace(/\s+/g, " ")
     .toLowerCase();
 
-export function playerPicker(menu, state) {
-  const present = ([name]) => !DELETED.test(name);
-  const remembered = new Map(menu.players.map(({ name, animal }) => [name, animal]).filter(present));
-  const seated = new Map(state.players.map((name) => [name, state.animals[name]]).filter(present));
-  for (const [name, kind] of seated) remembered.set(name, kind);
+/** `players` are seated to begin with, each with their own animal unless `animals` has another for them. */
+export function playerPicker(menu, { players, animals }) {
+  // Each name's own animal, the latest players first.
+  const remembered = new Map(
+    menu.players.filter(({ name }) => !DELETED.test(name)).map(({ name, animal }) => [name, animal]),
+  );
+  const seated = new Map(); // here someone may have a stand-in, if another at the table owns the same animal
+  const changed = new Set();
   const [table, bench] = [h("ol", { class: "seats" }), h("div", { class: "chips" })];
   const trouble = h("p", { class: "trouble", role: "alert" });
   const input = h("input", {
@@ -30,15 +34,31 @@ export function playerPicker(menu, state) {
     oninput: () => fill(trouble),
   });
 
-  /** The next animal from `kind` on that no one at the table has. */
-  function freeAnimal(kind, step) {
-    const start = Math.max(0, menu.animals.indexOf(kind)) + step;
-    const inTurn = menu.animals.map((_, index) => menu.animals[(start + index) % menu.animals.length]);
-    return inTurn.find((each) => ![...seated.values()].includes(each)) ?? inTurn[0];
+  /** The animals that `name` may have: none that is at the table and, while there are others, none that is owned. */
+  function openTo(name) {
+    const others = (kinds) => [...kinds].filter(([who]) => who !== name).map(([, kind]) => kind);
+    const free = menu.spare_animals.filter((kind) => !others(seated).includes(kind));
+    const unowned = free.filter((kind) => !others(remembered).includes(kind));
+    return [unowned, free, menu.spare_animals].find((kinds) => kinds.some((kind) => kind !== seated.get(name)));
   }
-  function seat(name, step = 0) {
-    seated.set(name, freeAnimal(remembered.get(name), step));
-    remembered.set(name, seated.get(name));
+  function give(name, kind) {
+    seated.set(name, kind);
+    remembered.set(name, kind);
+    changed.add(name);
+  }
+  function seat(name) {
+    const own = remembered.get(name);
+    if (own) seated.set(name, [...seated.values()].includes(own) ? openTo(name)[0] : own);
+    else give(name, openTo(name)[0]);
+    redraw();
+  }
+  function nextAnimal(name) {
+    const kinds = openTo(name);
+    give(name, kinds[(kinds.indexOf(seated.get(name)) + 1) % kinds.length]);
+    redraw();
+  }
+  function unseat(name) {
+    seated.delete(name);
     redraw();
   }
   function whyNot(name) {
@@ -51,10 +71,8 @@ export function playerPicker(menu, state) {
   /** A name that can't be seated stays in the box, with the reason. True if there is none such. */
   function seatTyped() {
     const left = [];
-    for (const typed of input.value
-      .split(COMMAS)
-      .map((part) => part.trim())
-      .filter(nameKey)) {
+    const names = input.value.split(COMMAS).map((part) => part.trim());
+    for (const typed of names.filter(nameKey)) {
       const name = [...seated.keys(), ...remembered.keys()].find((known) => nameKey(known) === nameKey(typed)) ?? typed;
       const why = whyNot(name);
       if (why) left.push({ typed, why });
@@ -65,47 +83,52 @@ export function playerPicker(menu, state) {
     if (left.length) input.focus();
     return !left.length;
   }
-  function redraw() {
-    const round = (label, key, onclick, face) =>
-      h("button", { type: "button", class: "round", "aria-label": label, "data-key": key, onclick }, face);
-    fill(
-      table,
-      [...seated].map(([name, kind]) =>
-        h(
-          "li",
-          { "data-animal": kind },
-          round(
-            msg("{name}: {animal}. Change", { name: shownName(name), animal: menu.animal_names[kind] }),
-            `animal ${name}`,
-            () => seat(name, 1),
-            animal(kind),
-          ),
-          named(name),
-          round(
-            msg("Leave {name} out", { name: shownName(name) }),
-            `out ${name}`,
-            () => (seated.delete(name), redraw()),
-            icon("close"),
-          ),
-        ),
-      ),
-    );
-    fill(
-      bench,
-      [...remembered]
-        .filter(([name]) => !seated.has(name))
-        .slice(0, OFFERED)
-        .map(([name, kind]) =>
-          h(
-            "button",
-            { type: "button", "aria-label": msg("Add {name}", { name: shownName(name) }), onclick: () => seat(name) },
-            animal(kind),
-            named(name),
-            icon("plus"),
-          ),
-        ),
+  function atTable([name, kind]) {
+    const shown = shownName(name);
+    const round = (label, key, onclick, face, repeatable = false) =>
+      h(
+        "button",
+        {
+          type: "button",
+          class: "round",
+          "aria-label": label,
+          "data-key": key,
+          "data-repeatable": repeatable,
+          onclick,
+        },
+        face,
+      );
+    const change = msg("{name}: {animal}. Change", { name: shown, animal: menu.animal_names[kind] });
+    return h(
+      "li",
+      { "data-animal": kind },
+      round(change, `animal ${name}`, () => nextAnimal(name), animal(kind), true),
+      named(name),
+      round(msg("Leave {name} out", { name: shown }), `out ${name}`, () => unseat(name), icon("close")),
     );
   }
+  function onBench([name, kind]) {
+    const label = msg("Add {name}", { name: shownName(name) });
+    return h(
+      "button",
+      { type: "button", "aria-label": label, onclick: () => seat(name) },
+      animal(kind),
+      named(name),
+      icon("plus"),
+    );
+  }
+  function redraw() {
+    const waiting = [...remembered].filter(([name]) => !seated.has(name));
+    fill(table, [...seated].map(atTable));
+    fill(bench, waiting.slice(0, OFFERED).map(onBench));
+  }
+  /** Only animals that were chosen here are stored, so that a stand-in never replaces someone's own. */
+  async function saveAnimals() {
+    const chosen = [...seated].filter(([name]) => changed.has(name));
+    if (chosen.length) await send("/ui/animals", { animals: Object.fromEntries(chosen) });
+  }
+  for (const [name, kind] of Object.entries(animals)) remembered.set(name, kind);
+  for (const name of players) if (!DELETED.test(name)) seat(name);
   redraw();
 
   const adder = h("form", { class: "row joined", onsubmit: action(seatTyped) }, input, h("button", {}, msg("Add")));
@@ -121,5 +144,6 @@ export function playerPicker(menu, state) {
     ),
     /** Null if a name can't be seated. One that was typed but not added was meant to play. */
     seated: () => (seatTyped() ? seated : null),
+    saveAnimals,
   };
 }

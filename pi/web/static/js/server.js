@@ -7,7 +7,7 @@ const SILENCE_MS = 12000; // the server speaks every 5 s, and a pulled plug clos
 const RETRY_MS = 1000;
 
 export class Refusal extends Error {
-  constructor(message, status, { code, about } = {}) {
+  constructor(message, status, { code = null, about = null } = {}) {
     super(message);
     this.status = status;
     this.code = code;
@@ -30,7 +30,7 @@ export async function request(path, options) {
 
 export const get = async (path, signal) => (await request(path, { signal })).json();
 
-export async function send(path, body = {}, { method = "POST", signal } = {}) {
+export async function send(path, body = {}, { method = "POST", signal = null } = {}) {
   const headers = { "Content-Type": "application/json" };
   return (await request(path, { method, headers, body: JSON.stringify(body), signal })).json();
 }
@@ -45,7 +45,10 @@ export function follow(listener) {
   let timer;
   const reconnectIn = (ms) => {
     clearTimeout(timer);
-    timer = setTimeout(() => (change({ online: false }), connect()), ms);
+    timer = setTimeout(() => {
+      change({ online: false });
+      connect();
+    }, ms);
   };
   function connect() {
     source?.close();
@@ -55,6 +58,7 @@ export function follow(listener) {
     source = new EventSource("/ui/stream");
     reconnectIn(SILENCE_MS);
     source.addEventListener("open", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
+    source.addEventListener("open", () => change({ connections: store.connections + 1 }));
     for (const name of ["open", "written"]) source.addEventListener(name, () => change({ writes: store.writes + 1 }));
     source.addEventListener("session", () => checkSession().catch(() => reconnectIn(RETRY_MS)));
     source.addEventListener("change", ({ data }) => {

@@ -1,5 +1,6 @@
 // Voice calls and little tunes from the browser. Only the newest is ever heard, so they can't pile up.
 
+import { change } from "./store.js";
 import { LANGUAGE, msg } from "./words.js";
 
 // Notes in semitones above middle A, and how long each lasts.
@@ -20,14 +21,15 @@ export const audible = () => audio !== null;
 /** Must be called from a tap: Safari starts neither sound nor speech without one. */
 export function toggleSound() {
   window.speechSynthesis?.cancel();
+  // An iPhone that is set to silent mutes Web Audio, unless the page says that it plays media.
+  if (navigator.audioSession) navigator.audioSession.type = audio ? "auto" : "playback";
+  audio?.close();
+  audio = audio ? null : new AudioContext();
   if (audio) {
-    audio.close();
-    audio = null;
-    return;
+    play(TUNES.roll);
+    speak(msg("Sound is on."));
   }
-  audio = new (window.AudioContext ?? window.webkitAudioContext)();
-  play(TUNES.roll);
-  speak(msg("Sound is on."));
+  change({});
 }
 
 function play({ notes, seconds, wave = "triangle" }) {
@@ -48,16 +50,33 @@ function play({ notes, seconds, wave = "triangle" }) {
   });
 }
 
+// Apple lists its joke voices and its robotic old ones first, and these are the names that they share.
+const ODD_VOICES = /^com\.apple\.(eloquence|speech\.synthesis\.voice)\./;
+
+/** The most fitting voice. Safari marks every one as the default, so that mark counts for least. */
+function bestOf(voices) {
+  function merit({ lang, voiceURI, default: isDefault }) {
+    const tag = lang.replace("_", "-");
+    const tests = [
+      tag.split("-")[0] === LANGUAGE.split("-")[0],
+      !ODD_VOICES.test(voiceURI),
+      navigator.languages.includes(tag),
+      isDefault,
+    ];
+    return tests.reduce((total, passed) => 2 * total + Number(passed), 0);
+  }
+  return [...voices].sort((a, b) => merit(b) - merit(a))[0] ?? null;
+}
+
 function speak(words) {
   if (!window.speechSynthesis) return;
   // Some voices are spoken by a server on the internet, which must not be sent the players' names.
   const voices = speechSynthesis.getVoices();
   const local = voices.filter((voice) => voice.localService);
   if (voices.length && !local.length) return;
-  const fluent = local.filter((voice) => voice.lang.startsWith(LANGUAGE.split("-")[0]));
   const utterance = new SpeechSynthesisUtterance(words.replace(/[<>]/g, " ")); // some engines obey markup
   utterance.lang = LANGUAGE;
-  utterance.voice = fluent.find((voice) => voice.default) ?? fluent[0] ?? local[0] ?? null;
+  utterance.voice = bestOf(local);
   speechSynthesis.cancel();
   speechSynthesis.speak(utterance);
 }

@@ -1,7 +1,15 @@
 // What this page knows: the game as last pushed, whether it is paired, and the viewer's own choices.
 
-// `writes` counts the times that something stored may have changed outside the game in hand.
-export const store = { state: null, online: false, paired: false, demo: false, url: "", writes: 0 };
+export const store = {
+  /** @type {State | null} */
+  state: null,
+  online: false,
+  paired: false,
+  demo: false,
+  url: "",
+  writes: 0, // how often something stored may have changed, outside the game in hand
+  connections: 0, // how often the stream has been opened; dicecam may have restarted between two
+};
 
 const watchers = new Set();
 

@@ -81,7 +81,7 @@ export function virtualTable(signal) {
       lights,
       h("div", { class: "row" }, trayButton(msg("Stop"), "stop"), trayButton(msg("Continue"), "continue")),
       button(msg("Throw"), () => tell({ throw: true }), { class: "primary", symbol: "dice" }),
-      h("label", {}, autoplay, msg("Play by itself")),
+      h("label", { class: "switch" }, autoplay, msg("Play by itself")),
     ),
   );
 }

@@ -25,6 +25,12 @@ export const listed = (items) => new Intl.ListFormat(LANGUAGE).format(items);
 
 export const decimal = (number, options) => number.toLocaleString(LANGUAGE, { useGrouping: false, ...options });
 
+/** A typed number, with or without marks between its thousands, as in 15.000 and 15 000. Null if it is none. */
+export function wholeNumber(text) {
+  const typed = text.normalize("NFKC").trim();
+  return /^(\d+|\d{1,3}([.,'’ ]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : null;
+}
+
 /** In the browser's own region, if that is of the page's language. */
 export function when(time) {
   const locale = navigator.languages.find((tag) => tag.startsWith(LANGUAGE)) ?? LANGUAGE;
