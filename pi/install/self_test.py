@@ -9,14 +9,15 @@ from pi.doctor.picture import speed
 from vision.reader import Reader
 
 SERVICE_MODULES = ("av", "gpiozero", "pillow_heif", "pi.cli.serve", "pi.assembly.calibrator", "pi.web.server")
+ROOT_MODULES = ("pi.admin.__main__",)  # Without these, no later update could mend this one.
 
 
 def main(pi_modules: Sequence[str] = ()) -> int:
     """`pi_modules` are the camera and GPIO libraries that the installer got from apt."""
-    for module in (*SERVICE_MODULES, *pi_modules):
+    for module in (*ROOT_MODULES, *SERVICE_MODULES, *pi_modules):
         try:
             _load(module)
-        except Exception as error:  # one built for another numpy or libcamera can raise anything
+        except Exception as error:  # One built for another numpy or libcamera can raise anything.
             print(f"    {module} does not load: {error}")
             print("    Nothing was replaced. Bring the system up to date with: sudo apt full-upgrade")
             return 1
