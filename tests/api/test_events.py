@@ -107,10 +107,10 @@ def test_the_wled_example_lights_a_strip(tmp_path):
                 assert example.stdout.readline() == b"Listening.\n"
                 table.start(target=15)
                 table.play("34662", "stop")
-                (path, roll), (_, win) = (posted.get(timeout=PATIENCE_S) for _ in range(2))
+                (path, on), (_, roll), _, (_, win) = (posted.get(timeout=PATIENCE_S) for _ in range(4))
             finally:
                 example.terminate()
                 strip.shutdown()
-    assert path == "/json/state"
+    assert (path, on, list(roll)) == ("/json/state", {"on": True}, ["seg"])
     assert (roll["seg"]["i"].count("00FF00"), roll["seg"]["i"].count("FF0000")) == (19, 2)
     assert win["seg"] == {"fx": 9, "frz": False}
