@@ -3,64 +3,32 @@
 The wiring comes from the default pins, and a test fails when the committed pictures are out of date.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 from hardware.header import BUZZER_SUPPLY, HEADER, header_position
 from hardware.panel import Pins
+from lab.drawings.svg import BLUE, FAINT, GREEN, INK, RED, Point, box, dot, line, sheet, text
+from lab.drawings.table_card import table_card
 
 FOLDER = Path(__file__).parents[2] / "docs/images"
-INK, FAINT, BLUE, RED, GREEN = "#1c2430", "#8791a0", "#1467c2", "#d5372b", "#1d8a4a"
 WOOD, CARD, TAPE = "#d9b382", "#8a6a45", "#ffe9a8"
-SHUTDOWN_GPIO = 3  # the default of the gpio-shutdown overlay
+SHUTDOWN_GPIO = 3  # This is the default of the gpio-shutdown overlay.
 
 MIDDLE_X, TOP_Y, ROW_PX, RAIL_PX = 490, 110, 34, 310
 
 TRAY_CM, WALL_CM, LENS_CM, LAMP_CM, DIE_CM = 20, 3, 30, 35, 1.6
-VIEW_CM = (40, 23)  # what a Camera Module 3 sees from LENS_CM
+VIEW_CM = (40, 23)  # A Camera Module 3 sees this much from LENS_CM.
 SPAN_CM, STRIP_CM, BOOK_CM = 44, 70, 16
 PX_PER_CM = 9.5
 
 
-def element(tag, content="", **attributes):
-    words = (f'{name.replace("_", "-")}="{_short(value)}"' for name, value in attributes.items())
-    return f"<{tag} {' '.join(words)}>{content}</{tag}>\n"
-
-
-def _short(value):
-    return f"{value:.1f}" if isinstance(value, float) else value
-
-
-def line(*points, colour=INK, width=2, fill="none", **more):
-    corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    return element("polyline", points=corners, stroke=colour, stroke_width=width, fill=fill, **more)
-
-
-def box(x, y, width, height, fill, stroke=INK, **more):
-    return element("rect", x=x, y=y, width=width, height=height, fill=fill, stroke=stroke, **more)
-
-
-def dot(x, y, radius, fill, stroke="none"):
-    return element("circle", cx=x, cy=y, r=radius, fill=fill, stroke=stroke)
-
-
-def text(x, y, words, anchor="middle", size=15, colour=INK, **more):
-    return element(
-        "text", words, x=x, y=y + size * 0.35, text_anchor=anchor, font_size=size, fill=colour, **more
-    )
-
-
-def sheet(width, height, title, parts):
-    content = f"\n<title>{title}</title>\n" + box(0, 0, width, height, "white", "none") + "".join(parts)
-    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-    return element("svg", content, xmlns="http://www.w3.org/2000/svg", font_family="sans-serif", **size)
-
-
-def place(position):
+def place(position: int) -> tuple[int, int]:
     """Return which side of the header a position is on (-1 or 1), and its height."""
     return (-1 if position % 2 else 1), TOP_Y + (position - 1) // 2 * ROW_PX
 
 
-def symbol(name, at, y):
+def symbol(name: str, at: Callable[[int], int], y: int) -> list[str]:
     """Draw a part on its wire. `at` turns a distance from the header into x."""
     if "LED" in name:
         colour = GREEN if name.startswith("status") else RED
@@ -78,7 +46,7 @@ def symbol(name, at, y):
     return [gap, dot(at(240), y, 3.5, INK), dot(at(270), y, 3.5, INK), cap]
 
 
-def buzzer_module(at, y):
+def buzzer_module(at: Callable[[int], int], y: int) -> list[str]:
     """A small board with the buzzer and its transistor. Its supply comes from the header's other side."""
     end = (at(205), y - 88)
     return [
@@ -94,7 +62,7 @@ def buzzer_module(at, y):
     ]
 
 
-def buzzer_supply():
+def buzzer_supply() -> list[str]:
     side, y = place(BUZZER_SUPPLY)
     end = (MIDDLE_X + side * 110, y)
     return [
@@ -105,10 +73,10 @@ def buzzer_supply():
     ]
 
 
-def wire(name, gpio):
+def wire(name: str, gpio: int) -> list[str]:
     side, y = place(header_position(gpio))
 
-    def at(distance):
+    def at(distance: int) -> int:
         return MIDDLE_X + side * distance
 
     return [
@@ -120,10 +88,11 @@ def wire(name, gpio):
     ]
 
 
-def wiring(pins):
+def wiring(pins: Pins) -> str:
     parts = pins.parts() | {"Shutdown (optional)": SHUTDOWN_GPIO}
     used = [header_position(gpio) for gpio in parts.values()]
-    grounds = {place(at)[0]: at for at, what in enumerate(HEADER, 1) if what == "GND"}  # each side's last
+    # Each side's rail goes to the last ground pin on that side.
+    grounds = {place(at)[0]: at for at, what in enumerate(HEADER, 1) if what == "GND"}
     drawn = [
         text(MIDDLE_X, 30, "The Pi's header from above, with the SD card's end at the top", size=18),
         text(MIDDLE_X - 44, 70, "← middle of the board", "end", 13, FAINT),
@@ -153,7 +122,7 @@ def wiring(pins):
     return sheet(2 * MIDDLE_X, 830, "dicecam's wiring", [*drawn, text(MIDDLE_X, 805, legend, size=14)])
 
 
-def measure(start, end, words, offset):
+def measure(start: Point, end: Point, words: str, offset: Point) -> list[str]:
     """A dimension line with a tick at each end, and its words `offset` pixels from its middle."""
     (x1, y1), (x2, y2) = start, end
     tick_x, tick_y = (0, 6) if y1 == y2 else (6, 0)
@@ -165,8 +134,8 @@ def measure(start, end, words, offset):
     return [line(start, end, colour=BLUE, width=1.5), *ticks, label]
 
 
-def side_view():
-    def at(right_cm, up_cm):
+def side_view() -> list[str]:
+    def at(right_cm: float, up_cm: float) -> Point:
         return 235 + right_cm * PX_PER_CM, 450 - up_cm * PX_PER_CM
 
     half, lens, lamp = TRAY_CM / 2, at(0, LENS_CM), at(LAMP_CM, LAMP_CM)
@@ -192,13 +161,18 @@ def side_view():
     ]
 
 
-def top_view():
-    def at(right_cm, down_cm):
+def top_view() -> list[str]:
+    def at(right_cm: float, down_cm: float) -> Point:
         return 850 + right_cm * PX_PER_CM, 270 + down_cm * PX_PER_CM
 
-    def centred(width_cm, height_cm, fill, **more):
+    def centred(width_cm: float, height_cm: float, fill: str, stroke: str, **more: object) -> str:
         return box(
-            *at(-width_cm / 2, -height_cm / 2), width_cm * PX_PER_CM, height_cm * PX_PER_CM, fill, **more
+            *at(-width_cm / 2, -height_cm / 2),
+            width_cm * PX_PER_CM,
+            height_cm * PX_PER_CM,
+            fill,
+            stroke,
+            **more,
         )
 
     half, (wide, deep) = TRAY_CM / 2, (side / 2 for side in VIEW_CM)
@@ -216,11 +190,11 @@ def top_view():
     ]
 
 
-def stand_from_the_front():
-    def at(right_cm, up_cm):
+def stand_from_the_front() -> list[str]:
+    def at(right_cm: float, up_cm: float) -> Point:
         return 400 + right_cm * 8.5, 420 - up_cm * 8.5
 
-    def block(left_cm, top_cm, width_cm, height_cm, fill):
+    def block(left_cm: float, top_cm: float, width_cm: float, height_cm: float, fill: str) -> str:
         return box(*at(left_cm, top_cm), width_cm * 8.5, height_cm * 8.5, fill)
 
     half, inner, pile = TRAY_CM / 2, SPAN_CM / 2, LENS_CM - 1
@@ -252,11 +226,13 @@ def stand_from_the_front():
     ]
 
 
-def camera_mount():
+def camera_mount() -> list[str]:
     """Twice, larger than life: from above, and cut through the lens."""
 
-    def part(middle_y, left_cm, top_cm, width_cm, height_cm, fill, **more):
-        return box(960 + left_cm * 22, middle_y + top_cm * 22, width_cm * 22, height_cm * 22, fill, **more)
+    def part(
+        middle_y: float, left_cm: float, top_cm: float, width_cm: float, height_cm: float, fill: str
+    ) -> str:
+        return box(960 + left_cm * 22, middle_y + top_cm * 22, width_cm * 22, height_cm * 22, fill)
 
     above, cut = 175, 385
     return [
@@ -282,11 +258,12 @@ def camera_mount():
     ]
 
 
-def drawings():
+def drawings() -> dict[str, str]:
     return {
         "wiring.svg": wiring(Pins()),
         "stand.svg": sheet(1160, 480, "The camera's stand", stand_from_the_front() + camera_mount()),
         "tray.svg": sheet(1120, 545, "The tray, the camera and the lamp", side_view() + top_view()),
+        "table-card.svg": table_card(),
     }
 
 
