@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check install --no-warn-conflicts
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo webcam quick test lint
+.PHONY: demo webcam image rehearse quick test lint
 
 # Play a simulated game on the scoreboard. For example: make demo ARGS="fifty --no-open"
 demo: .venv/installed
@@ -12,6 +13,16 @@ demo: .venv/installed
 # Play with your own dice under this computer's webcam. For another camera: make webcam ARGS="--source webcam:1"
 webcam: .venv/installed
 	$(BIN)/dicecam serve --local $(ARGS)
+
+# Make a card image for a Pi, on Linux. For example: make image BASE=raspios-lite.img.xz ARGS="--source URL"
+OUT ?= dist/dicecam.img.xz
+image:
+	$(if $(BASE),,$(error Name Raspberry Pi OS Lite, as in: make image BASE=raspios-lite.img.xz))
+	$(AS_ROOT) pi/install/make_image.sh $(ARGS) "$(patsubst ~/%,$(HOME)/%,$(BASE))" "$(OUT)"
+
+# Boot a card in qemu and play through an evening, on Debian. For some scenes only: make rehearse ARGS="first-boot game"
+rehearse: .venv/installed
+	$(AS_ROOT) $(BIN)/python -B -m lab.rehearsal $(ARGS)
 
 # The core tests of every package, in under a minute.
 quick: .venv/installed-dev

@@ -1,8 +1,8 @@
 """What can be checked of the installer without changing this machine."""
 
+import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,13 +12,15 @@ from pathlib import Path
 import pytest
 
 import pi
+from pi.admin.update import STEP_MARK
+from pi.system.admin import UPDATE_STEPS
 from pi.system.paths import SERVICE_DATA
 from tests.support.fake_camera import fake_camera
 
 FOLDER = Path(pi.__file__).with_name("install")
 INSTALLER = FOLDER / "install.sh"
 # What a dry run may call. With nothing else on its path, it can't change the machine even by mistake.
-READ_ONLY_PROGRAMS = ("bash", "cat", "date", "dirname", "getent", "grep", "sed")
+READ_ONLY_PROGRAMS = ("bash", "cat", "date", "dirname", "getent", "grep", "readlink", "sed")
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
 
@@ -51,7 +53,7 @@ def test_a_dry_run_lists_the_steps_in_a_safe_order(dry_run):
         "numpy==",
         "pi.install.self_test gpiozero lgpio picamera2",
         "mv -T",
-        "systemctl restart dicecam",
+        "systemctl restart dicecam-admin dicecam",
         "http://tray.local:",
         "nothing has changed",
     ]
@@ -62,39 +64,93 @@ def test_a_dry_run_lists_the_steps_in_a_safe_order(dry_run):
 def test_only_purge_deletes_the_games(dry_run):
     def deletes_data(*options):
         return any(
-            "rm " in line and str(SERVICE_DATA) in line for line in dry_run(*options).stdout.splitlines()
+            "rm " in line and str(SERVICE_DATA) in line.split()
+            for line in dry_run(*options).stdout.splitlines()
         )
 
     assert [deletes_data(), deletes_data("--uninstall"), deletes_data("--purge")] == [False, False, True]
 
 
-def test_the_hotspot_is_added_only_when_asked_for_and_never_started_over_a_login(dry_run):
-    assert "hotspot" not in dry_run().stdout
+def test_the_hotspot_is_switched_on_only_when_asked_for_and_never_started_over_a_login(dry_run):
+    assert "hotspot-on" not in dry_run().stdout
     steps = dry_run("--hotspot").stdout
     assert "--hotspot needs NetworkManager" in steps
-    assert re.search(r"install -D -m 600 .*nmconnection\n +add_password_to", steps)
-    assert re.findall(r"systemctl .*hotspot", steps) == ["systemctl --quiet enable dicecam-hotspot"]
-    assert re.search(r"rm -f .*hotspot.service .*hotspot.nmconnection", dry_run("--uninstall").stdout)
+    assert "touch /var/lib/dicecam-admin/hotspot-on" in steps
+    assert "nmcli" not in steps
+    assert re.search(r"rm -rf .*dicecam-admin .*hotspot.nmconnection", dry_run("--uninstall").stdout)
+
+
+def test_an_update_tells_of_each_step_that_the_page_knows(dry_run):
+    assert re.findall(f"{STEP_MARK}(.*)", dry_run("--update").stdout) == list(UPDATE_STEPS[1:])
+
+
+def in_the_installer(script):
+    """Run `script` with the installer's functions loaded."""
+    command = ["bash", "-c", f'source "$1"; {script}', "test", INSTALLER]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
-    ("devices", "starts"),
+    ("error", "status", "waits"), [("Could not get lock", 0, 2), ("No space left", 1, 0)]
+)
+def test_the_installer_waits_for_apts_lists_but_not_for_any_other_failure(tmp_path, error, status, waits):
+    result = in_the_installer(f"""cd {tmp_path}; sleep() {{ :; }}
+        apt-get() {{ echo >>tries; (($(wc -l <tries) > 2)) || {{ echo "E: {error}" >&2; return 100; }}; }}
+        update_apt_lists""")
+    assert (result.returncode, result.stdout.count("Waiting"), error in result.stderr) == (
+        status,
+        waits,
+        bool(status),
+    )
+
+
+@pytest.mark.parametrize(
+    "origin",
     [
-        ("wifi:connected ethernet:unavailable", False),
-        ("wifi:disconnected ethernet:connected", False),
-        ("wifi:disconnected ethernet:unavailable loopback:connected", True),
-        ("wifi:connecting wifi-p2p:disconnected", True),
+        "https://example.org/ann/dicecam.git",
+        "https://ann:token@example.org/ann/dicecam.git",
+        "git@example.org:ann/dicecam.git",
+        "ssh://git@example.org:2222/ann/dicecam.git",
     ],
 )
-def test_the_hotspot_starts_only_with_no_network(tmp_path, devices, starts):
-    stand_ins = {"sleep": "", "nmcli": f'[ "$1" = connection ] && echo "$@" || printf "%s\\n" {devices}'}
-    for name, script in stand_ins.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
-    (tmp_path / "grep").symlink_to(shutil.which("grep"))
-    command = re.search("ExecStart=(.*)", (FOLDER / "dicecam-hotspot.service").read_text())[1]
-    result = subprocess.run(shlex.split(command), env={"PATH": str(tmp_path)}, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (0, "connection up dicecam-hotspot\n" * starts)
+def test_the_recorded_source_holds_no_password_and_needs_no_key(origin):
+    assert in_the_installer(f"public_address <<<{origin}").stdout == "https://example.org/ann/dicecam.git\n"
+
+
+@pytest.mark.parametrize("origin", ["http://example.org/a.git", "git://example.org/a.git", "/home/ann/a", ""])
+def test_a_source_that_someone_else_could_answer_for_is_not_recorded(origin):
+    result = in_the_installer(f"public_address <<<'{origin}'")
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cure"),
+    [
+        ([], "make image BASE="),
+        (["missing.img.xz", "out.img"], "Download"),
+        (["base.img", "out.zip"], ".img.xz or .img"),
+        (["base.img", "base.img"], "another name"),
+    ],
+)
+def test_a_wrong_call_for_an_image_names_the_cure(tmp_path, arguments, cure):
+    (tmp_path / "base.img").touch()
+    result = subprocess.run(
+        [FOLDER / "make_image.sh", *arguments], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (result.returncode, cure in result.stderr) == (2, True)
+
+
+def test_the_manifest_describes_the_image_as_it_is_once_unpacked(tmp_path):
+    (tmp_path / "card.img").write_bytes(b"abc")
+    (tmp_path / "my card.img.xz").write_bytes(b"z")
+    arguments = ["card.img", "my card.img.xz", "2026-05-01 3fb82c7", "cloudinit-rpi", ""]
+    subprocess.run([sys.executable, "-I", FOLDER / "manifest.py", *arguments], cwd=tmp_path, check=True)
+    manifest = json.loads((tmp_path / "my card.rpi-imager-manifest").read_text())
+    (system,) = manifest["os_list"]
+    assert (system["extract_size"], system["image_download_size"]) == (3, 1)
+    assert system["extract_sha256"].startswith("ba7816bf8f01cfea")
+    assert (system["url"], system["release_date"]) == (f"{tmp_path.as_uri()}/my%20card.img.xz", "2026-05-01")
+    assert [board["tags"][0] for board in manifest["imager"]["devices"]] == system["devices"]
 
 
 def test_an_unknown_option_is_a_wrong_call(dry_run):
@@ -105,18 +161,22 @@ def test_an_unknown_option_is_a_wrong_call(dry_run):
 
 @needs("shellcheck")
 def test_shellcheck_finds_nothing():
-    assert os.access(INSTALLER, os.X_OK)
-    result = subprocess.run(["shellcheck", INSTALLER], capture_output=True, text=True)
+    scripts = [*FOLDER.glob("*.sh"), *FOLDER.parents[1].glob("lab/rehearsal/**/*.sh")]
+    assert all(os.access(script, os.X_OK) for script in scripts)
+    result = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")
 
 
 @needs("systemd-analyze")
-def test_systemd_finds_nothing_wrong_with_the_unit(tmp_path):
-    text = (FOLDER / "dicecam.service").read_text()
-    assert f"serve --data {SERVICE_DATA}\n" in text
-    unit = tmp_path / "dicecam.service"
-    unit.write_text(text.replace("/opt/dicecam/current/bin/dicecam", sys.executable))  # it must exist
-    result = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
+def test_systemd_finds_nothing_wrong_with_the_units(tmp_path):
+    assert f"serve --data {SERVICE_DATA}\n" in (FOLDER / "dicecam.service").read_text()
+    for unit in FOLDER.glob("*.service"):  # The programs that they start must exist.
+        (tmp_path / unit.name).write_text(
+            re.sub(r"(?m)^(Exec\w+=-?)/opt/\S+", r"\1/bin/true", unit.read_text())
+        )
+    result = subprocess.run(
+        ["systemd-analyze", "verify", *tmp_path.iterdir()], capture_output=True, text=True
+    )
     assert result.returncode == 0
     assert "dicecam" not in result.stderr
 
