@@ -17,7 +17,7 @@ from pi.loop.loop import Loop
 from scoring import Game, Keep, Roll, Stop
 from vision.simulator import SimDie
 
-PATIENCE_S = 6.0  # with the scoreboard silent, before the player types the roll
+PATIENCE_S = 6.0  # The player enters the roll once the scoreboard has been silent for this long.
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,8 @@ class _Player:
             move = truth.steps()[length].move
             yield from self._send(_command_for(move))
             if isinstance(move, Keep) and not self._shows(truth.cut_to(self.loop.snapshot.game.length)):
-                yield from self._send(commands.Undo())  # it scored a misread throw that was in question
+                # The Keep has scored a misread throw that was in question.
+                yield from self._send(commands.Undo())
         if not self._shows(truth):
             raise RuntimeError(f"The player of seed {self._seed} could not put the scoreboard right.")
 

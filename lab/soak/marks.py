@@ -10,15 +10,15 @@ from typing import Any
 from lab.soak.film import Said
 from lab.soak.world.script import Round, Want
 
-EARLY_S = 0.25  # a die's last wobble may still be going on when its face is plain
+EARLY_S = 0.25  # A score may come this early, since a die's face is plain during its last wobble.
 
 
 class Mark(Enum):
     RIGHT = "right"
-    ASKED = "asked"  # a question in place of a score
-    MISSED = "missed"  # neither: lost in silence
-    WRONG = "wrong"  # the throw was scored with other values
-    FALSE = "false"  # something was scored that must not be
+    ASKED = "asked"  # A question came in place of a score.
+    MISSED = "missed"  # The throw was lost in silence.
+    WRONG = "wrong"  # The throw was scored with other values.
+    FALSE = "false"  # Something was scored that must not be.
 
 
 @dataclass(frozen=True)

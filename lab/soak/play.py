@@ -15,7 +15,7 @@ from lab.soak.players import Players
 from lab.soak.world.script import Episode, Round
 
 ROUNDS_PER_EPISODE = 15
-AFTERWARDS_S = 1.0  # so that some frame follows the last round
+AFTERWARDS_S = 1.0  # The film runs on for this long, so that some frame follows the last round.
 
 
 def soak(throws: int, seed: int, jobs: int = 1) -> Iterator[RoundResult]:

@@ -12,7 +12,7 @@ from pi.loop import commands
 from pi.loop.loop import Loop
 from scoring import Game
 
-MOST_COMMANDS = 8  # before they give the game up and start another
+MOST_COMMANDS = 8  # After this many commands they give the game up and start another.
 Steps = Iterator[commands.Command]
 
 
@@ -83,7 +83,7 @@ class Players:
         said, before = self._film.said, len(self._film.said)
         yield commands.TypedRoll(values)
         if len(said) > before and said[before].values == values:
-            del said[before]  # their own roll is not the tracker's
+            del said[before]  # A roll that they entered is not the tracker's.
 
     def _begin(self, steps: Steps) -> None:
         """After a stall two cues can come with one frame, and the second must wait for the first."""

@@ -1,1 +1,1 @@
-"""A misread as a file: kept as it happens, saved afterwards, and replayed. See docs/reports.md."""
+"""A misread as a file, to be saved and replayed. See docs/contributing/report-file.md."""

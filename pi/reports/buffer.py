@@ -12,12 +12,12 @@ from vision.reading import Image
 from vision.tracking import tuning
 from vision.tracking.observation import Observation
 
-STORED_BYTES = 8_000_000  # so a report stays under 10 MB
-WAITING_BYTES = 12_500_000  # of keyframes not yet compressed: three at 1536x864
-WAITING_FRAMES = 90  # thumbnails of 83 kB each
+STORED_BYTES = 8_000_000  # This keeps a report under 10 MB.
+WAITING_BYTES = 12_500_000  # Keyframes that wait to be compressed may take this much: three at 1536x864.
+WAITING_FRAMES = 90  # Each thumbnail takes 83 kB.
 BATCH_FRAMES = 30
-READING_S = 0.4  # compression waits this long after dice rest, to leave the CPU to the reader
-ONE_REST_S = 0.25  # dice that rest within this share a keyframe
+READING_S = 0.4  # Compression waits this long after dice rest, to leave the CPU to the reader.
+ONE_REST_S = 0.25  # Dice that rest within this time share a keyframe.
 KEYFRAME_JPEG = [cv2.IMWRITE_JPEG_QUALITY, 90]
 # The tracker tells skin from shadow by small steps of hue, so colour is kept at full resolution.
 THUMBNAIL_JPEG = [
@@ -42,8 +42,8 @@ class FrameBuffer:
         self.now_s = -math.inf
         self._worker = ThreadPoolExecutor(1, "reports")
         self._waiting: deque[_Waiting] = deque(maxlen=WAITING_FRAMES)
-        self._keyframes: list[_Waiting] = []  # of those that wait
-        self._idle: _Waiting | None = None  # the newest frame, while nothing moves
+        self._keyframes: list[_Waiting] = []  # These are the keyframes among the frames that wait.
+        self._idle: _Waiting | None = None  # This is the newest frame, while nothing moves.
         self._active_s = self._rest_s = self._keyframe_s = self._group_s = -math.inf
         self._stored: deque[StoredFrame] = deque()
         self._stored_bytes = 0
@@ -63,7 +63,7 @@ class FrameBuffer:
                 self._waiting.append(self._idle)
             self._idle = None
             self._waiting.append(frame)
-        elif self._keyframe_s < self._active_s - ONE_REST_S:  # the tray as a hand has left it
+        elif self._keyframe_s < self._active_s - ONE_REST_S:  # Keep the tray as a hand has left it.
             self._make_keyframe(frame, image)
             self._waiting.append(frame)
         else:
@@ -72,7 +72,7 @@ class FrameBuffer:
         if due and now_s - self._rest_s >= READING_S:
             self._keyframes = []
             work = self._worker.submit(self._compress, now_s)
-            if not live:  # a file comes faster than time, and would overrun the worker
+            if not live:  # A file is played faster than real time, and would overrun the worker.
                 work.result()
 
     def frames(self) -> list[StoredFrame]:

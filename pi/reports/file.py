@@ -24,7 +24,7 @@ Json: TypeAlias = dict[str, Any]
 class StoredFrame:
     time_s: float
     jpeg: bytes = field(repr=False)
-    whole: bool  # a keyframe; the others are thumbnails
+    whole: bool  # True for a keyframe, and False for a thumbnail.
     after_stall: bool = False
 
 
@@ -33,7 +33,7 @@ class Call:
     """Something that the game told the tray."""
 
     time_s: float
-    after: int  # how many events had come
+    after: int  # How many events had come before the call.
     name: str  # "expect", "accept" or "dismiss"
     counts: list[int] | None = None
     stay: list[int] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Call:
 @dataclass(frozen=True)
 class Report:
     right: Right
-    from_s: float  # events until then are of the throw before
+    from_s: float  # The events until this time belong to the throw before.
     until_s: float
     events: list[Json]
     calls: list[Call]

@@ -12,8 +12,8 @@ from pi.reports.file import Report, StoredFrame
 from vision.pictures import shrink, size_of
 from vision.reading import Image
 
-STILL_STEP_S = 0.1  # nothing is stored while nothing moves, so the last frame is repeated
-SAME_LEVELS = 24  # a thumbnail's pixel within this of a keyframe's shows the same thing
+STILL_STEP_S = 0.1  # Nothing is stored while nothing moves, so the last frame is repeated this often.
+SAME_LEVELS = 24  # A thumbnail's pixel that is this close to a keyframe's shows the same thing.
 
 
 class ReportFilm(FrameSource):

@@ -15,9 +15,9 @@ from pi.reports.file import LONGEST_S, Call, Json, Report, Right, StoredFrame
 from scoring.message import msg
 from vision.tracking import Question, Throw
 
-REMEMBERED = 60  # events; the buffer drops their frames sooner
+REMEMBERED = 60  # This many events are kept, though the buffer drops their frames sooner.
 TAIL_S = 1.5
-SETTLED_S = 0.35  # a replay gives an event within this of its time
+SETTLED_S = 0.35  # A replay gives an event within this long of its time at the table.
 
 
 @dataclass(eq=False)
@@ -25,7 +25,8 @@ class _RecordedEvent:
     number: int
     time_s: float
     told: Json
-    calibration: Calibration  # as it was then: a later mend adds a template, which would hide the fault
+    # It is kept as it was then, since a later correction adds a template that would hide the fault.
+    calibration: Calibration
     accept_placed: bool
     picture: str | None = None
 

@@ -369,16 +369,15 @@ def test_dice_that_are_laid_down_one_by_one_are_asked_about(counts):
     assert outcome(counts, gone(lying(3, 4)), one_by_one(6, 6)) is Cause.NOT_SEEN_ROLLING
 
 
-def test_a_single_die_from_the_fingertips_is_trusted_unless_it_shows_a_dead_face_that_was_taken_out():
-    assert outcome({1}, gone(lying(3)), one_by_one(6), dead=(2, 5)) == [6]
-    assert outcome({1}, gone(lying(3)), one_by_one(5), dead=(2, 5)) is Cause.NOT_SEEN_ROLLING
-    assert outcome({1}, gone(lying(3)), lying(5, y=5) + one_by_one(5), dead=(5,)) == [5]
-    assert outcome({1}, gone(lying(3)), new(5, tumbled=True), dead=(2, 5)) == [5]
+@pytest.mark.parametrize("face", [5, 6])
+def test_a_single_die_from_the_fingertips_gets_the_benefit_of_the_doubt(face):
+    assert outcome({1}, gone(lying(3)), one_by_one(face), dead=(2, 5)) == [face]
 
 
 def test_dead_dice_that_are_put_back_in_one_handful_are_asked_about():
     handful = new(2, fingered=True) + new(5, x=1.1, fingered=True)
     assert outcome({2}, gone(lying(3, 4)), handful, dead=(2, 5, 5)) is Cause.NOT_SEEN_ROLLING
+    assert outcome({2}, gone(lying(3, 4)), lying(1, 1, y=5) + handful, dead=(2, 5, 5)) == [2, 5]
 
 
 @pytest.mark.parametrize("face", [1, 6])

@@ -186,15 +186,14 @@ def test_dice_that_are_laid_down_one_by_one_are_asked_about_and_continue_scores_
     assert said(watched.tracker.accept()) == [6, 6, 6]
 
 
-@pytest.mark.parametrize("count", [1, 2])
-def test_dead_dice_put_back_on_the_empty_tray_are_asked_about(count):
-    watched = Watched(2 + count)
-    watched.roll([2, 5, 3, 4][: 2 + count])
-    watched.tracker.expect(count, stay=[2, 5])
+def test_dead_dice_put_back_on_the_empty_tray_are_asked_about():
+    watched = Watched(4)
+    watched.roll([2, 5, 3, 4])
+    watched.tracker.expect(2, stay=[2, 5])
     habits.pick_up(watched.table)
-    watched.roll([1, 6][:count])
+    watched.roll([1, 6])
     habits.pick_up(watched.table)
-    more_habits.set_down(watched.table, [2, 5][:count])
+    more_habits.set_down(watched.table, [2, 5])
     assert watched.film(1.0) == ["placed"]
 
 

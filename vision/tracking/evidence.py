@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
@@ -18,6 +17,7 @@ def thrown(dice: Dice, moved: frozenset[int], tracks: Dice, expected: Expectatio
     """These dice, in the order of their rest, came from the hand. The old dice `moved` did not."""
     count, first_s, unseen = len(dice), dice[0].rest_s, not any_tumbled(dice)
     picked_up = expected.picked_up(tracks, first_s)
+    due = {track.id for track in tracks if expected.role(track) is Role.DUE} if unseen else set()
     lacking = max(min(count, expected.most) - expected.in_hand(tracks, first_s, moved), 0)
     return {
         Term.TOO_MANY if count > expected.most else Term.TOO_FEW: not expected.allows(count),
@@ -25,7 +25,7 @@ def thrown(dice: Dice, moved: frozenset[int], tracks: Dice, expected: Expectatio
         Term.NOT_IN_HAND: 0 if expected.one_count else lacking,
         Term.DUE_LIE: count * (picked_up is False),
         Term.DUE_HIDDEN: picked_up is None,
-        Term.NEVER_BARE: unseen and any(track.sources & (expected.due | expected.handled) for track in dice),
+        Term.NEVER_BARE: unseen and any(track.sources & (due | expected.handled) for track in dice),
         Term.UNSEEN: unseen,
         Term.TUMBLED: sum(track.tumbled for track in dice),
         Term.HELD: not let_go(dice),
@@ -39,23 +39,20 @@ def thrown(dice: Dice, moved: frozenset[int], tracks: Dice, expected: Expectatio
 def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
     """What more speaks for their having been laid down, not thrown. None if they are not to be suspected.
 
-    A single die that is laid down looks just like one dropped from low down, so the player is trusted,
-    unless it shows the face of a dead die that was taken out.
+    A single die that is laid down looks just like one dropped from low down, so the player is trusted.
     """
-    dead = not Counter(track.die.value for track in dice) - expected.dead_outside(tracks)
-    if not expected.allows(len(dice)) or (len(dice) == 1 and not dead):
+    if len(dice) == 1 or not expected.allows(len(dice)):
         return None
     unseen = [track for track in dice if not track.tumbled]
     by_fingers = _separate_stops(dice)
     return {
         Term.LAID: 1,
-        Term.LAID_ALONE: len(dice) == 1,
         Term.LAID_TUMBLED: len(dice) - len(unseen),
         Term.LAID_FINGERED: by_fingers,
         Term.LAID_UNFINGERED: len(dice) - by_fingers,
         Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
         Term.LAID_TOGETHER: sum(b.rest_s - a.rest_s < tuning.CALM_S for a, b in pairwise(dice)),
-        Term.LAID_DEAD: len(dice) * dead,
+        Term.LAID_DEAD: len(dice) * expected.may_be_dead(dice, tracks),
     }
 
 

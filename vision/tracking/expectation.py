@@ -69,10 +69,11 @@ class Expectation:
         """The dice that are not due, and may be in the hand."""
         return [t for t in tracks if t.id in self.played and t.id not in self.due and self.has_left(t)]
 
-    def dead_outside(self, tracks: Dice) -> Counter[int]:
-        """The faces of this turn's dead dice that no longer lie in view."""
-        lying = (t for t in tracks if t.presence is not Presence.GONE and self.role(t) is Role.SPARE)
-        return Counter(self.dead) - Counter(track.die.value for track in lying)
+    def may_be_dead(self, dice: Dice, tracks: Dice) -> bool:
+        """Whether so many of this turn's dead dice have been taken out, and these show their faces."""
+        lying = sum(t.presence is not Presence.GONE and self.role(t) is Role.SPARE for t in tracks)
+        faces = Counter(track.die.value for track in dice)
+        return len(dice) <= len(self.dead) - lying and faces <= Counter(self.dead)
 
     def picked_up(self, tracks: Dice, by_s: float) -> bool | None:
         """Whether enough of the due dice had left by then. None while a hand hides the answer."""

@@ -31,7 +31,6 @@ class Term(StrEnum):
     OUTSIDE = "a die rolled to beside the tray"
     # Of dice that are taken to be laid down, on top of those
     LAID = "the dice were laid down"
-    LAID_ALONE = "a single die was laid down"
     LAID_TUMBLED = "a laid die seemed to tumble"
     LAID_FINGERED = "the fingertips stopped where a laid die lies"
     LAID_UNFINGERED = "the fingertips never stopped where a laid die lies"

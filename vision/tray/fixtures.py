@@ -8,8 +8,8 @@ import numpy as np
 from vision.colour import differ, median_colour
 from vision.reading import Die, Image
 
-_SAME = 0.3  # the share of its detail that a fixed thing may differ by; a die on bare floor differs by all
-_PIP_REACH = 0.2  # in die widths
+_SAME = 0.3  # Print differs from its earlier picture by less than this share of its detail.
+_PIP_REACH = 0.2  # A pip and its edge reach this far from its centre, in die widths.
 
 
 def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = ()) -> bool:
@@ -19,7 +19,7 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
     """
     zoom = backdrop.shape[1] / image.shape[1]
     side = max(round(die.size * zoom), 6)
-    slack = side // 2  # for a knocked tray
+    slack = side // 2  # The tray may have been knocked since.
     wide, inner = side + 2 * slack, np.s_[slack:-slack, slack:-slack]
     known = cv2.getRectSubPix(
         backdrop, (wide, wide), ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
@@ -36,7 +36,7 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
         cv2.circle(visible, at, round(0.8 * other.size * zoom), (0,), -1)
     if visible.mean() < 0.25:
         return False
-    if len(die.pips) > 1:  # bare print has so little detail that a shadow's edge beside it would outweigh it
+    if len(die.pips) > 1:  # Bare print has so little detail that a shadow's edge beside it would outweigh it.
         near_pips = np.zeros_like(visible)
         for x, y in (np.array(die.pips) - (die.x, die.y)) * zoom + side / 2:
             cv2.circle(near_pips, (int(x), int(y)), round(_PIP_REACH * side), (1,), -1)
@@ -50,7 +50,7 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
         return False
     patches = seen[inner], known[y : y + side, x : x + side]
     now, then = (median_colour(patch[visible > 0]) for patch in patches)
-    return not differ(now, then, 1.7)  # a one that lies on a hole has the hole's pattern, but not its colour
+    return not differ(now, then, 1.7)  # A one that lies on a hole has the hole's pattern, but not its colour.
 
 
 def _detail(patch: Image, die_px: int) -> Image:

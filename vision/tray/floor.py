@@ -9,19 +9,20 @@ import numpy as np
 from vision.pictures import size_of
 from vision.reading import Array, Die, Image, Point
 
-WORK_PX = 8  # to a die width
-MANY_DICE = 12  # so many have not all kept to one part of the tray by chance
+WORK_PX = 8  # The picture is shrunk until a die is this many pixels wide.
+MANY_DICE = 12  # This many dice are unlikely to have all kept to one part of the tray by chance.
 # In die widths beyond the floor. A die put down beside the tray is a wall and half a die away.
 MARGIN = 0.5
-AMONG = 1.0  # die widths from where dice have lain; no wall and die fit in less
-FAR, FAR_FROM_ONE = 2.5, 16.0  # one throw in a hundred ends further out; few rests say less
+AMONG = 1.0  # A die this many widths from earlier ones is in the tray, since no wall fits between.
+# One die in a hundred rests over FAR + FAR_FROM_ONE / n widths outside n earlier ones.
+FAR, FAR_FROM_ONE = 2.5, 16.0
 MOST_RESTS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Floor:
     outline: Array  # (n, 2), convex, in frame pixels
-    margin: float  # in die widths: how far beyond it a thrown die may still be seen
+    margin: float  # A thrown die may still be seen this many die widths beyond the outline.
 
 
 def find_floor(
@@ -40,7 +41,7 @@ def find_floor(
     floor, tray = _hull(_floor(colours, smooth, played, seeds)), _hull(_walled_in(smooth, played))
     by_colour, by_wall = (cv2.contourArea(hull) < 0.9 * played.size for hull in (floor, tray))
     few, margin = len(rests) < MANY_DICE, 3 / len(rests)
-    if by_colour and by_wall and few:  # they may all have kept to one colour of a patterned floor
+    if by_colour and by_wall and few:  # The dice may all have kept to one colour of a patterned floor.
         hull, margin = cv2.convexHull(np.vstack([floor, tray]))[:, 0], margin + MARGIN / 2
     elif by_colour:
         hull, margin = floor, margin + MARGIN

@@ -15,9 +15,9 @@ METRE = 1 / DIE_M
 STEP_S = 1 / 1500
 STEPS_A_SAMPLE = 10
 SAMPLE_S = STEP_S * STEPS_A_SAMPLE
-LONGEST_S = 2.5  # from the last release; dice that still move then are reported as not at rest
-GONE = 22.0  # this far from the tray's middle a die is out of every picture, and is not waited for
-STILL, STILL_SAMPLES = 0.004, 6  # dice rest when they move less than this in so many samples
+LONGEST_S = 2.5  # Dice that still move this long after the last release count as never resting.
+GONE = 22.0  # This far from the tray's middle, a die is out of every picture and is not waited for.
+STILL, STILL_SAMPLES = 0.004, 6  # Dice rest when they move less than STILL widths in so many samples.
 FINGER_RADIUS = 0.5
 # A cube with rounded edges. A plain bevel would be flat enough for a die to stand on.
 _CORNERS = {
@@ -125,7 +125,8 @@ def simulate(
     starts = np.array([_state(body.pose) for body in bodies])
     releases = [round(body.after_s / SAMPLE_S) for body in bodies]
     busy_until = max(*releases, round(push.seconds / SAMPLE_S) if push else 0)
-    places[:, :3] = [(index, 0, 100) for index in range(count)]  # until its release, a die falls far above
+    # Until it is let go, a die falls freely far above the table.
+    places[:, :3] = [(index, 0, 100) for index in range(count)]
     samples = []
     for index in range(busy_until + round(LONGEST_S / SAMPLE_S)):
         for die, body in enumerate(bodies):

@@ -169,7 +169,12 @@ class Episode:
             (0.008, due > 1, "", lambda: self._by_hand(due, last=Lie.STACKED)),
             (0.1, self._walled and bool(table.in_tray()), "flung at a dead die", lambda: self._aimed(values)),
             (0.03, True, "laid down", lambda: self._lay(rng.integers(1, 7, due).tolist())),
-            (0.08, counted and len(self._lifted_out) >= due, "dead put back", lambda: self._put_back(due)),
+            (
+                0.25,
+                counted and len(self._lifted_out) >= due > 1,
+                "dead put back",
+                lambda: self._lay(self._lifted_out[:due]),
+            ),
             (0.1, due == 1, Way.LOW.value, lambda: throw(table, values, Way.LOW)),
         ]
         for chance, possible, name, case in cases:
@@ -215,13 +220,6 @@ class Episode:
         shown_s = table.now_s
         table.wait(1.0 * this.laid)
         return Landed(tuple(dice), tuple(values), (Lie.FLAT,) * len(dice), dice[-1].track.end_s, shown_s)
-
-    def _put_back(self, due: int) -> Landed:
-        """Lay dead dice back in the tray, just when as many are due."""
-        landed = self._lay(self._lifted_out[:due])
-        self._round.want, self._round.laid = Want.QUESTION, True
-        self.table.wait(0.5)
-        return landed
 
     def _make_good(self, landed: Landed) -> Landed:
         """Throw again the dice that landed badly, or give the whole throw up."""

@@ -10,11 +10,11 @@ from lab.soak.world.physics import Cup, Flight, Push, RigidBody, Surface
 from vision.simulator import DiceStyle, Pose, Rig, SimDie, SimTable
 from vision.simulator.rig import Array
 
-ADULT, CHILD = 1.35, 1.05  # hand sizes, as the camera sees them a few centimetres above the floor
-FLAT_DEG, LEANING_DEG = 4.0, 22.0  # people would disagree about a die between these
+ADULT, CHILD = 1.35, 1.05  # These are hand sizes, as the camera sees them a little above the floor.
+FLAT_DEG, LEANING_DEG = 4.0, 22.0  # People would disagree about a die whose tilt is between these.
 SLIGHT_DEG = 30.0  # Up to this lean, the top face is twice as near to level as any other.
-UNMOVED = 0.015  # die widths; less than this is not drawn
-AT_REST = 0.06  # die widths from its last pose
+UNMOVED = 0.015  # A move of less than this many die widths is not drawn.
+AT_REST = 0.06  # A die counts as resting once it is this many widths from its last pose.
 _SQUARE = np.array([(-0.45, -0.45, 0.5), (-0.45, 0.45, 0.5), (0.45, -0.45, 0.5), (0.45, 0.45, 0.5)])
 
 
@@ -22,7 +22,7 @@ class Lie(Enum):
     FLAT = "flat"  # on the tray's floor, with its top in plain view
     LEANING = "leaning"
     STACKED = "stacked"
-    OUTSIDE = "out of the tray"  # and in view
+    OUTSIDE = "out of the tray"  # It is still in view.
     GONE = "out of view"
     ARGUABLE = "arguable"  # such as slightly tilted, on the rim, or half in the picture
 
