@@ -15,7 +15,8 @@ from pi.storage import LastSetup
 from scoring import Game
 from scoring.message import joined, msg
 
-DOUBLE_PRESS_S = 1.5  # no one throws, reads the dice and decides to stop in less
+# No one throws, reads the dice and decides to stop in less time than this.
+DOUBLE_PRESS_S = 1.5
 MENU_DOUBLE_PRESS_S = 0.5
 MENU_TIMEOUT_S = 20.0
 TAP_AGAIN_S = 15.0  # after the dice are called, another tap of both buttons begins to mend them
@@ -38,7 +39,8 @@ class Controls:
         self._dice_called: tuple[Game | None, float] = (None, -math.inf)  # in which game, and when
         self._mending_touched_s = -math.inf
         self._menu: Menu | None = None
-        self._names = referee.game.present  # kept through a game that has no players
+        # The menu offers these names, also after a game that has no players.
+        self._names = referee.game.present
         self._menu_touched_s = self._menu_picked_s = -math.inf
         self._stopped_s = self._won_s = -math.inf
 
@@ -75,7 +77,8 @@ class Controls:
     def execute(self, command: commands.Command, now_s: float) -> None:
         """Every command comes this way, whoever sent it. Raises RefusedError."""
         if isinstance(command, commands.ForgetPlayer):
-            self._names = ()  # or the menu could seat them again
+            # Otherwise the menu could seat the deleted player again.
+            self._names = ()
         if not isinstance(command, commands.PressStop):
             # Any other command resets the double-press guard, so a program may roll and stop at any speed.
             stopped_s, self._stopped_s = self._stopped_s, -math.inf
@@ -101,7 +104,8 @@ class Controls:
         elif event.kind in ("undo", "start"):
             self._stopped_s = self._won_s = -math.inf
         if self._menu and event.kind in _CLOSE_THE_MENU:
-            self._close_menu()  # play has gone on without it
+            # Play has gone on, so the menu's choices are out of date.
+            self._close_menu()
 
     def tick(self, now_s: float) -> None:
         if self._menu and now_s - self._menu_touched_s >= MENU_TIMEOUT_S:

@@ -71,7 +71,8 @@ def whose_throws(game: Game, waiting: Waiting) -> QuestionView:
 def _is_another_throw(game: Game, waiting: Waiting, followed: Question, event: Throw | Question) -> bool:
     """False if these are the dice that the tracker `followed`, with some lifted, added or thrown again."""
     if sorted(event.values) == sorted(followed.values) and isinstance(event, Question):
-        return False  # the tray was pushed
+        # The same faces in other places mean that the tray was pushed.
+        return False
     fresh = [die for die in event.dice if not lies_among(followed.dice, die)]
     if len(fresh) == len(event.dice):
         return True

@@ -9,7 +9,8 @@ from hardware.panel import ButtonName, Edge
 UNDO_HOLD_S = 2.0
 LONG_HOLD_S = 5.0
 TAP_S = 1.0  # while a phone asks to pair, a longer press of Stop is a try at pairing, and never a move
-LATE_S = 15.0  # that holds this long after the request expires: its owner may still be walking to the tray
+# That rule lasts this long after the request expires, since its owner may still be walking to the tray.
+LATE_S = 15.0
 JAMMED_S = 30.0  # a button down this long no longer turns every press of the other into "both"
 
 
@@ -29,9 +30,11 @@ class Gestures:
     def __init__(self, phone_asks: Callable[[], bool] = lambda: False) -> None:
         self._phone_asks = phone_asks
         self._down_s: dict[ButtonName, float] = {}
-        self._spent: set[ButtonName] = set()  # down, but their release will mean nothing
+        # These buttons are down, but have had their effect, so their release does nothing.
+        self._spent: set[ButtonName] = set()
         self._both_s: float | None = None
-        self._asked_s: float | None = None  # since when Stop has been held under a request
+        # This is when Stop began to be held while a phone was asking to pair.
+        self._asked_s: float | None = None
         self._request_seen_s = -math.inf
         self._now_s = 0.0
 

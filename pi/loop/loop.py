@@ -75,7 +75,8 @@ class Loop:
         self._closing = self._closed = self._idle = False
         self._film_s: float | None = None  # the clock, while a file plays
         self._clock_offset_s = 0.0
-        self._active_s: float | None = None  # on the frames' clock; None means "just now"
+        # This is when something last happened, on the frames' clock. None means just now.
+        self._active_s: float | None = None
 
     @property
     def sight(self) -> CameraView | None:
@@ -231,7 +232,8 @@ class Loop:
     def _tick(self) -> None:
         wall_s = time.monotonic()
         self.watchdog.loop_turned(wall_s)
-        if not self._edges:  # a release may be queued behind slow work, and a tap would count as a hold
+        # A release may be queued behind slow work. Until it is taken, a tap would count as a hold.
+        if not self._edges:
             self._act(self._buttons.tick(wall_s))
         with self._telling_refusals():
             self._controls.tick(self._now_s())

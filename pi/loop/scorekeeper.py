@@ -125,7 +125,8 @@ class Scorekeeper:
         """Let one Undo take back all that has happened since `before`, and ask about `throw` again."""
         change = self.game.to_redo
         if isinstance(change, Correction) and change.throw is throw and change.after is before.last:
-            self._adopt(self.game.redo())  # it is dropped a second time
+            # This throw was dropped before and brought back, so the same correction is put back.
+            self._adopt(self.game.redo())
         else:
             self._adopt(before.corrected(kind, self.game, throw))
 

@@ -25,7 +25,8 @@ class QuestionView:
     image: Image | None = field(default=None, compare=False, repr=False)
     next_players: tuple[int, ...] = ()  # the throw, if NextPlayersRoll can give it to the next player
     keeps: tuple[tuple[int, ...], ...] = ()  # what may have been held; Continue takes the first
-    waiting: tuple[tuple[int, ...], ...] = ()  # if several throws wait for this answer, all, oldest first
+    # If several throws wait for this answer, these are all of them, oldest first.
+    waiting: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,10 @@ class Throws:
         self.confirm = confirm
         self.asked: OpenQuestion | None = None
         self.unscored: Unscored | None = None  # `asked` and the later throws, in a form that can be stored
-        self.armed_in: Game | None = None  # the game as it stood when Continue was pressed
-        self.stop_waiting = False  # for the throw that is settling or in question
+        # In confirm mode, a throw counts only if the game is as it was when Continue was last pressed.
+        self.armed_in: Game | None = None
+        # Stop was pressed, and waits for a throw that is settling or in question.
+        self.stop_waiting = False
         self.frame: int | None = None
         self.watching = False  # frames are coming, so dice that tumble will be seen to rest
         self._keeper = keeper
@@ -143,7 +145,8 @@ class Throws:
             self._score_or_ask(later[0].held())
 
     def _score_or_ask(self, held: HeldThrow) -> None:
-        self._set_question(held)  # so that it is still kept if the rulebook fails on it
+        # The throw is put in question first, so that it is still kept if the rulebook fails on it.
+        self._set_question(held)
         if held.throw.sure:
             self.score_throw(held.throw.roll, None)
         else:
@@ -169,7 +172,8 @@ class Throws:
         # A restored throw must stay the same object: that is how Undo and Redo know it again.
         self.unscored = replace(throw, later=later) if throw and throw.later != later else throw
         self.asked = question
-        self._keeper.revision += 1  # a command that was sent before this showed is not about it
+        # A command that was sent before this question showed must not count as its answer.
+        self._keeper.revision += 1
 
     def ask(self, question: OpenQuestion) -> None:
         self._set_question(question)
@@ -208,7 +212,8 @@ class Throws:
         """The game has changed under a question. With another count due, the tracker may give the throw."""
         asked = self.asked
         if self._later:
-            self._tray.dismiss()  # or the tracker would give the newest throw ahead of those before it
+            # Otherwise the tracker could report the newest throw ahead of those before it.
+            self._tray.dismiss()
         self.expect()
         if isinstance(asked, WhichKept) and self.asked is asked:
             self.score_throw(asked.throw.roll, None)  # a mend may have changed the dice to choose from

@@ -41,8 +41,10 @@ class TurnedDie:
         self._corrections = corrections
         self._begun_in: Game | None = None
         self._lay: tuple[Die, ...] = ()  # the dice in the tray when the mending began
-        self._held_back: tracking.Event | None = None  # what the tracker made of the turning
-        self._warned_of: tuple[int, ...] = ()  # values whose mend loses something, once that has been said
+        # This is what the tracker reported about a single die while the mending was open.
+        self._held_back: tracking.Event | None = None
+        # The players have heard what a mend to these values would lose, so Continue now makes it.
+        self._warned_of: tuple[int, ...] = ()
 
     @property
     def waiting(self) -> bool:

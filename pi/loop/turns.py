@@ -80,7 +80,8 @@ class Turns:
 
     def set_stop_waiting(self, waiting: bool) -> None:
         self._throws.stop_waiting = waiting
-        self._keeper.revision += 1  # so that a second phone's Stop or Undo is stale, not a second press
+        # A new revision makes a second phone's Stop or Undo stale, so it is not taken for a second press.
+        self._keeper.revision += 1
 
     def follow_with_stop(self) -> None:
         """Make a waiting Stop once its roll is scored. While that roll is in question, it waits on."""
@@ -123,5 +124,6 @@ class Turns:
         offers = self.game.offers
         place = (offers.index(self.offer) + 1) % len(offers) if self.offer else 0
         self._offered, self._throws.armed_in = (self.game, place), self.game
-        self._keeper.revision += 1  # a Stop that was sent before this showed meant another offer
+        # A Stop that was sent before this offer showed was meant for another one.
+        self._keeper.revision += 1
         self._announce(offer_event(offers[place]))

@@ -16,7 +16,8 @@ from pi.settings import MqttOptions
 from pi.web.state import public_state
 
 HOME_ASSISTANT = "homeassistant"
-KEEPALIVE_S = 20  # also bounds what piles up for a broker that has stopped reading
+# This also limits how much piles up for a broker that has stopped reading.
+KEEPALIVE_S = 20
 LONGEST_RETRY_S = 15
 CLOSING_TIMEOUT_S = 1.0
 SENSORS = {
@@ -37,7 +38,8 @@ class Mqtt:
     def __init__(self, options: MqttOptions) -> None:
         self._options = options
         self._state: str | None = None
-        self._state_lock = threading.Lock()  # or a reconnection could retain an older state last
+        # Without the lock, a reconnection could publish an older state after a newer one.
+        self._state_lock = threading.Lock()
         self._trouble: str | None = None
         client = self._client = Client(CallbackAPIVersion.VERSION2)
         if options.username:

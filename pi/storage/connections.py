@@ -107,7 +107,8 @@ def _code(error: BaseException) -> int | None:
 def _connect(uri: str) -> sqlite3.Connection:
     db = sqlite3.connect(uri, uri=True, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA foreign_keys = ON")
-    db.text_factory = partial(str, encoding="utf-8", errors="replace")  # or one bad byte hides every game
+    # Bad UTF-8 is replaced, since one damaged byte would otherwise fail a query over every game.
+    db.text_factory = partial(str, encoding="utf-8", errors="replace")
     return db
 
 

@@ -35,7 +35,8 @@ class FolderLock:
                 "stop dicecam), or give this one another folder with --data."
             ) from None
         except OSError:
-            return  # a full, read-only or network disk; SQLite's own locks still keep the file sound
+            # A full, read-only or network disk can't be locked. SQLite's own locks still keep the file sound.
+            return
         self._held = self._path.stat()
         share_with_group(self._path)
 

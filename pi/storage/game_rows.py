@@ -71,7 +71,8 @@ def read(db: sqlite3.Connection, game_id: int) -> StoredGame:
         raise UnplayableError(
             msg("A stored game can't be replayed. {why}", code="unplayable", why=str(error))
         ) from error
-    with suppress(ScoringError, ValueError):  # if they are damaged, the game loads without their Undo
+    # If the corrections are damaged, the game still loads, but they can't be undone.
+    with suppress(ScoringError, ValueError):
         game = corrections.read(db, game_id, game, _parse_move)
     return StoredGame(game, uid, started_at)
 

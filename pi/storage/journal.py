@@ -28,7 +28,8 @@ class Journal:
         self._stored: Game | None = None  # what the disk holds of the current game, when that is known
         self._unsaved: dict[str, StoredGame | None] = {}  # oldest first; None is a game to delete
         self._colours: dict[str, str] = {}  # each remembered player's own, by key
-        self._at_table: dict[str, str] = {}  # by name, in the game in hand, where two may own one colour
+        # These are the colours in the game in hand, by name. Of two who own one colour, one borrows another.
+        self._at_table: dict[str, str] = {}
         self._damaged = False
         self._tried_at_s = -RETRY_EVERY_S
         try:
@@ -37,7 +38,8 @@ class Journal:
         except DISK_ERRORS as error:
             self._damaged = is_damage(error)
         if self._damaged:
-            with suppress(*DISK_ERRORS):  # then it is tried again with each save
+            # If the repair fails, it is tried again with each save.
+            with suppress(*DISK_ERRORS):
                 self._repair()
                 self._load()
         self._flush()

@@ -33,7 +33,8 @@ class DiskFiles:
             share_with_group(self._folder)
         if shutil.disk_usage(self._folder).free < len(data) + SPARE_DISK_BYTES:
             raise OSError("The disk is nearly full.")
-        with replacing(self._folder / name, sync=False) as draft:  # the game's thread must not wait for it
+        # The file is not synced, because the game's thread must not wait for the disk.
+        with replacing(self._folder / name, sync=False) as draft:
             draft.write_bytes(data)
 
     def get(self, name: str) -> bytes:

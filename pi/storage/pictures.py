@@ -71,7 +71,8 @@ class Pictures:
     def keep(self, names: Collection[str]) -> None:
         """Let these pictures outlast their game."""
         if not names:
-            return  # or every score would wait for its picture to be written
+            # Flushing here would make every score wait for its picture to be written.
+            return
         self.flush()
         with self._mutex, suppress(OSError):
             for name in names:

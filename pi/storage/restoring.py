@@ -136,7 +136,8 @@ def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
 
 def _merge_players(source: sqlite3.Connection, db: sqlite3.Connection) -> None:
     rows = []
-    with suppress(*DISK_ERRORS):  # then only their colours are lost: the games name the players too
+    # If the table is damaged, only the colours are lost, since the games name the players too.
+    with suppress(*DISK_ERRORS):
         rows = source.execute("SELECT name, colour FROM players").fetchall()
     for name, colour in rows:
         with suppress(BadSetup):
@@ -153,7 +154,8 @@ def _merge_game(db: sqlite3.Connection, theirs: StoredGame, in_hand: bool, repor
     names: dict[str, str] = {}
     if ours is None:
         merged = theirs
-        db.execute("DELETE FROM games WHERE id = ?", (game_id,))  # it is spoilt, if it is here at all
+        # Either the game is not here, or the copy here does not replay and is replaced.
+        db.execute("DELETE FROM games WHERE id = ?", (game_id,))
     else:
         merged = _fuller(ours, theirs, in_hand, report)
         if _same_setup(ours.game, theirs.game):

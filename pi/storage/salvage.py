@@ -31,7 +31,8 @@ _WHOLE_GAMES = """
         FROM moves WHERE game_id = id
     )
 """
-_MAX_ID = 200_000  # a larger one is damage, not a gap to search
+# A larger id can only come from damage, so the ids below it are not searched.
+_MAX_ID = 200_000
 
 # From https://www.sqlite.org/fileformat.html.
 _PAGE_BYTES = 4096
@@ -112,7 +113,8 @@ def _open_copy(damaged: Path, scratch: Path) -> sqlite3.Connection:
             file.write(first_page)
         db = sqlite3.connect(scratch)
         try:
-            db.execute("PRAGMA writable_schema = ON")  # or a file that is cut short is refused whole
+            # Without this, SQLite refuses the whole of a file that is cut short.
+            db.execute("PRAGMA writable_schema = ON")
             db.execute("PRAGMA trusted_schema = OFF")
             db.execute("PRAGMA cell_size_check = ON")
             check_version(db, damaged)

@@ -49,7 +49,8 @@ class SqliteFile:
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on disk when the block ends."""
-        if self._repairing:  # fail at once, or a move would wait for the repair; the journal retries
+        # Failing at once keeps a move from waiting for the repair. The journal tries again later.
+        if self._repairing:
             raise StorageError(
                 msg("The stored games are being repaired. That takes a moment.", code="repairing")
             )
@@ -166,7 +167,8 @@ def report_of(aside: Path) -> Path:
 
 
 def keep_report(aside: Path, report: str) -> None:
-    with suppress(OSError):  # then the file is salvaged once more, which does no harm
+    # If the report can't be written, the file is salvaged once more, which does no harm.
+    with suppress(OSError):
         report_of(aside).write_text(f"{report}\n", encoding="utf-8")
 
 

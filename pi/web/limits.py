@@ -16,5 +16,6 @@ SILENCE_S = 30.0  # for a new connection to ask for something, and for a body to
 GUESS_WINDOW_S = 600.0
 GUESSES_PER_ADDRESS = 5
 GUESSES_IN_ALL = 20
-ASKS_PER_ADDRESS = 5  # requests to pair by Stop, so that no one can keep one open until a child holds it
+# Requests to pair are limited, so that no one can keep one open until a child happens to hold Stop.
+ASKS_PER_ADDRESS = 5
 ASK_S = 60.0

@@ -110,7 +110,8 @@ async def execute(request: web.Request, command: commands.Command) -> web.Respon
         context.redraw()
         # A throw that the demo has in the air must not land in their game, or on top of their roll.
         if isinstance(command, commands.NewGame | commands.TakeUp | commands.Rematch):
-            command = replace(command, revision=None)  # the demo's own moves must not make it stale
+            # The demo's own moves must not make the visitor's command stale.
+            command = replace(command, revision=None)
             await asyncio.to_thread(table.wait_for_hands_off)
         elif isinstance(command, commands.TypedRoll):
             await asyncio.to_thread(table.wait_for_hands_off)
