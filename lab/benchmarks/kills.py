@@ -79,7 +79,7 @@ def stored_game(folder: Path) -> Game | None:
 
 def resumes_as(folder: Path, game: Game) -> bool:
     run = subprocess.run([*PLAY, folder], input="", capture_output=True, text=True, check=True)
-    end = json.loads(run.stdout.splitlines()[-1])
+    end: dict[str, object] = json.loads(run.stdout.splitlines()[-1])
     expected = {
         "scores": game.scores,
         "player": game.player,
