@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def anchors(page):
@@ -24,7 +24,7 @@ def test_every_link_leads_somewhere(page):
     assert not broken
 
 
-@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/contributing/architecture.md"])
 def test_the_paths_that_contributors_are_given_exist(page):
     paths = re.findall(
         r"`((?:calibration|dicecam|hardware|pi|scoring|tests|vision)/[\w/.]*)`", (ROOT / page).read_text()

@@ -1,4 +1,4 @@
-"""The accuracy reached on real photos is a floor. docs/reading.md has the method."""
+"""The accuracy reached on real photos is a floor. docs/contributing/reading.md has the method."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""One picture to the dice in it. docs/reading.md describes the steps."""
+"""One picture to the dice in it. docs/contributing/reading.md describes the steps."""
 
 from vision.reader.reader import Reader
 
