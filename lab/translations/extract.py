@@ -8,10 +8,11 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from pi.language.catalogue import forms_of
+from vision.reading import Doubt
 
 ROOT = Path(__file__).parents[2]
 _SOURCES = {
-    "python": ("calibration/**/*.py", "pi/**/*.py", "scoring/**/*.py", "vision/tracking/*.py"),
+    "python": ("calibration/**/*.py", "pi/**/*.py", "scoring/**/*.py"),
     "javascript": ("pi/web/static/js/**/*.js",),
 }
 _KEYWORDS = {"msg": (1,), "plural": (1, 2)}
@@ -26,6 +27,8 @@ def template() -> Catalog:
             for _, text, *_ in extract_from_file(method, path, _KEYWORDS, options=_OPTIONS):
                 # With no line numbers, a catalogue changes only when its messages do.
                 found.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+    for doubt in Doubt:  # The reader knows nothing of messages, and `pi` translates its sentences.
+        found.add(doubt.value, locations=[("vision/reading.py", 0)])
     return found
 
 

@@ -19,11 +19,10 @@ def words(code: str, values: Sequence[int], counts: Sequence[int]) -> str | None
 
 
 def _of_a_doubt(code: str) -> str | None:
-    if (
-        code == Doubt.UNKNOWN_FACE.code
-    ):  # The reader's own sentence names a command, which players don't have.
+    # The reader's own sentence names a command, which players don't have.
+    if code == Doubt.UNKNOWN_FACE.code:
         return msg("A die shows something other than pips: teach these dice on the Set up page.")
-    return next((msg(doubt.value) for doubt in Doubt if doubt.code == code), None)
+    return next((Message(doubt.value, "", {}, code) for doubt in Doubt if doubt.code == code), None)
 
 
 def _of_a_count(code: str, landed: int, counts: Sequence[int]) -> str | None:
