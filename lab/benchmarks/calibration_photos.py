@@ -15,6 +15,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 import cv2
+from vision.photo import open_photo
 
 from calibration.corrections import learn_correction
 from calibration.errors import CalibrationError
@@ -25,7 +26,6 @@ from calibration.sampling import ThrowCollector, ThrowSample
 from calibration.taught import with_templates
 from calibration.templates import Template, TemplateSet
 from lab.benchmarks.calibration_common import ReadingCounts
-from vision.photo import open_photo
 from vision.reader import Reader
 from vision.reading import DiceReader
 

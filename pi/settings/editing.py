@@ -7,7 +7,9 @@ from pathlib import Path
 import tomlkit
 
 from dicecam.atomic import replacing
-from pi.settings import DEFAULT_FILE, FILE_NAME, KEYS, MAX_BYTES, decode, parse_settings
+from pi.settings import DEFAULT_FILE, FILE_NAME
+from pi.settings.parsing import parse_settings, read_text
+from pi.settings.schema import KEYS
 
 
 def section_of(key: str) -> str:
@@ -17,8 +19,7 @@ def section_of(key: str) -> str:
 def save_settings(data: Path, changes: Mapping[str, object]) -> None:
     """Raises OSError, or SettingsError if the file has a mistake. Either way the file is as it was."""
     path = (data / FILE_NAME).resolve()
-    with (path if path.exists() else DEFAULT_FILE).open("rb") as file:
-        text = decode(file.read(MAX_BYTES + 1))
+    text = read_text(path if path.exists() else DEFAULT_FILE)
     parse_settings(text)
     document = tomlkit.parse(text.replace("\r\n", "\n"))
     for key, value in changes.items():

@@ -13,7 +13,8 @@ import pytest
 
 import scoring
 from pi.loop.scorekeeper import Scorekeeper
-from pi.settings import SettingsError, parse_settings
+from pi.settings import SettingsError
+from pi.settings.parsing import parse_settings
 from pi.storage import Store
 from scoring.moves import read_move
 from tests.support.scoreboard import PATIENCE_S, served

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from pi.settings import SettingsError, parse_settings
+from pi.settings import SettingsError
+from pi.settings.parsing import parse_settings
 from tests.support.waiting import wait_until
 
 paho = pytest.importorskip("paho.mqtt.client", reason="needs the mqtt extra")

@@ -7,7 +7,7 @@ from gpiozero.pins.mock import MockFactory
 from hardware.header import HEADER, header_position
 from hardware.panel import Pins
 from lab.drawings.build_guide import drawings
-from pi.settings import KEYS
+from pi.settings.schema import KEYS
 
 DOCS = Path(__file__).parents[2] / "docs"
 

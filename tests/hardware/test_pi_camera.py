@@ -16,7 +16,7 @@ from hardware.panel import Panel
 from hardware.reopening import ReopeningCamera
 from hardware.sharing import SharedCamera
 from hardware.sources import open_source
-from pi.settings import parse_settings
+from pi.settings.parsing import parse_settings
 from tests.support.fake_camera import fake_camera
 from tests.support.waiting import wait_until
 

@@ -7,7 +7,9 @@ import pytest
 
 from hardware.frames import CameraOptions
 from hardware.panel import Pins
-from pi.settings import DEFAULT_FILE, KEYS, Settings, SettingsError, load_settings, parse_settings
+from pi.settings import DEFAULT_FILE, Settings, SettingsError, load_settings
+from pi.settings.parsing import parse_settings
+from pi.settings.schema import KEYS
 
 SAMPLE = Path(__file__).with_name("settings-1.toml")
 
@@ -48,7 +50,7 @@ def test_a_version_1_file_opens_however_notepad_saved_it(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("name", ["Åsa", "Ñ", "Þór", "Šárka €", "Zoë"])
+@pytest.mark.parametrize("name", ["Åsa", "Ñ", "Þór", "Šárka €", "Zoë", "Zo€", "ÅÄÖ"])
 def test_one_short_name_is_enough_to_tell_the_encoding(tmp_path, encoding, name):
     bom = "\ufeff" if "16" in encoding else ""
     (tmp_path / "settings.toml").write_text(f'{bom}[game]\nplayers = ["{name}"]', encoding)
@@ -84,10 +86,14 @@ def test_a_rule_may_be_a_list(value, text):
         ("[play]\nconfirm = True", "line 2"),
         ("[game]\nname = \u201cfifty\u201d", "straight quotes"),
         ("[play]\nconfirm = true\nconfirm = false", "Keep only one"),
+        ("[scoreboard]\nport = 0", "from 1 to 65535"),
+        ('[mqtt]\nbroker = "home:0"', "Give a host"),
+        ('[game]\nfirst = "youngest"', '"random" or "roll-off"'),
+        ("PK\x03\x04" + "\x00" * 40, "not plain text"),
         ("version = 2", "newer dicecam"),
         ("#" * 200_000, "no settings file"),
     ],
-    ids=lambda text: text[:24],
+    ids=lambda text: repr(text[:24]),
 )
 def test_a_mistake_is_named_with_its_fix(tmp_path, text, told):
     (tmp_path / "settings.toml").write_text(text, "utf-8")
@@ -99,7 +105,7 @@ def test_a_mistake_is_named_with_its_fix(tmp_path, text, told):
 @pytest.mark.parametrize("value", ["-1", "1.5", "nan", "[[1]]", "[{}]", "1979-05-27", '""'])
 def test_no_setting_takes_nonsense(value):
     for section, keys in KEYS.items():
-        for key in keys.keys() - ({"broker", "username", "password"} if value == '""' else set()):
+        for key in set(keys) - ({"broker", "username", "password"} if value == '""' else set()):
             with pytest.raises(SettingsError, match=key):
                 parse_settings(f"[{section}]\n{key} = {value}")
 

@@ -9,8 +9,9 @@ from typing import Any
 from aiohttp import web
 from pydantic import Field
 
-from pi.settings import KEYS, SettingsError
+from pi.settings import SettingsError
 from pi.settings.editing import save_settings, section_of
+from pi.settings.parsing import checked
 from pi.system import power
 from pi.web.address import ip_addresses
 from pi.web.body import Body, bad_request, parse_body
@@ -92,7 +93,7 @@ async def _change(context: Context, changes: Mapping[str, Any]) -> str | None:
     """A full disk, or a mistake elsewhere in the file, must not keep anyone from turning the sound down."""
     try:
         for key, value in changes.items():
-            KEYS[section_of(key)][key].parse(f'"{key}"', value)
+            checked(section_of(key), {key: value})
     except SettingsError as error:
         raise bad_request(str(error)) from error
     live = context.loop.settings
