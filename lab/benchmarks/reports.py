@@ -13,11 +13,11 @@ import cv2
 from calibration.file import Calibration
 from hardware.frames import Frame
 from hardware.sources import open_source
+from pi.assembly.replay import replay
 from pi.loop.watched_tray import WatchedTray
 from pi.reports import file
 from pi.reports.buffer import FrameBuffer
 from pi.reports.recorder import FlightRecorder
-from pi.reports.replay import replay
 from vision.reader import Reader
 from vision.simulator import SimTable, habits, random_rig, random_style
 from vision.tracking import Question, Throw

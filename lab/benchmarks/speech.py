@@ -13,9 +13,9 @@ from functools import cache
 import scoring
 from hardware.speaker import PROGRAM, as_words
 from pi.language.catalogue import codes, language
-from pi.language.speech import spoken
 from pi.loop.events import Event
 from pi.loop.scorekeeper import Scorekeeper
+from pi.outputs.speech import spoken
 from pi.settings import Settings
 from pi.storage import Store
 

@@ -1,4 +1,4 @@
-// The state that the page is sent. It is made by `page_state` in pi/web/state.py, and `Context` adds to it.
+// The state that the page is sent. It is made by `page_state` in pi/outputs/state.py, and `Context` adds to it.
 
 type ByName<T> = Record<string, T>;
 

@@ -87,7 +87,7 @@ def _play(film: Path) -> tuple[int, dict[str, Any]]:
 
 
 def run_probe(*arguments: str) -> list[dict[str, Any]]:
-    command = [sys.executable, "-m", "pi.bench.probe", *arguments]
+    command = [sys.executable, "-m", "pi.cli.probe", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False)
     if done.returncode:
         cause = done.stderr.strip().splitlines() or [f"status {done.returncode}"]

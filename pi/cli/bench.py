@@ -9,7 +9,8 @@ from rich.table import Table
 from pi.bench.live import LiveCost, measure_live
 from pi.bench.reading import ReadingCost, measure_reading
 from pi.bench.tracking import REPEATS, TrackingCost, measure_tracking
-from pi.cli.common import console, json_option, print_json
+from pi.cli.common import json_option
+from pi.outputs.printing import console, print_json
 
 EXAMPLES = """\b
 Examples:

@@ -15,7 +15,8 @@ import click
 from calibration.errors import CalibrationError
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
-from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option
+from pi.outputs.printing import note, print_json
 from pi.settings import Settings, load_settings
 from pi.system.paths import data_folder
 

@@ -1,18 +1,12 @@
-"""Options and output helpers that the commands share."""
+"""Options that the commands share."""
 
-import json
-import sys
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from pi.outputs.printing import note
 from pi.system.paths import default_data_folder
 from scoring.registry import rulebook_problems, use_rulebooks_in
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 SOURCES_HELP = (
     "picamera, webcam, webcam:N, a stream's address, a video file, a folder of frames or a recording"
@@ -54,21 +48,3 @@ def find_rulebooks(data: Path | None) -> None:
     use_rulebooks_in(data or default_data_folder())
     for problem in rulebook_problems():
         note(f"dicecam: {problem}")
-
-
-def print_json(line: Mapping[str, object]) -> None:
-    """One object on one line of standard output, flushed at once."""
-    sys.stdout.write(json.dumps(line) + "\n")
-    sys.stdout.flush()
-
-
-def note(message: str) -> None:
-    """A message for a person, on standard error so that it never mixes with results."""
-    click.echo(message, err=True)
-
-
-def console(*, stderr: bool = False) -> "Console":
-    """A Rich console that prints users' text as it is: no markup, emoji codes or highlighting."""
-    from rich.console import Console
-
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -8,12 +8,13 @@ import click
 import scoring
 from hardware.panel import Panel
 from pi import assembly
-from pi.cli.browser import LOOPBACK, free_port, open_browser
-from pi.cli.common import find_rulebooks, json_option, note
+from pi.cli.common import find_rulebooks, json_option
 from pi.loop.loop import Loop
 from pi.outputs.lines import LinePrinter
+from pi.outputs.printing import note
 from pi.settings import Settings
 from pi.storage import Store
+from pi.system.browser import LOOPBACK, free_port, open_browser
 
 PLAYERS = ("Ann", "Ben")
 SHORTER_GAMES = {"drop-dead": {"target": "60"}, "fifty": {"target": "10"}}

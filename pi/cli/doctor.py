@@ -10,8 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from hardware.sources import is_live
-from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option
 from pi.doctor import Check, all_checks
+from pi.outputs.printing import console, note, print_json
 from pi.system.paths import data_folder
 
 STYLES = {"ok": "green", "warn": "bold yellow", "fail": "bold red", "skip": "dim"}

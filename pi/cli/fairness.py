@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 
 from pi.cli.chart import print_chart
-from pi.cli.common import SOURCES_HELP, console, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.printing import console, note, print_json
 from pi.storage import GameHistory, StorageError, Store
 from pi.system.paths import data_folder, default_data_folder
 from scoring import new_game

@@ -7,7 +7,8 @@ import click
 from rich.table import Table
 
 from pi.cli.chart import print_chart
-from pi.cli.common import console, data_option, find_rulebooks, json_option, print_json, rule_option
+from pi.cli.common import data_option, find_rulebooks, json_option, rule_option
+from pi.outputs.printing import console, print_json
 from scoring import MAX_PLAYERS, Odds, Rules, parse_players, rules_for
 from scoring.odds import Bar, Figure
 from scoring.typed import plain

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from pi.cli.common import data_option, json_option, print_json
+from pi.cli.common import data_option, json_option
 from pi.errors import DicecamError
+from pi.outputs.printing import print_json
 from pi.system.paths import default_data_folder
 from pi.web.files import DEVICES_FILE, live_code
 

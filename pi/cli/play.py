@@ -12,11 +12,12 @@ from hardware.errors import CameraError
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, note, rule_option
+from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, rule_option
 from pi.errors import DicecamError
 from pi.loop.loop import Loop
 from pi.loop.tray import Tray
 from pi.outputs.lines import LinePrinter
+from pi.outputs.printing import note
 from pi.settings import FILE_NAME, Settings, load_settings
 from pi.storage import Store
 from pi.system.paths import data_folder

@@ -12,8 +12,9 @@ from rich.progress import Progress
 from calibration.photos import PhotoReader
 from hardware.errors import SourceError
 from hardware.picture_file import open_photo
-from pi.cli.common import console, data_option, json_option, note, print_json
+from pi.cli.common import data_option, json_option
 from pi.language.calibration import worded
+from pi.outputs.printing import console, note, print_json
 from vision import overlay
 from vision.reader import Reader
 from vision.reading import DiceReader, Image, Reading

@@ -12,8 +12,9 @@ from rich.progress import Progress, SpinnerColumn, TextColumn
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
 from pi import assembly
-from pi.cli.common import SOURCES_HELP, console, data_option, json_option, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option
 from pi.errors import DicecamError
+from pi.outputs.printing import console, print_json
 from pi.settings import load_settings
 from pi.system.paths import data_folder
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from pi.cli.common import json_option, print_json
+from pi.cli.common import json_option
+from pi.outputs.printing import print_json
 from pi.reports import file
 
 EXAMPLES = """\b
@@ -24,8 +25,8 @@ def command(path: Path, explain: bool, as_json: bool) -> None:
     """Replay a report, and say whether it goes as it did at the table, and whether that is right."""
     report = file.load(path)
 
+    from pi.assembly.replay import replay
     from pi.reports.explain import explaining, in_words
-    from pi.reports.replay import replay
 
     with explaining() as decisions:
         result = replay(report)

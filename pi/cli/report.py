@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from hardware.service_socket import ServiceConnection, read_answer
-from pi.cli.common import data_option, json_option, print_json
+from pi.cli.common import data_option, json_option
 from pi.errors import DicecamError
+from pi.outputs.printing import print_json
 from pi.reports.file import FILE_NAME
 from pi.system.paths import default_data_folder
 from scoring import parse_roll

@@ -8,7 +8,8 @@ import click
 
 from pi import assembly
 from pi.assembly.throws import MOST_DICE, open_tray, tray_events
-from pi.cli.common import SOURCES_HELP, data_option, json_option, note, print_json
+from pi.cli.common import SOURCES_HELP, data_option, json_option
+from pi.outputs.printing import note, print_json
 from vision.tracking import Event, Question, Throw
 
 EXAMPLES = """\b

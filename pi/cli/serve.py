@@ -17,17 +17,18 @@ from hardware.frames import FrameSource, Image
 from hardware.sources import PI_CAMERA, WEBCAM, is_live, open_source
 from pi import assembly
 from pi.assembly.service_camera import ServiceCamera
-from pi.cli.browser import LOOPBACK, free_port, open_browser
-from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option, note
+from pi.cli.common import SOURCES_HELP, data_option, find_rulebooks, json_option
 from pi.connecting.network_watch import NetworkWatch
 from pi.connecting.scanner import Scanner
 from pi.loop.loop import Loop
 from pi.outputs.address import address_words, announce_address
 from pi.outputs.lines import LinePrinter
+from pi.outputs.printing import note
 from pi.outputs.threaded import ThreadedOutput
 from pi.settings import FILE_NAME, Settings, SettingsError, load_settings
 from pi.storage import Store
 from pi.system.admin import find_admin
+from pi.system.browser import LOOPBACK, free_port, open_browser
 from pi.system.paths import data_folder
 from pi.system.watchdog import Watchdog
 from scoring import hangs

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from pi.web.address import ip_addresses, spoken_address, spoken_host
+from pi.system.address import ip_addresses, spoken_address, spoken_host
 from scoring.message import joined, msg
 
 LOOK_EVERY_S = 5.0

@@ -12,8 +12,8 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from pi.loop.events import Event, Kind
 from pi.loop.snapshot import Snapshot
+from pi.outputs.state import public_state
 from pi.settings import MqttOptions
-from pi.web.state import public_state
 
 HOME_ASSISTANT = "homeassistant"
 # This also limits how much piles up for a broker that has stopped reading.

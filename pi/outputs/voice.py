@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from hardware.speaker import Speaker
 from pi.language.catalogue import language
-from pi.language.speech import spoken
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.speech import spoken
 from pi.settings import Settings
 
 # These leave the score as it was, so the call that is being spoken is still true.

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, TypeVar
 from aiohttp import web
 
 from pi.language.catalogue import Language, language
-from pi.language.faults import call_of, fault_words
-from pi.language.speech import spoken
 from pi.loop.commands import Command
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.faults import call_of, fault_words
 from pi.outputs.lights import lights_for
+from pi.outputs.speech import spoken
+from pi.outputs.state import Json, page_state
 from pi.system.admin import find_admin
 from pi.web import limits
 from pi.web.devices import Devices
 from pi.web.pairing import PairingCode, ShownCodes, StopHold
 from pi.web.program_stream import ProgramStream
-from pi.web.state import Json, page_state
 from pi.web.storage_work import StorageWork
 from pi.web.stream import EventStream, message
 

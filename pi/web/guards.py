@@ -9,7 +9,7 @@ from aiohttp.typedefs import Handler
 
 from pi.errors import DicecamError, RefusedError
 from pi.storage.errors import NotFoundError
-from pi.web.address import is_our_name
+from pi.system.address import is_our_name
 from pi.web.context import CONTEXT
 from pi.web.devices import Device
 from pi.web.languages import language_of

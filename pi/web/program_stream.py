@@ -7,8 +7,8 @@ from aiohttp import web
 
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.state import public_state
 from pi.web import limits
-from pi.web.state import public_state
 from pi.web.stream import EventStream, message
 
 MISSED = message("missed", {"event": "missed"})

@@ -20,8 +20,8 @@ from aiohttp.typedefs import Middleware
 from pi.errors import DicecamError, WrongCallError
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.system.address import is_loopback, scoreboard_url
 from pi.web import guards, limits
-from pi.web.address import is_loopback, scoreboard_url
 from pi.web.connections import ConnectionLimiter
 from pi.web.context import CONTEXT, Context
 from pi.web.local import LOCAL_ROUTES, listening_in

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from pi.assembly.replay import replay
 from pi.reports.file import load
-from pi.reports.replay import replay
 
 
 @pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pi.bench.live_game import RollChecker
+from pi.assembly.live_game import RollChecker
 from pi.cli import run
 from pi.loop.events import Event
 

@@ -9,9 +9,9 @@ import pytest
 
 from pi.connecting import network_watch, scanner
 from pi.connecting.network_watch import NetworkWatch
+from pi.system.address import scoreboard_url, spoken_address
 from pi.system.admin import find_admin
 from pi.web import pairing
-from pi.web.address import scoreboard_url, spoken_address
 from tests.support.admin import fake_root
 from tests.support.appliance import Appliance
 from tests.support.fake_camera import fake_camera

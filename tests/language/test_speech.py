@@ -9,13 +9,13 @@ import pytest
 
 import scoring
 from lab.benchmarks.speech import calls_of_a_game, seconds
-from pi.language.animals import COLOUR_OF
 from pi.language.catalogue import language
-from pi.language.speech import spoken, spoken_names
 from pi.loop import calls
 from pi.loop.events import Event, notice
 from pi.loop.snapshot import Snapshot
 from pi.outputs import address
+from pi.outputs.animals import COLOUR_OF
+from pi.outputs.speech import spoken, spoken_names
 from pi.outputs.voice import Voice
 from pi.settings import Settings
 from tests.support.waiting import wait_until

@@ -10,7 +10,7 @@ from hardware.panel import Edge
 from pi.loop.commands import TypedRoll
 from pi.loop.gestures import Gesture, Gestures
 from pi.outputs.lights import lights_for
-from pi.web.state import page_state
+from pi.outputs.state import page_state
 from tests.support.evening import Evening, running
 from tests.support.waiting import wait_until
 

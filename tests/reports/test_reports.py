@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pi.assembly.replay import replay
 from pi.cli import run
 from pi.reports import buffer, file
 from pi.reports.explain import in_words
-from pi.reports.replay import replay
 from tests.support.live_throws import throw_at
 from tests.support.scoreboard import served
 from vision.simulator import Rig, SimTable

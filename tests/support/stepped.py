@@ -13,10 +13,10 @@ from pi.loop.commands import PressStop, TypedRoll
 from pi.loop.loop import Loop
 from pi.loop.snapshot import CameraView
 from pi.loop.tray import Tray
+from pi.outputs.state import page_state
 from pi.settings import Settings
 from pi.storage import Store
 from pi.terminal.typed import parse_line
-from pi.web.state import page_state
 from scoring import new_game
 from tests.support.evening import Log
 from vision.reading import Die, Doubt, Reading

@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from pi.errors import WrongCallError
+from pi.system.address import is_our_name, scoreboard_url, spoken_address
 from pi.web import limits
-from pi.web.address import is_our_name, scoreboard_url, spoken_address
 from pi.web.server import ROUTES, Scoreboard
 from tests.support.scoreboard import read_events
 from tests.support.waiting import wait_until

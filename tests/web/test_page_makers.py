@@ -1,7 +1,7 @@
 """Reporting a roll, and the TV view that other sites may frame."""
 
+from pi.assembly.replay import replay
 from pi.reports.file import load
-from pi.reports.replay import replay
 from tests.support.live_throws import throw_at
 from vision.simulator import Rig, SimTable
 

@@ -8,7 +8,7 @@ import pytest
 
 import scoring
 from pi.loop.snapshot import Snapshot
-from pi.web.state import page_state
+from pi.outputs.state import page_state
 from scoring import IllegalMove, Roll
 from tests.support.games import any_move, game_of, house_rules
 

@@ -8,13 +8,13 @@ from segno.helpers import make_wifi_data
 
 from pi.connecting.network_watch import join_words
 from pi.errors import RefusedError
+from pi.outputs.state import Json
 from pi.system.admin import HOTSPOT_ADDRESS, HOTSPOT_NAME, UPDATE_STEPS, Admin, Network, Update
 from pi.system.wifi import Wifi
 from pi.web.body import Body, parse_body
 from pi.web.context import CONTEXT
 from pi.web.languages import translated
 from pi.web.qr import qr_rows
-from pi.web.state import Json
 from scoring.message import msg
 
 VERSION = metadata.version("dicecam")

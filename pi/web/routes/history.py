@@ -5,8 +5,8 @@ from functools import partial
 
 from aiohttp import web
 
-from pi.language.animals import animal_of, animals_of
 from pi.loop import commands
+from pi.outputs.animals import animal_of, animals_of
 from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT
 from pi.web.guards import open_to_all, require_pairing

@@ -9,7 +9,7 @@ from pathlib import Path
 import segno
 from aiohttp import web
 
-from pi.web.address import is_loopback
+from pi.system.address import is_loopback
 from pi.web.context import CONTEXT
 from pi.web.guards import TV_PATH, is_paired, open_to_all
 from pi.web.languages import language_of

@@ -11,14 +11,14 @@ from aiohttp import web
 
 import scoring
 from hardware.panel import ButtonName
-from pi.language.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
 from pi.loop import commands
+from pi.outputs.animals import ANIMAL_NAMES, ANIMALS, COLOUR_OF, animal_of
+from pi.outputs.state import public_state
 from pi.storage import StorageError
 from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT
 from pi.web.guards import is_paired, open_to_all
 from pi.web.languages import translated
-from pi.web.state import public_state
 from scoring import MAX_NAME_CHARS
 from scoring.players import check_players
 from scoring.views import catalogue_json

@@ -13,7 +13,7 @@ from pi.settings import SettingsError
 from pi.settings.editing import save_settings, section_of
 from pi.settings.parsing import checked
 from pi.system import power
-from pi.web.address import ip_addresses
+from pi.system.address import ip_addresses
 from pi.web.body import Body, bad_request, parse_body
 from pi.web.context import CONTEXT, Context
 from pi.web.languages import translated

@@ -14,12 +14,12 @@ from hardware.panel import Panel
 from pi import assembly
 from pi.bench.live_film import FPS, LiveFilm
 from pi.bench.memory import peak_mb
-from pi.cli.browser import LOOPBACK
 from pi.loop.events import Event
 from pi.loop.loop import Loop
 from pi.loop.snapshot import Snapshot
 from pi.settings import Settings
 from pi.storage import Store
+from pi.system.browser import LOOPBACK
 
 
 class RollChecker:

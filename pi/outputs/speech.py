@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from pi.language.animals import ANIMAL_NAMES, animal_of
 from pi.language.catalogue import Language
-from pi.language.faults import call_of
 from pi.loop.brief_calls import brief
 from pi.loop.events import Event
+from pi.outputs.animals import ANIMAL_NAMES, animal_of
+from pi.outputs.faults import call_of
 from pi.settings import Settings
 from scoring import Game
 from scoring.message import joined

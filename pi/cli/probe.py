@@ -38,7 +38,7 @@ def main(job: str, *arguments: str) -> None:
 
         film_throws(Path(arguments[0]), int(arguments[1]))
     elif job == "live":
-        from pi.bench.live_game import play_live
+        from pi.assembly.live_game import play_live
 
         film, data, throws, pace = arguments
         print(json.dumps(play_live(Path(film), Path(data), int(throws), float(pace))))

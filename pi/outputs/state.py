@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pi.language.animals import animals_of
 from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import QuestionView, Snapshot
+from pi.outputs.animals import animals_of
 from scoring import Finish, Game, Mend, Roll, ScoringError, Step
 from scoring.mending import ended_before, hand_over, hand_overs, turn_ender
 from scoring.message import code_of
