@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from hardware.gpio_chip import import_lgpio
-from pi.doctor.picture import speed
+from pi.doctor.picture import known_picture
 from vision.reader import Reader
 
 SERVICE_MODULES = ("av", "gpiozero", "pillow_heif", "pi.cli.serve", "pi.assembly.calibrator", "pi.web.server")
@@ -21,7 +21,7 @@ def main(pi_modules: Sequence[str] = ()) -> int:
             print(f"    {module} does not load: {error}")
             print("    Nothing was replaced. Bring the system up to date with: sudo apt full-upgrade")
             return 1
-    finding = speed(Reader())
+    finding = known_picture(Reader())
     print(f"    {finding.found}")
     return 1 if finding.status == "fail" else 0
 

@@ -57,4 +57,4 @@ def test_every_module_in_it_imports_without_the_tools_or_their_libraries(install
 
 
 def test_the_installers_self_test_reads_a_throw_with_it(installed):
-    assert "Five dice" in python_in(installed, "-m", "pi.install.self_test")
+    assert "read rightly" in python_in(installed, "-m", "pi.install.self_test")
