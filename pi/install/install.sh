@@ -207,6 +207,7 @@ share_data() {
 
 switch_over() {
     step "Starting the service" switch
+    run sync # This takes a while on a card, so it is done while the old version still runs.
     run install_unit dicecam-roll-back
     run systemctl --quiet enable dicecam-roll-back
     if [[ -L $CURRENT && -f $UNITS/dicecam.service ]] && systemd_is_running; then

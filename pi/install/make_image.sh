@@ -90,7 +90,7 @@ inside() {
 
 # For the length of the install, the image reaches the internet as this computer does, and starts no daemon.
 install_dicecam() {
-    local name machine_id
+    local name machine_id initramfs=$root/etc/initramfs-tools/update-initramfs.conf
     git clone --quiet --depth 1 "file://$CLONE" "$root/tmp/dicecam"
     git -C "$root/tmp/dicecam" config remote.origin.url "$source"
     for name in http_proxy https_proxy no_proxy PIP_INDEX_URL; do
@@ -101,11 +101,14 @@ install_dicecam() {
     cp /etc/resolv.conf "$root/etc/resolv.conf"
     printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d"
     machine_id=$(cat "$root/etc/machine-id")
+    # An initramfs that was built here would have this computer's drivers in place of the Pi's.
+    if [[ -f $initramfs ]]; then sed -i.base 's/^update_initramfs=.*/update_initramfs=no/' "$initramfs"; fi
 
     inside /tmp/dicecam/pi/install/install.sh "${installer_options[@]}"
 
     inside apt-get clean
     rm "$root/usr/sbin/policy-rc.d"
+    if [[ -f $initramfs.base ]]; then mv "$initramfs.base" "$initramfs"; fi
     mv "$work/resolv.conf" "$root/etc/resolv.conf"
     # Trixie grows the root to fill the card only at a boot that finds the word "uninitialized" here.
     printf %s "${machine_id:+$machine_id$'\n'}" >"$root/etc/machine-id"

@@ -21,8 +21,9 @@ if [[ -L $HOME_FOLDER/previous ]]; then
     # This is done as the service's user, who could have put links to any file in its folder.
     # shellcheck disable=SC2016
     setpriv --reuid dicecam --regid dicecam --clear-groups sh -ec 'cd "$1"
-        rm -f games.db-wal games.db-shm
-        cp -R --remove-destination --preserve=mode before-update/. .' - "$DATA"
+        test ! -f before-update/games.db || rm -f games.db-wal games.db-shm
+        test ! -d before-update || find before-update -type f -exec cp --remove-destination --preserve=mode -t . {} +
+    ' - "$DATA"
     rm -f "$UNITS"/dicecam-{admin,update}.service
     cp "$HOME_FOLDER"/undo/*.service "$UNITS"
     find "$UNITS" -name 'dicecam*' -xtype l -delete
