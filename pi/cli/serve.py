@@ -178,7 +178,9 @@ def _newest_picture(loop: Loop) -> Image | None:
 def _tell_the_address(stack: ExitStack, loop: Loop, scanner: Scanner, url: str, host: str) -> None:
     """The installed service knows when it has a network, so it says the address then, and asks for one."""
     if admin := find_admin():
-        watch = NetworkWatch(admin, scanner, loop.announce, partial(address_words, url, host))
+        assert loop.recorder  # A tray that has a scoreboard always has one.
+        address = partial(address_words, url, host)
+        watch = NetworkWatch(admin, scanner, loop.announce, address, loop.recorder.buffer.forget)
         stack.enter_context(watch.running())
     if admin is None or admin.network() is None:
         ended = threading.Event()

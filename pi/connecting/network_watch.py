@@ -32,12 +32,22 @@ def join_words(network: Network) -> str:
 
 
 class NetworkWatch:
-    """`address` gives the sentences that say where the scoreboard is now."""
+    """`address` gives the sentences that say where the scoreboard is now.
+
+    `forget_pictures` drops the frames that are kept for bug reports. A Wi-Fi code holds the password, and a
+    report is made to be handed on.
+    """
 
     def __init__(
-        self, admin: Admin, scanner: Scanner, announce: Callable[[Event], None], address: Callable[[], str]
+        self,
+        admin: Admin,
+        scanner: Scanner,
+        announce: Callable[[Event], None],
+        address: Callable[[], str],
+        forget_pictures: Callable[[], None],
     ) -> None:
         self._admin, self._scanner, self._announce, self._address = admin, scanner, announce, address
+        self._forget_pictures = forget_pictures
         self._told = Network()
         self._scanning: ExitStack | None = None
 
@@ -45,6 +55,8 @@ class NetworkWatch:
         return polling("network watch", self.look, BETWEEN_LOOKS_S)
 
     def look(self) -> None:
+        if any(map(is_wifi_code, self._scanner.taken_in_view)):
+            self._forget_pictures()
         network = self._admin.network()
         self._scan(_awaits_code(network))
         if network is None or network.link == "starting":

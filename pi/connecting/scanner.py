@@ -53,6 +53,11 @@ class Scanner:
         """While this is true, nothing in the tray is a roll."""
         return self._clock() < self._paused_until_s
 
+    @property
+    def taken_in_view(self) -> list[str]:
+        """The codes that have been taken, and are still under the camera or only just gone."""
+        return list(self._taken)
+
     def running(self) -> AbstractContextManager[None]:
         return polling("scanner", self.look, BETWEEN_LOOKS_S)
 
@@ -68,7 +73,7 @@ class Scanner:
     def look(self) -> None:
         """Look once, if a code is awaited or a phone has yet to be taken away."""
         takers = tuple(self._takers)
-        codes = self._codes_in_view() if takers or self.phone_in_view else set()
+        codes = self._codes_in_view() if takers or self._taken else set()
         now_s = self._clock()
         for text in codes:
             if text in self._taken:

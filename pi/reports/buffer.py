@@ -84,6 +84,11 @@ class FrameBuffer:
 
         return self._worker.submit(collect).result()
 
+    def forget(self) -> None:
+        """Drop all that has been seen so far. From any thread."""
+        self._worker.submit(self._compress, self.now_s)
+        self._worker.submit(self._clear)
+
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
 
@@ -97,12 +102,15 @@ class FrameBuffer:
         frame.keyframe, self._keyframe_s = image, frame.time_s
         self._keyframes.append(frame)
 
+    def _clear(self) -> None:
+        self._stored.clear()
+        self._stored_bytes = 0
+
     def _compress(self, until_s: float) -> None:
         while self._waiting and (self._waiting[0].time_s <= until_s or self._waiting[0].time_s > self.now_s):
             frame = self._waiting.popleft()
             if frame.first:
-                self._stored.clear()
-                self._stored_bytes = 0
+                self._clear()
             keyframe, frame.keyframe = frame.keyframe, None
             picture, options = (
                 (frame.thumbnail, THUMBNAIL_JPEG) if keyframe is None else (keyframe, KEYFRAME_JPEG)

@@ -1,10 +1,14 @@
 """`serve` as it is installed, with a fake camera and root helper: Wi-Fi and pairing by codes in the tray."""
 
+import io
 import re
 import socket
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
+import numpy as np
 import pytest
 
 from pi.connecting import network_watch, scanner
@@ -17,6 +21,7 @@ from tests.support.appliance import Appliance
 from tests.support.fake_camera import fake_camera
 from tests.support.phone import with_phone
 from tests.support.scoreboard import Client, served
+from vision.qr import read_codes
 from vision.simulator import SimTable, habits
 
 HOME = "WIFI:S:Home;T:WPA;P:correct horse;;"
@@ -52,6 +57,13 @@ def throw(table, values):
         time.sleep(0.02)
         yield image
     yield from steadily(table.picture())
+
+
+def codes_in(report):
+    with zipfile.ZipFile(io.BytesIO(report)) as archive:
+        jpegs = [archive.read(name) for name in archive.namelist() if name.endswith(".jpg")]
+    pictures = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in jpegs)
+    return {text for picture in pictures if len(picture) > 400 for text in read_codes(picture)}
 
 
 def client_of(appliance):
@@ -93,12 +105,15 @@ def test_from_no_network_to_a_paired_phone_and_a_roll_with_no_phone_scored(root,
             assert not stranger.done()
             camera.feed(steadily(with_phone(table.picture(), strangers["text"])))
             assert stranger.result().status == 200
+        return token
 
     def first_boot():
         show_wifi()
-        pair()
+        token = pair()
         camera.feed(throw(table, [3, 5, 4, 2, 1]))
         appliance.wait_for(lambda: appliance.moves)
+        report = client_of(appliance).call("POST", "/ui/reports", {"instead": "nothing"}, token)
+        assert {text[:5] for text in codes_in(report.body)} == {"DICEC"}  # The Wi-Fi's password is not in it.
 
     root.network(link="none", name="")
     with fake_camera(steadily(table.picture()), "imx219", lockstep=True) as camera:
@@ -112,7 +127,7 @@ class Listening:
     def __init__(self):
         self.said, self.picture = [], None
         self.scanner = scanner.Scanner(lambda: self.picture)
-        self.watch = NetworkWatch(find_admin(), self.scanner, self.said.append, lambda: "Here.")
+        self.watch = NetworkWatch(find_admin(), self.scanner, self.said.append, lambda: "Here.", lambda: None)
 
     def after(self, change, **state):
         change(**state)
