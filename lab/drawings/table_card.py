@@ -2,7 +2,7 @@
 
 from lab.drawings.svg import FAINT, GREEN, INK, RED, box, dot, line, sheet, text
 
-WIDTH, HEIGHT, ROW_PX = 794, 1040, 44  # It fits both A4 and Letter, at 96 pixels to the inch.
+WIDTH, HEIGHT, ROW_PX = 794, 1040, 42  # It fits both A4 and Letter, at 96 pixels to the inch.
 WORDS_X = 300
 
 # Each row has the buttons to press, for how long, and what that does.
@@ -29,6 +29,7 @@ STATUS_LIGHT = (
 RED_LIGHTS = (
     ("##...", "In Drop Dead: this many dice are dead."),
     ("###..", "In other games: how near this player is to winning."),
+    ("..#..", "One runs to and fro: no network. Show it a Wi-Fi code, or just play."),
 )
 
 

@@ -16,6 +16,7 @@ HOTSPOT_ID = "dicecam-hotspot"
 # These are easy to type on a phone: there are no capitals, and no letters that look like digits.
 _PASSWORD_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
+# "powersave=2" keeps the radio awake. One that dozes misses the phones that ask for dicecam.local.
 _CLIENT = """\
 [connection]
 id={id}
@@ -28,6 +29,7 @@ autoconnect-retries=0
 [wifi]
 ssid={ssid}
 hidden={hidden}
+powersave=2
 
 [ipv4]
 method=auto
