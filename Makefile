@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check install --no-warn-conflicts
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+# The tests start Python hundreds of times, and each start would compile dicecam again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo webcam image rehearse quick test lint
 

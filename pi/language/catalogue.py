@@ -1,4 +1,9 @@
-"""Reading a language's catalogue, and putting messages into that language."""
+"""Reading a language's catalogue, and putting messages into that language.
+
+The catalogues are read as translators write them, and are not compiled to .mo files. That leaves no build
+step and no stale copy, and it lets `read` set aside an entry whose slip would crash a game. The page needs
+each whole catalogue too, which gettext does not offer. Reading one takes a few hundredths of a second, once.
+"""
 
 import gettext
 import re
