@@ -54,7 +54,7 @@ class BorrowedCamera(FrameSource):
             yield frame
 
     def lock(self, state: CameraState) -> None:
-        with suppress(ServiceError):  # `frames` says so when the service has gone
+        with suppress(ServiceError):  # If the service has gone, `frames` reports it.
             _put(self._connection.data, "/local/camera/lock", asdict(state))
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class BorrowedPanel(Panel):
 
     def __init__(self, connection: ServiceConnection, stream: HTTPResponse) -> None:
         self._connection = connection
-        connection.sock.settimeout(None)  # a person may take any time over a button
+        connection.sock.settimeout(None)  # A person may take any time over a button.
         super().__init__()
         self._receiver = threading.Thread(
             target=self._receive_edges, args=[stream], name="borrowed-panel", daemon=True
@@ -90,7 +90,7 @@ class BorrowedPanel(Panel):
         super().close()
         if self._connection.sock:
             with suppress(OSError):
-                self._connection.sock.shutdown(socket.SHUT_RDWR)  # wakes the receiver
+                self._connection.sock.shutdown(socket.SHUT_RDWR)  # This wakes the receiver.
         self._receiver.join()
         self._connection.close()
 
@@ -112,7 +112,7 @@ def _open_stream(data: Path, path: str) -> tuple[ServiceConnection, HTTPResponse
         if response is None or response.status == HTTPStatus.NOT_FOUND:
             return None
         if response.status != HTTPStatus.OK:
-            read_answer(response)  # raises the service's reason
+            read_answer(response)  # This raises an error with the service's reason.
         stack.pop_all()
         return connection, response
 

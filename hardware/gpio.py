@@ -10,7 +10,7 @@ from hardware.board import board_model
 from hardware.errors import GpioError, NoGpioError
 from hardware.panel import ButtonName, Channel, Panel, Pins
 
-BOUNCE_S = 0.02  # lgpio reports a level only once it has lasted this long, so more would swallow taps
+BOUNCE_S = 0.02  # A level must last this long for lgpio to report it, so more would swallow taps.
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def _claim(
     def device(kind: Any, number: int, **options: object) -> Any:
         try:
             return claimed.enter_context(kind(number, pin_factory=factory, **options))
-        except Exception as error:  # gpiozero and each of its back ends have errors of their own
+        except Exception as error:  # Each of gpiozero's back ends has errors of its own.
             raise GpioError(
                 f"Can't use GPIO {number} ({error}). Stop the program that holds it, "
                 "or choose another pin in the settings."

@@ -10,7 +10,7 @@ HEADER: tuple[int | str, ...] = (
 )
 # fmt: on
 
-BUZZER_SUPPLY = 17  # 3.3 V: on 5 V, a pin could not switch some modules off
+BUZZER_SUPPLY = 17  # This position has 3.3 V. Fed with 5 V, some buzzer modules can't be switched off.
 
 
 def header_position(gpio: int) -> int:

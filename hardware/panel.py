@@ -23,7 +23,7 @@ class Edge:
 
     button: ButtonName
     down: bool
-    time_s: float  # on the clock of the frames: time.monotonic() when live
+    time_s: float  # This is on the frames' clock, which is time.monotonic() for a live camera.
 
 
 Listener = Callable[[Edge], object]
@@ -97,7 +97,7 @@ class Panel:
         with self._changed:
             current, _ = self._playing[channel]
             if self._closed or (pattern.repeat and pattern == current):
-                return  # a blink that is asked for again keeps its rhythm
+                return  # A blink that is asked for again keeps its rhythm.
             self._playing[channel] = pattern, time.monotonic()
             if not self._borrower:
                 self._show(channel, pattern.at(0.0)[0])
@@ -156,7 +156,7 @@ class Panel:
         self._values[channel] = value
         try:
             self._write(channel, value)
-        except Exception as error:  # a dead LED must never stop the scoring
+        except Exception as error:  # A dead LED must never stop the scoring.
             log.warning("Can't drive the %s: %s", channel, error)
 
     def _animate(self) -> None:

@@ -47,9 +47,9 @@ def blink(on_s: float, off_s: float, value: int = 1) -> Pattern:
     return Pattern(((value, on_s), (0, off_s)), repeat=True)
 
 
-def pulses(count: int, on_s: float = 0.08, off_s: float = 0.14, value: int = 1) -> Pattern:
+def pulses(count: int, on_s: float = 0.08, off_s: float = 0.14) -> Pattern:
     """Beep or flash `count` times, and end off."""
-    return Pattern(((value, on_s), (0, off_s)) * count) if count > 0 else OFF
+    return Pattern(((1, on_s), (0, off_s)) * count) if count > 0 else OFF
 
 
 OFF = steady(0)

@@ -51,7 +51,7 @@ class ServiceConnection(HTTPConnection):
             self.request(method, path, None if body is None else json.dumps(body))
             return self.getresponse()
         except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
-            return None  # a socket that refuses was left behind by a power cut
+            return None  # A socket that refuses was left behind by a power cut.
         except PermissionError as error:
             raise ServiceError(
                 f"You may not use {self.data}. Run: sudo usermod -aG dicecam $USER, and log in again."

@@ -11,7 +11,7 @@ from pathlib import Path
 PROGRAM = "espeak-ng"
 SOUND_CARDS = Path("/proc/asound")
 MAX_CHARACTERS = 400
-LONGEST_CALL_S = 45.0  # a sound card that hangs must not silence every later call
+LONGEST_CALL_S = 45.0  # A sound card that hangs must not silence every later call.
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ class Speaker:
                     self._report(str(error))
                     continue
             trouble = _finish(process, words)
-            if self._speaking is process:  # a call that `hush` killed is no failure
+            if self._speaking is process:  # A call that `hush` killed is no failure.
                 self._report(trouble)
 
     def _start(self, *options: str) -> "subprocess.Popen[bytes]":
@@ -123,7 +123,7 @@ def playback_cards() -> list[Path]:
 def usb_speaker() -> str | None:
     """Return the name of the first USB card that can play. Its number changes from boot to boot."""
     for card in playback_cards():
-        with suppress(OSError):  # it was unplugged just now
+        with suppress(OSError):  # The card was unplugged just now.
             if (card / "usbid").exists():
                 return (card / "id").read_text().strip()
     return None

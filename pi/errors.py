@@ -1,8 +1,7 @@
 """The errors that the application raises. Each message names the cause and the cure."""
 
-from dicecam.errors import (
-    DicecamError as DicecamError,  # by itself, an input or a device failed: exit status 1
-)
+# A plain DicecamError means that an input or a device failed: exit status 1.
+from dicecam.errors import DicecamError as DicecamError
 
 
 class WrongCallError(DicecamError):

@@ -45,7 +45,7 @@ def update(path: Path, wanted: Catalog) -> int:
         catalogue.last_translator = catalogue.language_team = catalogue.msgid_bugs_address = "none"
     catalogue.update(wanted, no_fuzzy_matching=True, update_creation_date=False)
     for entry in catalogue:
-        entry.flags.discard("python-format")  # a percent sign is only ever a percent sign here
+        entry.flags.discard("python-format")  # A percent sign is only ever a percent sign here.
     with path.open("wb") as file:
         write_po(file, catalogue, width=110, ignore_obsolete=True, include_lineno=False)
     return sum(not all(forms_of(entry.string)) for entry in catalogue)

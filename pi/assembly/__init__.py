@@ -25,13 +25,13 @@ from pi.storage import Store
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
-    from pi.demo.virtual_table import VirtualTable
+    from pi.web.server import Scoreboard
 
 log = logging.getLogger(__name__)
 
 
 def open_panel(stack: ExitStack, settings: Settings) -> Panel:
-    """The pins where there are any, and otherwise a stand-in."""
+    """The buttons and LEDs on a Pi's pins or, on any other computer, a panel with nothing behind it."""
     from hardware import gpio
 
     try:
@@ -47,7 +47,7 @@ def watch_tray(
     stack: ExitStack,
     source: FrameSource,
     settings: Settings,
-    store: Store,
+    store: Store | None,
     data: Path | None,
     *,
     for_scoreboard: bool = False,
@@ -103,20 +103,8 @@ def _publish_to_mqtt(stack: ExitStack, loop: Loop, settings: Settings) -> None:
     loop.add_output(mqtt)
 
 
-def open_scoreboard(
-    stack: ExitStack,
-    loop: Loop,
-    data: Path | None,
-    host: str,
-    port: int,
-    calibrator: Calibrator | None,
-    virtual: VirtualTable | None = None,
-) -> str:
-    """Start the web scoreboard of the demo or a benchmark, and return its address."""
-    from pi.web.server import Scoreboard
-
-    # A simulated table has no strangers to keep out, so it needs no pairing.
-    board = Scoreboard(loop, data, host, port, calibrator, virtual, paired=virtual is not None)
+def open_scoreboard(stack: ExitStack, loop: Loop, board: Scoreboard) -> str:
+    """Start the web server, join it to the loop, and return its address."""
     board.start()
     stack.callback(board.close)
     loop.add_output(board)
@@ -131,7 +119,7 @@ def wants_board(as_json: bool) -> bool:
 def show_game(
     stack: ExitStack, loop: Loop, panel: Panel, as_json: bool, typed: Callable[[], str] | None = None
 ) -> None:
-    """A live scoreboard on a terminal, and lines anywhere else."""
+    """Draw a live scoreboard on a terminal, or print lines to anything else."""
     if not wants_board(as_json):
         loop.add_output(LinePrinter(as_json, on_closed=loop.close))
         return
@@ -152,7 +140,7 @@ def on_signals(close: Callable[[], None]) -> Iterator[None]:
         close()
 
     numbers = [signal.SIGINT, signal.SIGTERM]
-    # A dropped login, unless under nohup. Windows has no such signal.
+    # SIGHUP comes when a login drops, and nohup asks that it be ignored. Windows has no such signal.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, handle) for number in numbers}

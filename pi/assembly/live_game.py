@@ -20,6 +20,7 @@ from pi.loop.snapshot import Snapshot
 from pi.settings import Settings
 from pi.storage import Store
 from pi.system.browser import LOOPBACK
+from pi.web.server import Scoreboard
 
 
 class RollChecker:
@@ -60,7 +61,7 @@ def play_live(folder: Path, data: Path, throws: int, pace: float) -> dict[str, A
         loop = Loop(store, game, tray, settings)
         assembly.connect(stack, loop, Panel(), settings, speak=False)
         loop.add_output(checker)
-        assembly.open_scoreboard(stack, loop, data, LOOPBACK, 0, calibrator)
+        assembly.open_scoreboard(stack, loop, Scoreboard(loop, data, LOOPBACK, 0, calibrator))
         start_s = time.process_time()
         loop.run(film)
     return {

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
+from pi.assembly import watch_tray
 from pi.language.questions import worded
 from pi.loop.tray import Tray
 from pi.settings import load_settings
@@ -17,18 +18,10 @@ MOST_DICE = 40
 
 
 def open_tray(stack: ExitStack, source: str, data: Path | None) -> tuple[FrameSource, Tray]:
-    from pi.assembly.calibrator import calibrator_for
-    from pi.loop.watched_tray import WatchedTray
-    from vision.reader import Reader
-
     data = data_folder(data, live=is_live(source))
     settings = load_settings(data)
     camera = stack.enter_context(open_source(source, settings.camera, data))
-    reader, calibrator = Reader(), None
-    if data:
-        calibrator = calibrator_for(camera, data, reader, settings.mains_hz)
-        stack.callback(calibrator.close)
-    return camera, WatchedTray(reader, settings.accept_placed, calibrator)
+    return camera, watch_tray(stack, camera, settings, None, data)[0]
 
 
 def tray_events(
@@ -42,7 +35,7 @@ def tray_events(
             return
         index = frame.index
         if camera.live:
-            tray.watch(frame, wake=lambda: None)  # what it finds is collected with the next frame
+            tray.watch(frame, wake=lambda: None)  # What it finds is collected with the next frame.
         if event := tray.see(frame):
             yield _with_words(event), index
         for notice in tray.take_notices():

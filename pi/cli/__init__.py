@@ -108,5 +108,5 @@ def main() -> None:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name must not crash a terminal that can't show it
+            stream.reconfigure(errors="replace")  # A name must not crash a terminal that can't show it.
     sys.exit(run())

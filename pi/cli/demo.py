@@ -60,9 +60,13 @@ def command(game: str, seed: int | None, web: bool, port: int | None, no_open: b
         loop: Loop = Loop(store, short_game, tray, settings)
         assembly.connect(stack, loop, panel, settings, speak=False)
         if web:
+            from pi.web.server import Scoreboard
+
             loop.add_output(LinePrinter(as_json))
             port = free_port(settings.port) if port is None else port
-            url = assembly.open_scoreboard(stack, loop, None, LOOPBACK, port, calibrator, table)
+            # A simulated table has no strangers to keep out, so it needs no pairing.
+            board = Scoreboard(loop, None, LOOPBACK, port, calibrator, table, paired=True)
+            url = assembly.open_scoreboard(stack, loop, board)
             note(f"The scoreboard is at {url}  (Ctrl-C ends the demo)")
             if not no_open:
                 open_browser(url)

@@ -58,7 +58,7 @@ class PersonAtTerminal:
         try:
             return click.confirm(f"  >   {question}", default=True, err=True)
         except click.Abort:
-            raise KeyboardInterrupt from None  # an ordinary error would count as a broken check
+            raise KeyboardInterrupt from None  # An ordinary error would count as a broken check.
 
 
 def _show(screen: Console, check: Check) -> None:

@@ -1,20 +1,18 @@
 """`dicecam fairness`: whether the dice in the stored games, in a film or under a camera look fair."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections import Counter
 from pathlib import Path
 
 import click
 
+from hardware.sources import is_live
 from pi.cli.chart import print_chart
 from pi.cli.common import SOURCES_HELP, data_option, json_option
-from pi.loop.events import Event
-from pi.loop.snapshot import Snapshot
 from pi.outputs.printing import console, note, print_json
-from pi.storage import GameHistory, StorageError, Store
-from pi.system.paths import data_folder, default_data_folder
-from scoring import new_game
+from pi.storage import GameHistory, StorageError
+from pi.system.paths import default_data_folder
 from scoring.fairness import FEWEST_TO_PASS, Fairness
+from scoring.moves import FACES
 from scoring.words import count, dice
 
 EXAMPLES = """\b
@@ -61,46 +59,24 @@ def _stored(data: Path | None, last: int | None) -> Fairness:
 
 
 def _watched(source: str, hand: int | None, data: Path | None) -> Fairness:
-    """A game of Free roll, kept in memory."""
-    from hardware.sources import is_live, open_source
-    from pi import assembly
-    from pi.loop.loop import Loop
-    from pi.settings import load_settings
+    from pi.cli.rolls import throws_until_stopped  # It loads OpenCV, which stored games don't need.
+    from vision.tracking import Question, Throw
 
-    data = data_folder(data, live=is_live(source))
-    settings = load_settings(data)
-    game = new_game("free", (), {"dice": hand or "none"})
-    with ExitStack() as stack:
-        camera = stack.enter_context(open_source(source, settings.camera))
-        store = stack.enter_context(Store.open(None))
-        store.start(game)
-        tray, _ = assembly.watch_tray(stack, camera, settings, store, data)
-        loop, progress = Loop(store, game, tray, settings), _Progress(camera.live)
-        loop.add_output(progress)
-        stack.enter_context(assembly.on_signals(loop.close))
-        if camera.live:
-            note(f"Throw the dice again and again: a verdict takes {FEWEST_TO_PASS}. Ctrl-C ends it.")
-        loop.run(camera)
-        if progress.doubts:
-            note(
-                f"{count(progress.doubts, 'question')} came up. Throws that stayed in doubt are not counted."
-            )
-        return store.history.fairness()
-
-
-class _Progress:
-    def __init__(self, live: bool) -> None:
-        self.doubts = self._dice = 0
-        self._live = live
-
-    def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        for event in events:
-            self.doubts += event.kind == "question"
-            if event.kind == "roll" and self._live:
-                self._dice += len(event.details["values"])
-                note(f"{event.call} ({dice(self._dice)} so far)")
-            elif event.kind == "question" and self._live:
-                note(event.details["reason"])
+    faces: Counter[int] = Counter()
+    questions, live = 0, is_live(source)
+    greeting = f"Throw the dice again and again: a verdict takes {FEWEST_TO_PASS}. Ctrl-C ends it."
+    for event, _ in throws_until_stopped(source, hand, data, greeting):
+        if isinstance(event, Throw):
+            faces.update(event.values)
+            if live:
+                note(f"{' '.join(map(str, event.values))} ({dice(faces.total())} so far)")
+        elif isinstance(event, Question):
+            questions += 1
+            if live:
+                note(event.reason)
+    if questions:
+        note(f"{count(questions, 'question')} came up. Throws that stayed in doubt are not counted.")
+    return Fairness(tuple(faces[face] for face in FACES))
 
 
 def _print_fairness(fairness: Fairness) -> None:

@@ -18,7 +18,7 @@ from pi.outputs.printing import console, print_json
 from pi.settings import load_settings
 from pi.system.paths import data_folder
 
-LIVE_S = 300.0  # a recording that is forgotten must not fill the card that the games are on
+LIVE_S = 300.0  # A recording that is forgotten must not fill the card that the games are on.
 EXAMPLES = """\b
 Examples:
   dicecam record bug.dicecam --seconds 30
@@ -53,7 +53,8 @@ def command(
             open_source(settings.source if source is None else source, settings.camera, data)
         )
         recorder = stack.enter_context(Recorder(file, lossless=lossless))
-        if camera.live and not isinstance(camera, BorrowedCamera):  # serve's frames bring its presses along
+        # Frames that are borrowed from `serve` already carry its button presses.
+        if camera.live and not isinstance(camera, BorrowedCamera):
             assembly.open_panel(stack, settings).listen(recorder.press)
         progress = stack.enter_context(_progress())
         task, length_s = progress.add_task("Recording"), 0.0

@@ -1,6 +1,7 @@
 """`dicecam rolls`: report each throw, with no game."""
 
 import threading
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,18 +32,26 @@ Examples:
 @data_option
 @json_option
 def command(source: str, dice: int | None, data: Path | None, as_json: bool) -> None:
-    throws, stopped = 0, threading.Event()
+    throws = 0
+    for event, frame in throws_until_stopped(source, dice, data, "Watching the tray. Ctrl-C ends it."):
+        throws += isinstance(event, Throw)
+        _report(event, frame, as_json)
+    if not (throws or as_json):
+        note("No throw was seen.")
+
+
+def throws_until_stopped(
+    source: str, dice: int | None, data: Path | None, greeting: str
+) -> Iterator[tuple[Event, int]]:
+    """Yield each event and its frame, until a film ends or Ctrl-C. A live camera first gives `greeting`."""
+    stopped = threading.Event()
     with ExitStack() as stack:
         camera, tray = open_tray(stack, source, data)
         stack.enter_context(assembly.on_signals(stopped.set))
         tray.expect(dice)
         if camera.live:
-            note("Watching the tray. Ctrl-C ends it.")
-        for event, frame in tray_events(camera, tray, note, stopped.is_set):
-            throws += isinstance(event, Throw)
-            _report(event, frame, as_json)
-    if not (throws or as_json):
-        note("No throw was seen.")
+            note(greeting)
+        yield from tray_events(camera, tray, note, stopped.is_set)
 
 
 def _report(event: Event, frame: int, as_json: bool) -> None:

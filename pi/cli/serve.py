@@ -113,7 +113,8 @@ def _serve(
     from pi.web.server import Scoreboard
 
     def not_for_the_game() -> bool:
-        # A pause would drop an open question, and a phone is often paired just to answer one.
+        """Whether the tray is in use by another command, or by a phone that shows its code."""
+        # A phone causes no pause during a question: that would drop the question that it came to answer.
         return bool(shared and shared.paused) or (scanner.phone_in_view and not loop.snapshot.question)
 
     watchdog = Watchdog(os.environ)
@@ -154,10 +155,7 @@ def _serve(
         scanner=scanner,
         extra_port=extra_port,
     )
-    board.start()
-    stack.callback(board.close)
-    loop.add_output(board)
-    loop.pairing = board.pairing
+    assembly.open_scoreboard(stack, loop, board)
     note(f"The scoreboard is at {board.url}")
     if local:
         note(AIMING.format(url=f"{board.url}#setup"))

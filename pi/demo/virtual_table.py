@@ -15,13 +15,13 @@ from pi.outputs.lights import Lights, lights_for
 from scoring import Game, Step
 from vision.simulator import SimDie, SimTable, habits
 
-LOOK_S = 1.3  # at the dice, before they are picked up
+LOOK_S = 1.3  # The players look at the dice for this long before they pick them up.
 CELEBRATE_S = 10.0
 POLL_S = 0.1
 LONGEST_THROW_S = 5.0
 MOST_UNREAD_THROWS = 20
-STOP_CHANCE = 0.3  # with one die left and no advice, so that a demo shows the button too
-FREE_THROWS = 8  # in a game that nobody wins
+STOP_CHANCE = 0.3  # With one die left and no advice, players stop this often, to show the button.
+FREE_THROWS = 8  # A game that nobody can win ends after this many throws.
 MOST_FREE_DICE = 5
 
 
@@ -44,7 +44,7 @@ class VirtualTable(FrameSource):
         self._kept: list[int] = []
         self._unread = 0
         self._last_step: Step | None = None
-        self._hands_off = threading.Event()  # no throw or press of its own is under way
+        self._hands_off = threading.Event()  # It is set while no simulated throw or press is under way.
         self._hands_off.set()
 
     def press(self, name: ButtonName) -> None:
@@ -71,7 +71,7 @@ class VirtualTable(FrameSource):
         for _ in self._script():
             for image, time_s in self._table.frames():
                 if self._paced:
-                    start_s = max(start_s, time.monotonic() - time_s - 0.2)  # don't hurry after a stall
+                    start_s = max(start_s, time.monotonic() - time_s - 0.2)  # Don't hurry after a stall.
                     time.sleep(max(0.0, start_s + time_s - time.monotonic()))
                 presses, self._presses = self._presses, ()
                 yield Frame(index, time_s, image, presses=presses)

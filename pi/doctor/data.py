@@ -1,4 +1,4 @@
-"""Checks of the data folder: its disk, and the settings, games and calibration in it."""
+"""Checks of the data folder: its disk, and the settings and games in it."""
 
 import os
 import shutil

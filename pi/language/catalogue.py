@@ -18,17 +18,19 @@ from scoring.message import Message, msg
 from scoring.players import is_stand_in
 
 FOLDER = Path(__file__).with_name("locales")
-ENGLISH = "en"  # it stands in the code, and has no file
-PLURAL_TABLE = 200  # beyond this, gettext's rules go by the last two digits alone
+ENGLISH = "en"  # English stands in the code, and has no file.
+# The page is told the plural form of each count below this. Larger counts go by their last two digits.
+PLURAL_TABLE = 200
 
 
 @dataclass(frozen=True)
 class Language:
     code: str = ENGLISH
-    name: str = "English"  # in the language itself
-    texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each msgid's plural forms
+    name: str = "English"  # It is spelt in the language itself.
+    # The translations of each English template, one for each plural form.
+    texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     plural_form: Callable[[int], int] = lambda n: int(n != 1)
-    marks: str = ",."  # between thousands, and before decimals
+    marks: str = ",."  # The first stands between thousands, and the second before decimals.
 
     def translate(self, text: str, names: Mapping[str, str] | None = None) -> str:
         """A plain string is someone's own text, and stays. `names` gives what to call players instead."""
@@ -99,7 +101,7 @@ def language(code: str) -> Language:
 
 def read(path: Path) -> Language:
     """An entry that is unfinished, or asks for an argument that it is not given, stays in English."""
-    from babel import Locale, numbers  # slow to load, and English needs none of it
+    from babel import Locale, numbers  # Babel is slow to load, and English does not need it.
     from babel.messages.pofile import read_po
 
     locale = Locale.parse(path.stem, sep="-")

@@ -12,6 +12,7 @@ from pi.demo.virtual_table import VirtualTable
 from pi.loop.loop import Loop
 from pi.settings import Settings
 from pi.storage import Store
+from pi.web.server import Scoreboard
 from tests.support.scoreboard import PATIENCE_S, Client
 from tests.support.waiting import wait_until
 
@@ -26,7 +27,9 @@ def demo():
         )
         tray, _ = assembly.watch_tray(stack, table, settings, store, None)
         loop = Loop(store, store.game, tray, settings)
-        url = assembly.open_scoreboard(stack, loop, None, "127.0.0.1", 0, None, table)
+        url = assembly.open_scoreboard(
+            stack, loop, Scoreboard(loop, None, "127.0.0.1", 0, None, table, paired=True)
+        )
         thread = threading.Thread(target=loop.run, args=(table,), daemon=True)
         thread.start()
         stack.callback(thread.join, PATIENCE_S)
