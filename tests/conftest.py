@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 # The pictures are small: further threads would only fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CLIP = CHECKOUT.parent / "shared/clips/staged/dead-taken-out.mp4"
@@ -27,7 +28,7 @@ def plays(what: object, name: str, clip: Path, folder: Path) -> bool:
     tools = folder / name / "bin"
     run(tools / "pip", "install", "--quiet", "--disable-pip-version-check", what, folder=folder)
 
-    def end_of(*arguments: object) -> dict:
+    def end_of(*arguments: object) -> Any:
         return json.loads(run(tools / "dicecam", *arguments, "--json", folder=folder).splitlines()[-1])
 
     winners = end_of("demo")["winners"]

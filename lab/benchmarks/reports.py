@@ -7,6 +7,7 @@ import argparse
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import cv2
 
@@ -28,8 +29,8 @@ THROWS = 3
 class TimedBuffer(FrameBuffer):
     cpu_s = 0.0
 
-    def add(self, *frame):
-        start_s = time.process_time()  # a file's frames are compressed before `add` returns
+    def add(self, *frame: Any) -> None:
+        start_s = time.process_time()  # A file's frames are compressed before `add` returns.
         super().add(*frame)
         self.cpu_s += time.process_time() - start_s
 

@@ -5,6 +5,7 @@ The wiring comes from the default pins, and a test fails when the committed pict
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from hardware.header import BUZZER_SUPPLY, HEADER, header_position
 from hardware.panel import Pins
@@ -165,7 +166,7 @@ def top_view() -> list[str]:
     def at(right_cm: float, down_cm: float) -> Point:
         return 850 + right_cm * PX_PER_CM, 270 + down_cm * PX_PER_CM
 
-    def centred(width_cm: float, height_cm: float, fill: str, stroke: str, **more: object) -> str:
+    def centred(width_cm: float, height_cm: float, fill: str, stroke: str, **more: Any) -> str:
         return box(
             *at(-width_cm / 2, -height_cm / 2),
             width_cm * PX_PER_CM,
