@@ -93,6 +93,7 @@ def serving(film: Film, game: Game) -> Iterator[Loop]:
         data, settings = Path(stack.enter_context(TemporaryDirectory(prefix="dicecam-soak-"))), Settings()
         store = stack.enter_context(Store.open(data))
         tray, _ = assembly.watch_tray(stack, film, settings, store, data, for_scoreboard=True)
+        tray.recorder = None  # It only keeps frames for reports, and would take a tenth of the soak's time.
         store.start(game)
         loop = Loop(store, game, tray, settings)
         loop.add_output(film)

@@ -65,8 +65,8 @@ def examples(recording: Recording, costs: Costs) -> list[Example]:
         spoke = isinstance(step.action, Score | Ask)
         proposal = step.action.proposal if isinstance(step.action, Score | Ask) else step.memory.proposal
         lies_there = this.rest_s - EARLY_S < scene.time_s < this.handled_s
-        if (spoke or scene.calm) and (done or lies_there) and len(proposal.weighed) > 1:
-            moments[id(this), done][id(proposal.weighed)] = proposal.weighed
+        if (spoke or scene.calm) and (done or lies_there) and len(proposal.explanations) > 1:
+            moments[id(this), done][id(proposal.explanations)] = proposal.explanations
 
     replay(recording, costs, watch)
     found = []

@@ -60,8 +60,8 @@ def account_of(time_s: float, before: Memory, step: Step) -> Json | None:
 
 def _best_two(proposal: Proposal) -> list[Explanation]:
     """The cheapest, and the cheapest that has another result."""
-    rivals = [other for other in proposal.weighed if other.result != proposal.weighed[0].result]
-    return [*proposal.weighed[:1], *rivals[:1]]
+    rivals = [other for other in proposal.explanations if other.result != proposal.explanations[0].result]
+    return [*proposal.explanations[:1], *rivals[:1]]
 
 
 def _explanation(explanation: Explanation, costs: Costs) -> Json:

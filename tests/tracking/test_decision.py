@@ -23,7 +23,7 @@ def die(face, x, y, rest_s, fingered=False, **fields):
     how = {name: fields.pop(name) for name in ("bare_s", "tumbled", "thrower") if name in fields}
     stops = tuple((rest_s - before_s, (x * DIE_PX, y * DIE_PX)) for before_s in (0.3, 0.2) if fingered)
     arrival = Arrival(**how, fingertips=stops, on_floor=x < TRAY_WIDTH)
-    fields = {"free": True, "colour": IVORY, "arrival": arrival, **fields}
+    fields = {"seen_let_go": True, "colour": IVORY, "arrival": arrival, **fields}
     return Track(next(ids), Die(face, x * DIE_PX, y * DIE_PX, DIE_PX, 0.99), rest_s, **fields)
 
 
@@ -181,7 +181,7 @@ def test_too_few_dice_wait_for_a_late_one():
 
 
 def test_a_suspected_die_does_not_cut_short_the_wait_for_a_late_one():
-    due, landed = gone(lying(3, 4)), new(1, tumbled=True) + new(3, y=15, counted=False)
+    due, landed = gone(lying(3, 4)), new(1, tumbled=True) + new(3, y=15, taken_for_die=False)
     landed[1] = doubted(landed[1], Doubt.MAYBE_DIE)
     assert outcome({2}, due, landed) == "wait"
     assert outcome({2}, due, landed, time_s=12) is Cause.DOUBT
@@ -253,7 +253,7 @@ def test_a_die_that_lands_on_print_of_its_own_face_is_not_that_print_struck(coun
 
 
 def test_a_die_that_lands_on_print_is_not_taken_for_print_while_a_late_one_is_awaited():
-    dots = gone([die(3, 0, 10.4, 0, counted=False)], 6.9)
+    dots = gone([die(3, 0, 10.4, 0, taken_for_die=False)], 6.9)
     assert outcome({2}, gone(lying(3, 4)), dots + new(6)) == "wait"
 
 

@@ -13,7 +13,7 @@ def test_a_die_that_leans_in_its_first_reading_can_be_found_again():
     die = Die(3, 50, 50, 30, 0.9, Doubt.LEANING)
     track = Follower(0, die, 0.0, 0.0)
     track.add_reading(die, True, image)
-    assert track.cost(die, image) < 1
+    assert track.mismatch(die, image) < 1
 
 
 def read(*dice):

@@ -21,7 +21,7 @@ from vision.tray.fixtures import is_fixture
 from vision.tray.floor import KnownFloor
 from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings
 
-_GONE_KEPT = 20  # Enough for all the dice of a turn, each moved once or twice.
+_GONE_KEPT = 20  # So many gone tracks are enough for all the dice of a turn, each moved once or twice.
 _ids = itertools.count()
 
 
@@ -59,8 +59,8 @@ class Associator:
             self._first_image = image
         self._agenda.add(*(Job(region, seen.time_s) for region in seen.regions), *self._probes(seen))
         self._follow_all(seen, image)
-        if seen.images and (due := self._agenda.due(seen)):
-            self._read(due, seen, *seen.images)
+        if seen.images and (jobs := self._agenda.ready(seen)):
+            self._read(jobs, seen, *seen.images)
         self._sort_out(seen)
         self.scene = self._scene_of(seen)
         return self.scene
@@ -70,10 +70,8 @@ class Associator:
         now_s = seen.time_s
         if now_s - self.scene.flying_since_s < tuning.FLIGHT_S or now_s - self._probed_s < tuning.HAND_WAIT_S:
             return []
-        middles = {box: centre(box) * 2 for box in seen.flying}
-        stuck = [
-            box for box in middles if now_s - self._history.clear_s(middles[box], now_s) > tuning.HAND_WAIT_S
-        ]
+        clear_s = {box: self._history.clear_s((*centre(box), *centre(box)), now_s) for box in seen.flying}
+        stuck = [box for box in seen.flying if now_s - clear_s[box] > tuning.HAND_WAIT_S]
         self._probed_s = now_s if stuck else self._probed_s
         return [Job(Region(box, now_s), now_s, forced=True) for box in stuck]
 
@@ -138,15 +136,16 @@ class Associator:
         self._landings = [landing for landing in self._landings if landing.lies_in(image)]
         for one in (one for one in self._gone if one.fixed):
             # Print that seemed to go may be under a die. If its place is bare, it was a real die.
-            hidden = any(one.distance(other.die) < tuning.NEAR for other in self._lying)
+            hidden = any(one.distance(other.die) < tuning.NEAR_WIDTHS for other in self._lying)
             one.fixed = hidden or one.match(image) > tuning.ROUGH_MATCH
 
     def _follow(self, one: Follower, seen: Observation, image: Image | None) -> None:
+        """Note whether a die is still in view. If it is not, and no hand hides it, find out why."""
         now_s = seen.time_s
-        touched = seen.shows(seen.hand, around(one.die, tuning.TOUCHING))
-        changed = seen.shows(seen.changed, around(one.die, tuning.MIDDLE))
+        touched = seen.shows(seen.hand, around(one.die, tuning.TOUCHING_WIDTHS))
+        changed = seen.shows(seen.changed, around(one.die, tuning.MIDDLE_WIDTHS))
         if image is not None and one.rest_s > max(now_s - tuning.CALM_S, seen.began_s):
-            there = one.match(image, margin_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
+            there = one.match(image, search_px=seen.jitter_px) > tuning.JUST_RESTED_MATCH
             if not (there or touched):  # It may still tip or spin, so only another reading brings it back.
                 one.lose(now_s)
                 one.start_again()
@@ -180,6 +179,7 @@ class Associator:
     # Reading.
 
     def _read(self, jobs: list[Job], seen: Observation, image: Image, earlier: Image) -> None:
+        """Give each reading to a known die or a new one, and then see to the dice that got none."""
         size, read = self._detector.die_px, list[Follower]()
         found = self._detector.detect(image, jobs, seen)
         self._agenda.done(jobs)
@@ -190,7 +190,7 @@ class Associator:
                 continue
             one = self._known(die, image, job.region, seen, read) or self._begin(die, image, job, seen, read)
             one.add_reading(die, found[die], image, seen.jitter_px)
-            one.see(seen.time_s, seen.shows(seen.hand, around(die, tuning.TOUCHING)))
+            one.see(seen.time_s, seen.shows(seen.hand, around(die, tuning.TOUCHING_WIDTHS)))
             read.append(one)
         for one in self._lying:
             regions = [job.region for job in jobs if job.region.holds(one.die)]
@@ -207,9 +207,9 @@ class Associator:
 
     def _is_obscured(self, die: Die, job: Job, seen: Observation) -> bool:
         """Whether a finger may hide a pip of this reading, or the die may be spinning on a corner."""
-        middle = around(die, tuning.MIDDLE)
+        middle = around(die, tuning.MIDDLE_WIDTHS)
         if seen.shows(seen.hand, middle) and seen.hand_still_s < tuning.HELD_WAIT_S:
-            here = (one for one in self._lying if one.distance(die) < tuning.SAME_PLACE)
+            here = (one for one in self._lying if one.distance(die) < tuning.SHAKEN_WIDTHS)
             if die.doubt or any(one.sure and one.die.value != die.value for one in here):
                 return True
         return bool(die.doubt) and job.forced and seen.shows(seen.hidden, middle)
@@ -228,19 +228,19 @@ class Associator:
     ) -> Follower | None:
         """The die that this is another reading of, if any."""
         near = (one for one in self._gone + self._lying if one.distance(die) < 1 and one not in taken)
-        costs = {one: one.cost(die, image, seen.warp is not None) for one in near}
-        fitting = (one for one, cost in costs.items() if cost < 1 and self._may_be_there(one, cost, region))
-        best = min(fitting, key=costs.__getitem__, default=None)
+        mismatches = {one: one.mismatch(die, image, seen.warp is not None) for one in near}
+        fitting = (one for one, off in mismatches.items() if off < 1 and self._may_be_there(one, off, region))
+        best = min(fitting, key=mismatches.__getitem__, default=None)
         if best in self._gone:
             self._gone.remove(best)
             self._lying.append(best)
         return best
 
-    def _may_be_there(self, one: Follower, cost: float, region: Region) -> bool:
+    def _may_be_there(self, one: Follower, mismatch: float, region: Region) -> bool:
         """A die that seemed gone may have been out of focus, or under something that lay still."""
         if one.presence is not Presence.GONE or one.fixed:
             return True
-        away_s, plain = region.rest_s - one.gone_s, cost < tuning.PLAINLY_SAME
+        away_s, plain = region.rest_s - one.gone_s, mismatch < tuning.PLAIN_MISMATCH
         if self._history.flight(around(one.die, 0), one.die.size, region.rest_s, one.gone_s):
             return plain and one.touched and away_s < tuning.TOGETHER_S  # Pieces of a hand can seem to fly.
         return away_s < (tuning.LATE_DIE_S if plain else tuning.TOGETHER_S)
@@ -253,10 +253,10 @@ class Associator:
         before = seen.calm_image if region.before is None else region.before
         assert before is not None
         missing = [one for one in self._gone + self._lying if one.presence is not Presence.RESTING]
-        near = [one for one in missing if one.distance(die) < tuning.NEAR]
+        near = [one for one in missing if one.distance(die) < tuning.NEAR_WIDTHS]
         new = Follower(next(_ids), die, seen.began_s, seen.time_s, colour=body_colour(image, die))
         if all(seen.time_s - one.seen_s > tuning.LATE_DIE_S for one in near):
-            new.surroundings = surroundings(die, before)  # A die that lay near of late would pass for a wall.
+            new.surroundings = surroundings(die, before)  # A die that lay near would pass for a wall.
         new.fixed = seen.time_s == seen.began_s or self._is_print(die, image, before, near, beside)
         if not new.fixed:
             new.rest_s, new.arrival = region.rest_s, self._arrival(die, region.rest_s)
@@ -267,18 +267,20 @@ class Associator:
     def _is_print(
         self, die: Die, image: Image, before: Image, near: list[Follower], beside: list[Follower]
     ) -> bool:
-        """Whether an earlier picture shows it too. One that had a die there, now missing, proves nothing."""
+        """Whether an earlier picture shows it too. A picture that had a real die there proves nothing."""
         began_s = self.scene.began_s
         left_s = [one.rest_s for one in near if one.distance(die) < 1]
         pictures = (self._first_image, began_s in left_s), (before, bool(left_s))
         arrived = (one for one in beside if one.rest_s > began_s)
-        hiding = [one.die for one in arrived if tuning.ROUGH_PLACE < one.distance(die) < tuning.NEAR]
+        hiding = [
+            one.die for one in arrived if tuning.DOUBTFUL_WIDTHS < one.distance(die) < tuning.NEAR_WIDTHS
+        ]
         earlier = (picture for picture, had_die in pictures if picture is not None and not had_die)
         return any(is_fixture(die, image, picture, hiding) for picture in earlier)
 
     def _arrival(self, die: Die, rest_s: float) -> Arrival:
         history = self._history
-        bare_s = history.clear_s(around(die, tuning.MIDDLE), rest_s)
+        bare_s = history.clear_s(around(die, tuning.MIDDLE_WIDTHS), rest_s)
         return Arrival(
             bare_s,
             history.flight(around(die, 0), die.size, rest_s),
@@ -288,25 +290,27 @@ class Associator:
         )
 
     def _sources(self, die: Die, rest_s: float, missing: list[Follower]) -> frozenset[int]:
-        all_clear_s, place = self._history.clear_s(None, rest_s), around(die, tuning.TOUCHING)
+        """The missing dice that this may be: since they were last seen, the way here was never clear."""
+        all_clear_s, place = self._history.clear_s(None, rest_s), around(die, tuning.TOUCHING_WIDTHS)
         sources = {
             one.id
             for one in missing
             if all_clear_s <= one.seen_s
-            and self._history.clear_s(spanning(around(one.die, tuning.TOUCHING), place), rest_s) <= one.seen_s
+            and self._history.clear_s(spanning(around(one.die, tuning.TOUCHING_WIDTHS), place), rest_s)
+            <= one.seen_s
         }
         # A die that was turned over may have matched its old template, or passed for floor, until now.
         just_now = (one for one in self._gone + self._lying if rest_s - one.seen_s < tuning.QUICKEST_THROW_S)
-        return frozenset(sources | {one.id for one in just_now if one.distance(die) < tuning.ONE_PLACE})
+        return frozenset(sources | {one.id for one in just_now if one.distance(die) < tuning.CLOSEST_WIDTHS})
 
     def _miss(
         self, one: Follower, regions: list[Region], seen: Observation, image: Image, read: list[Follower]
     ) -> None:
         """A die that was not reported has gone if its place is taken, or is in view and looks different."""
-        rivals = [other for other in read if one.distance(other.die) < tuning.ONE_PLACE]
+        rivals = [other for other in read if one.distance(other.die) < tuning.CLOSEST_WIDTHS]
         if not (regions or rivals):
             return
-        unchanged, middle = one.match(image) >= tuning.SAME_FACE_MATCH, around(one.die, tuning.MIDDLE)
+        unchanged, middle = one.match(image) >= tuning.SAME_FACE_MATCH, around(one.die, tuning.MIDDLE_WIDTHS)
         # A doubtful reading on a plain die that looks as it did is only a part of that die.
         taken = any(not (other.die.doubt and one.sure and unchanged) for other in rivals)
         hidden = seen.shows(seen.hand, middle) or seen.shows(seen.hidden, middle)
@@ -323,14 +327,14 @@ class Associator:
     def _check(self, one: Follower, image: Image, seen: Observation) -> None:
         """Judge a die's slant by the others', and plan a second opinion on one that is not yet plain."""
         arrived = one.rest_s > seen.began_s
-        if arrived and one.counted and self._leans(one, image):
+        if arrived and one.taken_for_die and self._leans(one, image):
             one.lean()
         if one.pending or (arrived and one.die.doubt not in (None, Doubt.LEANING)):
             self._agenda.second_opinion(one.die, one.rest_s, one.tries, seen.time_s)
 
     def _leans(self, one: Follower, image: Image) -> bool:
         lying = (other for other in self._lying if other is not one and other.presence is not Presence.GONE)
-        others = [other.die for other in lying if other.counted and other.rest_s > self.scene.began_s]
+        others = [other.die for other in lying if other.taken_for_die and other.rest_s > self.scene.began_s]
         leans = partial(self._ground.leans, one.die, others, image, one.surroundings)
         if leans() and (not self._ground.forget_if_moved([one.die, *others], image.shape) or leans()):
             return True
@@ -344,7 +348,7 @@ class Associator:
         here = [one for one in self._lying if one.presence is Presence.RESTING and region.holds(one.die)]
         empty = all(one.fixed for one in here) and self._detector.covers(*centre(region.box))
         flew = empty and self._history.flight(region.box, region.width, region.rest_s)
-        heap = any(a.distance(b.die) < tuning.TOUCHING for a, b in itertools.combinations(here, 2))
+        heap = any(a.distance(b.die) < tuning.TOUCHING_WIDTHS for a, b in itertools.combinations(here, 2))
         rereads = 2 if flew else int(heap or not (here or seen.moving))
         if job.attempt < rereads:
             self._agenda.add(Job(region, seen.time_s + tuning.REREAD_S, job.attempt + 1, flew=flew))

@@ -14,7 +14,7 @@ from vision.tracking.expectation import Expectation
 from vision.tracking.explanation import Link
 from vision.tracking.proposal import Cause, Proposal, propose
 from vision.tracking.terms import FITTED, Costs
-from vision.tracking.tracks import Dice, Motion, Presence, Scene, Track, ids_of, lay_in_view
+from vision.tracking.tracks import Dice, Motion, Presence, Scene, Track, any_tumbled, ids_of, lay_in_view
 
 
 class Phase(Enum):
@@ -23,23 +23,23 @@ class Phase(Enum):
     WATCHING = auto()  # No question is open.
     ASKING = auto()  # A question is open about dice that lie there. It is withdrawn if they are taken away.
     RECOUNTED = auto()  # The game has since changed its count, so the question is to be put afresh.
-    AWAITING_ANSWER = (
-        auto()
-    )  # The dice in question are not all in view, so only an answer or a throw ends it.
+    AWAITING_ANSWER = auto()  # A die in question is out of view, so only an answer or a throw ends it.
 
 
 @dataclass(frozen=True)
 class Memory:
+    """All that the decision keeps from one scene to the next. Tracks are named by their ids."""
+
     expected: Expectation = field(default_factory=Expectation)
     costs: Costs = FITTED
     phase: Phase = Phase.WATCHING
     proposal: Proposal = field(default_factory=Proposal)  # The one made of the last scene.
     question: Proposal = field(default_factory=Proposal)  # The one that the open question is about.
     proposed: frozenset[int] = frozenset()  # The dice that seemed thrown while they were in view.
-    offer: frozenset[int] = frozenset()  # Handled dice that Continue would score.
-    spoke_s: float = -math.inf  # Whatever flew before this time has been dealt with.
+    continue_scores: frozenset[int] = frozenset()  # Dice that were taken for handled, but may be a throw.
+    dealt_with_s: float = -math.inf  # Whatever flew before this time has been dealt with.
     searched_s: float = -math.inf  # When a search of the whole frame was last asked for.
-    before: Image | None = field(default=None, repr=False)  # The tray before the new dice came.
+    image_before: Image | None = field(default=None, repr=False)  # The tray before the new dice came.
 
     @property
     def waiting(self) -> bool:
@@ -81,7 +81,7 @@ class Step:
 def begin(memory: Memory, scene: Scene) -> Step:
     """Take a camera's first scene. Whatever lies there is old, and only the game's count still holds."""
     expected = Expectation(memory.expected.counts, memory.expected.accept_placed, scene.began_s)
-    fresh = Memory(expected, memory.costs, spoke_s=scene.began_s)
+    fresh = Memory(expected, memory.costs, dealt_with_s=scene.began_s)
     return Step(fresh, None if memory.phase is Phase.WATCHING else Withdraw())
 
 
@@ -94,7 +94,8 @@ def decide(memory: Memory, scene: Scene, hurry: bool = False) -> Step:
     if _snatched(before, memory, scene):
         cause = Cause.TOO_FEW_GONE if before.cause is Cause.TOO_FEW else before.cause
         return _speak(memory, replace(before, cause=cause), scene)
-    # Were the moves settled while a rival is open, the next scene would have lost that rival.
+    # Handled dice become old, and are then never explained again. That must wait if it is in question which
+    # dice were handled, or the next scene would find the throw beyond doubt and score it.
     if scene.calm and proposal.cause not in (Cause.KNOCKED, Cause.NOT_SEEN_ROLLING):
         memory = _settle_handling(memory, scene)
     if not hurry and (search := _search(memory, scene)):
@@ -113,7 +114,9 @@ def expect(memory: Memory, scene: Scene, counts: frozenset[int] | None, stay: Se
     if not changed:
         return Step(memory)
     phase = Phase.RECOUNTED if memory.phase is Phase.ASKING else memory.phase
-    return decide(replace(memory, phase=phase, offer=frozenset()), scene, hurry=phase is not Phase.WATCHING)
+    return decide(
+        replace(memory, phase=phase, continue_scores=frozenset()), scene, hurry=phase is not Phase.WATCHING
+    )
 
 
 def accept(memory: Memory, scene: Scene) -> Step:
@@ -122,8 +125,10 @@ def accept(memory: Memory, scene: Scene) -> Step:
         dice = memory.question.dice
         fit = dice and memory.expected.allows(len(dice))
         return _score(memory, memory.proposal, scene) if fit else Step(memory)
-    offered = tuple(t for t in scene.tracks if t.id in memory.offer and t.presence is Presence.RESTING)
-    whole = offered and len(offered) == len(memory.offer)
+    offered = tuple(
+        t for t in scene.tracks if t.id in memory.continue_scores and t.presence is Presence.RESTING
+    )
+    whole = offered and len(offered) == len(memory.continue_scores)
     return _score(memory, Proposal(offered), scene) if whole else Step(memory)
 
 
@@ -136,22 +141,23 @@ def dismiss(memory: Memory, scene: Scene, now_s: float) -> Step:
 
 def _with_opening_throw(memory: Memory, scene: Scene) -> Memory:
     """A film may start in the middle of a throw. The dice that had already stopped are then not old."""
-    opening = memory.spoke_s == scene.began_s and scene.flying_since_s - scene.began_s < tuning.CALM_S
-    opening &= memory.expected.old_until_s > -math.inf
-    if opening and (scene.flew_s > scene.began_s or any(track.tumbled for track in scene.tracks)):
+    nothing_said = memory.dealt_with_s == scene.began_s and memory.expected.old_until_s > -math.inf
+    flying_from_start = scene.flying_since_s - scene.began_s < tuning.CALM_S
+    if nothing_said and flying_from_start and (scene.flew_s > scene.began_s or any_tumbled(scene.tracks)):
         return replace(memory, expected=replace(memory.expected, old_until_s=-math.inf))
     return memory
 
 
 def _snatched(before: Proposal, memory: Memory, scene: Scene) -> bool:
-    """Whether a hand has begun to take thrown dice of which nothing has been said yet."""
+    """Whether a hand has begun to take the dice of the last proposal, before anything was said of them."""
     ids = ids_of(before.dice)
     if len(memory.proposal.dice) >= len(ids) or ids <= memory.expected.asked or not lay_in_view(before.dice):
         return False
     gone = [t for t in scene.tracks if t.id in ids & memory.proposed and t.presence is Presence.GONE]
-    taken = (track for track in gone if track.touched or len(gone) == len(ids))  # Others were only struck.
-    lay = any(track.counted and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
-    return lay and scene.motion is not Motion.FLYING
+    # A die that left with no hand near was only struck, unless all left at once, as at a cut in a film.
+    taken = (track for track in gone if track.touched or len(gone) == len(ids))
+    had_rested = any(track.taken_for_die and track.seen_s - track.rest_s > tuning.CALM_S for track in taken)
+    return had_rested and scene.motion is not Motion.FLYING
 
 
 def _settle_handling(memory: Memory, scene: Scene) -> Memory:
@@ -159,9 +165,9 @@ def _settle_handling(memory: Memory, scene: Scene) -> Memory:
     proposal, expected = memory.proposal, memory.expected
     first_s = min((track.rest_s for track in proposal.dice), default=math.inf) - tuning.TOGETHER_S
     links = [link for link in proposal.links if link.die.rest_s < first_s]
-    counted = ids_of([link.die for link in links if link.die.counted])
-    if expected.allows(len(counted)) and any(_may_be_thrown(link, expected) for link in links):
-        memory = replace(memory, offer=counted)
+    ids = ids_of([link.die for link in links if link.die.taken_for_die])
+    if expected.allows(len(ids)) and any(_may_be_thrown(link, expected) for link in links):
+        memory = replace(memory, continue_scores=ids)
     after = expected.after_handling([(link.source, link.die) for link in links], scene.tracks)
     return memory if after is expected else replace(memory, expected=after)
 
@@ -170,13 +176,15 @@ def _may_be_thrown(link: Link, expected: Expectation) -> bool:
     """Whether a handled die is more than an old one that was nudged, or a dead one that was moved aside."""
     source, die = link.source, link.die
     if source and source.die.value == die.die.value:
-        return source.id in expected.due and source.distance(die) > tuning.NEAR
-    return die.counted and die.arrival.on_floor is not False
+        return source.id in expected.due and source.distance(die) > tuning.NEAR_WIDTHS
+    return die.taken_for_die and die.arrival.on_floor is not False
 
 
 def _search(memory: Memory, scene: Scene) -> Step | None:
-    """Dice of the floor's colour may not show as a change. So while the game would allow more dice than
-    have come, the whole frame is read before anything is said. None if no search is needed or under way.
+    """Have the whole frame read, or wait for that. None if no such search is needed.
+
+    Dice of the floor's colour may not show as a change. So while the game would allow more dice than have
+    come, nothing is said before a search. One is made whenever the tray comes to rest.
     """
     if scene.searched_s < memory.searched_s:
         return Step(memory)
@@ -188,27 +196,27 @@ def _search(memory: Memory, scene: Scene) -> Step | None:
     if stopped and (proposal.dice or expected.picked_up(scene.tracks, scene.time_s) is not False):
         rest_s = max(rest_s, scene.moved_s - tuning.CALM_S)
     if (stopped or proposal.ready) and rest_s > max(memory.searched_s, expected.old_until_s + tuning.CALM_S):
-        return Step(replace(memory, searched_s=scene.time_s), Search(rest_s, memory.before))
+        return Step(replace(memory, searched_s=scene.time_s), Search(rest_s, memory.image_before))
     return None
 
 
 def _nothing_thrown(memory: Memory, scene: Scene) -> Step:
     """Withdraw a question whose dice have gone, or ask about a flight that has left no die."""
     still_s = scene.time_s - scene.moved_s
-    if still_s > tuning.CALM_S and memory.before is not scene.calm_image:
-        memory = replace(memory, before=scene.calm_image)
+    if still_s > tuning.CALM_S and memory.image_before is not scene.calm_image:
+        memory = replace(memory, image_before=scene.calm_image)
     if memory.phase in (Phase.ASKING, Phase.RECOUNTED):
         return Step(replace(memory, phase=Phase.WATCHING, question=Proposal()), Withdraw())
     flew_s = max((scene.flew_s, *scene.unread))
-    if not (scene.calm and memory.spoke_s < flew_s and still_s > tuning.TOGETHER_S):
+    if not (scene.calm and memory.dealt_with_s < flew_s and still_s > tuning.TOGETHER_S):
         return Step(memory)
     cause = _unexplained_flight(flew_s, scene, memory.expected)
-    memory = replace(memory, spoke_s=scene.time_s)
+    memory = replace(memory, dealt_with_s=scene.time_s)
     return _speak(memory, Proposal(cause=cause), scene) if cause else Step(memory)
 
 
 def _unexplained_flight(flew_s: float, scene: Scene, expected: Expectation) -> Cause | None:
-    """A hand of the floor's colour, or a die that it pushes, can also seem to fly."""
+    """Why to ask about a flight that left no new die. None if it may have been a hand, or a pushed die."""
     since_s = flew_s - tuning.TOGETHER_S
     played = [track for track in scene.tracks if track.id in expected.played]
     due_lie = [track.presence is Presence.RESTING for track in played if track.id in expected.due]
@@ -220,7 +228,10 @@ def _unexplained_flight(flew_s: float, scene: Scene, expected: Expectation) -> C
 
 
 def _is_repeat(memory: Memory, scene: Scene) -> bool:
-    """The same question is not put twice, nor a new one each time that a hand takes one of its dice."""
+    """Whether the proposal only repeats a question.
+
+    The same question is not put twice, and no new one is put each time that a hand takes one of its dice.
+    """
     ids, cause = ids_of(memory.proposal.dice), memory.proposal.cause
     if cause is None or memory.phase is Phase.RECOUNTED:
         return False
@@ -241,7 +252,7 @@ def _speak(memory: Memory, proposal: Proposal, scene: Scene) -> Step:
         expected=replace(memory.expected, asked=asked),
         phase=Phase.ASKING if lying else Phase.AWAITING_ANSWER,
         question=proposal,
-        spoke_s=scene.time_s,
+        dealt_with_s=scene.time_s,
     )
     return Step(memory, Ask(proposal))
 
@@ -252,7 +263,9 @@ def _score(memory: Memory, proposal: Proposal, scene: Scene) -> Step:
     others = (
         t for t in scene.tracks if t.presence is not Presence.GONE and t.id not in ids_of(proposal.dice)
     )
-    stayed = tuple(t for t in others if t.id in expected.played or (t.counted and t.rest_s > scene.began_s))
+    stayed = tuple(
+        t for t in others if t.id in expected.played or (t.taken_for_die and t.rest_s > scene.began_s)
+    )
     return Step(memory, Score(proposal, stayed, expected.lifted))
 
 
@@ -261,7 +274,7 @@ def _close(memory: Memory, roll: Dice, until_s: float, scene: Scene) -> Memory:
     return Memory(
         expected,
         memory.costs,
-        spoke_s=expected.old_until_s,
+        dealt_with_s=expected.old_until_s,
         searched_s=memory.searched_s,
-        before=memory.before,
+        image_before=memory.image_before,
     )

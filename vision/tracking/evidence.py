@@ -62,24 +62,28 @@ def fingered(track: Track) -> float:
 
 
 def _separate_stops(dice: Dice) -> float:
-    """Dice that are dropped may lie near the fingertips too, but they all share one stop of the hand."""
+    """How many of the dice had a stop of the fingertips to themselves. Dropped dice all share one stop."""
     stops: dict[Point, float] = {}
     for plainness, place in sorted(map(_nearest_stop, dice), reverse=True):
-        if all(math.dist(place, other) > tuning.ONE_PLACE * dice[0].die.size for other in stops):
+        if all(math.dist(place, other) > tuning.CLOSEST_WIDTHS * dice[0].die.size for other in stops):
             stops[place] = plainness
     return sum(stops.values())
 
 
 @lru_cache(maxsize=64)
 def _nearest_stop(track: Track) -> tuple[float, Point]:
-    """Fingertips that are on the move count as further off, by the way that they go in a moment."""
+    """Where the fingertips came nearest to stopping at this die, and how plainly they did, from 0 to 1.
+
+    Fingertips that only pass by should not count, so the way that they go in `REREAD_S` is added to their
+    distance. A stop within `NEAR_WIDTHS` is plain, and one at twice that distance is none.
+    """
     place = track.die.x, track.die.y
     misses = (
         (math.dist(here, place) + math.dist(here, then) * tuning.REREAD_S / (then_s - here_s), here)
         for (here_s, here), (then_s, then) in pairwise(track.arrival.fingertips)
     )
     miss, stop = min(misses, default=(math.inf, place))
-    return min(max(2 - miss / (tuning.NEAR * track.die.size), 0), 1), stop
+    return min(max(2 - miss / (tuning.NEAR_WIDTHS * track.die.size), 0), 1), stop
 
 
 def struck(source: Track, die: Track, expected: Expectation) -> Terms:
@@ -100,9 +104,9 @@ def struck(source: Track, die: Track, expected: Expectation) -> Terms:
 def _struck_how_far(source: Track, die: Track) -> Terms:
     distance, faces = source.distance(die), (source.die.value, die.die.value)
     if faces[0] == faces[1]:
-        return {Term.SLID: 1, Term.SLID_FAR: math.log(max(distance / tuning.ROUGH_PLACE, 1))}
+        return {Term.SLID: 1, Term.SLID_FAR: math.log(max(distance / tuning.DOUBTFUL_WIDTHS, 1))}
     opposite = sum(faces) == 7
-    share = distance / (tuning.QUARTER_TURN * (1 + opposite))
+    share = distance / (tuning.TIP_WIDTHS * (1 + opposite))
     return {
         Term.TIPPED: 1,
         Term.TIPPED_TWICE: opposite,
@@ -114,7 +118,7 @@ def _struck_how_far(source: Track, die: Track) -> Terms:
 def _ahead(source: Track, die: Track) -> float:
     """The cosine of the angle between the way that it went and the way from the thrower. 0 if not known."""
     thrower = die.arrival.thrower
-    if thrower is None or source.distance(die) < tuning.ONE_PLACE:
+    if thrower is None or source.distance(die) < tuning.CLOSEST_WIDTHS:
         return 0
     start, end = complex(source.die.x, source.die.y), complex(die.die.x, die.die.y)
     return math.cos(cmath.phase(end - start) - cmath.phase(start - complex(*thrower)))
@@ -129,13 +133,13 @@ def handled(source: Track, die: Track, expected: Expectation) -> Terms:
     }
     if source.die.value == die.die.value:
         return {**terms, Term.CARRIED: 1, Term.CARRIED_DUE: due and expected.one_count and not die.tumbled}
-    if source.distance(die) < tuning.NEAR:
+    if source.distance(die) < tuning.NEAR_WIDTHS:
         return {**terms, Term.TURNED: 1}
     return {**terms, Term.SHUFFLED: 1, Term.SHUFFLED_DUE: due}
 
 
 def _was_lifted(source: Track, die: Track) -> bool:
-    """The new place of a die that is pushed or tipped is not bare for long after it has left the old one."""
+    """Whether the new place was still bare well after the die left the old one. A pushed die is quicker."""
     return die.arrival.bare_s > min(source.gone_s, source.seen_s + tuning.FLIGHT_S) + tuning.CALM_S
 
 
@@ -143,7 +147,7 @@ def same_die(source: Track, die: Track, new: Dice, expected: Expectation) -> Ter
     """`source` is a real die and has become `die`, however it moved. `new` are the new dice in view."""
     # Print that looks like a die seems to have left when a die comes to lie on it.
     unproven = expected.is_old(source) and source.id not in expected.played
-    hidden = unproven and any(source.distance(track) < tuning.NEAR for track in new)
+    hidden = unproven and any(source.distance(track) < tuning.NEAR_WIDTHS for track in new)
     return {
         Term.STILL_COVERED: source.presence is Presence.COVERED,
         Term.OTHER_COLOUR: _other_colour(source, die),
@@ -153,7 +157,7 @@ def same_die(source: Track, die: Track, new: Dice, expected: Expectation) -> Ter
 
 @lru_cache(maxsize=256)
 def _other_colour(source: Track, die: Track) -> bool:
-    return differ(source.colour, die.colour, tuning.RELIT)
+    return differ(source.colour, die.colour, tuning.RELIGHT_RATIO)
 
 
 def unmoved(source: Track, die: Track, expected: Expectation) -> Terms:

@@ -41,6 +41,7 @@ class Expectation:
 
     @property
     def one_count(self) -> bool:
+        """Whether the game allows just one number of dice."""
         return len(self.counts or ()) == 1
 
     @property
@@ -63,6 +64,7 @@ class Expectation:
         return Role.SPARE if track.id in self.played else Role.UNPLAYED
 
     def has_left(self, track: Track) -> bool:
+        """Whether it has gone since the last roll, and has not turned up elsewhere."""
         return self.old_until_s < track.gone_s < math.inf and track.id not in self.moved
 
     def spare(self, tracks: Dice) -> Dice:
@@ -122,7 +124,9 @@ class Expectation:
         after = replace(after, moved=self.moved | {source.id}, played=played)
         # With an exact count, only a nudged die stays due. One that went further may really be a dead die or
         # uncovered print, and the next throw must not be held up because that still lies there.
-        if source.die.value != die.die.value or (self.one_count and source.distance(die) > tuning.NEAR):
+        if source.die.value != die.die.value or (
+            self.one_count and source.distance(die) > tuning.NEAR_WIDTHS
+        ):
             return after
         due = frozenset(die.id if number == source.id else number for number in self.due)
         roll = {die.id if number == source.id else number: face for number, face in self.last_roll.items()}

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from vision.reading import Doubt
 from vision.tracking import evidence, tuning
@@ -18,8 +19,9 @@ from vision.tracking.expectation import Expectation, Role
 from vision.tracking.terms import Costs, Term, Terms
 from vision.tracking.tracks import Dice, Presence, Track, any_tumbled, ids_of, let_go
 
-# These bound the search. Up to a game's six dice it tries every throw, and with more it stays quick.
-_CONTESTED, _BEAM = 6, 10
+# These two keep the search quick. With up to six dice that may be old ones, it tries every possible throw.
+_CONTESTED = 6
+_BEAM = 10  # It follows this many ways of matching the other dice to old ones.
 
 
 class How(Enum):
@@ -42,6 +44,13 @@ class Link:
     cost: float
 
 
+class Result(NamedTuple):
+    """What an explanation means for the game. Two explanations with one result need not be told apart."""
+
+    faces: list[int]  # Those of the thrown dice, in order of size.
+    laid: bool
+
+
 @dataclass(frozen=True)
 class Explanation:
     """An account of all the new dice."""
@@ -53,9 +62,8 @@ class Explanation:
     cost: float
 
     @property
-    def result(self) -> tuple[list[int], bool]:
-        """Two explanations with the same result need not be told apart."""
-        return sorted(track.die.value for track in self.thrown), self.laid
+    def result(self) -> Result:
+        return Result(sorted(track.die.value for track in self.thrown), self.laid)
 
     def all_terms(self) -> Counter[Term]:
         total: Counter[Term] = Counter()
@@ -83,11 +91,15 @@ def _is_side(track: Track, present: Dice) -> bool:
     """A doubtful die that is too close to a plain one for both to lie flat is that die's side or shadow."""
     if not track.die.doubt:
         return False
-    plain = (other for other in present if other.counted and not (track.counted and other.die.doubt))
-    if track.counted and track.die.doubt is Doubt.LEANING:  # One of full size may lie on top of the other.
+    plain = (
+        other for other in present if other.taken_for_die and not (track.taken_for_die and other.die.doubt)
+    )
+    if (
+        track.taken_for_die and track.die.doubt is Doubt.LEANING
+    ):  # One of full size may lie on top of the other.
         plain = (other for other in plain if track.die.size < tuning.FORESHORTENED * other.die.size)
-    reach = tuning.SIDE_REACH if track.counted else 1
-    return any(other is not track and other.distance(track) < reach for other in plain)
+    widths = tuning.SIDE_WIDTHS if track.taken_for_die else 1
+    return any(other is not track and other.distance(track) < widths for other in plain)
 
 
 def _latest_throw(new: Dice, tracks: Dice, expected: Expectation) -> tuple[Dice, Dice]:
@@ -98,16 +110,18 @@ def _latest_throw(new: Dice, tracks: Dice, expected: Expectation) -> tuple[Dice,
     pauses = (n for n, (a, b) in enumerate(pairwise(new), 1) if b.rest_s - a.rest_s > tuning.TOGETHER_S)
     first = max(pauses, default=0)
     earlier, later = new[:first], new[first:]
-    asked = ids_of(new) & expected.asked == ids_of(earlier)
-    placed = not any_tumbled(earlier) and all(track.arrival.bare_s > new[first - 1].rest_s for track in later)
-    whole = expected.allows(len(later)) and not expected.allows(len(new))
-    # A doubtful die in question may be picked up and thrown again alone.
+    earlier_asked = ids_of(new) & expected.asked == ids_of(earlier)
+    earlier_set_down = not any_tumbled(earlier) and all(
+        t.arrival.bare_s > new[first - 1].rest_s for t in later
+    )
+    later_fit = expected.allows(len(later))
+    later_whole = later_fit and not expected.allows(len(new))
+    # A doubtful die in question may be picked up and thrown again alone, and then joins the others.
     mended = any(t.id in expected.asked and t.die.doubt and t.presence is Presence.GONE for t in tracks)
-    if asked and (
-        whole or (not mended and (not expected.counts or (placed and expected.allows(len(later)))))
-    ):
+    afresh = not mended and (not expected.counts or (earlier_set_down and later_fit))
+    if earlier_asked and (later_whole or afresh):
         return (), later
-    return (earlier, later) if whole and placed else ((), new)
+    return (earlier, later) if later_whole and earlier_set_down else ((), new)
 
 
 def _possible_throws(links: dict[Track, list[Link]], stray_cost: float) -> list[tuple[Track, ...]]:
@@ -207,7 +221,7 @@ class _Search:
                 self._link(die, How.STRUCK, source, {**same, **evidence.struck(source, die, expected)}),
                 self._link(die, How.HANDLED, source, {**same, **evidence.handled(source, die, expected)}),
             ]
-        alike = source.die.value == die.die.value and source.distance(die) < tuning.EXACT_PLACE
+        alike = source.die.value == die.die.value and source.distance(die) < tuning.UNMOVED_WIDTHS
         if alike and expected.has_left(source):
             how = How.HANDLED if expected.role(source) is Role.DUE else How.UNMOVED
             return [self._link(die, how, source, evidence.unmoved(source, die, expected))]

@@ -16,7 +16,7 @@ _OF_THE_PICTURE = {Doubt.BLURRED, Doubt.UNCLEAR, Doubt.MAYBE_DIE}  # The other d
 
 @dataclass(eq=False)
 class Follower:
-    """The working state behind one `Track`, whose fields of the same names say what these mean."""
+    """The working state behind one `Track`, where the fields that they share are described."""
 
     id: int
     die: Die
@@ -25,9 +25,9 @@ class Follower:
     presence: Presence = Presence.RESTING
     certainty: Certainty = Certainty.PENDING
     gone_s: float = math.inf
-    counted: bool = True
+    taken_for_die: bool = True
     touched: bool = False
-    free: bool = False
+    seen_let_go: bool = False
     colour: Colour = (0, 0, 0)
     arrival: Arrival = field(default_factory=Arrival)
     sources: frozenset[int] = frozenset()
@@ -54,7 +54,15 @@ class Follower:
     def track(self) -> Track:
         """Its state as a value. That is the very same object until something changes, so it can be cached."""
         seen_s = math.inf if self.presence is Presence.RESTING else self.seen_s
-        state = (self.presence, self.certainty, seen_s, self.gone_s, self.counted, self.touched, self.free)
+        state = (
+            self.presence,
+            self.certainty,
+            seen_s,
+            self.gone_s,
+            self.taken_for_die,
+            self.touched,
+            self.seen_let_go,
+        )
         if self._track is None or self._state != (self.die, self.sources, state):
             self._state = self.die, self.sources, state
             self._track = Track(
@@ -65,27 +73,36 @@ class Follower:
     def distance(self, die: Die) -> float:
         return distance(self.die, die)
 
-    def match(self, image: Image, die: Die | None = None, margin_px: int = tuning.SEARCH_PX) -> float:
+    def match(self, image: Image, die: Die | None = None, search_px: int = tuning.SEARCH_PX) -> float:
         assert self.face is not None
-        return match(self.face, image, die or self.die, margin_px)
+        return match(self.face, image, die or self.die, search_px)
 
-    def cost(self, die: Die, image: Image, shaky: bool = False) -> float:
-        """Below 1, a reading is of this die: it is in its place, with its face, at its angle."""
+    def mismatch(self, die: Die, image: Image, shaky: bool = False) -> float:
+        """How far a reading is from this die's place and looks. Below 1, it is a reading of this die."""
         apart, same = self.distance(die), die.value == self.die.value
-        if same and apart < tuning.EXACT_PLACE and self.presence is not Presence.GONE:
+        if self.presence is Presence.GONE:
+            if not same:
+                return math.inf
+            # A die that seemed gone must be back exactly as it lay.
+            widths, least = tuning.SHAKEN_WIDTHS if shaky else tuning.UNMOVED_WIDTHS, tuning.ROUGH_MATCH
+        elif same and apart < tuning.UNMOVED_WIDTHS:
             return 0
-        unlike = 1 - self.match(image, die, tuning.WIDE_SEARCH_PX)
-        if self.presence is Presence.GONE:  # It must be back exactly as it lay.
-            place = tuning.SAME_PLACE if shaky else tuning.EXACT_PLACE
-            return max(apart / place, unlike / (1 - tuning.ROUGH_MATCH), not same)
-        if not self.sure or (same and die.doubt):  # Then neither the value nor the centre can be trusted.
-            return max(apart / tuning.ROUGH_PLACE, unlike / (1 - tuning.ROUGH_MATCH))
-        least = tuning.ROUGH_MATCH if same else tuning.SAME_FACE_MATCH if die.doubt else tuning.MISREAD_MATCH
-        return max(apart / tuning.SAME_PLACE, unlike / (1 - least))
+        elif not self.sure or (same and die.doubt):
+            # With a doubt on either side, neither the value nor the centre can be trusted.
+            widths, least = tuning.DOUBTFUL_WIDTHS, tuning.ROUGH_MATCH
+        elif same:
+            widths, least = tuning.SHAKEN_WIDTHS, tuning.ROUGH_MATCH
+        else:
+            # Another value is a misreading only if the face looks as it did. Otherwise the die was turned.
+            widths, least = (
+                tuning.SHAKEN_WIDTHS,
+                tuning.SAME_FACE_MATCH if die.doubt else tuning.MISREAD_MATCH,
+            )
+        return max(apart / widths, (1 - self.match(image, die, tuning.WIDE_SEARCH_PX)) / (1 - least))
 
     def see(self, time_s: float, touched: bool) -> None:
         self.presence, self.seen_s, self.gone_s = Presence.RESTING, time_s, math.inf
-        self.touched, self.free = touched, self.free or not touched
+        self.touched, self.seen_let_go = touched, self.seen_let_go or not touched
 
     def cover(self, touched: bool) -> None:
         self.presence, self.touched = Presence.COVERED, self.touched or touched
@@ -108,14 +125,15 @@ class Follower:
         self.tries += 1
         if self.pending and self.tries >= tuning.QUICK_READS:
             self.die = replace(self.die, doubt=self.die.doubt or Doubt.MAYBE_DIE)
-            self.certainty, self.counted = Certainty.DOUBTED, self.counted and len(self.reads) > 1
+            self.certainty, self.taken_for_die = Certainty.DOUBTED, self.taken_for_die and len(self.reads) > 1
 
     def add_reading(self, die: Die, counted: bool, image: Image, jitter_px: int = 1) -> None:
+        """Vote again with one more reading. It is `counted` unless the reader only suspects a die."""
         if self.reads and self._is_final(die):
             return
         if self.reads:
             self._forget_if_moved(die, image, jitter_px)
-        self.counted = counted or (self.counted and bool(self.reads))
+        self.taken_for_die = counted or (self.taken_for_die and bool(self.reads))
         self.reads = (*self.reads[1 - tuning.QUICK_READS :], die)
         best, doubt = _vote(self.reads)
         place = die if best.doubt or not die.doubt else self.die
@@ -135,13 +153,13 @@ class Follower:
         if self.leans:  # With enough tries, some reading would miss the tilt.
             return self.presence is Presence.RESTING
         # A finger, a shadow or another die may be in the way, and must not spoil a sure die's template.
-        again = die.value == self.die.value and self.distance(die) < tuning.EXACT_PLACE
+        again = die.value == self.die.value and self.distance(die) < tuning.UNMOVED_WIDTHS
         return self.sure and (again or bool(die.doubt))
 
     def _forget_if_moved(self, die: Die, image: Image, jitter_px: int) -> None:
         """Readings of a face that has since changed get no vote."""
         uncovered = self.presence is Presence.COVERED and not die.doubt
-        if self.pending and self.match(image, margin_px=jitter_px) < tuning.AT_REST_MATCH:
+        if self.pending and self.match(image, search_px=jitter_px) < tuning.AT_REST_MATCH:
             self.start_again()
         elif uncovered and self.match(image, die) < tuning.SAME_FACE_MATCH:
             self.reads, self.tries = (), 0
@@ -153,10 +171,13 @@ def _vote(reads: Sequence[Die]) -> tuple[Die, Doubt | None]:
     doubts = Counter(one.doubt for one in reads if one.doubt)
     values = Counter(one.value for one in sure or reads)
     best = max(sure or reads, key=lambda one: (values[one.value], one.confidence))
-    # One sure reading outvotes blurred ones, and two outvote a fault of the die itself. The reader often
-    # misses a tilt, so only all the other readings together outvote that.
-    blurred = set(doubts) <= _OF_THE_PICTURE and all(one.value == best.value for one in reads)
-    needed = (tuning.QUICK_READS - 1) * doubts[Doubt.LEANING] or (1 if blurred else 2)
-    if doubts and len(sure) < needed:
+    if doubts[Doubt.LEANING]:
+        # The reader often misses a tilt, so only all the other readings together outvote one.
+        sure_needed = (tuning.QUICK_READS - 1) * doubts[Doubt.LEANING]
+    elif set(doubts) <= _OF_THE_PICTURE and all(one.value == best.value for one in reads):
+        sure_needed = 1  # Poor pictures of the same value take nothing away from a good one.
+    else:
+        sure_needed = 2
+    if doubts and len(sure) < sure_needed:
         return best, doubts.most_common(1)[0][0]
     return best, Doubt.UNCLEAR if values[best.value] < tuning.MAJORITY * len(sure) else None

@@ -48,7 +48,7 @@ class MotionHistory:
         return [r for each in past for r in each.regions if r.width and now.time_s - r.rest_s < seconds]
 
     def thrower(self, rest_s: float) -> Point | None:
-        """The middle of the arm at its furthest reach, shortly before a die came to rest."""
+        """The middle of the arm when it was stretched furthest, shortly before a die came to rest."""
         recent = [arm for arm in self._arms_since(rest_s - tuning.QUICKEST_THROW_S) if arm.time_s < rest_s]
         return max(recent, key=lambda arm: arm.area).middle if recent else None
 
@@ -58,7 +58,7 @@ class MotionHistory:
         )
 
     def hovering(self, time_s: float) -> bool:
-        """Whether an arm has yet to draw back from its furthest reach, or has only just done so."""
+        """Whether an arm has yet to draw back from its furthest stretch, or has only just done so."""
         now, furthest = (
             max((arm.area for arm in self._arms_since(time_s - seconds)), default=0)
             for seconds in (tuning.CALM_S, tuning.HOVER_S)
@@ -80,16 +80,19 @@ class MotionHistory:
         return -math.inf
 
     def flight(self, end: Box, size: float, rest_s: float, after_s: float = -math.inf) -> bool:
-        """Whether a chain of flying blobs leads to the middle of `end`, from some way off or by spinning."""
+        """Whether a chain of flying blobs leads to the middle of `end`, from some way off or by spinning.
+
+        The chain is followed back in time from `rest_s`, one frame to a link, and no further than `after_s`.
+        """
         x, y = centre(end)
         box, links, link_s = (x, y, x, y), 0, rest_s
         for each in takewhile(lambda each: each.time_s > after_s, reversed(self._past)):
             if each.time_s >= rest_s + tuning.ROUNDING_S:
                 continue
-            reach = widened(box, tuning.FLIGHT_SPEED * (link_s - each.time_s) * size if links else 0)
-            if blobs := [blob for blob in each.flying if overlap(blob, reach)]:
+            nearby = widened(box, tuning.FLIGHT_WIDTHS_PER_S * (link_s - each.time_s) * size if links else 0)
+            if blobs := [blob for blob in each.flying if overlap(blob, nearby)]:
                 box, links, link_s = reduce(spanning, blobs), links + 1, each.time_s
-                far = max(x - box[0], y - box[1], box[2] - x, box[3] - y) > tuning.FLIGHT_REACH * size
+                far = max(x - box[0], y - box[1], box[2] - x, box[3] - y) > tuning.FLIGHT_WIDTHS * size
                 if (links > 1 and far) or (links > 2 and rest_s - link_s > tuning.FLIGHT_S):
                     return True
             elif link_s - each.time_s > tuning.CALM_S:

@@ -23,7 +23,7 @@ class Region:
         return cls(around(die, 1 / 2), rest_s, before=before)
 
     def holds(self, die: Die) -> bool:
-        return overlap(self.box, around(die, tuning.MIDDLE))
+        return overlap(self.box, around(die, tuning.MIDDLE_WIDTHS))
 
 
 @dataclass(eq=False)

@@ -44,7 +44,7 @@ class Proposal:
     cause: Cause | None = None  # With none, they are a roll.
     ready: bool = False  # Whether waiting longer would tell no more.
     links: tuple[Link, ...] = ()  # These explain the new dice that were not thrown.
-    weighed: tuple[Explanation, ...] = ()  # All the explanations, the cheapest first.
+    explanations: tuple[Explanation, ...] = ()  # All that were weighed, the cheapest first.
 
     @property
     def moves(self) -> list[Move]:
@@ -57,7 +57,7 @@ def propose(scene: Scene, expected: Expectation, costs: Costs = FITTED) -> Propo
         return Proposal()
     best, rivals = _choose(weighed, expected, costs.margin)
     if not best.thrown:
-        return Proposal(links=best.links, weighed=weighed)
+        return Proposal(links=best.links, explanations=weighed)
     cause = _objection(best, rivals, scene, expected)
     ready = _is_ready(best, cause, scene, expected)
     from_left = tuple(sorted(best.thrown, key=lambda track: (track.die.x, track.die.y)))
@@ -96,17 +96,22 @@ def _objection(
     dice, tumbled = best.thrown, any_tumbled(best.thrown)
     due_lie = expected.picked_up(scene.tracks, dice[0].rest_s) is False
     doubts = {track.die.doubt for track in dice} - {None}
-    other_dice = [other for other in rivals if other.result[0] != best.result[0]]
+    other_dice = [other for other in rivals if other.result.faces != best.result.faces]
     unread = any(
         rest_s > max(dice[0].rest_s - tuning.TOGETHER_S, expected.old_until_s) for rest_s in scene.unread
     )
     objections = (
         (Cause.TOO_MANY, len(dice) > expected.most),
-        (Cause.TOO_FEW, not expected.allows(len(dice)) and Doubt.LEANING not in doubts),  # It may hide one.
+        # A leaning die may lie on the missing one, so the lean is then the thing to name.
+        (Cause.TOO_FEW, not expected.allows(len(dice)) and Doubt.LEANING not in doubts),
         (Cause.DOUBT, doubts),
+        # Something that can't be read matters only if the game has room for one more die.
         (Cause.UNREAD, unread and len(dice) < expected.most),
+        # A plain throw of another set of dice is fine, but not one that may have been made with dead dice.
         (Cause.WRONG_DICE, due_lie and (rivals or expected.spare(scene.tracks) or not tumbled)),
+        # Nearly as good an explanation takes another of the dice for the one that was struck.
         (Cause.KNOCKED, not best.laid and other_dice and (other_dice[0].thrown or tumbled)),
+        # Any other rival says that the dice were laid down, or only handled.
         (Cause.NOT_SEEN_ROLLING, best.laid or rivals or not (expected.accept_placed or tumbled)),
         (Cause.LEFT_OVER, _left_over(best, scene.tracks, expected)),
     )
@@ -116,11 +121,12 @@ def _objection(
 def _left_over(best: Explanation, tracks: Dice, expected: Expectation) -> bool:
     """Whether someone has picked dice from this throw. Only a doubtful one may be thrown again alone."""
     dice = best.thrown
-    others = [track for track in tracks if track.counted and track not in dice and not expected.is_old(track)]
+    others = [
+        track for track in tracks if track.taken_for_die and track not in dice and not expected.is_old(track)
+    ]
     if ids_of(dice) & expected.asked:
-        return any(
-            track.touched is not bool(track.die.doubt) for track in others if track.id in expected.asked
-        )
+        # Of the other dice in question, a hand should have taken the doubtful ones, and only those.
+        return any(t.touched != bool(t.die.doubt) for t in others if t.id in expected.asked)
     # A die that came with these and lay beside them has since gone, and is none of the dice in view.
     found_again = frozenset().union(
         *(track.sources for track in tracks if track.presence is not Presence.GONE)
@@ -149,15 +155,21 @@ def _wait_s(best: Explanation, cause: Cause | None, scene: Scene, expected: Expe
     # A die that spins shows its motion only now and then.
     spinning = scene.moved_s - dice[-1].rest_s > tuning.TOGETHER_S
     quiet = scene.time_s - scene.moved_s >= (tuning.FLIGHT_S if spinning else tuning.CALM_S)
-    may_be_held = cause or not (any_tumbled(dice) or all(track.free for track in dice))
+    may_be_held = cause or not (any_tumbled(dice) or all(track.seen_let_go for track in dice))
     hand_may_tell = cause not in (None, Cause.DOUBT) and any(track.sources & hidden for track in dice)
     one_short = expected.one_count and any(track.suspected and not track.tumbled for track in dice)
     waits_s = (
+        # Any die may still be balanced on an edge.
         (tuning.STILL_S, True),
+        # A hand that is leaving may uncover another die. One that is already taking the dice will not.
         (tuning.HAND_WAIT_S, (hand or scene.motion >= Motion.STIRRING) and not hidden & ids_of(dice)),
+        # Fingers may not have let go yet.
         (tuning.HELD_WAIT_S, hand and may_be_held),
+        # More dice are allowed, and may lie under a hand that hovers.
         (tuning.HOVER_S, not complete and (scene.hand is Hand.HOVERING or scene.motion is not Motion.STILL)),
+        # A missing die may yet be thrown, or the hand may move off an old die and so settle a question.
         (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (hand and hand_may_tell)),
+        # A die is in flight, or may be spinning, or has yet to be read surely.
         (tuning.SPIN_S, scene.motion is Motion.FLYING),
         (tuning.SPIN_S, not (complete or hand) and (scene.motion is not Motion.STILL or not quiet)),
         (tuning.SPIN_S, any(track.certainty is Certainty.PENDING for track in dice)),

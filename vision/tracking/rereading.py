@@ -10,7 +10,8 @@ from vision.tracking.detection import Job
 from vision.tracking.observation import Observation, Region
 from vision.tracking.templates import match, template
 
-_SLOW_READS = 4  # After the quick ones, a doubt is read so often more, in case the light or focus improves.
+# After the quick readings, a doubtful die gets this many more, in case the light or the focus improves.
+_SLOW_READS = 4
 
 
 class Agenda:
@@ -22,8 +23,8 @@ class Agenda:
     def add(self, *jobs: Job) -> None:
         self._jobs += jobs
 
-    def due(self, seen: Observation) -> list[Job]:
-        """A job stays on the agenda until it is `done`, so one whose read fails is tried again."""
+    def ready(self, seen: Observation) -> list[Job]:
+        """The jobs to do now. Each stays until it is `done`, so a failed read is tried again."""
         self._jobs = [job for job in self._jobs if seen.time_s - job.due_s < tuning.SPIN_S]
         return [job for job in self._jobs if job.due_s <= seen.time_s and not job.is_blocked(seen)]
 
@@ -44,7 +45,7 @@ class Agenda:
         slow = tries - tuning.QUICK_READS
         wait_s = tuning.REREAD_S if slow < 0 else tuning.FLIGHT_S * 2**slow
         self._jobs = [job for job in self._jobs if job.region.width or not job.region.holds(die)]
-        self.add(Job(Region(around(die, tuning.MIDDLE), rest_s), now_s + wait_s, tries))
+        self.add(Job(Region(around(die, tuning.MIDDLE_WIDTHS), rest_s), now_s + wait_s, tries))
 
 
 @dataclass(frozen=True, eq=False)

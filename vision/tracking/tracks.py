@@ -10,7 +10,7 @@ from vision.reading import Die, Doubt, Image, Point, Reading
 
 
 class Presence(Enum):
-    """A track starts as RESTING. It may go to and fro between these states, but GONE is seldom undone."""
+    """A track starts as RESTING. One that is GONE comes back only if the die is found just as it lay."""
 
     RESTING = auto()  # The die is in view.
     COVERED = auto()  # Something is in the way, so the die may or may not be there.
@@ -49,7 +49,7 @@ class Arrival:
 
     bare_s: float = -math.inf  # When its place was last seen empty.
     tumbled: bool = False  # Whether it was seen in flight.
-    thrower: Point | None = None  # Where the arm was at its furthest reach, just before.
+    thrower: Point | None = None  # Where the arm was when it was stretched furthest, just before.
     # Where the fingertips were, with the times, while its place was hidden.
     fingertips: tuple[tuple[float, Point], ...] = ()
     on_floor: bool | None = True  # False beside the tray, and None if it is far from all earlier dice.
@@ -66,9 +66,9 @@ class Track:
     certainty: Certainty = Certainty.SURE
     seen_s: float = math.inf  # When it was last seen. This is infinite while it is in view.
     gone_s: float = math.inf
-    counted: bool = True  # False if the reader only suspects a die.
+    taken_for_die: bool = True  # This is False if the reader only suspects a die.
     touched: bool = False  # A hand is at its place, or was when it went.
-    free: bool = False  # It has been seen with no hand near.
+    seen_let_go: bool = False  # It has been seen with no hand near.
     colour: Colour = (0, 0, 0)
     arrival: Arrival = Arrival()
     # The missing dice that this may be: the way from their places to this one was never seen clear.
@@ -80,7 +80,7 @@ class Track:
 
     @property
     def suspected(self) -> bool:
-        return not self.counted or self.die.doubt is Doubt.MAYBE_DIE
+        return not self.taken_for_die or self.die.doubt is Doubt.MAYBE_DIE
 
     def distance(self, other: "Track") -> float:
         return distance(self.die, other.die)
@@ -99,10 +99,10 @@ class Scene:
     flying_since_s: float = math.inf  # This is finite while dice are in flight.
     flew_s: float = -math.inf  # When a flight was last seen with no hand about.
     moved_s: float = -math.inf  # When anything last moved in the playing area.
-    unread: tuple[float, ...] = ()  # When each thing landed that still lies there, and was read as no die.
-    searched_s: float = (
-        -math.inf
-    )  # When the latest search of the whole frame that was taken up was asked for.
+    unread: tuple[
+        float, ...
+    ] = ()  # The times of rest of things that landed, still lie there, and read as no die.
+    searched_s: float = -math.inf  # Any search of the whole frame that was asked for by then has begun.
     image: Image | None = field(default=None, repr=False)  # The last frame that a die was read in.
     calm_image: Image | None = field(default=None, repr=False)  # The last frame in which all lay still.
 
@@ -117,7 +117,8 @@ class Scene:
     def reading(self, *presences: Presence) -> Reading:
         tracks = [track for track in self.tracks if track.presence in presences]
         return Reading(
-            tuple(t.die for t in tracks if t.counted), tuple(t.die for t in tracks if not t.counted)
+            tuple(t.die for t in tracks if t.taken_for_die),
+            tuple(t.die for t in tracks if not t.taken_for_die),
         )
 
 
@@ -137,7 +138,7 @@ def any_tumbled(dice: Dice) -> bool:
 
 def let_go(dice: Dice) -> bool:
     """Whether any of them was seen out of the hand."""
-    return any(track.tumbled or track.free for track in dice)
+    return any(track.tumbled or track.seen_let_go for track in dice)
 
 
 def lay_in_view(dice: Dice) -> bool:
