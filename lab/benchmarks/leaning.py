@@ -13,10 +13,11 @@ from dataclasses import replace
 import click
 import numpy as np
 
+from lab.simulator import more_motion
 from lab.training.logistic import logistic_regression
 from vision.reader import Reader
 from vision.reader.faces import FaceReader
-from vision.simulator import Pose, SimTable, motion, random_rig, random_style
+from vision.simulator import Pose, SimTable, random_rig, random_style
 from vision.tray.ground_plane import GroundPlane, LeanEvidence, surroundings
 
 FLAT_THROWS, LEANING_THROWS = 8, 6
@@ -38,7 +39,7 @@ def _lay_leaning(table: SimTable, degrees: float) -> None:
         outward = np.array([np.cos(heading), np.sin(heading)])
         table.add(Pose.lying(int(rng.integers(1, 7)), *prop, heading), table.now_s)
         place = prop - outward * (0.5 + reach)
-    table.add(motion.leaning(Pose.lying(int(rng.integers(1, 7)), *place), outward, angle), table.now_s)
+    table.add(more_motion.leaning(Pose.lying(int(rng.integers(1, 7)), *place), outward, angle), table.now_s)
 
 
 def throws(reader: Reader, faces: FaceReader, seed: int) -> Iterator[tuple[float, bool, list[Example]]]:

@@ -4,13 +4,58 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lab.simulator import more_motion
 from vision.simulator import motion
 from vision.simulator.cube import Pose
-from vision.simulator.habits import Arm, pixel_of, slide, throw_to
+from vision.simulator.habits import Arm, launch, let_go, pixel_of, slide, throw_to
 from vision.simulator.hand import Grip
 from vision.simulator.rig import Array
 from vision.simulator.stage import SimDie
 from vision.simulator.table import SimTable, Thrown, Values
+
+
+def throw_unseen(table: SimTable, values: Values = 5) -> Thrown:
+    """Dice fly in from out of view, with no hand to be seen."""
+    lens = table.stage.lens
+    arm = Arm(table, lens.project(np.zeros(3)))
+    thrown = launch(table, table.resting_poses(values), arm.at_px - arm.homeward * lens.die_px * 2.5)
+    table.now_s = thrown.rest_s
+    return thrown
+
+
+def throw_and_linger(table: SimTable, values: Values, seconds: float) -> Thrown:
+    """The throwing hand stays at the side of the tray while the dice roll."""
+    arm, thrown = let_go(table, table.resting_poses(values))
+    die_px = table.stage.lens.die_px
+    arm.go(arm.at_px + arm.homeward * die_px * 1.5, 0.2, Grip.OPEN)
+    arm.stay(seconds, Grip.OPEN, tremble_px=die_px * 0.5)
+    arm.leave(0.3, Grip.OPEN)
+    table.now_s = max(thrown.rest_s, table.now_s)
+    return thrown
+
+
+def throw_spinning(table: SimTable, values: Values, seconds: float) -> Thrown:
+    """The last die spins on for so long."""
+    poses = table.resting_poses(values)
+    whirl = more_motion.spin(poses[-1], seconds)
+    thrown = throw_to(table, [*poses[:-1], whirl(0)])
+    track = thrown.dice[-1].track
+    track.move(track.end_s, seconds, whirl)
+    table.now_s = max(thrown.rest_s, track.end_s)
+    return Thrown(thrown.dice, tuple(pose.value for pose in poses), thrown.start_s, table.now_s)
+
+
+def throw_leaning(table: SimTable, values: Values) -> Thrown:
+    """The last die ends up leaning on the wall."""
+    poses = table.resting_poses(values)
+    return throw_to(table, [*poses[:-1], _against_wall(table, poses)])
+
+
+def throw_stacked(table: SimTable, values: Values) -> Thrown:
+    """The last die lands on top of the first."""
+    *poses, last = table.resting_poses(values)
+    x, y = poses[0].centre[:2] + table.rng.uniform(-0.25, 0.25, 2)
+    return throw_to(table, [*poses, Pose.lying(last.value, x, y, table.rng.uniform(0, 6), level=1)])
 
 
 def drop(table: SimTable, values: Values = 5) -> Thrown:
@@ -46,7 +91,7 @@ def throw_against(table: SimTable, values: Sequence[int], old: SimDie, *, tip: b
     away = table.free_place(near=pose.centre[:2] + onward, within=0.5) - pose.centre[:2]
     hit_s = table.now_s + table.rng.uniform(0.6, 0.8)
     if tip:
-        old.track.move(hit_s, 0.18, motion.topple(pose, away))
+        old.track.move(hit_s, 0.18, more_motion.topple(pose, away))
     else:
         end = pose.centre + np.append(away, 0) * table.rng.uniform(0.2, 1)
         old.track.move(hit_s, 0.15, motion.glide(pose, end, table.rng.uniform(-0.6, 0.6)))
@@ -67,7 +112,7 @@ def tip_over(table: SimTable, die: SimDie) -> None:
     """Roll a die onto its next face with no hand near, as when another die hits it. Takes no time."""
     pose = table.pose(die)
     towards = table.free_place(near=pose.centre[:2], within=1.5) - pose.centre[:2]
-    die.track.move(table.now_s, 0.18, motion.topple(pose, towards))
+    die.track.move(table.now_s, 0.18, more_motion.topple(pose, towards))
 
 
 def set_down(table: SimTable, values: Values, *, outside: bool = False) -> list[SimDie]:
@@ -136,3 +181,12 @@ def _beside_tray(table: SimTable) -> Array:
     angles = table.rng.uniform(-0.5, 0.5, 12) + np.pi * table.rng.integers(2, size=12)
     places = [tray.edge(angle, tray.wall_width + 1.2) for angle in angles]
     return max(places, key=lambda place: min((np.hypot(*(place - other)) for other in others), default=0))
+
+
+def _against_wall(table: SimTable, poses: Sequence[Pose]) -> Pose:
+    tray = table.rig.tray
+    others = [pose.centre[:2] for pose in (*poses[:-1], *map(table.pose, table.dice))]
+    places = [tray.edge(angle, -0.45) for angle in table.rng.uniform(0, 2 * np.pi, 12)]
+    x, y = max(places, key=lambda place: min((np.hypot(*(place - other)) for other in others), default=0))
+    outward = np.array([tray.distance(x + 0.01, y), tray.distance(x, y + 0.01)]) - tray.distance(x, y)
+    return more_motion.leaning(Pose.lying(poses[-1].value, x, y), outward, table.rng.uniform(0.5, 0.75))

@@ -92,7 +92,7 @@ def test_undone_dice_that_still_lie_there_are_never_scored_again():
 def test_undo_calls_off_a_waiting_stop_and_nothing_else():
     evening = opened()
     habits.pick_up(evening.table)
-    thrown = habits.throw(evening.table, [3, 4, 6], spin_s=1.5)
+    thrown = more_habits.throw_spinning(evening.table, [3, 4, 6], 1.5)
     evening.press("stop", at_s=thrown.rest_s - 1.2)
     with evening.table.meanwhile(-0.6):
         evening.submit(Undo())

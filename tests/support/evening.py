@@ -79,11 +79,11 @@ class Evening(FrameSource):
     def wait(self, seconds):
         self.table.wait(seconds)
 
-    def throw(self, values, **how):
+    def throw(self, values):
         """Pick up whatever lies there, throw, and look."""
         habits.pick_up(self.table)
         self.wait(0.2)
-        thrown = habits.throw(self.table, values, **how)
+        thrown = habits.throw(self.table, values)
         self.wait(0.9)
         return thrown
 

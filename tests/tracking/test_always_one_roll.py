@@ -66,7 +66,7 @@ def test_a_die_that_left_the_tray_is_thrown_again():
 @pytest.mark.parametrize("expect", [3, None])
 def test_a_die_spins_on_for_seconds(expect):
     watched = Watched(expect)
-    thrown = habits.throw(watched.table, [3, 4, 6], spin_s=3.0)
+    thrown = more_habits.throw_spinning(watched.table, [3, 4, 6], 3.0)
     assert watched.film() == [[3, 4, 6]]
     assert watched.events[0].time_s > thrown.rest_s - 0.1
 
@@ -123,14 +123,14 @@ def test_a_film_that_ends_just_after_the_rest():
 
 def test_a_film_that_ends_in_mid_throw_scores_nothing():
     watched = Watched(None)
-    habits.throw(watched.table, [3, 4], spin_s=2)
+    more_habits.throw_spinning(watched.table, [3, 4], 2)
     assert watched.film(-1.0) == [] and watched.tracker.settling
     assert watched.tracker.finish() is None and not watched.tracker.settling
 
 
 def test_the_throwing_hand_stays_in_view():
     watched = Watched(3)
-    habits.throw(watched.table, [3, 4, 6], linger_s=2.0)
+    more_habits.throw_and_linger(watched.table, [3, 4, 6], 2.0)
     assert watched.film(-0.5) == [[3, 4, 6]]
 
 
@@ -162,7 +162,7 @@ def test_the_camera_changes_its_resolution():
 def test_the_cameras_own_small_picture_is_enough_to_wake_it():
     watched = Watched(2)
     watched.table.wait(1.0)
-    habits.throw(watched.table, [5, 6], hand=False)
+    more_habits.throw_unseen(watched.table, [5, 6])
     watched.table.wait(0.6)
     frames = ((*frame, cv2.resize(frame[0], (384, 288))[..., 1]) for frame in watched.table.frames())
     assert [said(event) for frame in frames if (event := watched.tracker.see(*frame))] == [[5, 6]]

@@ -32,7 +32,7 @@ def test_too_many_dice_are_never_accepted_but_fit_the_next_player():
 
 def test_too_many_with_the_extra_die_still_spinning():
     watched = Watched(2)
-    habits.throw(watched.table, [3, 4, 6], spin_s=2.5)
+    more_habits.throw_spinning(watched.table, [3, 4, 6], 2.5)
     assert watched.film() == ["too_many"]
 
 
@@ -107,7 +107,7 @@ def test_a_die_that_leans_on_the_wall_is_known_by_the_dice_before_it():
     watched = Watched(5)
     watched.roll([2, 3, 4, 5, 6], then_expect=1)
     habits.pick_up(watched.table)
-    habits.throw(watched.table, [4], lean=True)
+    more_habits.throw_leaning(watched.table, [4])
     assert watched.film() == ["unclear"]
     assert watched.tracker.question.code == "leaning"
 
@@ -122,7 +122,7 @@ def test_a_die_that_rolls_and_is_gone_before_it_can_be_read():
 
 def test_a_stacked_die():
     watched = Watched(3)
-    habits.throw(watched.table, [3, 4, 6], stack=True)
+    more_habits.throw_stacked(watched.table, [3, 4, 6])
     assert watched.film(4.6) in (["too_few"], ["unclear"])
 
 

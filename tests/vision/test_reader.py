@@ -8,12 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lab.simulator import more_habits
 from vision.overlay import DOUBT_BGR, SURE_BGR, draw
 from vision.reader import Reader
 from vision.reader.network import WEIGHTS
 from vision.reader.pips import is_face
 from vision.reading import Die, Doubt, Reading
-from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable, habits, random_rig, still
+from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable, random_rig, still
 
 ALL_FACES = [1, 2, 3, 4, 5, 6]
 
@@ -86,7 +87,7 @@ def test_half_a_die_at_the_edge_is_a_doubt(reader):
 
 def test_a_leaning_die_is_a_doubt(reader):
     table = SimTable(Rig(), STYLES["ivory"], seed=1)
-    habits.throw(table, [2, 3, 4, 5, 6], lean=True)
+    more_habits.throw_leaning(table, [2, 3, 4, 5, 6])
     table.wait(2)
     assert reader.read(table.picture()).doubt is Doubt.LEANING
 

@@ -1,5 +1,7 @@
 """The simulator's pictures agree with its ground truth."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
@@ -41,10 +43,12 @@ def test_a_seed_gives_the_same_film_and_another_seed_another():
     assert not np.array_equal(last_frame(1), last_frame(2))
 
 
-@pytest.mark.parametrize("how", [{}, {"hand": False}, {"spin_s": 1.0}])
-def test_the_picture_changes_until_the_rest_time_and_no_longer(how):
+@pytest.mark.parametrize(
+    "throw", [habits.throw, more_habits.throw_unseen, partial(more_habits.throw_spinning, seconds=1.0)]
+)
+def test_the_picture_changes_until_the_rest_time_and_no_longer(throw):
     table = SimTable(QUIET)
-    thrown = habits.throw(table, [3, 4], **how)
+    thrown = throw(table, [3, 4])
     table.wait(0.3)
     frames = film(table)
     for image, time_s in frames[6:]:
@@ -52,10 +56,10 @@ def test_the_picture_changes_until_the_rest_time_and_no_longer(how):
     assert [die.value for die in table.truth()] == list(thrown.values) == [3, 4]
 
 
-@pytest.mark.parametrize("how", ["lean", "stack"])
-def test_a_die_that_is_not_flat_on_the_floor_is_doubted(how):
+@pytest.mark.parametrize("throw", [more_habits.throw_leaning, more_habits.throw_stacked])
+def test_a_die_that_is_not_flat_on_the_floor_is_doubted(throw):
     table = SimTable(QUIET)
-    habits.throw(table, 3, **{how: True})
+    throw(table, 3)
     assert [die.doubt for die in table.truth()] == [None, None, Doubt.LEANING]
 
 

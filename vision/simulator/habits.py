@@ -1,6 +1,7 @@
 """What people do with dice. Each habit starts at `table.now_s` and moves it on to its end."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -66,61 +67,41 @@ class Arm:
         return np.asarray(from_px + self.homeward * steps.min())
 
 
-def throw(
-    table: SimTable,
-    values: Values = 5,
-    *,
-    hand: bool = True,
-    spin_s: float = 0.0,
-    lean: bool = False,
-    stack: bool = False,
-    touching: bool = False,
-    linger_s: float = 0.0,
-) -> Thrown:
-    """Throw dice; ends when the last one rests. Without `hand`, they fly in from out of view.
-
-    The last die can spin on for `spin_s`, `lean` on the wall, or land on top of the first (`stack`).
-    The throwing hand can `linger_s` at the side of the tray while they roll.
-    """
-    poses = table.resting_poses(values, touching=touching)
-    if lean:
-        poses[-1] = _against_wall(table, poses)
-    if stack:
-        x, y = poses[0].centre[:2] + table.rng.uniform(-0.25, 0.25, 2)
-        poses[-1] = Pose.lying(poses[-1].value, x, y, table.rng.uniform(0, 6), level=1)
-    return throw_to(table, poses, hand=hand, spin_s=spin_s, linger_s=linger_s)
+def throw(table: SimTable, values: Values = 5) -> Thrown:
+    """Throw dice; ends when the last one rests."""
+    return throw_to(table, table.resting_poses(values))
 
 
-def throw_to(
-    table: SimTable, poses: Sequence[Pose], *, hand: bool = True, spin_s: float = 0.0, linger_s: float = 0.0
-) -> Thrown:
+def throw_to(table: SimTable, poses: Sequence[Pose]) -> Thrown:
     """Throw dice that come to rest exactly in `poses`."""
-    rng, lens, start_s = table.rng, table.stage.lens, table.now_s
+    arm, thrown = let_go(table, poses)
+    arm.leave(0.3, Grip.OPEN)
+    table.now_s = thrown.rest_s
+    return thrown
+
+
+def let_go(table: SimTable, poses: Sequence[Pose]) -> tuple[Arm, Thrown]:
+    """The start of a throw. It ends with the dice in flight and the open hand still over the tray."""
+    lens, start_s = table.stage.lens, table.now_s
     middle_px = lens.project(np.zeros(3))
     arm = Arm(table, middle_px, throwing=True)
-    if hand:
-        arm.go(middle_px + arm.homeward * lens.die_px * rng.uniform(2.5, 4), 0.25, Grip.FIST)
-    source = lens.unproject(arm.at_px + arm.homeward * lens.die_px * (3.5 if hand else -2.5), 1.6)
-    dice = []
+    arm.go(middle_px + arm.homeward * lens.die_px * table.rng.uniform(2.5, 4), 0.25, Grip.FIST)
+    thrown = launch(table, poses, arm.at_px + arm.homeward * lens.die_px * 3.5)
+    arm.stay(0.08, Grip.OPEN)
+    return arm, replace(thrown, start_s=start_s)
+
+
+def launch(table: SimTable, poses: Sequence[Pose], from_px: Array) -> Thrown:
+    """Set dice flying from a point above the tray, each by way of the far wall. This takes no time."""
+    rng, source, dice = table.rng, table.stage.lens.unproject(from_px, 1.6), []
     for pose in poses:
         far_wall = table.rig.tray.edge(np.arctan2(*(pose.centre - source)[1::-1]) + rng.normal(0, 0.4), -0.7)
         rebound = far_wall + (pose.centre[:2] - far_wall) * rng.uniform(0, 0.6)
-        whirl = motion.spin(pose, spin_s) if spin_s and pose is poses[-1] else None
-        start = source + np.append(rng.uniform(-0.9, 0.9, 2), 0)
-        path = motion.tumble(start, rebound, whirl(0) if whirl else pose, rng)
+        path = motion.tumble(source + np.append(rng.uniform(-0.9, 0.9, 2), 0), rebound, pose, rng)
         dice.append(die := table.add(path(0), table.now_s))
         die.track.move(table.now_s, rng.uniform(0.55, 0.95), path)
-        if whirl:
-            die.track.move(die.track.end_s, spin_s, whirl)
-    if hand:
-        arm.stay(0.08, Grip.OPEN)
-        if linger_s:
-            arm.go(arm.at_px + arm.homeward * lens.die_px * 1.5, 0.2, Grip.OPEN)
-            arm.stay(linger_s, Grip.OPEN, tremble_px=lens.die_px * 0.5)
-        arm.leave(0.3, Grip.OPEN)
     rest_s = max(die.track.end_s for die in dice)
-    table.now_s = max(rest_s, table.now_s) if linger_s else rest_s
-    return Thrown(tuple(dice), tuple(pose.value for pose in poses), start_s, rest_s)
+    return Thrown(tuple(dice), tuple(pose.value for pose in poses), table.now_s, rest_s)
 
 
 def pick_up(table: SimTable, dice: Sequence[SimDie] | None = None, *, reach_s: float = 0.35) -> None:
@@ -165,12 +146,3 @@ def slide(table: SimTable, dice: Sequence[SimDie], to: Sequence[Array] | None = 
 
 def pixel_of(table: SimTable, die: SimDie) -> Array:
     return table.stage.lens.project(table.pose(die).centre + table.stage.tray_shift.at(table.now_s))
-
-
-def _against_wall(table: SimTable, poses: Sequence[Pose]) -> Pose:
-    tray = table.rig.tray
-    others = [pose.centre[:2] for pose in (*poses[:-1], *map(table.pose, table.dice))]
-    places = [tray.edge(angle, -0.45) for angle in table.rng.uniform(0, 2 * np.pi, 12)]
-    x, y = max(places, key=lambda place: min((np.hypot(*(place - other)) for other in others), default=0))
-    outward = np.array([tray.distance(x + 0.01, y), tray.distance(x, y + 0.01)]) - tray.distance(x, y)
-    return motion.leaning(Pose.lying(poses[-1].value, x, y), outward, table.rng.uniform(0.5, 0.75))

@@ -18,7 +18,7 @@ def ease(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def _standing_height(turn: Array) -> float:
+def standing_height(turn: Array) -> float:
     """How high the centre is when the lowest corner touches the floor, less a little for its rounding."""
     return 0.5 + 0.4 * (float(np.abs(turn[2]).sum()) - 1)
 
@@ -42,21 +42,8 @@ def tumble(start: Array, rebound: Array, end: Pose, rng: np.random.Generator) ->
             rotation(axis, -rolled * (0.7 * left**2 + 0.3 * left)) @ rotation(UP, twisted * to_go) @ end.turn
         )
         bounce = start[2] * left**3 * abs(np.cos(np.pi * hops * share))
-        height = _standing_height(turn) + end.centre[2] - _standing_height(end.turn) + bounce
+        height = standing_height(turn) + end.centre[2] - standing_height(end.turn) + bounce
         return Pose(np.array([*(np.interp(1 - to_go, knots, stops[:, i]) for i in (0, 1)), height]), turn)
-
-    return path
-
-
-def spin(end: Pose, seconds: float) -> Path:
-    """Whirl on one corner like a top, on the spot, then fall flat."""
-
-    def path(share: float) -> Pose:
-        left_s = (1 - share) * seconds
-        upright = min(left_s / 0.3, 1)
-        turn = rotation(UP, 11 * left_s + 2 * left_s**2) @ rotation((1, 1, 0), 0.9 * upright) @ end.turn
-        wander = 0.12 * upright * np.array([np.cos(5 * left_s), np.sin(5 * left_s)])
-        return Pose(np.array([*(end.centre[:2] + wander), _standing_height(turn)]), turn)
 
     return path
 
@@ -69,23 +56,3 @@ def glide(start: Pose, to: Array, twist: float = 0.0) -> Path:
         return Pose(start.centre + (to - start.centre) * done, rotation(UP, twist * done) @ start.turn)
 
     return path
-
-
-def topple(start: Pose, towards: Array) -> Path:
-    """Tip over the edge that is most nearly `towards`, onto the next face."""
-    sides = np.vstack([start.turn.T, -start.turn.T])
-    way = sides[np.argmax(sides[:, :2] @ towards)]
-    axis = np.cross(UP, way)
-
-    def path(share: float) -> Pose:
-        turn = rotation(axis, share * np.pi / 2) @ start.turn
-        return Pose(np.array([*(start.centre + way * share)[:2], _standing_height(turn)]), turn)
-
-    return path
-
-
-def leaning(pose: Pose, outward: Array, angle: float) -> Pose:
-    """`pose`, squared up to a wall that lies `outward` of it, with that side propped up by `angle`."""
-    square = Pose.lying(pose.value, 0, 0, float(np.arctan2(outward[1], outward[0]))).turn
-    turn = rotation((outward[1], -outward[0], 0), angle) @ square
-    return Pose(np.array([*pose.centre[:2], _standing_height(turn)]), turn)

@@ -68,7 +68,7 @@ class Explanation:
     def all_terms(self) -> Counter[Term]:
         total: Counter[Term] = Counter()
         for terms in (self.terms, *(link.terms for link in self.links)):
-            total.update({term: times for term, times in terms.items() if times})  # type: ignore[misc]
+            total.update({term: times for term, times in terms.items() if times})
         return total
 
 

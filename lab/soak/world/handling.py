@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from lab.simulator import more_motion
 from lab.soak.world.physics import Push
 from lab.soak.world.table import Lie, PhysicsTable
 from vision.simulator import Pose, SimDie, motion
@@ -61,7 +62,7 @@ class Reach:
         """Turn a die to another face with the fingers, where it lies."""
         table, pose = self._table, self._table.pose(die)
         arm = self._go(pose.centre, Grip.PINCH)
-        topple, seconds = motion.topple(pose, table.rng.normal(size=2)), table.rng.uniform(0.25, 0.6)
+        topple, seconds = more_motion.topple(pose, table.rng.normal(size=2)), table.rng.uniform(0.25, 0.6)
         die.track.move(
             table.now_s,
             seconds,

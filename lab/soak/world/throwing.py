@@ -6,6 +6,7 @@ from enum import Enum
 
 import numpy as np
 
+from lab.simulator import more_motion
 from lab.soak.world import tower
 from lab.soak.world.physics import METRE, Cup, Flight, RigidBody
 from lab.soak.world.table import AT_REST, Lie, PhysicsTable
@@ -297,12 +298,12 @@ def _rare_pose(table: PhysicsTable, value: int, lie: Lie | None, others: Sequenc
     places = [tray.edge(angle, -0.62) for angle in rng.uniform(0, 2 * np.pi, 12)]
     x, y = max(places, key=lambda place: min((np.hypot(*(place - other)) for other in taken), default=0))
     outward = np.array([tray.distance(x + 0.01, y), tray.distance(x, y + 0.01)]) - tray.distance(x, y)
-    return motion.leaning(Pose.lying(value, x, y), outward, rng.uniform(0.5, 0.75))
+    return more_motion.leaning(Pose.lying(value, x, y), outward, rng.uniform(0.5, 0.75))
 
 
 def _guide(table: PhysicsTable, origin: Array, end: Pose, spin_s: float) -> SimDie:
     """A die on a scripted path, for the endings that physics gives too seldom to wait for."""
-    whirl = motion.spin(end, spin_s) if spin_s else None
+    whirl = more_motion.spin(end, spin_s) if spin_s else None
     path = motion.tumble(origin, (origin + end.centre)[:2] / 2, whirl(0) if whirl else end, table.rng)
     die = table.add(path(0), table.now_s)
     die.track.move(table.now_s, table.rng.uniform(0.5, 0.7), path)
