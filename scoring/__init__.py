@@ -3,7 +3,7 @@
 from scoring.display import Box, Offer, Table
 from scoring.errors import BadRoll, BadSetup, IllegalMove, ScoringError, WrongCount
 from scoring.game import FIRST_CHOICES, Game, new_game
-from scoring.mending import Mend, can_hand_over, hand_over, mend
+from scoring.mending import Mend, hand_over, mend
 from scoring.moves import (
     Act,
     Finish,
@@ -63,7 +63,6 @@ __all__ = [
     "Stop",
     "Table",
     "WrongCount",
-    "can_hand_over",
     "games",
     "hand_over",
     "mend",

@@ -23,9 +23,9 @@ class Correction:
     """The game's last step before and after a change. Undo and Redo just switch between the two."""
 
     kind: CorrectionKind
-    before: Step | None = field(repr=False)  # the game's last step
+    before: Step | None = field(repr=False)
     after: Step | None = field(repr=False)
-    throw: Unscored | None  # the question that it ended, which Undo asks again
+    throw: Unscored | None  # The throw in question that this settled. Undo asks about it again.
     previous: "Correction | None" = field(repr=False)
 
 

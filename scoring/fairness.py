@@ -23,7 +23,7 @@ Verdict = Literal["too-few", "fair", "suspect", "unfair"]
 
 @dataclass(frozen=True)
 class Fairness:
-    counts: tuple[int, ...]  # of the faces 1 to 6
+    counts: tuple[int, ...]  # How often each of the faces 1 to 6 came up.
 
     @property
     def dice(self) -> int:

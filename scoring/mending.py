@@ -111,15 +111,6 @@ def hand_overs(game: Game) -> list[Step]:
     return [step for step in islice(_rolls_back(game), LATEST_ROLLS) if _could_open_turn(game, step)]
 
 
-def can_hand_over(game: Game) -> bool:
-    """Whether the last roll could have been the next player's."""
-    try:
-        hand_over(game)
-    except IllegalMove:
-        return False
-    return True
-
-
 def can_undo_mend(game: Game) -> bool:
     return isinstance(game.to_undo, Correction) and game.to_undo.kind == "mend"
 

@@ -7,10 +7,10 @@ from typing import Any
 class Message(str):
     """Make one with `msg`, `plural` or `joined`. An f-string or a string method gives plain English again."""
 
-    template: str  # the msgid in the catalogues
-    many: str  # the msgid_plural, if the argument `n` chooses a form
+    template: str  # This is the msgid in the catalogues.
+    many: str  # This is the msgid_plural, if the argument `n` chooses a form.
     arguments: Mapping[str, object]
-    code: str  # for programs: it stays the same when the wording changes
+    code: str  # Programs can rely on this, as it stays the same when the wording changes.
 
     def __new__(cls, template: str, many: str, arguments: Mapping[str, object], code: str) -> "Message":
         english = many if many and arguments["n"] != 1 else template
@@ -19,7 +19,7 @@ class Message(str):
         return self
 
     def __str__(self) -> str:
-        return self  # so that str(error) is still a Message
+        return self  # This way, str(error) can still be translated.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Message, (self.template, self.many, self.arguments, self.code)

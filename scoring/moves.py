@@ -15,7 +15,7 @@ _SEPARATORS = re.compile(r"[\s,;+\-\u2010-\u2015\u2212\u30fb\u30fc]+")
 
 
 def _plain_number(value: object) -> object:
-    """NumPy's integers are faces too."""
+    """Turn any kind of integer, such as NumPy's, into an int."""
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
@@ -51,7 +51,7 @@ class Stop:
 
 @dataclass(frozen=True)
 class Pass:
-    """A roll that was earned but never thrown. Only mending makes it, where there can be no Stop."""
+    """Ends a turn that a correction has left open, where the rules allow no Stop. Players never make it."""
 
     def __str__(self) -> str:
         return "pass"
@@ -123,7 +123,7 @@ class Rename:
     to: str
 
     def __str__(self) -> str:
-        return f"rename {self.name}\t{self.to}"  # no name holds a tab
+        return f"rename {self.name}\t{self.to}"  # A tab is safe as a separator, since no name can hold one.
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class HeadStart:
         return f"head-start {self.name}\t{self.points}"
 
 
-PlayerMove = Join | Leave | Rename | HeadStart  # about anyone, whoever's turn it is
+PlayerMove = Join | Leave | Rename | HeadStart  # These can be about anyone, whoever's turn it is.
 Move = Roll | Stop | Pass | Keep | Act | Skip | Finish | PlayerMove
 
 _BARE: dict[str, Move] = {str(move): move for move in (Stop(), Pass(), Skip(), Finish())}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Figure:
-    key: str  # its name in JSON
+    key: str  # Its name in JSON.
     label: str
     value: Fraction | float | int
     is_chance: bool = False
@@ -28,7 +28,7 @@ class Odds:
     chart_title: str = ""
     chart: tuple[Bar, ...] = ()
     notes: tuple[str, ...] = ()
-    players: int | None = None  # if the figures depend on how many play
+    players: int | None = None  # It is set only if the figures depend on how many play.
 
     def __getitem__(self, key: str) -> Fraction | float | int:
         return {figure.key: figure.value for figure in self.figures}[key]
@@ -47,10 +47,11 @@ class Advice:
     """The odds of the next roll."""
 
     text: str
-    roll_worth: float  # the points that it is expected to add, less those it is expected to lose
-    lose_chance: float | None = None  # of losing at least one die or, where dice don't die, the turn's points
-    best: Literal["roll", "stop"] | None = None  # only where Stop is a real choice
-    keep: tuple[int, ...] = ()  # the dice to hold for that roll
+    roll_worth: float  # The points that it is expected to add, less those it is expected to lose.
+    # The chance of losing at least one die or, where dice don't die, the turn's points.
+    lose_chance: float | None = None
+    best: Literal["roll", "stop"] | None = None  # It is None unless Stop is a real choice.
+    keep: tuple[int, ...] = ()  # The dice that it is best to hold.
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -41,8 +41,8 @@ class Option(Generic[T]):
     name: str
     label: str
     choices: tuple[Choice, ...]
-    convert: Callable[[str], T]  # raises ValueError
-    free_form: str = ""  # what else may be typed, if anything
+    convert: Callable[[str], T]  # It raises ValueError for text that is no value of this rule.
+    free_form: str = ""  # It describes what else may be typed, if anything.
 
     @property
     def default(self) -> str:

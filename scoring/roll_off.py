@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class RollOff:
-    seats: tuple[int, ...]  # still in it
-    values: tuple[int, ...] = ()  # rolled so far, in the order of `seats`
+    seats: tuple[int, ...]  # Those who are still in it.
+    values: tuple[int, ...] = ()  # What they have rolled so far, in the order of `seats`.
 
     @property
     def seat(self) -> int:

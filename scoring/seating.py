@@ -40,7 +40,7 @@ def lineup_before(players: Players, moves: Sequence[Move]) -> Players:
             case Join(name):
                 latecomers.add(names.index(name))
             case Leave(name):
-                latecomers.discard(names.index(name))  # so that join was a return
+                latecomers.discard(names.index(name))  # The later join was a return, not an arrival.
             case Rename(name, to):
                 names[names.index(to)] = name
     return tuple(name for seat, name in enumerate(names) if seat not in latecomers)

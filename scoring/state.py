@@ -10,31 +10,32 @@ T = TypeVar("T")
 class Effect:
     """What a roll did, for screens and voices."""
 
-    points: int = 0  # negative when it cost banked points
-    dead: tuple[bool, ...] = ()  # for each die, in the order thrown
-    kind: str = ""  # or "bust" (turn total lost), "crash" (banked points lost), "overshoot", "again"
-    words: str = ""  # the whole call, where the points alone would not tell it
+    points: int = 0  # They are negative when the roll cost banked points.
+    dead: tuple[bool, ...] = ()  # One flag for each die, in the order thrown.
+    # This may be "bust" (turn total lost), "crash" (banked points lost), "overshoot" or "again".
+    kind: str = ""
+    words: str = ""  # What to say, where the points alone would not tell what happened.
 
 
 @dataclass(frozen=True)
 class State:
     """Players are known by their seat: their place in the list, from 0."""
 
-    scores: tuple[int, ...]  # banked
-    hands: tuple[int, ...]  # the dice that each player starts a turn with; 0 is out of the game
-    starter: int
-    seat: int
-    dice: int  # due in the next roll
+    scores: tuple[int, ...]  # What each seat has banked.
+    hands: tuple[int, ...]  # The dice that each seat starts a turn with. With 0, it gets no more turns.
+    starter: int  # The seat that begins each round.
+    seat: int  # Whose turn it is.
+    dice: int  # How many the next roll should have.
     turn_total: int = 0
-    rolls: int = 0  # made in this turn
-    turn: int = 1  # counts every player's turns
+    rolls: int = 0  # How many have been made in this turn.
+    turn: int = 1  # It rises with every player's turn.
     round: int = 1
-    winners: tuple[int, ...] = ()
-    left: frozenset[int] = frozenset()  # these seats are passed over, and can't win
-    # A rulebook's own immutable values, None until it sets them.
-    turn_data: Any = None  # cleared when the turn ends
+    winners: tuple[int, ...] = ()  # Their seats.
+    left: frozenset[int] = frozenset()  # These seats are passed over, and can't win.
+    # The last three hold a rulebook's own immutable values, and are None until it sets them.
+    turn_data: Any = None  # It is cleared when the turn ends.
     game_data: Any = None
-    players_data: tuple[Any, ...] = ()  # by seat; use `data_of` and `with_player_data`
+    players_data: tuple[Any, ...] = ()  # It is by seat. Use `data_of` and `with_player_data`.
 
     @property
     def score(self) -> int:

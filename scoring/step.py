@@ -11,25 +11,25 @@ from scoring.state import Effect, State
 class Tally:
     """One player's game so far."""
 
-    turns: int = 0  # finished
+    turns: int = 0  # Only finished turns count.
     best_turn: int = 0
-    luck: float = 0.0  # points above the exact expectation of their rolls
+    luck: float = 0.0  # The points by which their rolls beat the exact expectation.
 
 
 # Steps compare by identity and print without their past, or a long game would overflow the stack.
 @dataclass(frozen=True, eq=False)
 class Step:
-    number: int  # from 1
+    number: int  # The first move is 1.
     move: Move
     before: State
     after: State
     effect: Effect
-    dead_dice: int  # in the mover's turn, after this move
-    turn_points: int  # what the mover's turn has banked so far
+    dead_dice: int  # How many are dead in the mover's turn, after this move.
+    turn_points: int  # What the mover's turn has banked so far.
     tallies: tuple[Tally, ...]
-    contest: RollOff | None  # after this move, if it was part of the roll-off
+    contest: RollOff | None  # The roll-off after this move, if the move was part of it.
     previous: "Step | None" = field(repr=False)
-    players: tuple[str, ...] = ()  # after this move
+    players: tuple[str, ...] = ()  # Their names after this move.
 
     @property
     def seat(self) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from scoring.analysis.sums import Summary, summarise
 from scoring.display import Box, Offer, TurnDetails
 from scoring.game import FIRST_CHOICES, Game
-from scoring.mending import Mend, can_hand_over
+from scoring.mending import Mend
 from scoring.message import msg
 from scoring.moves import HeadStart, Roll, verb_of
 from scoring.options import NamedTable, Option
@@ -70,7 +70,6 @@ def game_json(game: Game) -> Json:
         "in_play": game.length > 0 and game.played and bool(game.players) and not game.over,
         "can_undo": game.can_undo,
         "can_redo": game.can_redo,
-        "can_hand_over": can_hand_over(game),
     }
 
 

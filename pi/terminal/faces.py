@@ -14,11 +14,15 @@ PIPS = {
 }
 WIDTH = 9
 HEIGHT = 6
+MOST_DRAWN = 7  # More would not fit across 80 columns, so they are written as numbers.
 STYLES = {"": "bold", "dead": "red", "?": "bold yellow", "kept": "bold green", "best": "bold green"}
 
 
 def draw_dice(values: Sequence[int], marks: Sequence[str], plain: bool = False) -> Text:
     """A row of faces. A mark ("dead", "?") is written under its die, so colour is never the only sign."""
+    if len(values) > MOST_DRAWN:
+        pairs = zip(values, marks, strict=True)
+        return Text("  ").join(Text(f"{value} {mark}".strip(), STYLES[mark]) for value, mark in pairs)
     rows = [Text() for _ in range(HEIGHT)]
     for value, mark in zip(values, marks, strict=True):
         for row, line in zip(rows, [*_face(value, plain), mark.center(WIDTH)], strict=True):

@@ -71,7 +71,7 @@ class Keyboard:
             while keys := os.read(STDIN, 1024):
                 self.type(decoder.decode(keys))
         except OSError:
-            pass  # the terminal has gone
+            pass  # The terminal has gone.
         except Exception as error:
             self._on_failure(error)
         self._loop.close()

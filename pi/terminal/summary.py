@@ -1,7 +1,8 @@
 """Free roll's summary in a terminal: the last throws, each face's count, and the sums against their odds."""
 
+from collections.abc import Iterable
+
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from scoring import Game
@@ -30,15 +31,21 @@ def summary_of(game: Game, plain: bool) -> RenderableType:
     )
 
 
-def _histogram(bars: list[SumBar], heights: str) -> Table:
+def _histogram(bars: list[SumBar], heights: str) -> Text:
     """The sums run across, so that it takes three lines however many dice there are."""
     tallest = max((max(bar.throws, bar.expected) for bar in bars), default=1)
 
-    def column(size: float) -> str:
-        return heights[max(round(size / tallest * (len(heights) - 1)), int(size >= 1))] * 2
+    def row(sizes: Iterable[float]) -> str:
+        steps = (max(round(size / tallest * (len(heights) - 1)), int(size >= 1)) for size in sizes)
+        return " ".join(heights[step] * 2 for step in steps)
 
-    table = Table.grid(padding=(0, 1))
-    table.add_row("seen", *(column(bar.throws) for bar in bars), style="cyan")
-    table.add_row("odds", *(column(bar.expected) for bar in bars), style="dim")
-    table.add_row("sum", *(f"{bar.low:>2}" for bar in bars))
-    return table
+    # A column is three characters wide, so longer sums can label only every other one.
+    every = 1 if all(bar.low < 100 for bar in bars) else 2
+    labels = "".join(f"{bar.low:<{3 * every}}" for bar in bars[::every])
+    return Text.assemble(
+        (f"seen {row(bar.throws for bar in bars)}\n", "cyan"),
+        (f"fair {row(bar.expected for bar in bars)}\n", "dim"),
+        f"sum  {labels.rstrip()}",
+        no_wrap=True,
+        overflow="crop",
+    )

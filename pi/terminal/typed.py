@@ -83,7 +83,7 @@ def _worded_move(text: str, verbs: Collection[str]) -> scoring.Move | None:
 
 
 def _mistyped(reason: str) -> RefusedError:
-    return RefusedError(Message("{text}", "", {"text": reason}, "not_a_move"))  # the terminal speaks English
+    return RefusedError(Message("{text}", "", {"text": reason}, "not_a_move"))  # The terminal is in English.
 
 
 def enter_line(loop: Loop, line: str) -> None:
@@ -92,7 +92,7 @@ def enter_line(loop: Loop, line: str) -> None:
         if command := parse_line(line, loop.snapshot.game.rules.move_verbs):
             loop.submit(command).result()
     except RefusedError as error:
-        if isinstance(error.__cause__, RulebookError):  # no mistake of the typist's
+        if isinstance(error.__cause__, RulebookError):  # The fault is the rulebook's, not the typist's.
             raise error.__cause__ from None
         loop.refuse(str(error))
 
@@ -120,7 +120,7 @@ def follow_standard_input(
             for line in read_lines(io.FileIO(0, closefd=False)):
                 enter_line(loop, line)
         except OSError:
-            pass  # closed or unreadable: the same as its end
+            pass  # Input that is closed or unreadable has simply ended.
         except Exception as error:
             on_failure(error)
             loop.close()

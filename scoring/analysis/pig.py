@@ -7,8 +7,8 @@ from scoring.analysis.turn_report import chart
 from scoring.odds import Figure, Odds
 
 SCORING_FACES = (2, 3, 4, 5, 6)
-BREAK_EVEN = sum(SCORING_FACES)  # at this turn total, a roll risks as much as it adds
-HIGHEST_SOLVED = 200  # the work grows with the cube of the target
+BREAK_EVEN = sum(SCORING_FACES)  # At this turn total, a roll risks as much as it adds.
+HIGHEST_SOLVED = 200  # The work grows with the cube of the target.
 
 
 def roll_worth(turn_total: int) -> float:
@@ -33,7 +33,8 @@ def report(target: int) -> Odds:
 
 def first_player_wins(target: int) -> float:
     """Banking only raises a score, so pairs of scores are solved from the highest down."""
-    wins = [[0.5] * target for _ in range(target)]  # at the start of a turn, by own score and the other's
+    # This holds the chance to win at the start of a turn, by one's own score and then the other's.
+    wins = [[0.5] * target for _ in range(target)]
     for mine in reversed(range(target)):
         for theirs in reversed(range(mine + 1)):
             _solve_pair(wins, mine, theirs)

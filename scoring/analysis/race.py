@@ -14,7 +14,7 @@ from scoring.errors import OddsOutOfReach
 from scoring.odds import Bar, Figure, Odds, round_width
 
 MOST_SCORES = 100_000
-_MOST_WORK = 15_000_000  # scores times rounds: a few seconds
+_MOST_WORK = 15_000_000  # It counts scores times rounds, and takes a few seconds.
 _RAREST = 1e-290
 _SETTLED_OVER_ROUNDS = 50
 
@@ -26,8 +26,8 @@ Board = Sequence[tuple[int, int, int]]
 class Race:
     """How long one player takes. Chances are kept as logarithms, so that tiny ones stay exact."""
 
-    log_unfinished: tuple[float, ...]  # after 0, 1, 2... rounds
-    log_step: float  # what each further round adds
+    log_unfinished: tuple[float, ...]  # The chance of no win yet, after 0, 1, 2... rounds.
+    log_step: float  # What each further round adds to that logarithm.
 
     def unfinished(self, rounds: int, players: int) -> float:
         """The chance that no one has won after `rounds`."""

@@ -7,7 +7,7 @@ from math import factorial, prod
 
 from scoring.moves import FACES
 
-Dice = tuple[int, ...]  # in rising order
+Dice = tuple[int, ...]  # The faces are in rising order.
 
 
 @cache

@@ -22,9 +22,9 @@ Number = Fraction | float
 class Outlook(NamedTuple):
     """What lies ahead in a turn that is played to its end."""
 
-    mean: Number  # of the points still to come that get banked
-    zero: Number  # the chance that none do
-    survives: Number  # the chance that the roll cap ends it, with a die alive
+    mean: Number  # The mean of the points still to come that get banked.
+    zero: Number  # The chance that no further points get banked.
+    survives: Number  # The chance that the limit on rolls ends the turn, with a die alive.
     rolls: Number
     dice_rolled: Number
 
@@ -41,7 +41,7 @@ class TurnModel:
     clean: bool
     bust_loses: bool
     cap: int | None
-    dice: int = DICE  # at its start
+    dice: int = DICE  # How many start a turn.
 
     def survivors(self, dice: int, alive: int) -> Fraction:
         """The chance that exactly `alive` of `dice` live through a roll."""

@@ -122,6 +122,7 @@ def test_a_closed_pipe_ends_the_game_quietly():
         ("play fifty --source keys --players Ann,Ann", 2, "Ann"),
         ("play fifty --source keys --players=", 2, "name"),
         ("play fifty --source keys --first oldest", 2, "roll-off"),
+        ("play free --source keys --players Ann,Ben", 2, "has no players"),
         ("demo chess", 2, "chess"),
         ("demo --seed -1", 2, "--seed"),
         ("serve --source keys", 2, "dicecam play"),

@@ -1,11 +1,16 @@
 """Free roll: its calls and its summary."""
 
+import re
 from collections import Counter
 from itertools import product
 
 import pytest
 from pytest import approx
+from rich.console import Console
 
+from hardware.panel import Panel
+from pi.loop.snapshot import Snapshot
+from pi.terminal.board import TerminalBoard
 from scoring import IllegalMove, Stop, rules_for
 from scoring.analysis.sums import MOST_BARS, sum_chart
 from scoring.views import game_json
@@ -46,3 +51,13 @@ def test_the_bars_of_any_number_of_dice_are_few_and_cover_each_sum_once():
             range(dice, 6 * dice + 1)
         )
         assert (len(bars) <= MOST_BARS, sum(bar.chance for bar in bars)) == (True, approx(1))
+
+
+def test_the_terminal_shows_the_summary_and_all_of_thirty_dice():
+    game, console = game_of("free", "123456" * 5), Console(width=80, height=40)
+    with Panel() as panel, console.capture() as drawn:
+        console.print(TerminalBoard(Snapshot(0, game), panel))
+    lines = drawn.get().splitlines()
+    assert any("1s: 5" in line and "6s: 5" in line for line in lines)
+    assert any("sum  30" in line and " 105 " in line for line in lines)
+    assert sum(len(re.findall(r"(?<= )[1-6](?= )", line)) for line in lines[6:]) == 30

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from scoring import IllegalMove, Roll, can_hand_over, hand_over, mend
+from scoring import IllegalMove, Roll, hand_over, mend
+from scoring.mending import hand_overs
 from scoring.views import mend_json
 from tests.support.games import WORKED_EXAMPLE, any_game, drop_dead, fifty, game_of
 
@@ -75,7 +76,7 @@ def test_every_later_roll_stays_with_its_player_or_is_listed(game, data):
 def test_a_forgotten_stop_is_put_in_before_the_next_players_roll():
     game = drop_dead("66666 35421")
     handed = hand_over(game).game
-    assert can_hand_over(game)
+    assert hand_overs(game) == [game.last]
     assert (handed.scores, handed.player, handed.turn_total, handed.dice) == (
         {"Ann": 30, "Ben": 0},
         "Ben",
@@ -97,7 +98,7 @@ def test_an_extra_roll_in_fifty_can_be_handed_over():
     ("typed", "reason"), [("", "No one"), ("66666", "first roll"), ("35421 346", "starts with 5")]
 )
 def test_a_roll_that_the_next_player_could_not_have_made_stays(typed, reason):
-    assert not can_hand_over(drop_dead(typed))
+    assert not hand_overs(drop_dead(typed))
     with pytest.raises(IllegalMove, match=reason):
         hand_over(drop_dead(typed))
 
