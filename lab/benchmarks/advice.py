@@ -22,11 +22,11 @@ CASES = (
     ("farkle", "straight=1000000 pairs=999999 triplets=999998 alike=double opening=1000000000000"),
     ("drop-dead", ""),
     ("drop-dead", "dice=10 dead=1 rolls=400 bust=lose"),
-    ("drop-dead", "bust=lose reset=never rounds=10"),
+    ("drop-dead", "bust=lose reset=never rounds=20"),
     ("drop-dead", "bust=lose reset=never rounds=10 rolls=3"),
     ("drop-dead", "bust=lose reset=never rounds=2 dice=8"),
     ("drop-dead", "bust=lose reset=never rounds=2 dice=10 dead=1,2,3"),
-    ("drop-dead", "bust=lose reset=never rounds=100 dice=1"),
+    ("drop-dead", "bust=lose reset=never rounds=1000"),
 )
 
 

@@ -18,8 +18,9 @@ STEP = SINGLES[5]  # Dice alike and single dice always score a multiple of this.
 HIGHEST_LEAST = 25_000  # A higher minimum for a bank is planned for as if it were this.
 
 _MOST_EXACT_TOTALS = 30_000  # `dicecam odds` takes a few seconds for so many.
+# The quick plan has every total up to this one, and from there each is so many times the one before.
 _DENSE_UP_TO = 1500
-_GROWTH = 1.15
+_GROWTH = 1.2
 
 
 class RollOdds(NamedTuple):

@@ -17,10 +17,10 @@ Values = list[list[float]]  # By the dice in hand, and then by the turn total.
 # score from there up.
 Survivals = list[tuple[int, int, list[float]]]
 
-# A plan over several rounds is made between two rolls, so it is not tried beyond this many multiplications.
-_MOST_WORK = 2_500_000
-_MOST_TABLES = 100  # Each is built from the one before it, by recursion.
+# A plan over several rounds is made between two rolls, so it is given up beyond this many multiplications.
+_MOST_WORK = 1_200_000
 _WORK_PER_SUM = 25  # Starting a sum takes about as long as so many multiplications.
+_MOST_PLANNED_ROLLS = 100  # Under a limit on rolls, each roll's table is built from the next by recursion.
 
 
 def advise(
@@ -64,40 +64,61 @@ def _choice(
 
 def _edge_over_rounds(turn: TurnModel, state: State, rounds_after: int) -> float | None:
     """By how much rolling beats stopping, when saved dice go on to a fixed number of later rounds."""
-    sums = (chances for dice in range(1, turn.dice + 1) for _, _, chances in _survivals(turn, dice))
-    per_total = sum(_WORK_PER_SUM + len(chances) for chances in sums) + _WORK_PER_SUM * turn.dice
-    tables = (turn.cap or 1) * (rounds_after + 1)
-    work = per_total * _highest_total(turn) * tables
-    if tables > _MOST_TABLES or work > _MOST_WORK or state.turn_total >= _highest_total(turn):
+    if (turn.cap or 0) > _MOST_PLANNED_ROLLS or state.turn_total >= _highest_total(turn):
         return None
-    later = _worth_of_hands(turn, rounds_after)
+    if (later := _worth_of_hands(turn, rounds_after)) is None:
+        return None
     values = _best_values(turn, later, None if turn.cap is None else turn.cap - state.rolls - 1)
     rolling = _rolling(_survivals(turn, state.dice), state.turn_total, values)
     return rolling - state.turn_total - later[state.dice]
 
 
 @lru_cache(maxsize=256)
-def _worth_of_hands(turn: TurnModel, rounds: int) -> tuple[float, ...]:
-    """For each number of dice, the points that best play gets from them in this many rounds."""
-    if rounds == 0:
-        return (0.0,) * (turn.dice + 1)
-    later = _worth_of_hands(turn, rounds - 1)
-    values = _best_values(turn, later, None if turn.cap is None else turn.cap - 1)
-    return (0.0, *(_rolling(_survivals(turn, dice), 0, values) for dice in range(1, turn.dice + 1)))
+def _worth_of_hands(turn: TurnModel, rounds: int) -> tuple[float, ...] | None:
+    """For each number of dice, the points that best play gets in so many rounds, unless that is slow."""
+    later = (0.0,) * (turn.dice + 1)
+    work = _work(turn, later)
+    for _ in range(rounds):
+        if work > _MOST_WORK:
+            break
+        values = _best_values(turn, later, None if turn.cap is None else turn.cap - 1)
+        later = (0.0, *(_rolling(_survivals(turn, dice), 0, values) for dice in range(1, turn.dice + 1)))
+        work += _work(turn, later)
+    return later if work <= _MOST_WORK else None
+
+
+def _work(turn: TurnModel, later: tuple[float, ...]) -> int:
+    """Roughly how many multiplications it takes to plan one round."""
+    work = _WORK_PER_SUM * _highest_total(turn) * turn.dice // 4  # This is for setting up the table.
+    for dice, totals in _stop_from(turn, later).items():
+        work += totals * sum(_WORK_PER_SUM + len(chances) for _, _, chances in _survivals(turn, dice))
+    return work * (turn.cap or 1)
+
+
+@lru_cache(maxsize=4)
+def _stop_from(turn: TurnModel, later: tuple[float, ...]) -> dict[int, int]:
+    """For each number of dice, a total from which no roll of that many or fewer is worth its risk."""
+    stop_from, total = {}, 0
+    for dice in range(1, turn.dice + 1):
+        gain = sum(
+            chance * (points + later[alive]) for alive, points, chance in outcomes(turn, dice) if alive
+        )
+        total = max(total, int((gain - later[dice]) / turn.survivors(dice, 0)) + 1)
+        stop_from[dice] = min(total, _highest_total(turn))
+    return stop_from
 
 
 @lru_cache(maxsize=4)
 def _best_values(turn: TurnModel, later: tuple[float, ...], rolls_left: int | None) -> Values:
     """What each position is worth to a player who may stop, or roll up to `rolls_left` more times."""
-    highest = _highest_total(turn)
-    values = [[total + worth for total in range(highest + 6 * turn.dice)] for worth in later]
+    values = [[total + worth for total in range(_highest_total(turn) + 6 * turn.dice)] for worth in later]
     if rolls_left == 0:
         return values
     after = values if rolls_left is None else _best_values(turn, later, rolls_left - 1)
     # A roll raises the total or loses dice, so in this order all that can follow is known already.
-    for dice in range(1, turn.dice + 1):
+    for dice, stop_from in _stop_from(turn, later).items():
         survivals, row = _survivals(turn, dice), values[dice]
-        for total in reversed(range(highest)):
+        for total in reversed(range(stop_from)):
             row[total] = max(row[total], _rolling(survivals, total, after))
     return values
 
@@ -122,6 +143,7 @@ def _survivals(turn: TurnModel, dice: int) -> Survivals:
     ]
 
 
+@lru_cache(maxsize=16)
 def _highest_total(turn: TurnModel) -> int:
     """The search's cut-off: one die is never rolled at this total, and two pass it once in 10^9 turns."""
     both_live = float(turn.survivors(2, 2)) or 1e-9

@@ -42,7 +42,7 @@ def test_every_way_of_typing_gives_the_contracts_events():
     lines = typed("3 5 4 2 1\n\n3,4,6\r\n  CONTINUE \n2-1-4\nUndo\nredo\n53\nSTOP")
     assert of("roll", lines)[1].items() >= {"player": "Ann", "values": [3, 4, 6], "frame": None}.items()
     assert not of("refused", lines)
-    assert lines[-1] == {
+    assert {key: value for key, value in lines[-1].items() if key not in ("id", "time")} == {
         "event": "end",
         "scores": {"Ann": 29, "Ben": 0},
         "winners": [],
