@@ -108,6 +108,7 @@ class Game(Position):
         Call it before storing a move, or the rulebook would fail again each time that the game is resumed.
         """
         _ = self.counts, self.table, self.offers, self.prompt, self.can_stop
+        _ = self.rules.points_table(), self.in_play and self.rules.turn_details(self.state)
         for seat in range(len(self.state.scores)):
             self.sheet(seat)
         if self.last and isinstance(self.last.move, Roll):

@@ -44,6 +44,10 @@ class Option(Generic[T]):
     convert: Callable[[str], T]  # It raises ValueError for text that is no value of this rule.
     free_form: str = ""  # It describes what else may be typed, if anything.
 
+    def __post_init__(self) -> None:
+        if not self.choices:
+            raise ValueError(f"the option {self.name} needs a value after its label, to be its default")
+
     @property
     def default(self) -> str:
         return self.choices[0].value

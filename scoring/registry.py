@@ -6,7 +6,7 @@ A faulty file costs no other.
 import os
 import pkgutil
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache, partial
@@ -27,7 +27,16 @@ from scoring.words import listed, quoted, suggestion
 
 _FOLDER = "scoring.rulebooks"
 _SHIPPED = ("drop_dead", "fifty", "pig", "farkle", "yatzy", "yahtzee", "free_roll")  # In the order of menus.
-_REQUIRED = {"name": str, "title": str, "summary": str, "dice": int}
+# The menus read these of every game, so one game's slip would break them for all.
+_MEMBERS: dict[str, tuple[type, str]] = {
+    "name": (str, "text in quotes"),
+    "title": (str, "text in quotes"),
+    "summary": (str, "text in quotes"),
+    "dice": (int, "a number"),
+    "has_players": (int, "True or False"),
+    "move_verbs": (Collection, "a tuple of words"),
+    "short_game": (Mapping, "a dict of house rules"),
+}
 
 
 @dataclass
@@ -162,6 +171,8 @@ def _add(file: str, rules: type[Rules], found: _Found) -> None:
                 found.games.pop(str(rules.name), None)
         return
     doubts = [f"{meant} may be misspelt as {typo}" for meant, typo in _misspelt(rules).items()]
+    if isinstance(rules.move_verbs, str):
+        doubts.append(f'move_verbs should be a tuple, such as ("{rules.move_verbs}",) with its comma')
     if (other := found.games.get(rules.name)) and not is_shipped(other):
         doubts.append(f"it has the name of {other.__name__}, and takes its place")
     if doubts:
@@ -176,9 +187,9 @@ def _leave_out(file: str, name: str, why: str, found: _Found) -> None:
 
 
 def _faults(rules: type[Rules]) -> Iterator[str]:
-    for name, kind in _REQUIRED.items():
+    for name, (kind, wanted) in _MEMBERS.items():
         if not isinstance(getattr(rules, name, None), kind):
-            yield f"{rules.__name__} needs {name} = {'a number' if kind is int else 'text in quotes'}"
+            yield f"{rules.__name__} needs {name} = {wanted}"
     if not (
         isinstance(rules.options, tuple | list) and all(isinstance(one, Option) for one in rules.options)
     ):
@@ -196,7 +207,7 @@ def _misspelt(rules: type[Rules]) -> dict[str, str]:
         if not (name.startswith("_") or hasattr(Rules, name))
     }
     methods = [name for name, member in own.items() if isfunction(member)]
-    values = [name for name in own if name not in methods and name not in _REQUIRED]
+    values = [name for name in own if name not in methods and name not in _MEMBERS]
     candidates = dict.fromkeys(HOOKS, methods) | dict.fromkeys(("options", "has_stop", "dice_die"), values)
     return {
         meant: close[0]

@@ -2,7 +2,7 @@
 
 import functools
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from inspect import getattr_static, isfunction
 from typing import Any
@@ -11,14 +11,14 @@ from scoring import hangs
 from scoring.errors import RulebookError, ScoringError
 from scoring.rulebook_results import CHECKS, BadResult
 
-HOOKS = tuple(CHECKS)  # The methods that a rulebook may write.
+HOOKS = tuple(name for name in CHECKS if name != "__init__")  # The methods that a rulebook is meant to write.
 
 _inside_rulebook = ContextVar("inside_rulebook", default=False)
 
 
-def guard_hooks(rules: type) -> None:
-    """Wrap those hooks of a Rules class that are not wrapped yet, including any from a mixin."""
-    for name in HOOKS:
+def guard_hooks(rules: type, names: Iterable[str] = HOOKS) -> None:
+    """Wrap those of these methods of a Rules class that are not wrapped yet, including any from a mixin."""
+    for name in names:
         method = getattr_static(rules, name)
         if isinstance(method, staticmethod | classmethod):
             method = _as_instance_method(getattr(rules, name))

@@ -3,13 +3,15 @@
 Nothing after this point checks again: the database, the export and the screens all rely on it.
 """
 
+import contextlib
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn, TypeVar
 
-from scoring.display import Box, Offer, Table
-from scoring.moves import FACES, Act
+from scoring.display import Box, Offer, Table, TurnDetails
+from scoring.errors import BadRoll
+from scoring.moves import FACES, Act, read_move
 from scoring.odds import Advice, Odds
 from scoring.state import Effect, State
 
@@ -121,7 +123,10 @@ def _roll_made(result: object, rules: object, before: State, values: tuple[int, 
     return state, effect
 
 
-def _set_up(_result: object, rules: Any) -> None:
+def _set_up(_result: object, rules: Any, *_: object) -> None:
+    for name in ("has_stop", "has_turn_total", "dice_die"):
+        if not isinstance(value := getattr(rules, name), int | None):
+            _refuse(name, value, "True or False")
     rules.dice = _whole("self.dice", rules.dice, 0)
     for name in ("target", "rounds", "roll_limit"):
         if (value := getattr(rules, name)) is not None and type(value) is not int:
@@ -132,11 +137,20 @@ def _counts(result: object, *_: object) -> tuple[int, ...] | None:
     return None if result is None else _wholes("the counts", result, 0)
 
 
+def _act(result: object) -> Act:
+    """A move is stored as text, so it must not read back as one of dicecam's own."""
+    given = _a(Act, "an Offer's move", result)
+    move = Act(_text("an Act's verb", given.verb), _text("an Act's what", given.what))
+    with contextlib.suppress(BadRoll, ValueError):
+        if isinstance(read_move(str(move)), Act):
+            return move
+    _refuse("an Act's verb", move.verb, "a word that is no move of dicecam's own")
+
+
 def _offers(result: object, *_: object) -> tuple[Offer, ...]:
     def checked(offer: Offer) -> Offer:
-        move = _a(Act, "an Offer's move", offer.move)
-        move = Act(_text("an Act's verb", move.verb), _text("an Act's what", move.what))
-        return Offer(move, _text("an Offer's label", offer.label), _whole("an Offer's points", offer.points))
+        label, points = _text("an Offer's label", offer.label), _whole("an Offer's points", offer.points)
+        return Offer(_act(offer.move), label, points)
 
     return tuple(checked(_a(Offer, "each move", offer)) for offer in _several("the result", result))
 
@@ -161,6 +175,7 @@ def _advice(result: object, *_: object) -> Advice | None:
     if result is None:
         return None
     advice = _a(Advice, "the result", result)
+    _text("best", advice.best)
     return replace(
         advice,
         text=_text("the text", advice.text),
@@ -172,6 +187,7 @@ def _advice(result: object, *_: object) -> Advice | None:
 
 # Each check takes the hook's result, the rulebook, and then the hook's own arguments.
 CHECKS: Mapping[str, Callable[..., Any]] = {
+    "__init__": _set_up,
     "set_up": _set_up,
     "roll": _roll_made,
     "make_move": _move_made,
@@ -181,6 +197,8 @@ CHECKS: Mapping[str, Callable[..., Any]] = {
     "legal_moves": _offers,
     "dice_on_table": _table,
     "score_sheet": _sheet,
+    "turn_details": lambda result, *_: _a(TurnDetails, "the result", result),
+    "points_table": lambda result, *_: tuple((str(label), str(points)) for label, points in result),
     "turn_prompt": lambda result, *_: _text("the result", result),
     "name_of_roll": lambda result, *_: _text("the result", result),
     "luck": lambda result, *_: _finite("the result", result),

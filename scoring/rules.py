@@ -46,6 +46,8 @@ class Rules(ABC):
         super().__init_subclass__()
         cls.source_file = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__)
         guard_hooks(cls)
+        if cls.__init__ is not Rules.__init__:
+            guard_hooks(cls, ["__init__"])
 
     def __init__(self, chosen: Mapping[str, object] | None = None) -> None:
         self.chosen = {plain(name): plain(str(text)) for name, text in (chosen or {}).items()}

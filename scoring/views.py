@@ -30,7 +30,7 @@ def catalogue_json() -> Json:
                 "summary": rules.summary,
                 "options": [_option_json(option) for option in rules.options],
                 "has_players": rules.has_players,
-                "short_game": dict(rules.short_game),
+                "short_game": {str(name): str(value) for name, value in rules.short_game.items()},
                 "tables": [_named_table_json(rules, table) for table in rules.named_tables],
             }
             for rules in games_for_menus().values()
@@ -63,7 +63,6 @@ def game_json(game: Game) -> Json:
         "roll_off": game.roll_off if game.rolling_off else None,
         "last": step_json(game, game.last) if game.last else None,
         "has_stop": game.rules.has_stop,
-        "has_turn_total": game.rules.has_turn_total,
         "can_stop": game.can_stop,
         "stop_wins": game.stop_wins,
         "stop_ties": game.stop_ties,
@@ -138,22 +137,14 @@ def mend_json(mend: Mend) -> Json:
     }
 
 
-def rules_json(rules: Rules) -> Json:
-    return {**_points_json(rules), "house_rules": _house_rules(rules)}
-
-
 def house_rules(game: Game) -> list[str]:
     """In plain words. The goal and the rules of a named table are left out, as they are shown apart."""
-    return _house_rules(game.rules)
+    table = game.rules.table_in_use()
+    return game.rules.describe(but=("target", "rounds", *(table.rules if table else ())))
 
 
 def throws_summary(game: Game) -> Summary:
     return summarise([step.move.values for step in game.steps() if isinstance(step.move, Roll)])
-
-
-def _house_rules(rules: Rules) -> list[str]:
-    table = rules.table_in_use()
-    return rules.describe(but=("target", "rounds", *(table.rules if table else ())))
 
 
 def _points_json(rules: Rules) -> Json:

@@ -38,6 +38,8 @@ class ProgramStream(EventStream):
         if not text or text == str(self._last_id):
             return await self.serve(request, self._with_state(()))
         seen = int(text) if text.isascii() and text.isdecimal() and len(text) < 20 else self._last_id
+        # An id above ours is from before a restart that set the clock back, so all that is kept is new.
+        seen = 0 if seen > self._last_id else seen
         # An unpaired device may see only the game in play.
         allowed = (event for game_id, event in self._kept if paired or game_id == self._shown.game_id)
         events = [event for event in allowed if event.id > seen]

@@ -112,7 +112,7 @@ def exact_plan(table: Points, least: int, penalty: int = 0) -> TurnPlan | None:
     return TurnPlan(table, least, penalty, totals) if len(totals) <= _MOST_EXACT_TOTALS else None
 
 
-def report(table: Points, least: int, opening: int) -> Odds:
+def report(table: Points, least: int, opening: int, penalty: int) -> Odds:
     figures = [
         Figure(f"farkle_{n}", f"Chance of a farkle with {dice_words(n)}", roll_odds(n, table).farkle, True)
         for n in COUNTS
@@ -122,6 +122,9 @@ def report(table: Points, least: int, opening: int) -> Odds:
     figures.append(Figure("best_mean_turn", "Mean turn with the best play", plan.rolling(DICE, 0)))
     if opening and (first := exact_plan(table, max(least, opening))):
         figures.append(Figure("opening_mean_turn", "The same before a first bank", first.rolling(DICE, 0)))
+    if penalty and (wary := exact_plan(table, least, penalty)):
+        label = "The same after two farkles, less a third one's cost"
+        figures.append(Figure("third_farkle_mean_turn", label, wary.rolling(DICE, 0)))
     totals = range(least, _always_stop_from(table, least) + STEP, STEP)
     stops = (
         f"{next(total for total in totals if plan.rolling(n, total) < total):,} with {dice_words(n)}"

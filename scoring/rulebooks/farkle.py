@@ -183,7 +183,7 @@ class Farkle(Rules):
         return Advice(joined([*said, why, how]), worth, risk, best, way.kept)
 
     def odds(self, players: int) -> Odds:
-        return farkle.report(self.points, self.least, self.opening)
+        return farkle.report(self.points, self.least, self.opening, self.penalty)
 
     def _farkle(self, state: State) -> tuple[State, Effect]:
         lost, in_a_row = self._penalty_at_stake(state), (state.data_of(state.seat) or 0) + 1
@@ -199,10 +199,9 @@ class Farkle(Rules):
 
     def _better(self, state: State, edge: float) -> tuple[Best, str]:
         if state.turn_total < self._least(state):
-            first = self._least(state) > self.least
-            return "roll", msg("It is too little for a first bank.") if first else msg(
-                "It is too little to bank."
-            )
+            if self._least(state) > self.least:
+                return "roll", msg("It is too little for a first bank.")
+            return "roll", msg("It is too little to bank.")
         if state.score + state.turn_total < (self._to_beat(state) or 0):
             return "roll", msg("This is the last turn, and stopping now loses.")
         return stop_ends_game(state.seat, self.end_turn(state).winners) or better_move(edge)

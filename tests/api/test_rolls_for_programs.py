@@ -59,16 +59,18 @@ def test_the_stream_resumes_with_each_event_once(table):
     assert catch_up(table, newest)[0] == []
 
 
-@pytest.mark.parametrize("last_id", ["soon", "-1", "9" * 18, "9" * 5000])
+@pytest.mark.parametrize("last_id", ["soon", "-1", "9" * 5000])
 def test_an_id_that_is_not_known_is_answered_with_missed(table, last_id):
     assert kinds(catch_up(table, last_id)[0]) == ["missed"]
 
 
-def test_after_a_restart_a_listener_is_told_and_gets_all_that_has_happened_since(tmp_path):
+@pytest.mark.parametrize("clock_set_back_ms", [0, 3_600_000])
+def test_after_a_restart_a_listener_is_told_and_gets_all_that_has_happened_since(tmp_path, clock_set_back_ms):
     with served(tmp_path) as table:
         _, seen = catch_up(table)
     with served(tmp_path) as table:
         table.play("13466")
+        seen = str(int(seen) + clock_set_back_ms)
         assert kinds(catch_up(table, seen)[0]) == ["missed", "start", "turn", "roll"]
 
 

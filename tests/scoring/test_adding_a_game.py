@@ -1,4 +1,4 @@
-"""Follows docs/adding-a-game.md to the letter."""
+"""Follows docs/adding-a-game.md and docs/contributing/rulebooks.md to the letter."""
 
 import json
 import os
@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs" / "adding-a-game.md").read_text()
+GUIDE = "".join(
+    (ROOT / "docs" / page).read_text() for page in ("adding-a-game.md", "contributing/rulebooks.md")
+)
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +45,7 @@ def shell_in(checkout, right="", slip=""):
     ("command", "output"), re.findall(r"```console\n\$ (.+)\n(.+)\n", GUIDE), ids=["pig", "threes"]
 )
 def test_the_guides_command_prints_what_the_guide_says(shell, command, output):
-    assert json.loads(shell(command).stdout) == json.loads(output)
+    assert shell(command).stdout.strip() == output
 
 
 def test_the_new_game_is_stored_resumed_and_undone_with_no_further_code(shell):

@@ -75,6 +75,13 @@ def test_the_usual_odds_are_the_published_ones():
     assert odds["best_mean_turn"] == approx(542.06, abs=0.005)
 
 
+def test_the_odds_count_what_a_third_farkle_costs():
+    odds = rules_for("farkle", {"farkles": 1000}).odds(2)
+    # The first roll alone loses the 1000 in 5 of 216 turns, and stopping after it would risk no more.
+    first_roll = farkle.roll_worth(6, 1000, USUAL)
+    assert first_roll < odds["third_farkle_mean_turn"] < odds["best_mean_turn"] - 1000 * 5 / 216
+
+
 @pytest.mark.parametrize(("table", "least", "penalty"), [(TABLES[1], 500, 0), (TABLES[2], 340, 1000)])
 def test_the_mean_of_rolling_is_that_of_the_best_choice_after_every_possible_roll(table, least, penalty):
     rolling = cache(farkle.exact_plan(table, least, penalty).rolling)

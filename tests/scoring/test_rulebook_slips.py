@@ -8,7 +8,8 @@ import pytest
 
 import dicecam
 from scoring.errors import RulebookError
-from scoring.views import game_json, page_scorecard
+from scoring.registry import rulebook_problems, use_rulebooks_in
+from scoring.views import catalogue_json, game_json, page_scorecard
 
 RULEBOOK = """
 import os, sys
@@ -66,6 +67,12 @@ def play(data, hook, body):
         ("luck", "return float('nan')", "in luck"),
         ("allowed_counts", "return 1", "a tuple or a list"),
         ("legal_moves", "return [Offer('double', 'Double')]", "scoring.Act"),
+        ("legal_moves", "return [Offer(Act('pass'), 'Pass')]", "verb must be a word that is no move"),
+        ("legal_moves", "return [Offer(Act('7up'), 'Up')]", "verb must be a word that is no move"),
+        ("__init__", "sys.exit()", "sys.exit"),
+        ("has_turn_total", "return True", "has_turn_total must be True or False"),
+        ("turn_details", "return 3", "scoring.TurnDetails"),
+        ("points_table", "return [3]", "TypeError"),
         ("legal_moves", "yield 1 / 0", "ZeroDivisionError"),
         ("dice_on_table", "return Table((7,))", "dice showing"),
         ("score_sheet", "return [Box('', 'One', 1) if _ == (0,) else ('One', 1)]", "scoring.Box"),
@@ -86,6 +93,24 @@ def test_a_whole_number_of_any_type_becomes_an_int(tmp_path, seven):
     assert (json.dumps(game.scores), game.winners) == ('{"Ann": 7, "Ben": 0}', ("Ann",))
     assert json.dumps([game_json(game), page_scorecard(game)])
     assert game.rematch().rules.name == "mine"
+
+
+@pytest.mark.parametrize(
+    ("member", "reason"),
+    [
+        ("short_game = 20", "needs short_game = a dict"),
+        ("move_verbs = None", "needs move_verbs = a tuple"),
+        ("move_verbs = ('double')", "with its comma"),
+        ("from scoring.options import number; options = (number('target', 'Target'),)", "needs a value"),
+    ],
+)
+def test_a_slip_in_what_the_menus_read_is_named_and_leaves_them_whole(tmp_path, request, member, reason):
+    write(tmp_path, "luck", f"return 0\n    {member}")
+    use_rulebooks_in(tmp_path)
+    request.addfinalizer(lambda: use_rulebooks_in(None))
+    (problem,) = rulebook_problems()
+    assert ("mine.py" in problem, reason in problem) == (True, True)
+    assert "yahtzee" in json.dumps(catalogue_json())
 
 
 def test_new_game_finds_own_games_in_the_usual_folder_and_names_a_missing_one(tmp_path, monkeypatch):
