@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-PATIENCE_S = 900.0  # Emulation on a busy computer is very slow, and only a failure ever waits this long.
+PATIENCE_S = 1800.0  # Emulation on a busy computer is very slow, and only a failure ever waits this long.
 KERNEL_OPTIONS = (
     "root=/dev/vda2 ro console=ttyS0 quiet systemd.show_status=1 net.ifnames=0 "
     # These save emulation. With libraries at random addresses, qemu translates them for each program.
