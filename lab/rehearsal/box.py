@@ -76,7 +76,7 @@ class Box:
             with self.holding_up(code["text"]):
                 status, answer = asked.result()
         expect(status == 200, f"a token, but got {status} {answer}")
-        self._token = answer["token"]
+        self._token = str(answer["token"])
         return self._token
 
     @contextmanager

@@ -133,7 +133,7 @@ def _new_game(box: Box, target: int) -> None:
 
 def _throw(box: Box, events: Iterator[Any], number: int) -> None:
     box.film(f"throw-{number}")
-    seen = next((event for event in events if event.get("event") in ("roll", "question")), {})
+    seen: dict[str, Any] = next((event for event in events if event.get("event") in ("roll", "question")), {})
     right = seen.get("event") == "roll" and sorted(seen["values"]) == sorted(THROWS[number])
     expect(right, f"a roll of {THROWS[number]}, but got {seen}")
 
