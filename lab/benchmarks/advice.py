@@ -27,6 +27,8 @@ CASES = (
     ("drop-dead", "bust=lose reset=never rounds=2 dice=8"),
     ("drop-dead", "bust=lose reset=never rounds=2 dice=10 dead=1,2,3"),
     ("drop-dead", "bust=lose reset=never rounds=1000"),
+    ("drop-dead", "bust=lose reset=never rounds=30 dice=1 dead=1,2,3,4,5 rolls=99"),
+    ("drop-dead", "bust=lose reset=never rounds=10 dice=8 dead=1"),
 )
 
 

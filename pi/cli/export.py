@@ -39,16 +39,17 @@ def command(file: Path | None, rolls: bool, data: Path | None, as_json: bool) ->
     suffix = file.suffix.lower() if file else ""
     if suffix == ".db" or (file and file.exists() and not file.is_file()):
         raise click.UsageError(f"an export must not replace {file}: give a FILE that ends in .csv or .json")
-    if file and not file.parent.is_dir():
-        raise StorageError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
     find_rulebooks(folder)
     chunks = _chunks(GameHistory.open(folder), rolls, as_json or suffix in (".json", ".jsonl"))
     if file is None or str(file) == "-":
         sys.stdout.buffer.writelines(map(str.encode, chunks))
         sys.stdout.buffer.flush()
         return
-    with replacing(file) as draft, draft.open("wb") as output:
-        output.writelines(map(str.encode, chunks))
+    try:
+        with replacing(file) as draft, draft.open("wb") as output:
+            output.writelines(map(str.encode, chunks))
+    except OSError as error:
+        raise StorageError(f"{file} can't be written: {error.strerror}. Write somewhere else.") from error
 
 
 def _chunks(history: GameHistory, rolls: bool, as_json: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.printing import note, print_json
+from pi.outputs.summary import summary_lines
 
 
 class LinePrinter:
@@ -19,6 +20,9 @@ class LinePrinter:
         try:
             for event in events:
                 self._print(event)
+                if event.kind == "end" and not self._as_json:
+                    for line in summary_lines(snapshot.game, plain=True):
+                        print(line, flush=True)
         except BrokenPipeError:
             # Python flushes once more as it exits, and would complain of the same pipe.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

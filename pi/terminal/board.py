@@ -18,8 +18,8 @@ from pi.loop import calls
 from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import lights_for
+from pi.outputs.summary import summary_lines
 from pi.terminal.faces import HEIGHT, draw_dice
-from pi.terminal.summary import summary_of
 from scoring import Game, Roll, words
 
 WIDEST = 78
@@ -60,7 +60,7 @@ class TerminalBoard:
             _scores(game, most_rows=max(2, console.height - ROWS_BESIDE_SCORES)),
             Text(),
             *_sheet(snapshot),
-            *([] if game.players else [summary_of(game, plain)]),
+            *(Text(line, no_wrap=True, overflow="crop") for line in summary_lines(game, plain)),
             _dice(snapshot, plain),
             *_turn_notes(game),
             self._call,

@@ -20,6 +20,7 @@ Survivals = list[tuple[int, int, list[float]]]
 # A plan over several rounds is made between two rolls, so it is given up beyond this many multiplications.
 _MOST_WORK = 1_200_000
 _WORK_PER_SUM = 25  # Starting a sum takes about as long as so many multiplications.
+_WORK_PER_TABLE = 1000  # And so does starting a table, however small it is.
 _MOST_PLANNED_ROLLS = 100  # Under a limit on rolls, each roll's table is built from the next by recursion.
 
 
@@ -89,7 +90,7 @@ def _worth_of_hands(turn: TurnModel, rounds: int) -> tuple[float, ...] | None:
 
 def _work(turn: TurnModel, later: tuple[float, ...]) -> int:
     """Roughly how many multiplications it takes to plan one round."""
-    work = _WORK_PER_SUM * _highest_total(turn) * turn.dice // 4  # This is for setting up the table.
+    work = _WORK_PER_TABLE + _WORK_PER_SUM * _highest_total(turn) * turn.dice // 4
     for dice, totals in _stop_from(turn, later).items():
         work += totals * sum(_WORK_PER_SUM + len(chances) for _, _, chances in _survivals(turn, dice))
     return work * (turn.cap or 1)

@@ -1,5 +1,6 @@
 """The rules known as Yahtzee, or Kniffel in German: thirteen boxes, with jokers."""
 
+from dataclasses import replace
 from functools import partial
 
 from scoring.analysis.rolls import Dice
@@ -7,7 +8,7 @@ from scoring.display import Box
 from scoring.message import joined, msg
 from scoring.options import one_of
 from scoring.sheet_game import UPPER_BOXES, Category, Sheet, SheetGame, five_alike, is_full_house
-from scoring.state import State
+from scoring.state import Effect, State
 
 EXTRA_POINTS = 100
 FIXED_POINTS = {"full-house": 25, "small-straight": 30, "large-straight": 40}  # A joker earns these too.
@@ -78,10 +79,17 @@ class Yahtzee(SheetGame):
         lines, extra = super().score_sheet(state, seat), self.sheet_of(state, seat).extra
         return (*lines, Box("extra", msg("Yahtzee bonus"), extra, derived=True)) if self.has_jokers else lines
 
+    def roll(self, state: State, values: tuple[int, ...]) -> tuple[State, Effect]:
+        after, effect = super().roll(state, values)
+        return after, replace(effect, words=joined([effect.words, self._joker_words(after)]))
+
     def turn_prompt(self, state: State) -> str:
-        joker = state.rolls and self._is_joker(self.sheet_of(state, state.seat), state.turn_data.showing)
-        usual = super().turn_prompt(state)
-        return joined([msg("A joker!"), usual]) if joker and not state.turn_data.kept else usual
+        return joined([self._joker_words(state), super().turn_prompt(state)])
+
+    def _joker_words(self, state: State) -> str:
+        table = self.dice_on_table(state)
+        joker = state.rolls and self._is_joker(self.sheet_of(state, state.seat), table.showing)
+        return msg("A joker!") if joker and not table.kept else ""
 
     def _is_joker(self, sheet: Sheet, hand: Dice) -> bool:
         return self.has_jokers and five_alike(hand) > 0 and self._yahtzee_box(sheet) is not None

@@ -9,7 +9,9 @@ from pytest import approx
 from rich.console import Console
 
 from hardware.panel import Panel
+from pi.loop.events import Event
 from pi.loop.snapshot import Snapshot
+from pi.outputs.lines import LinePrinter
 from pi.terminal.board import TerminalBoard
 from scoring import IllegalMove, Stop, rules_for
 from scoring.analysis.sums import MOST_BARS, sum_chart
@@ -51,6 +53,12 @@ def test_the_bars_of_any_number_of_dice_are_few_and_cover_each_sum_once():
             range(dice, 6 * dice + 1)
         )
         assert (len(bars) <= MOST_BARS, sum(bar.chance for bar in bars)) == (True, approx(1))
+
+
+def test_printed_lines_end_with_the_summary(capsys):
+    LinePrinter(as_json=False).show(Snapshot(0, game_of("free", "34; 66")), [Event("end", {"scores": {}})])
+    lines = capsys.readouterr().out.splitlines()
+    assert (lines[0], len(lines)) == ("2 throws. The last sums, newest first: 12, 7", 6)
 
 
 def test_the_terminal_shows_the_summary_and_all_of_thirty_dice():

@@ -110,3 +110,9 @@ def test_a_sheet_adds_up_with_a_head_start_and_says_which_roll_it_is():
     for name, sheet in shown["sheets"].items():
         assert sum(box["points"] or 0 for box in sheet if box["key"] != "sum") == shown["scores"][name]
     assert (shown["rolls"], shown["most_rolls"]) == (2, 3)
+
+
+def test_a_joker_is_called_with_its_roll_and_a_first_five_alike_is_not():
+    assert "joker" not in game_of("yahtzee", "44444").last.effect.words
+    game = game_of("yahtzee", "44444; stop; 44444", "", ["Ann"])
+    assert (game.last.effect.words.endswith("A joker!"), game.prompt.startswith("A joker!")) == (True, True)

@@ -1,9 +1,6 @@
-"""Free roll's summary in a terminal: the last throws, each face's count, and the sums against their odds."""
+"""Free roll's summary as text: the last throws, the count of each face, and the sums beside their odds."""
 
 from collections.abc import Iterable
-
-from rich.console import Group, RenderableType
-from rich.text import Text
 
 from scoring import Game
 from scoring.analysis.sums import SumBar
@@ -16,22 +13,22 @@ _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _PLAIN_HEIGHTS = " ..::||##"
 
 
-def summary_of(game: Game, plain: bool) -> RenderableType:
-    """`plain` draws with ASCII alone."""
+def summary_lines(game: Game, plain: bool) -> list[str]:
+    """A game with players has none. `plain` draws with ASCII alone."""
+    if game.players or not game.length:
+        return []
     summary = throws_summary(game)
-    if not summary.throws:
-        return Text()
     sums = ", ".join(str(sum(throw)) for throw in summary.last[:_LAST_SUMS])
     faces = "   ".join(f"{face}s: {seen}" for face, seen in zip(FACES, summary.faces, strict=True))
-    return Group(
-        Text(f"{count(summary.throws, 'throw')}. The last sums, newest first: {sums}"),
-        Text(faces),
-        Text(f"Sums of {dice(summary.dice)}, in {count(summary.sum_throws, 'throw')}:"),
-        _histogram(summary.sums, _PLAIN_HEIGHTS if plain else _HEIGHTS),
-    )
+    return [
+        f"{count(summary.throws, 'throw')}. The last sums, newest first: {sums}",
+        faces,
+        f"Sums of {dice(summary.dice)}, in {count(summary.sum_throws, 'throw')}:",
+        *_histogram(summary.sums, _PLAIN_HEIGHTS if plain else _HEIGHTS),
+    ]
 
 
-def _histogram(bars: list[SumBar], heights: str) -> Text:
+def _histogram(bars: list[SumBar], heights: str) -> list[str]:
     """The sums run across, so that it takes three lines however many dice there are."""
     tallest = max((max(bar.throws, bar.expected) for bar in bars), default=1)
 
@@ -42,10 +39,8 @@ def _histogram(bars: list[SumBar], heights: str) -> Text:
     # A column is three characters wide, so longer sums can label only every other one.
     every = 1 if all(bar.low < 100 for bar in bars) else 2
     labels = "".join(f"{bar.low:<{3 * every}}" for bar in bars[::every])
-    return Text.assemble(
-        (f"seen {row(bar.throws for bar in bars)}\n", "cyan"),
-        (f"fair {row(bar.expected for bar in bars)}\n", "dim"),
+    return [
+        f"seen {row(bar.throws for bar in bars)}",
+        f"fair {row(bar.expected for bar in bars)}",
         f"sum  {labels.rstrip()}",
-        no_wrap=True,
-        overflow="crop",
-    )
+    ]
