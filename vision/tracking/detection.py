@@ -63,9 +63,6 @@ class Detector:
     def proven_px(self) -> float | None:
         return self.die_px if self.proven else None
 
-    def use(self, reader: DiceReader) -> None:
-        self._reader = reader
-
     def refit(self, reader: DiceReader, area: Sequence[Point] | None, die_px: float | None) -> None:
         self._reader, self.die_px = reader, die_px or self.die_px
         self.area = cv2.convexHull(np.array(area, np.float32)) if area else None
