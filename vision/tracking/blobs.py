@@ -13,7 +13,8 @@ from vision.tray.thumbnail import SQUARE, Thumbnail
 JOINED = 0.2  # Gaps this wide, as between a die's pips and its outline, are closed.
 LEAST_AREA = 0.12  # A white die on white shows only its pips and its outline.
 LEAST_THICKNESS = 0.55  # No die is thinner.
-FLYING_AREA, FLYING_LENGTH = 0.6, 5.0  # A die in flight is no smaller than the one or longer than the other.
+FLYING_AREA = 0.6  # A die in flight covers at least this much.
+FLYING_LENGTH = 5.0  # A die in flight, blurred by its speed, is no longer than this.
 # A blob with more than this share of shade this close round it is a piece of a hand.
 SHADED_SHARE, SURROUND = 0.3, 0.33
 # A hand reaches in from the picture's edge. Elsewhere it must be larger than five dice with their shadows.
@@ -23,10 +24,10 @@ HAND_AREA, HAND_AREA_INSIDE = 2.5, 22
 @dataclass(frozen=True, eq=False)
 class Blob:
     window: tuple[slice, slice]
-    mask: Image  # of the window's size
+    mask: Image  # It has the window's size.
     area: int
     at_edge: bool
-    large: bool  # of a hand's size
+    large: bool  # It is as large as a hand.
 
     @cached_property
     def thickness(self) -> float:
@@ -42,7 +43,7 @@ class Blob:
         return cv2.countNonZero(cv2.bitwise_and(mask[self.window], self.mask))
 
     def outline(self, now: Thumbnail, model: Thumbnail) -> float:
-        """Its outline's strength in the frame over that in the model: low for the ghost of what left."""
+        """Its outline's strength in the frame over that in the model. It is low where a thing has left."""
         rim = cv2.subtract(self.mask, cv2.erode(self.mask, SQUARE, iterations=2, borderValue=(0,)))
         here, there = (cv2.mean(each.edges[self.window], rim)[0] for each in (now, model))
         return here / max(there, 1e-3)

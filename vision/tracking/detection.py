@@ -26,12 +26,12 @@ REREAD_SIZES = 1.0, 0.87, 1.12, 0.95
 SIZE_GUESSES = 0.75, 0.45
 # The reader's smallest die, and the most dice across the picture's long side that a thumbnail can follow.
 LEAST_DIE_PX, MOST_DICE_ACROSS = 15, 60
-# With fewer across the picture's short side it is the tray, whose dice look like its pips.
+# A "die" so large that fewer would span the picture's short side is the tray, with dice for its pips.
 FEWEST_DICE_ACROSS = 2.8
 # A search over all sizes costs several reads, so one that nothing asks for is made only this often.
 SEARCH_EVERY_S = 2.0
 
-Found = dict[Die, bool]  # each with whether the reader counts it, or only suspects it
+Found = dict[Die, bool]  # Each die comes with whether the reader counts it, or only suspects it.
 
 
 @dataclass(eq=False)
@@ -41,8 +41,8 @@ class Job:
     region: Region
     due_s: float
     attempt: int = 0
-    forced: bool = False  # it is read whatever moves there
-    flew: bool = False  # something flew there, so a die of any size is worth looking for
+    forced: bool = False  # It is read whatever moves there.
+    flew: bool = False  # Something flew there, so a die of any size is worth looking for.
 
     def is_blocked(self, seen: Observation) -> bool:
         return not (self.forced or self.region in seen.regions) and seen.shows(seen.hidden, self.region.box)
@@ -55,7 +55,7 @@ class Detector:
         self.faces = reader.faces if isinstance(reader, Reader) else FaceReader()
         self.area: Array | None = None
         self.die_px: float | None = None
-        self.proven = False  # dice of this size have been seen to arrive, so it is not the size of some print
+        self.proven = False  # Dice of this size have been seen to arrive, so it is not some print's size.
         self._reader = reader
         self._searched_s = -math.inf
 
@@ -75,6 +75,10 @@ class Detector:
         return self.area is None or cv2.pointPolygonTest(self.area, (x, y), False) >= 0
 
     def detect(self, image: Image, jobs: Sequence[Job], seen: Observation) -> Found:
+        """Read at the known size. If nothing has arrived at that size, try those that the blobs suggest.
+
+        If a second attempt still finds nothing, search all sizes. Each step costs more than the one before.
+        """
         regions = [job.region for job in jobs]
         if seen.time_s == seen.began_s:
             return self._survey(image, regions)
@@ -105,8 +109,8 @@ class Detector:
         for guess in (share * statistics.median(widths) for share in SIZE_GUESSES if widths):
             if guess > LEAST_DIE_PX and not agree(guess, tried):
                 found = self._read(image, regions, guess)
-                if plain := _sure(_arrived(found, image, regions)):
-                    return self._measured(image, regions, found, plain, guess)
+                if sure := _sure(_arrived(found, image, regions)):
+                    return self._measured(image, regions, found, sure, guess)
         return {}
 
     def _may_search(self, jobs: Sequence[Job], seen: Observation) -> bool:
@@ -114,7 +118,7 @@ class Detector:
         return any(job.forced or job.flew or (job.region.width and rested) for job in jobs)
 
     def _search(self, image: Image, regions: Sequence[Region]) -> Found:
-        """Read at every size, and take the one at which the dice that are no print are plainest."""
+        """Read at every size, and take the one at which the dice that are no print read best."""
         dice = max(
             (_arrived(self._read(image, regions, size), image, regions) for size in _sizes(image.shape)),
             key=lambda dice: sum(die.confidence * math.sqrt(die.value) for die in dice),
@@ -129,12 +133,12 @@ class Detector:
         return self._read(image, regions, size)
 
     def _measured(
-        self, image: Image, regions: Sequence[Region], found: Found, plain: list[Die], tried: float | None
+        self, image: Image, regions: Sequence[Region], found: Found, sure: list[Die], tried: float | None
     ) -> Found:
-        """Take the size of the `plain` dice, and read again if it is far from the one tried."""
-        if not (plain and any(region.width for region in regions)):
+        """Take the size of the `sure` dice, and read again if it is far from the one tried."""
+        if not (sure and any(region.width for region in regions)):
             return found
-        size = statistics.median(die.size for die in plain)
+        size = statistics.median(die.size for die in sure)
         known = self.die_px if self.die_px and agree(size, self.die_px) else size
         # Dice look larger nearer the lens, so one reading moves the size only part of the way.
         self.die_px, self.proven = known + (size - known) / 4, True
@@ -147,10 +151,12 @@ class Detector:
         for die in reading.dice + reading.possible_dice:
             if self.covers(die.x, die.y) and any(region.holds(die) for region in regions):
                 counted = die in reading.dice
-                own = None if die.odd_slant else die.doubt  # the ground plane judges slant better
+                own = None if die.odd_slant else die.doubt  # The ground plane judges slant better.
                 doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
                 found[replace(die, doubt=doubt)] = counted
-        usual = statistics.median([self.proven_px or 0] * (1 + self.proven) + [die.size for die in found])
+        # A proven size has two votes. Without one, a vote for zero gives a tie to the smaller size.
+        votes = [self.proven_px] * 2 if self.proven_px else [0]
+        usual = statistics.median([*votes, *(die.size for die in found)])
         return {
             replace(die, doubt=Doubt.LEANING) if die.size < tuning.FORESHORTENED * usual else die: counted
             for die, counted in found.items()

@@ -8,12 +8,12 @@ from vision.tracking.blobs import Blob
 from vision.tracking.movement import MovementMap
 from vision.tray.thumbnail import Thumbnail, above, difference
 
-# A still hand is at least this thick in die widths, and this large in die faces. A sleeve or a glow is less.
+# A still hand is at least this thick in die widths, and this large in die faces. A sleeve's edge is less.
 THICKNESS, AREA = 0.9, 15
-# What lies still for longer is furniture.
+# A large thing that lies still for longer is no hand, and joins the background.
 HOLD_S = 6.0
 # A thing has surely come if its outline is this many times stronger than before, and gone if as much weaker.
-PLAIN_OUTLINE = 2.0
+SURE_OUTLINE = 2.0
 # Dice and their shadows change less than this share of a large blob.
 CHANGED_SHARE = 0.3
 # Edges of this many tones cover three quarters of a crowd of dice, and under half of a hand.
@@ -23,12 +23,13 @@ VIEWS_KEPT = 4
 
 class HandFinder:
     def __init__(self, first: Thumbnail, movement: MovementMap, time_s: float) -> None:
-        self.moved_s = -math.inf  # when a hand last moved
+        self.moved_s = -math.inf  # When a hand last moved.
         self._movement = movement
         self._absent_s = self._viewed_s = time_s
         self._paused = False
-        # The tray between one visit of a hand and the next, and whenever what seemed a hand came to a stop.
+        # These are pictures of the calm tray, one from after each of the last few visits of a hand.
         self._views = deque([first], maxlen=VIEWS_KEPT)
+        # These are pictures, with their times, from whenever something that seemed a hand came to a stop.
         self._pauses = deque[tuple[float, Thumbnail]](maxlen=VIEWS_KEPT)
 
     def among(
@@ -66,15 +67,17 @@ class HandFinder:
         return came_slowly and solid and time_s - rest_s <= HOLD_S
 
     def _is_new(self, blob: Blob, now: Thumbnail, model: Thumbnail) -> bool:
+        """Whether a large, still blob is a thing that has come, and not dice, light or an emptied place."""
         if not blob.at_edge and 2 * blob.count(above(now.edges, BOLD_EDGE_TONES)) > blob.area:
             return False
         outline = blob.outline(now, model)
-        if outline > PLAIN_OUTLINE:
+        if outline > SURE_OUTLINE:
             return True
-        if outline < 1 / PLAIN_OUTLINE or not blob.at_edge:  # with no arm, it is dice that came and went
+        if outline < 1 / SURE_OUTLINE or not blob.at_edge:  # With no arm, it is dice that came and went.
             return False
-        # If the tray has looked so with no hand about, this is where the model had taken in a resting hand.
-        # If it looked so before something swept over it, it is a glow: no hand comes back just as it was.
+        # The outline does not tell, so look for an earlier picture in which this place was the same. If the
+        # calm tray was, a resting hand had joined the background and has now left. If it was so at a pause,
+        # and something has since swept over it, it is a patch of light: no hand comes back just as it was.
         swept = (
             view for at_s, view in self._pauses if 2 * blob.count(self._movement.since(at_s)) > blob.area
         )

@@ -10,19 +10,19 @@ from vision.reading import Image
 from vision.tracking.blobs import Blob
 from vision.tray.thumbnail import grown
 
-OLDEST = 255  # the most that a byte can count: over eight seconds of unbroken movement
+OLDEST = 255  # A byte counts no further. That is over eight seconds of unbroken movement.
 
 
 class MovementMap:
     """Each pixel holds its age, in frames with movement. Unlike a time, that never runs out of digits."""
 
     def __init__(self, shape: tuple[int, ...], time_s: float) -> None:
-        self.moved_s = time_s  # when anything last moved
-        self.count = 0  # of the pixels that moved in the latest frame
-        self.unread = np.zeros(shape, np.uint8)  # what has moved since it was last handed on to be read
+        self.moved_s = time_s  # When anything last moved.
+        self.count = 0  # So many pixels moved in the latest frame.
+        self.unread = np.zeros(shape, np.uint8)  # What has moved since it was last handed on to be read.
         self._long_ago_s = time_s - 1
         self._ages: Image = np.full(shape, OLDEST, np.uint8)
-        self._times = deque[float](maxlen=OLDEST)  # the oldest first
+        self._times = deque[float](maxlen=OLDEST)  # The oldest comes first.
 
     def add(self, moved: Image, time_s: float) -> None:
         self.count = cv2.countNonZero(moved)

@@ -14,9 +14,9 @@ class Region:
 
     box: Box
     rest_s: float
-    width: float | None = None  # of the thickest thing in it, if something arrived
-    beside_hand: bool = False  # it will be handed on again when the hand has gone
-    before: Image | None = None  # a calm frame from before the change
+    width: float | None = None  # That of the thickest thing in it, if something arrived.
+    beside_hand: bool = False  # It will be handed on again when the hand has gone.
+    before: Image | None = None  # A calm frame from before the change.
 
     @classmethod
     def of(cls, die: Die, rest_s: float, before: Image | None = None) -> "Region":
@@ -28,23 +28,23 @@ class Region:
 
 @dataclass(eq=False)
 class Observation:
-    """Masks are of the thumbnail's size, and None when empty."""
+    """The code calls one `seen`. Its masks have the thumbnail's size, and are None when empty."""
 
     time_s: float
-    began_s: float  # the time of this camera's first frame
-    scale: float  # frame pixels in a thumbnail pixel
-    images: tuple[Image, Image] | None  # the frame and the one before; dropped when reading lags
-    calm_image: Image | None  # the last frame in which all lay still
-    warp: Array | None = None  # the camera's move since the last observation, in frame pixels
-    after_gap: bool = False
-    moving: bool = False
-    changed: Image | None = None  # all that differs from the background
-    hidden: Image | None = None  # the part of that which has not been handed on to be read
+    began_s: float  # The time of this camera's first frame.
+    scale: float  # So many frame pixels make a thumbnail pixel.
+    images: tuple[Image, Image] | None  # The frame and the one before. They are dropped when reading lags.
+    calm_image: Image | None  # The last frame in which all lay still.
+    warp: Array | None = None  # The camera's move since the last observation, in frame pixels.
+    after_gap: bool = False  # The camera stalled before this frame.
+    moving: bool = False  # Something in the playing area moved a moment ago.
+    changed: Image | None = None  # A mask of all that differs from the background.
+    hidden: Image | None = None  # The part of that mask which can't be read yet, as it moves or is a hand.
     hand: Image | None = None
     hand_in_area: bool = False
-    hand_still_s: float = math.inf  # since a hand last moved
-    unsettled: bool = False  # something smaller than a hand has yet to stop
-    flying: list[Box] = field(default_factory=list)  # die-sized things that move with nothing attached
+    hand_still_s: float = math.inf  # How long ago a hand last moved.
+    unsettled: bool = False  # Something smaller than a hand has yet to stop.
+    flying: list[Box] = field(default_factory=list)  # Die-sized things that move with nothing attached.
     regions: list[Region] = field(default_factory=list)
 
     @property

@@ -31,8 +31,8 @@ from vision.tray.thumbnail import (
     motion,
 )
 
-# The least time between two looks: as dice fly, while only a hand moves, and at rest. These give 30, 15 and
-# 10 looks a second. A hand can't come, throw and go between two of the last.
+# The least time between two looks is shortest while dice may be in flight, longer while only a hand moves,
+# and longest at rest. That gives 30, 15 and 10 looks a second. No throw fits into a tenth of a second.
 FLIGHT_STEP_S, HAND_STEP_S, IDLE_STEP_S = 0.02, 0.058, 0.09
 # A gap longer than a few dropped frames at 10 a second means that the camera stalled.
 GAP_S = 0.45
@@ -46,7 +46,7 @@ JOLT_PX, JOLT = 100, 4
 CALM_IMAGE_S = 4.0
 # Until a die has been measured, this many are taken to span the picture's short side.
 USUAL_DICE_ACROSS = 13
-# Mere shade counts as part of a thing for this long after a movement, and this far from it.
+# A change of brightness alone is taken for part of a thing for this long after a movement, and this near it.
 SHADE_S, SHADE_REACH_PX = 0.4, 3
 # Shade over this share of the picture may be a faint, slow hand, until it has been still for this long.
 FAINT_HAND_SHARE, FAINT_HAND_S = 0.03, 1.2
@@ -58,13 +58,13 @@ class Part(Enum):
     """What a blob is taken for."""
 
     HAND = auto()
-    SLIVER = auto()  # too thin for a die while a hand is about: a piece of that hand's outline
+    SLIVER = auto()  # It is too thin for a die, and a hand is about: a piece of that hand's outline.
     MOVING = auto()
     SETTLED = auto()
 
 
 def is_black(image: Image) -> bool:
-    """With the light out, or before the camera has found its exposure. A sparse sample tells."""
+    """As with the light out, or before the camera has found its exposure. A sparse sample tells."""
     sample = cv2.resize(image, (48, 32), interpolation=cv2.INTER_NEAREST)
     return cv2.norm(sample, cv2.NORM_INF) < DARK_LEVEL
 
@@ -84,7 +84,7 @@ class Segmenter:
         self._movement = MovementMap(tone.shape, time_s)
         self._hands = HandFinder(self._now, self._movement, time_s)
         self._changed_s = self._beside_hand_s = self._calm_s = time_s
-        self._sample: Image | None = None  # of the latest picture, if all in it lay still
+        self._sample: Image | None = None  # Of the latest picture, if all in it lay still.
         self._next_look_s = time_s + FLIGHT_STEP_S
 
     @property
@@ -92,7 +92,7 @@ class Segmenter:
         return self._now.colour
 
     def wants(self, time_s: float) -> bool:
-        """Any thread may ask."""
+        """Whether a frame of this time is worth a look. Any thread may ask."""
         return time_s >= self._next_look_s
 
     def observe(self, image: Image, time_s: float, grey: Image | None = None) -> Observation | None:
@@ -122,8 +122,7 @@ class Segmenter:
         return self.seen.time_s - self._changed_s > tuning.HAND_WAIT_S and not self._stabiliser.shaky
 
     @property
-    def _width(self) -> float:
-        """A die's."""
+    def _die_width(self) -> float:
         return self.die_px / self.seen.scale if self.die_px else min(self._now.tone.shape) / USUAL_DICE_ACROSS
 
     def _is_busy(self, seen: Observation) -> bool:
@@ -139,10 +138,11 @@ class Segmenter:
         if self._sample is None or (self._idle and self._model is not self._now):
             return False
         sample = self._sampled(picture)
-        comparable = sample.shape == self._sample.shape  # a camera's grey copy may come and go
+        comparable = sample.shape == self._sample.shape  # A camera's grey copy may come and go.
         return comparable and cv2.norm(sample, self._sample, cv2.NORM_INF) < WAKE_LEVELS
 
     def _is_repeat(self, now: Thumbnail, time_s: float) -> bool:
+        """A frame that a camera sends twice would make flying dice seem to have stopped."""
         at_speed = self._movement.count > FAST_PX and time_s - self.seen.time_s < tuning.REPEAT_S
         return at_speed and cv2.norm(now.tone, self._now.tone, cv2.NORM_L1) < REPEAT_TONES * now.tone.size
 
@@ -162,34 +162,43 @@ class Segmenter:
 
     def _segment(self, seen: Observation) -> None:
         things, shade = difference(self._now, self._model, self._stabiliser.shaky, self._noise.slack)
-        blobs = find_blobs(despeckled(self._with_their_shade(things, shade, seen)), self._width)
+        blobs = find_blobs(despeckled(self._with_their_shade(things, shade, seen)), self._die_width)
         rests = {blob: self._movement.rest_s(blob) for blob in blobs}
-        hands = self._hands.among(rests, self._now, self._model, self._width, seen.time_s)
+        hands = self._hands.among(rests, self._now, self._model, self._die_width, seen.time_s)
         seen.hand_still_s = seen.time_s - self._hands.moved_s
         if not blobs:
             self._hands.saw_none(seen.time_s)
             self._follow_light(shade, seen.time_s)
             return
         parts = {blob: self._part(blob, rests[blob], hands, shade, seen) for blob in blobs}
+        seen.changed, self._changed_s = self._mask(blobs), seen.time_s
+        self._note_movement(parts, rests, seen)
+        self._hand_on(parts, things, seen)
+        self._absorb(_taken_for(parts, Part.SETTLED), seen.changed, shade, seen.warp is not None)
+
+    def _note_movement(self, parts: dict[Blob, Part], rests: dict[Blob, float], seen: Observation) -> None:
+        """Say what is going on in the playing area. `rests` tells when each blob last moved."""
         in_area = {blob: part for blob, part in parts.items() if self._in_area(blob)}
         seen.moving = any(seen.time_s - rests[blob] < tuning.CALM_S for blob in in_area)
         seen.hand_in_area, seen.unsettled = Part.HAND in in_area.values(), Part.MOVING in in_area.values()
         seen.flying = [
             blob.box(seen.scale)
             for blob in _taken_for(in_area, Part.MOVING)
-            if rests[blob] == seen.time_s and blob.may_be_flying(self._width) and self._arrived(blob)
+            if rests[blob] == seen.time_s and blob.may_be_flying(self._die_width) and self._arrived(blob)
         ]
-        seen.changed, self._changed_s = self._mask(blobs), seen.time_s
+
+    def _hand_on(self, parts: dict[Blob, Part], things: Image, seen: Observation) -> None:
+        """Give the reader each settled blob that has any detail, and mark what can't be read yet."""
+        settled = filter(self._in_area, _taken_for(parts, Part.SETTLED))
         seen.hidden = self._mask(_taken_for(parts, Part.SLIVER, Part.MOVING))
-        detail, least = things & above(self._now.edges, EDGE_TONES), LEAST_AREA * self._width**2
-        seen.regions = [self._region(b) for b in _taken_for(in_area, Part.SETTLED) if b.count(detail) > least]
+        detail, least = things & above(self._now.edges, EDGE_TONES), LEAST_AREA * self._die_width**2
+        seen.regions = [self._region(blob) for blob in settled if blob.count(detail) > least]
         if hand := _taken_for(parts, Part.HAND):
             seen.hand = self._mask(hand)
             seen.regions += self._beside_hand(seen.hand, detail, seen)
             seen.hidden |= seen.hand & self._movement.unread
         else:
             self._hands.saw_none(seen.time_s)
-        self._absorb(_taken_for(parts, Part.SETTLED), seen.changed, shade, seen.warp is not None)
 
     def _with_their_shade(self, things: Image, shade: Image, seen: Observation) -> Image:
         """A hand or a die of the floor's colour may show only as shade."""
@@ -204,9 +213,9 @@ class Segmenter:
             return Part.HAND
         # A hand of the table's colour shows only in pieces. A die has bare floor all round it.
         if seen.hand_still_s < (tuning.HELD_WAIT_S if hands else tuning.CALM_S):
-            if blob.is_thin(self._width):
+            if blob.is_thin(self._die_width):
                 return Part.SLIVER
-            if not blob.stands_alone(shade, self._width):
+            if not blob.stands_alone(shade, self._die_width):
                 return Part.HAND
         # What was seen to fly is read at its first still frame, since the score is waiting for it.
         landing = any(overlap(blob.box(seen.scale), box) for box in self.seen.flying)
@@ -230,8 +239,8 @@ class Segmenter:
         shaded = cv2.countNonZero(shade) > FAINT_HAND_SHARE * shade.size
         if time_s - self._movement.moved_s < (FAINT_HAND_S if shaded else tuning.STILL_S):
             return
-        if self._stabiliser.keyframe_s < self._changed_s:
-            self._stabiliser.set_keyframe(self._now.tone, self.seen.time_s)
+        if self._stabiliser.reference_s < self._changed_s:
+            self._stabiliser.set_reference(self._now.tone, self.seen.time_s)
         self._hands.saw_calm(self._now, self.seen.time_s)
         self._model = self._now
         self._movement.unread[:] = 0
@@ -240,12 +249,12 @@ class Segmenter:
         """The still, detailed parts of a hand's blob: dice that its shadow or a finger touches."""
         if seen.time_s - self._beside_hand_s < tuning.STILL_S:
             return []
-        self._beside_hand_s, width, unread, regions = seen.time_s, self._width, self._movement.unread, []
+        self._beside_hand_s, width, unread, regions = seen.time_s, self._die_width, self._movement.unread, []
         stirring = self._movement.since(seen.time_s - 2 * tuning.STILL_S)
         if self.die_px:
             hand = hand & detail & unread & ~grown(stirring, JOINED * width)
         elif seen.hand_still_s < 2 * tuning.STILL_S:
-            return []  # with no size known, the whole blob may be large dice, to be read once still
+            return []  # With no size known, the whole blob may be large dice, to be read once still.
         for blob in find_blobs(hand, width):
             if not blob.is_thin(width) and blob.count(unread):
                 regions.append(self._region(blob, beside_hand=bool(self.die_px)))

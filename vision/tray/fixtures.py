@@ -10,6 +10,7 @@ from vision.reading import Die, Image
 
 _SAME = 0.3  # Print differs from its earlier picture by less than this share of its detail.
 _PIP_REACH = 0.2  # A pip and its edge reach this far from its centre, in die widths.
+_MOST_PX = 32  # A die is compared at no more than this width, since more pixels show no more pips.
 
 
 def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = ()) -> bool:
@@ -19,8 +20,7 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
     """
     zoom = backdrop.shape[1] / image.shape[1]
     side = max(round(die.size * zoom), 6)
-    slack = side // 2  # The tray may have been knocked since.
-    wide, inner = side + 2 * slack, np.s_[slack:-slack, slack:-slack]
+    wide = side + side // 2 * 2  # The tray may have been knocked since, by up to half a die.
     known = cv2.getRectSubPix(
         backdrop, (wide, wide), ((die.x + 0.5) * zoom - 0.5, (die.y + 0.5) * zoom - 0.5)
     )
@@ -29,7 +29,10 @@ def is_fixture(die: Die, image: Image, backdrop: Image, others: Sequence[Die] = 
     if not others and cv2.meanStdDev(known)[1].max() < 0.25 * cv2.meanStdDev(middle)[1].max():
         return False
     seen = cv2.getRectSubPix(image, (round(wide / zoom),) * 2, (die.x, die.y))
-    seen = cv2.resize(seen, (wide, wide), interpolation=cv2.INTER_AREA)
+    if side > _MOST_PX:
+        zoom, side, wide = zoom * 2 * _MOST_PX / wide, _MOST_PX, 2 * _MOST_PX
+    seen, known = (cv2.resize(each, (wide, wide), interpolation=cv2.INTER_AREA) for each in (seen, known))
+    inner = (slice(side // 2, -(side // 2)),) * 2
     visible = np.ones((side, side), np.uint8)
     for other in others:
         at = round((other.x - die.x) * zoom + side / 2), round((other.y - die.y) * zoom + side / 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -14,7 +15,8 @@ MANY_DICE = 12  # This many dice are unlikely to have all kept to one part of th
 # In die widths beyond the floor. A die put down beside the tray is a wall and half a die away.
 MARGIN = 0.5
 AMONG = 1.0  # A die this many widths from earlier ones is in the tray, since no wall fits between.
-# One die in a hundred rests over FAR + FAR_FROM_ONE / n widths outside n earlier ones.
+# The fewer dice have been seen, the further from them the next may rest. Only one in a hundred rests more
+# than FAR + FAR_FROM_ONE / n die widths outside the outline of n earlier ones.
 FAR, FAR_FROM_ONE = 2.5, 16.0
 MOST_RESTS = 40
 
@@ -31,31 +33,39 @@ def find_floor(
     """`backdrop` is a copy of the `frame` at any size. None for a bare table, or an unclear edge."""
     zoom = min(WORK_PX / die_px, 320 / max(frame))
     size = max(round(frame[0] * zoom), 8), max(round(frame[1] * zoom), 8)
-    colours = np.log(cv2.resize(backdrop, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 12)
+    colours = _log_colours(backdrop, size)
     seeds = np.clip(np.array(rests) * zoom, 0, np.array(size) - 1).astype(np.int32)
-    colours = np.asarray(cv2.GaussianBlur(colours, (0, 0), 0.6))
-    played = np.zeros(colours.shape[:2], np.uint8)
-    cv2.fillConvexPoly(played, cv2.convexHull(seeds), (1,))
-    played = np.asarray(cv2.dilate(played, _disc(WORK_PX // 2)))
+    # This mask covers the part in which dice have lain, which is surely floor.
+    played = cv2.fillConvexPoly(np.zeros(colours.shape[:2], np.uint8), cv2.convexHull(seeds), (1,))
+    played = cv2.dilate(played, _disc(WORK_PX // 2))
     smooth = _smooth(colours, played)
+    # There are two ways to find an edge. One that takes in nearly the whole picture has found none.
     floor, tray = _hull(_floor(colours, smooth, played, seeds)), _hull(_walled_in(smooth, played))
-    by_colour, by_wall = (cv2.contourArea(hull) < 0.9 * played.size for hull in (floor, tray))
+    colour_ends, has_wall = (cv2.contourArea(hull) < 0.9 * played.size for hull in (floor, tray))
     few, margin = len(rests) < MANY_DICE, 3 / len(rests)
-    if by_colour and by_wall and few:  # The dice may all have kept to one colour of a patterned floor.
+    if colour_ends and has_wall and few:  # The dice may all have kept to one colour of a patterned floor.
         hull, margin = cv2.convexHull(np.vstack([floor, tray]))[:, 0], margin + MARGIN / 2
-    elif by_colour:
+    elif colour_ends:
         hull, margin = floor, margin + MARGIN
-    elif by_wall and not few:
+    elif has_wall and not few:
         hull = tray
     else:
         return None
     return Floor((hull + 0.5) / zoom, margin)
 
 
+def _log_colours(image: Image, size: tuple[int, int]) -> Image:
+    """A small, smooth copy in logarithms. Halving is ten times as quick as shrinking by any other factor."""
+    while image.shape[1] >= 4 * size[0] and image.shape[0] >= 4 * size[1]:
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(np.log(small.astype(np.float32) + 12), (0, 0), 0.6)
+
+
 def _smooth(colours: Image, played: Image) -> Image:
     """Where there is no edge, going by the floor's own texture."""
-    slopes = [cv2.Sobel(colours, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (0, 1)]
-    steepness = np.hypot(*slopes).max(axis=2)
+    down, across = (cv2.Sobel(colours, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (0, 1))
+    steepness = reduce(cv2.max, cv2.split(cv2.magnitude(down, across)))
     return np.asarray(steepness < max(0.012, 2 * float(np.median(steepness[played > 0]))))
 
 
@@ -68,7 +78,7 @@ def _floor(colours: Image, smooth: Image, played: Image, seeds: Array) -> Image:
     _, regions = cv2.connectedComponents(cv2.morphologyEx(ground, cv2.MORPH_OPEN, _disc(2)), connectivity=4)
     shares = np.bincount(regions[played > 0]) / played.sum()
     reached = {*np.flatnonzero(shares > 0.1), *regions[seeds[:, 1], seeds[:, 0]]} - {0}
-    return np.asarray(np.isin(regions, list(reached)) | (played > 0))
+    return reduce(np.logical_or, (regions == label for label in reached), played > 0)
 
 
 def _walled_in(smooth: Image, played: Image) -> Image:
@@ -83,7 +93,8 @@ def _walled_in(smooth: Image, played: Image) -> Image:
 
 
 def _hull(region: Image) -> Array:
-    return np.asarray(cv2.convexHull(cv2.findNonZero(region.astype(np.uint8)))[:, 0])
+    outlines = cv2.findContours(region.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return np.asarray(cv2.convexHull(np.vstack(outlines))[:, 0])
 
 
 def _floor_coloured(colours: Image, samples: Array) -> Image:
@@ -103,9 +114,9 @@ def _floor_coloured(colours: Image, samples: Array) -> Image:
 
 def _same_colour(colours: Array, other: Array) -> Array:
     """In logs, shade lowers all three channels alike."""
-    difference = colours - other
-    shade = difference.mean(axis=-1)
-    tinge = np.abs(difference - shade[..., None]).max(axis=-1)
+    steps = [colours[..., channel] - other[..., channel] for channel in range(3)]
+    shade = sum(steps) / 3
+    tinge = reduce(np.maximum, (np.abs(step - shade) for step in steps))
     return np.asarray((tinge < 0.05 + 0.1 * np.abs(shade)) & (shade > -0.75) & (shade < 0.5))
 
 
@@ -126,7 +137,10 @@ class KnownFloor:
         self._floor = find_floor(image, size_of(image), self._rests, dice[0].size)
 
     def holds(self, die: Die) -> bool | None:
-        """None for a die that is far from all the rests, but not beyond any edge that is known."""
+        """True for a die among or near the earlier ones, and False for one beyond the floor's edge.
+
+        None means that it can't be told: the die is far from the earlier ones, but no edge lies between.
+        """
         rests = np.array(self._rests)
         if not self._rests or _within(rests, die, AMONG):
             return True

@@ -5,6 +5,7 @@ Tones are grey levels on a log scale, where 10% more light adds about 9 everywhe
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,20 +13,29 @@ import numpy as np
 from vision.pictures import shrink
 from vision.reading import Array, Image
 
-PIXELS = 192 * 144  # a die is then 4 to 12 pixels wide in most rigs
+PIXELS = 192 * 144  # A die is then 4 to 12 pixels wide in most rigs.
+# The tone of each grey level. The scale fits a byte, and is nearly straight in the dark, where noise rules.
 TONES = np.round(97 * np.log1p(np.arange(256) / 20)).astype(np.uint8)
 SQUARE = np.ones((3, 3), np.uint8)
-MOTION_TONES = 8  # the faintest change from one frame to the next that is not noise
-EDGE_TONES = 11  # the faintest outline of a thing
-SHADE_TONES = 11  # a hand on wood may differ from it by no more, and so may a shadow
-SOLID_TONES = 65  # deeper than any shadow
-HUE_STEP = 7  # in 255ths of a pixel's light; skin on white paper differs by about 20
-EDGE_SLACK, SHAKY_SLACK = (
-    0.3,
-    0.4,
-)  # the share of an edge's contrast that refocusing, or a hand-held camera, changes
-NOISES, MOST_NOISE = 5, 5  # slack for each tone of usual change; more change than this is no noise
-SPREADS = 3.0  # times the change that a third of the picture stays under; rolling bands reach twice that
+SPARSE = np.s_[4::9, 4::9]  # These few hundred pixels are enough to tell what most of a picture does.
+MOTION_TONES = 8  # A fainter change from one frame to the next is noise.
+EDGE_TONES = 11  # No thing has a fainter outline.
+SHADE_TONES = 11  # A hand on wood may differ from it by no more, and so may a shadow.
+SOLID_TONES = 65  # No shadow is so deep.
+HUE_STEP = 7  # In 255ths of a pixel's light. Skin on white paper differs by about 20.
+# Refocusing changes an edge by the first share of its contrast, and a hand-held camera by the second.
+EDGE_SLACK, SHAKY_SLACK = 0.3, 0.4
+# Noise and rolling bands stay below this many times the change that a third of the picture stays below.
+SPREADS = 3.0
+# A noisy pixel may change by this many times its median change. A median above the second is no noise.
+NOISE_PEAKS, MOST_NOISE_TONES = 5, 5
+
+
+class Difference(NamedTuple):
+    """Two masks of where two pictures differ."""
+
+    things: Image  # The hue differs here, or there is a new outline, so something has come or gone.
+    shade: Image  # The brightness differs here, which a shadow could explain as well.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +56,7 @@ class Thumbnail:
 
     @cached_property
     def edges(self) -> Image:
+        """The contrast round each pixel, in whichever plane has the most."""
         return reduce(cv2.max, (cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, SQUARE) for plane in self.planes))
 
     @cached_property
@@ -58,7 +69,7 @@ class Thumbnail:
     @cached_property
     def sample(self) -> Array:
         """The planes at a few hundred pixels, for judging the light."""
-        return np.array([plane[4::9, 4::9].ravel() for plane in self.planes], np.int16)
+        return np.array([plane[SPARSE].ravel() for plane in self.planes], np.int16)
 
     def warped(self, warp: Array, beyond: "Thumbnail") -> "Thumbnail":
         """This picture moved by `warp`, with `beyond` showing where it doesn't reach."""
@@ -72,49 +83,59 @@ def difference(
     shaky: bool = False,
     noise: Image | None = None,
     outline_tones: float = EDGE_TONES,
-) -> tuple[Image, Image]:
-    """Two masks: of things that are in only one of the pictures, and of what may be a thing or only shade.
-
-    The bars rise with what most of the picture does, so noise, a lamp and flicker pass under them.
-    """
+) -> Difference:
+    """Each threshold is raised by as much as most of the picture changes, so noise and flicker pass."""
+    # The median step of each plane is a change of light, and is taken off. What is left spreads about it.
     steps = one.sample - other.sample
     shifts = np.sort(steps)[:, steps.shape[1] // 2]
-    spread, *hue_spreads = (
-        SPREADS * np.sort(np.abs(steps - shifts[:, None]))[:, steps.shape[1] // 3]
-    ).tolist()
+    spread, *hue_spreads = _spread(np.abs(steps - shifts[:, None])).tolist()
     depth, blue, red = (
         cv2.absdiff(mine, cv2.addWeighted(theirs, 1, theirs, 0, shift) if shift else theirs)
         for mine, theirs, shift in zip(one.planes, other.planes, shifts.tolist(), strict=True)
     )
+    # The slack is the change that each pixel is excused, for lying on an edge or for being noisy.
     edges = (cv2.max if shaky else cv2.min)(one.edges, other.edges)
     slack = cv2.convertScaleAbs(edges, alpha=SHAKY_SLACK if shaky else EDGE_SLACK)
     slack = slack if noise is None else cv2.add(slack, noise)
     depth = cv2.subtract(depth, slack)
     things = above(cv2.subtract(cv2.max(blue, red), slack), HUE_STEP + max(hue_spreads))
     if cv2.minMaxLoc(depth)[1] > outline_tones:
-        # Things change the picture both along and across. Soft shadows and bands of flicker do not.
-        half_step = cv2.addWeighted(one.tone, 0.5, other.tone, -0.5, 128)
-        along, across = (cv2.absdiff(half_step, cv2.blur(half_step, size)) for size in ((15, 1), (1, 15)))
-        outline = cv2.addWeighted(cv2.min(along, across), 2, slack, -1, 0)
-        things |= above(outline, outline_tones + spread / 2.5) | above(depth, SOLID_TONES + spread / 2)
-    return things, above(depth, SHADE_TONES + spread)
+        outlined = above(_outline(one, other, slack), outline_tones + 0.4 * spread)
+        things |= outlined | above(depth, SOLID_TONES + spread / 2)
+    return Difference(things, above(depth, SHADE_TONES + spread))
+
+
+def _outline(one: Thumbnail, other: Thumbnail, slack: Image) -> Image:
+    """How sharply the change varies both along and across. Soft shadows and bands of flicker do not."""
+    half_step = cv2.addWeighted(one.tone, 0.5, other.tone, -0.5, 128)  # Halved, it fits a byte with its sign.
+    along, across = (cv2.absdiff(half_step, cv2.blur(half_step, size)) for size in ((15, 1), (1, 15)))
+    return cv2.addWeighted(cv2.min(along, across), 2, slack, -1, 0)
+
+
+def _spread(changes: Array) -> Array:
+    """For each row of a sample of changes, the most that noise would explain."""
+    return np.asarray(SPREADS * np.sort(changes)[..., changes.shape[-1] // 3])
 
 
 class NoiseMap:
-    """Noise beyond the picture's own, as in a dark corner: a running median of each pixel's change."""
+    """Where a picture is noisier than it is as a whole, as in a dark corner.
+
+    It follows the median of each pixel's change without storing any: at each frame the estimate takes one
+    small step up if the change was greater, and one down if it was not.
+    """
 
     def __init__(self, first: Thumbnail) -> None:
-        self._median = np.zeros_like(first.tone)  # in sixteenths
-        self.slack = np.zeros_like(first.tone)
+        self._median = np.zeros_like(first.tone)  # In sixteenths of a tone.
+        self.slack = np.zeros_like(first.tone)  # In tones: the change that each pixel is excused.
 
     def learn(self, now: Thumbnail, before: Thumbnail) -> None:
-        step = reduce(cv2.max, map(cv2.absdiff, now.planes, before.planes))
-        everywhere = SPREADS * float(np.sort(step[4::9, 4::9], axis=None)[now.sample.shape[1] // 3])
-        higher = cv2.compare(cv2.addWeighted(step, 16, step, 0, -16 * everywhere), self._median, cv2.CMP_GT)
-        self._median = cv2.threshold(
-            cv2.addWeighted(self._median, 1, higher, 2 / 255, -1), 16 * MOST_NOISE, 0, cv2.THRESH_TRUNC
-        )[1]
-        self.slack = cv2.addWeighted(self._median, NOISES / 16, higher, 0, 0)
+        change = reduce(cv2.max, map(cv2.absdiff, now.planes, before.planes))
+        everywhere = float(_spread(change[SPARSE].ravel()))
+        excess = cv2.addWeighted(change, 16, change, 0, -16 * everywhere)
+        greater = cv2.compare(excess, self._median, cv2.CMP_GT)
+        stepped = cv2.addWeighted(self._median, 1, greater, 2 / 255, -1)
+        self._median = cv2.threshold(stepped, 16 * MOST_NOISE_TONES, 0, cv2.THRESH_TRUNC)[1]
+        self.slack = cv2.convertScaleAbs(self._median, alpha=NOISE_PEAKS / 16)
 
 
 def motion(now: Thumbnail, before: Thumbnail, shaky: bool = False, noise: Image | None = None) -> Image:
@@ -131,5 +152,5 @@ def grown(mask: Image, reach_px: float) -> Image:
 
 
 def despeckled(mask: Image) -> Image:
-    """Where three pixels of nine are set."""
-    return above(cv2.blur(mask, (3, 3)), 70)
+    """Where at least three pixels of nine are set."""
+    return above(cv2.blur(mask, (3, 3)), 255 * 2.5 / 9)
