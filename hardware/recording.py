@@ -14,7 +14,6 @@ from hardware.errors import SourceError
 from hardware.frames import Frame, FrameSource
 from hardware.panel import Edge
 
-SUFFIX = ".dicecam"
 MAGIC = b"dicecam recording "
 VERSION = 1
 

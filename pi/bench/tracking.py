@@ -28,10 +28,6 @@ class TrackingCost:
     long_rolls: int | None = None  # these two are for a replay ten times as long
     long_peak_mb: float | None = None
 
-    @property
-    def share_of_detector(self) -> float:
-        return self.command_ms / self.detector_ms
-
 
 def measure_tracking(
     film: Path | None = None,

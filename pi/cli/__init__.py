@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import click
 
 from pi.errors import DicecamError, WrongCallError
+from pi.system.allocator import keep_freed_memory
 from scoring.errors import RulebookError, ScoringError
 
 # The summaries stand here so that --help imports no command, and with it no OpenCV.
@@ -54,6 +55,7 @@ class LazyGroup(click.Group):
             return None
         if cmd_name in WATCHING:
             os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+            keep_freed_memory()
         command: click.Command = importlib.import_module(f"pi.cli.{cmd_name}").command
         return command
 

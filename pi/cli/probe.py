@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from pi.bench.memory import peak_mb
+from pi.system.allocator import keep_freed_memory
 
 
 def decode(film: str, detect: bool) -> dict[str, float]:
@@ -29,6 +30,7 @@ def decode(film: str, detect: bool) -> dict[str, float]:
 
 def main(job: str, *arguments: str) -> None:
     """Each job imports only what it needs, since start-up is part of what is measured."""
+    keep_freed_memory()
     if job == "film":
         from pi.bench.film import film_game
 
