@@ -89,7 +89,6 @@ interface State {
   first: string;
   has_players: boolean;
   has_stop: boolean;
-  has_turn_total: boolean;
 
   players: string[];
   animals: ByName<string>;

@@ -52,7 +52,6 @@ def page_state(snapshot: Snapshot, colours: Mapping[str, str]) -> Json:
         "game_id": snapshot.game_id,
         "can_undo": snapshot.can_undo,
         "hand_overs": offers,
-        "can_hand_over": bool(offers),
         "pairing_countdown": snapshot.pairing_countdown,
         "house_rules": house_rules(game),
         "animals": animals_of(colours),

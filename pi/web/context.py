@@ -99,7 +99,6 @@ class Context:
         state["pairing_asked"] = self.hold.asking()
         state["teaching"] = bool(self.calibrator and self.calibrator.teaching)
         state["calibrating"] = bool(self.calibrator and self.calibrator.recalibrating)
-        state["can_report"] = self.loop.recorder is not None
         if self.virtual:
             state["virtual"] = {**asdict(lights_for(self._shown)), "autoplay": self.virtual.autoplay}
         return state

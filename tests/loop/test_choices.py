@@ -141,7 +141,7 @@ def test_farkle_needs_no_button_but_stop_and_a_forgotten_one_is_put_right(sit):
     table = sit("farkle")
     for values in ("152344", "22256", "666234"):
         table.throw(values)
-    assert (table.game.turn_total, table.page["can_hand_over"]) == (350, True)
+    assert (table.game.turn_total, len(table.page["hand_overs"])) == (350, 1)
     table.press("stop")
     assert (table.game.scores["Ann"], table.game.turn_total) == (350, 600)
 

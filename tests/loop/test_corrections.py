@@ -50,7 +50,7 @@ def test_no_throw_is_handed_over_when_the_forgotten_stop_wins(sit_down):
     table = sit_down("13466 66625", target=30)
     table.throw("11346")
     assert table.page["stop_wins"]
-    assert (table.page["hand_overs"], table.page["can_hand_over"]) == ([], False)
+    assert table.page["hand_overs"] == []
     assert "Press Stop" in table.send(NextPlayersRoll())
     assert (card(table), in_question(table)) == (ANNS_ROLLS, "11346")
 
