@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from vision.tracking.observation import Observation
 from vision.tracking.tracks import Scene
 
-# Frames with settled regions that may wait to be read, at up to 8 MB each. A throw makes about four.
+# So many observations may keep their frames while they wait, at up to 8 MB each. A throw needs about four.
 MOST_FRAMES = 6
 
 
@@ -24,9 +24,12 @@ class ReadingThread:
         self._handing_over = threading.Lock()
 
     def submit(self, seen: Observation, on_done: Callable[[], None]) -> None:
-        """When reading lags, only the frames that prove a roll are kept: a hand may soon cover those dice."""
+        """A reader that lags a little still gets every frame, and so decides just as in a replay.
+
+        If it lags more, the frames in which something came to rest are kept: a hand may soon cover it.
+        """
         with self._handing_over:
-            kept = [each for each in self._waiting if each.regions][-MOST_FRAMES:]
+            kept = sorted(self._waiting, key=lambda each: bool(each.regions))[-MOST_FRAMES:]
             for each in self._waiting:
                 each.images = each.images if each in kept else None
             self._waiting = [*kept, seen]

@@ -51,6 +51,14 @@ def test_a_stream_that_drops_its_size_keeps_the_first():
         assert first_with(frames, 200).image.shape == (48, 64, 3)
 
 
+def test_a_stream_that_starts_small_is_followed_as_it_grows():
+    with Phone("http", plain(50, (120, 160))) as phone, open_source(phone.address, PATIENT) as source:
+        frames = source.frames()
+        next(frames)
+        phone.picture = plain(200, (480, 640))
+        assert first_with(frames, 200).image.shape == (480, 640, 3)
+
+
 @both_kinds
 @pytest.mark.parametrize("state", ["cut", "frozen"])
 def test_a_stream_that_stops_is_a_fault_and_leaves_no_thread(scheme, state):

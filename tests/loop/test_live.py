@@ -74,6 +74,7 @@ def live_game():
     with running(evening.loop, camera) as do:
         try:
             camera.film()
+            wait_until(lambda: evening.loop.sight)  # The first frame has been read, so no gate holds that up.
             yield evening, camera, reader, gate, do
         finally:
             gate.opened.set()
@@ -171,17 +172,25 @@ def test_an_error_in_the_cameras_thread_is_a_fault_too():
     assert evening.log.moves == [ROLL]
 
 
-def test_few_frames_are_held_behind_a_stuck_reader_and_they_are_those_with_dice_at_rest():
+def held_behind_a_stuck_reader(count):
+    """The numbers of the observations that keep their frames. Dice come to rest in every fifth."""
     gate, image = Gate(), np.zeros((8, 8, 3), np.uint8)
     reading = ReadingThread(gate.before(lambda seen: seen.time_s))
-    observations = [Observation(number, 0, 1, (image, image), None) for number in range(100)]
+    observations = [Observation(number, 0, 1, (image, image), None) for number in range(count)]
     for seen in observations[::5]:
         seen.regions.append(Region((0, 0, 8, 8), seen.time_s))
     for seen in observations:
         reading.submit(seen, lambda: None)
         assert gate.reached.wait(30)
-    being_read, *held = [seen for seen in observations if seen.images]
+    held = [seen.time_s for seen in observations if seen.images]
     gate.opened.set()
-    assert being_read is observations[0]
-    assert held == [*observations[::5][-MOST_FRAMES:], observations[-1]]
-    assert [reading.take(wait=True) for _ in observations] == list(range(100))
+    assert [reading.take(wait=True) for _ in observations] == list(range(count))
+    return held
+
+
+def test_few_frames_are_held_behind_a_stuck_reader_and_they_are_those_with_dice_at_rest():
+    assert held_behind_a_stuck_reader(100) == [0, *range(0, 100, 5)[-MOST_FRAMES:], 99]
+
+
+def test_a_reader_that_lags_a_little_gets_every_frame_as_in_a_replay():
+    assert held_behind_a_stuck_reader(MOST_FRAMES + 2) == list(range(MOST_FRAMES + 2))
