@@ -75,6 +75,7 @@ class FrameSource(ABC):
     name = "camera"  # for people
     live = False  # True if frames come in real time, and are lost when not taken
     fault: str | None = None  # why a camera that is being reopened has no frames just now
+    _is_wanted: Callable[[float], bool] = staticmethod(lambda time_s: True)
 
     @abstractmethod
     def frames(self) -> Iterator[Frame]:
@@ -89,8 +90,9 @@ class FrameSource(ABC):
     def set_idle(self, idle: bool) -> None:  # noqa: B027
         """From any thread: drop to a low frame rate, or return to the full one. Files ignore it."""
 
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:  # noqa: B027
+    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
         """Save the work of making frames whose times are not `wanted`, which any thread may then ask."""
+        self._is_wanted = wanted
 
     def lock(self, state: CameraState) -> None:  # noqa: B027
         """From any thread: fix the values given and make the rest automatic. Files ignore it.

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 import av
@@ -45,7 +45,6 @@ class NetworkCamera(FrameSource):
             )
         self._stream, self._converter = stream, Converter(stream)
         self._idle = False
-        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._latest: LatestValue[tuple[float, av.VideoFrame]] = LatestValue()
         self._thread = threading.Thread(target=self._run, name="network-camera", daemon=True)
         self._thread.start()
@@ -57,9 +56,6 @@ class NetworkCamera(FrameSource):
 
     def set_idle(self, idle: bool) -> None:
         self._idle = idle
-
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._wanted = wanted
 
     def close(self) -> None:
         self._latest.end()
@@ -108,6 +104,6 @@ class NetworkCamera(FrameSource):
             except av.FFmpegError:  # as before the first key frame
                 continue
             now_s = time.monotonic()
-            if frames and not (self._idle and now_s < due_s) and self._wanted(now_s):
+            if frames and not (self._idle and now_s < due_s) and self._is_wanted(now_s):
                 due_s = now_s + 0.9 / self._options.rate(idle=True)
                 self._latest.put((now_s, frames[-1]))

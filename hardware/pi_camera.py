@@ -88,7 +88,6 @@ class PiCamera(FrameSource):
         self._options = options
         self._camera = _open_first_camera()
         self._closed = False
-        self._needed: Callable[[float], bool] = lambda time_s: True
         self.name = f"Pi camera {self._camera.camera_properties['Model']}"
         # Controls wait here for the thread that reads the frames: picamera2 loses those set in between.
         self._wanted = self._rate_controls(idle=False) | _lock_controls(CameraState())
@@ -116,9 +115,6 @@ class PiCamera(FrameSource):
                 raise CameraError(f"The Pi camera failed ({error}). Check its ribbon cable.") from error
             if frame:
                 yield frame
-
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._needed = wanted
 
     def set_idle(self, idle: bool) -> None:
         self._send(self._rate_controls(idle))
@@ -158,7 +154,7 @@ class PiCamera(FrameSource):
         with self._camera.captured_request(wait=timeout_s) as request:
             metadata = request.get_metadata()
             time_s = metadata.get("SensorTimestamp", time.monotonic_ns()) / 1e9
-            if not self._needed(time_s):
+            if not self._is_wanted(time_s):
                 return None
             image, small = request.make_array("main"), request.make_array("lores")
             if controls := self._take_controls():

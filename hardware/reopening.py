@@ -26,7 +26,6 @@ class ReopeningCamera(FrameSource):
         self._on_fault = on_fault
         self._camera: FrameSource | None = None
         self._idle = False
-        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._state = CameraState()
         self._swapping = threading.Lock()
         self._ended = threading.Event()
@@ -68,9 +67,6 @@ class ReopeningCamera(FrameSource):
             if self._camera:
                 self._camera.set_idle(idle)
 
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._wanted = wanted
-
     def lock(self, state: CameraState) -> None:
         with self._swapping:
             self._state = state
@@ -87,7 +83,7 @@ class ReopeningCamera(FrameSource):
         with self._swapping:
             self._camera, self.name = camera, camera.name
             camera.set_idle(self._idle)
-            camera.skip_unless(lambda time_s: self._wanted(time_s))
+            camera.skip_unless(lambda time_s: self._is_wanted(time_s))
             camera.lock(self._state)
         return camera
 

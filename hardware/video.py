@@ -3,7 +3,7 @@
 import itertools
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,6 @@ class VideoFile(FrameSource):
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._cut_short = self._damaged = False
         try:
             # An absolute path is never taken for an address.
@@ -48,15 +47,12 @@ class VideoFile(FrameSource):
             if not stamp_s + offset_s > time_s:  # the first, or the times start again as in joined films
                 offset_s = time_s + step_s - stamp_s
             time_s = stamp_s + offset_s
-            if self._wanted(time_s):  # turning a frame into BGR costs as much as decoding it
+            if self._is_wanted(time_s):  # turning a frame into BGR costs as much as decoding it
                 yield Frame(count - 1, time_s, self._converter.picture(frame))
         if self._cut_short:
             raise SourceError(f"{self.name} is cut short after {count} frames. {AGAIN}")
         if self._damaged:
             log.warning("%s is damaged: some frames were skipped. Copy it again.", self.name)
-
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._wanted = wanted
 
     def close(self) -> None:
         self._container.close()

@@ -1,9 +1,10 @@
 """A USB camera, read by a thread that keeps only the newest frame, as the driver would queue old ones."""
 
+import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import cv2
 
@@ -12,7 +13,6 @@ from hardware.errors import CameraError
 from hardware.focus import FocusControl
 from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
 from hardware.latest_value import LatestValue
-from hardware.quiet import silence_opencv
 
 USUAL_WIDTH_PX = 1280
 MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers
@@ -52,7 +52,8 @@ class Webcam(FrameSource):
     live = True
 
     def __init__(self, number: int, options: CameraOptions) -> None:
-        silence_opencv()
+        if "OPENCV_LOG_LEVEL" not in os.environ:  # OpenCV would print lines of its own ahead of our error.
+            cv2.setLogLevel(0)
         self.name = f"webcam:{number}"
         self._options = options
         self._capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
@@ -64,7 +65,6 @@ class Webcam(FrameSource):
         self._lens = WebcamLens(self._capture)
         self._focus = None if self._lens.position is None else FocusControl(self._lens)
         self._idle = False
-        self._needed: Callable[[float], bool] = lambda time_s: True
         self._wanted = self._locked = CameraState()
         self._latest: LatestValue[Frame] = LatestValue()
         self._thread = threading.Thread(target=self._run, name="webcam", daemon=True)
@@ -77,9 +77,6 @@ class Webcam(FrameSource):
 
     def set_idle(self, idle: bool) -> None:
         self._idle = idle
-
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._needed = wanted
 
     def lock(self, state: CameraState) -> None:
         self._wanted = state
@@ -111,7 +108,7 @@ class Webcam(FrameSource):
         due_s = ask_s = 0.0
         while not self._latest.ended and self._capture.grab():
             now_s = time.monotonic()
-            if (self._idle and now_s < due_s) or not self._needed(now_s):
+            if (self._idle and now_s < due_s) or not self._is_wanted(now_s):
                 continue  # decoding is what costs, and changing the driver's rate would restart the stream
             due_s = now_s + 0.9 / self._options.rate(idle=True)
             ok, image = self._capture.retrieve()

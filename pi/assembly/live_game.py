@@ -50,7 +50,7 @@ class RollChecker:
 def play_live(folder: Path, data: Path, throws: int, pace: float) -> dict[str, Any]:
     """The pins and the speaker are left alone, as the service may be using them."""
     cv2.setNumThreads(1)
-    sys.setswitchinterval(sys.getswitchinterval() / pace)  # or waits for the GIL would grow with the pace
+    sys.setswitchinterval(sys.getswitchinterval() / pace)  # Waits for the GIL must shrink with the clock.
     film, settings = LiveFilm(folder, throws, pace), Settings()
     checker = RollChecker(film)
     with ExitStack() as stack:

@@ -6,7 +6,7 @@ holds only the tiles that changed, and showing a frame costs about what a camera
 
 import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -96,7 +96,6 @@ class LiveFilm(FrameSource):
         self.throws: list[tuple[float, float, list[int]]] = list(laps)[:count]  # start, rest and values
         self.seconds = self.throws[-1][1] + LOOK_S + 0.5 + EMPTY_S
         self.shown = 0  # the frames that were waited for, whether wanted or not
-        self._wanted: Callable[[float], bool] = lambda time_s: True
         self._canvases = [np.zeros(shape, np.uint8) for shape in SHAPES]
         size = self._canvases[0].size + NOISE_SHIFTS
         self._noise = np.random.default_rng(1).integers(NOISE_LEVELS, size=size, dtype=np.uint8)
@@ -104,9 +103,6 @@ class LiveFilm(FrameSource):
 
     def now_s(self) -> float:
         return (time.monotonic() - self._began_s) * self._pace
-
-    def skip_unless(self, wanted: Callable[[float], bool]) -> None:
-        self._wanted = wanted
 
     def frames(self) -> Iterator[Frame]:
         with self._path.open("rb") as file:
@@ -117,7 +113,7 @@ class LiveFilm(FrameSource):
             while (index := int(self.now_s() * FPS) + 1) < self.seconds * FPS:
                 while due_s < (index + 0.5) / FPS:
                     due_s = next(changes)
-                frame = self._frame(index) if self._wanted(index / FPS) else None
+                frame = self._frame(index) if self._is_wanted(index / FPS) else None
                 time.sleep(max(index / FPS - self.now_s(), 0) / self._pace)
                 self.shown += 1
                 if frame:
