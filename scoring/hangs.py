@@ -45,12 +45,18 @@ class _Notebook:
         with self._lock:
             self._by_thread[threading.get_ident()] = Call(file, hook, self._modified_ns.get(file, 0))
             self._write()
+        hung = False
         try:
             yield
+        except KeyboardInterrupt:
+            # In play, only a second Ctrl-C interrupts, after the first went unheeded. At loading, any does.
+            hung = hook != LOADING
+            raise
         finally:
-            with self._lock:
-                self._by_thread.pop(threading.get_ident(), None)
-                self._write()
+            if not hung:
+                with self._lock:
+                    self._by_thread.pop(threading.get_ident(), None)
+                    self._write()
 
     def _read(self, key: str) -> list[Call]:
         try:

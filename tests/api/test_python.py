@@ -13,7 +13,10 @@ import pytest
 import dicecam
 from hardware.frames import Frame
 from hardware.recording import Recorder
+from hardware.sources import open_source
+from vision.reader import Reader
 from vision.simulator import Rig, SimTable, habits, still
+from vision.tracking import Tracker
 
 ROOT = Path(__file__).parents[2]
 
@@ -111,3 +114,12 @@ def test_the_reference_runs_and_names_everything(folder, monkeypatch, capsys):
     monkeypatch.chdir(folder)
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
     assert capsys.readouterr().out == "[3, 4, 6] True\n{'Ann': 25, 'Ben': 0}\n"
+
+
+def test_the_tracker_takes_frames_from_a_source_of_ones_own(folder):
+    tracker = Tracker(Reader())
+    tracker.expect(2)
+    with open_source(str(folder / "clip.dicecam")) as source:
+        seen = (tracker.see(frame.image, frame.time_s) for frame in source.frames())
+        throw = next(event for event in seen if isinstance(event, dicecam.Throw))
+    assert throw.values == (6, 6)

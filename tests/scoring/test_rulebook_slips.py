@@ -8,6 +8,7 @@ import pytest
 
 import dicecam
 from scoring.errors import RulebookError
+from scoring.hangs import watch_for_hangs
 from scoring.registry import rulebook_problems, use_rulebooks_in
 from scoring.views import catalogue_json, game_json, page_scorecard
 
@@ -135,6 +136,15 @@ def test_a_restart_names_the_rulebook_that_hung_and_leaves_it_out_if_it_hangs_ag
     write(tmp_path, "luck", "return 0")
     mended = run(tmp_path, "mine")
     assert (mended.returncode, mended.stderr) == (0, "")
+
+
+def test_a_hang_that_was_ended_with_ctrl_c_is_named_too(tmp_path, request):
+    request.addfinalizer(lambda: watch_for_hangs(None))
+    write(tmp_path, "roll", "raise KeyboardInterrupt")
+    watch_for_hangs(tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        dicecam.new_game("mine", ["Ann"], data=tmp_path).apply(dicecam.Roll((3,)))
+    assert "mine.py hung in roll" in watch_for_hangs(tmp_path)[0]
 
 
 def test_a_stored_note_of_a_hang_while_loading_keeps_that_file_from_running_again(tmp_path):
