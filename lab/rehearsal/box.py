@@ -63,7 +63,7 @@ class Box:
 
     def wait_until(self, part: str, holds: Callable[[Any], object], what: str) -> Any:
         return self.machine.wait_for(
-            lambda: seen if (seen := self.about(part)) and holds(seen) else None, what
+            lambda: seen if (seen := self.about(part)) and holds(seen) else None, what, every_s=6
         )
 
     def token(self) -> str:

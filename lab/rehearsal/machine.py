@@ -68,7 +68,7 @@ class Machine:
             status = self._ask("guest-exec-status", process)
             return status if status["exited"] else None
 
-        status = self.wait_for(ended, f"the end of: {script}", every_s=0.3)
+        status = self.wait_for(ended, f"the end of: {script}", every_s=0.5)
         output, errors = (
             base64.b64decode(status.get(name, "")).decode() for name in ("out-data", "err-data")
         )

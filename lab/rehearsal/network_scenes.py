@@ -38,6 +38,7 @@ def wifi_by_code(box: Box) -> str:
         box.hears("is wrong")
     with box.holding_up(f"WIFI:T:WPA;S:{name};P:{password};;"):
         box.hears(f"I have joined {name}")
+    box.hears("192 dot 168 dot 1 dot 50")
     _fetch_from(box, 1, "192.168.1.50")
     found = box.machine.run("ip netns exec radio1 busybox nslookup -type=a dicecam.local 192.168.1.50:5353")
     expect("Address: 192.168.1.50" in found, f"dicecam.local to be found, but got {found}")
@@ -69,6 +70,7 @@ def hotspot(box: Box) -> str:
     at_home(box)
     box.do("/ui/hotspot", on=True)
     shown = box.wait_until("network", lambda now: now["link"] == "hotspot", "the hotspot")["hotspot"]
+    box.hears("10 dot 42 dot 0 dot 1")
     box.machine.run(f"/srv/radios.sh phone 2 {shown['name']} {shown['password']}")
     _fetch_from(box, 2, "10.42.0.1")
     box.do("/ui/hotspot", on=False)

@@ -38,7 +38,7 @@ FILES = {
     "etc/systemd/system-generators/systemd-ssh-generator": "",
     # What is said is noted in the journal, and then really said.
     "usr/local/bin/espeak-ng": '#!/bin/sh\nread -r words\nlogger -t spoken -- "$words"\n'
-    'echo "$words" | /usr/bin/espeak-ng "$@"\n',
+    'exec /usr/bin/espeak-ng "$@" <<EOF\n$words\nEOF\n',
 }
 # These are Debian's chores. They have nothing to do with dicecam, and are dear to emulate.
 MASKED = """

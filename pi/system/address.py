@@ -55,8 +55,12 @@ def spoken_host(host: str) -> str:
 
 
 def ip_addresses(host: str) -> list[str]:
-    """The IPv4 addresses at which other devices can reach a server that listens on `host`."""
-    own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    """The IPv4 addresses at which other devices can reach a server that listens on `host`.
+
+    Wi-Fi's come first, as phones are on that. The hotspot's phones can't reach a cable's address at all.
+    """
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("wl"))
+    own = [ip.ip for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str)]
     on_all = not host or ((address := _ip_address(host)) is not None and address.is_unspecified)
     return [ip for ip in own if (on_all or ip == host) and not ip.startswith(("127.", "169.254."))]
 
