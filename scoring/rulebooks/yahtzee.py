@@ -39,7 +39,7 @@ YAHTZEE = Category("yahtzee", msg("Yahtzee"), five_alike)
 
 class Yahtzee(SheetGame):
     name = "yahtzee"
-    other_names = ("kniffel",)
+    other_names = ("kniffel", "yams")  # The German and French screens call it so.
     title = msg("Yahtzee")
     summary = msg("Roll five dice up to three times, holding those you like, and fill one of thirteen boxes.")
     options = (JOKERS,)
