@@ -9,20 +9,19 @@ import numpy as np
 
 from calibration.errors import CalibrationError
 from calibration.geometry import CameraGeometry
-from scoring.message import msg
 from vision.reading import Array, Image, Point
 from vision.tray.floor import find_floor
 
 Shape = Literal["round", "rectangular", "open", "drawn"]
 MAX_CORNERS = 64
-SMALLEST_TRAY = 5  # die widths across; anything smaller is a pattern on the floor
+SMALLEST_TRAY = 5  # Anything fewer die widths across is a pattern on the floor.
 
 
 @dataclass(frozen=True)
 class Area:
     """Dice count when the middle of their top face is inside `outline`."""
 
-    shape: Shape  # "open" is a bare table, or a tray whose edge can't be told: the whole picture
+    shape: Shape  # "open" is the whole picture: a bare table, or a tray whose edge does not show.
     outline: tuple[Point, ...]
 
     def holds(self, x: float, y: float, slack_px: float = 0.0) -> bool:
@@ -50,19 +49,12 @@ def drawn_area(corners: Sequence[Sequence[float]], frame: tuple[int, int], die_p
     except (TypeError, ValueError, OverflowError):
         points = np.zeros(0)
     if points.ndim != 2 or points.shape[1] != 2 or not 3 <= len(points) <= MAX_CORNERS:
-        raise CalibrationError(f"An area takes 3 to {MAX_CORNERS} corners, each an x and a y in pixels.")
+        raise CalibrationError("area_corners", most=MAX_CORNERS)
     if not np.isfinite(points).all():
-        raise CalibrationError("An area's corners must be ordinary numbers: give them in pixels.")
+        raise CalibrationError("area_not_finite")
     hull = cv2.convexHull(np.clip(points, 0, frame).astype(np.float32))
     if cv2.contourArea(hull) < (3 * (die_px or min(frame) / 20)) ** 2:
-        raise CalibrationError(
-            msg(
-                "That area has no room for a throw: make it larger. The picture is {width} by {height} px.",
-                code="area_too_small",
-                width=frame[0],
-                height=frame[1],
-            )
-        )
+        raise CalibrationError("area_too_small", width=frame[0], height=frame[1])
     return Area("drawn", _points(hull))
 
 
@@ -81,7 +73,7 @@ def _tray_area(flat: Array, margin: float, geometry: CameraGeometry) -> Area:
     filled = cv2.contourArea(flat) / (box[1][0] * box[1][1])
     is_round = filled < 0.86 and _oval_fit(flat) > 0.95
     if not is_round and filled < 0.94:
-        flat = np.asarray(cv2.boxPoints(box))  # a corner may be lost in a shadow, or under a hand
+        flat = np.asarray(cv2.boxPoints(box))  # A corner may be lost in a shadow, or under a hand.
     # A die's top is nearer the lens than the floor under it, so it shows further out.
     tops = np.vstack([flat, flat * (1 + 0.7 / geometry.distance)])
     return Area("round" if is_round else "rectangular", _widened(tops, margin, geometry))

@@ -9,7 +9,7 @@ from calibration.area import Area
 from vision.pictures import shrink, size_of
 from vision.reading import Die, Image, Point
 
-KEPT_PX = 20  # to a die width: enough to tell a screw from a die
+KEPT_PX = 20  # A die is this wide in the stored picture, which is enough to tell it from a screw.
 MAX_SIDE_PX = 720
 _IN_SHADOW, _ON_DIE = 1, 2
 
@@ -35,13 +35,8 @@ def _near_dice(size: tuple[int, int], dice: Sequence[Die], zoom: float) -> Image
     nearness = np.zeros(size[::-1], np.uint8)
     for level, reach in ((_IN_SHADOW, 1.5), (_ON_DIE, 0.95)):
         for die in dice:
-            cv2.circle(
-                nearness,
-                (round(die.x * zoom), round(die.y * zoom)),
-                round(reach * die.size * zoom),
-                (level,),
-                -1,
-            )
+            middle = round(die.x * zoom), round(die.y * zoom)
+            cv2.circle(nearness, middle, round(reach * die.size * zoom), (level,), -1)
     return nearness
 
 
@@ -50,7 +45,7 @@ def _lit_like(picture: Image, other: Image, die_px: float) -> Image:
     width, height = size_of(picture)
     coarse = max(round(width / die_px), 2), max(round(height / die_px), 2)
     this, that = (shrink(each, coarse).astype(np.float32) + 4 for each in (picture, other))
-    gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # the median removes dice and fingers
+    gains = cv2.medianBlur(cv2.medianBlur(that / this, 5), 5)  # The median removes dice and fingers.
     return np.asarray(cv2.multiply(picture, cv2.resize(gains, (width, height)), dtype=cv2.CV_8U))
 
 
@@ -67,7 +62,7 @@ def find_marks(background: Image, frame: tuple[int, int], area: Area, die_px: fl
         if 0.5 * pip_px <= min(width, height)
         and max(width, height) <= min(2.6 * pip_px, 1.7 * min(width, height))
         and count > 0.4 * width * height
-        and area.holds(x, y, -1.2 * die_px)  # nearer the edge is the wall
+        and area.holds(x, y, -1.2 * die_px)  # Anything nearer the edge is on the wall.
     ]
 
 

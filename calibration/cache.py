@@ -4,15 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from calibration import file
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, Note, note
 from calibration.file import Calibration
-from scoring.message import msg
 
 
 class CalibrationCache:
     """File errors go to `warn`, and play goes on with what is in memory."""
 
-    def __init__(self, data: Path | None, warn: Callable[[str], None]) -> None:
+    def __init__(self, data: Path | None, warn: Callable[[Note], None]) -> None:
         self._data, self._warn = data, warn
         self._stamp: tuple[int, int] | None = None
         self._unsaved = False
@@ -28,7 +27,7 @@ class CalibrationCache:
             self.calibration = file.load(self._data)
         except CalibrationError as error:
             self.calibration = Calibration()
-            self._warn(msg("{cause} Reading without it.", cause=str(error)))
+            self._warn(note("not_loaded", cause=error.note))
 
     def keep(self, calibration: Calibration) -> None:
         self.calibration = calibration
@@ -38,7 +37,7 @@ class CalibrationCache:
             file.save(self._data, calibration)
         except CalibrationError as error:
             if not self._unsaved:
-                self._warn(msg("{cause} What was learned lasts until dicecam stops.", cause=str(error)))
+                self._warn(note("not_saved", cause=error.note))
             self._unsaved = True
         else:
             self._unsaved = False

@@ -11,31 +11,29 @@ from calibration.cache import CalibrationCache
 from calibration.camera import CameraFrame, CameraSettings, is_flicker_free, settings_to_lock
 from calibration.change import Change
 from calibration.corrections import learn_acceptance, learn_correction
-from calibration.drawn import AREA_DROPPED, AreaReader, with_profile
-from calibration.errors import CalibrationError
+from calibration.drawn import with_profile
+from calibration.errors import CalibrationError, Note, note
 from calibration.file import Calibration, DrawnArea
 from calibration.measuring import measure
 from calibration.monitor import ProfileMonitor
 from calibration.profile import RigProfile
-from calibration.reader import RigReader
+from calibration.reader import CalibratedReader
 from calibration.report import CalibrationReport, report_on
 from calibration.sampling import ThrowCollector, ThrowSampler
-from calibration.taught import with_templates
-from calibration.teaching import FACES, Teaching, read_shown
-from calibration.templates import TemplateSet
-from scoring.message import joined, msg
+from calibration.teaching import Teaching, survey_shown
+from calibration.templates import FACES, TemplateSet
 from vision.pictures import size_of
 from vision.reader import Reader
-from vision.reading import DiceReader, Die, Image, Point
+from vision.reading import Die, Image, Point
 from vision.tracking import Event, Throw
 from vision.tracking.tracker import Tracker
 
 REFRESH_S = 1.0
-IDLE_S = 600.0  # a lesson or calibration left open on a phone must not stop the scoring for good
+IDLE_S = 600.0  # A lesson or calibration that is left open on a phone must not stop the scoring for good.
 
 
 class Calibrator:
-    """Used from the loop's thread; only `status` and the properties are safe from any other.
+    """The loop's thread owns it. What it hands out (readers, `in_use`) is immutable, and safe in any thread.
 
     With `self_calibrate` it measures the rig whenever no profile fits. Without, it only replaces a stored
     profile that has stopped fitting, and only if the camera is `live`.
@@ -53,8 +51,8 @@ class Calibrator:
     ) -> None:
         self._reader, self._lock_camera, self._mains_hz = reader, lock_camera, mains_hz
         self._self_calibrate, self._live = self_calibrate, live
-        self._notices: list[str] = []
-        self._failure: str | None = None  # why the last calibration failed
+        self._notices: list[Note] = []
+        self._failure: Note | None = None  # This says why the last calibration failed.
         self._cache = CalibrationCache(data, self._notify)
         self._sampler, self._collector = ThrowSampler(), ThrowCollector()
         self._worker = ThreadPoolExecutor(1, "calibration")
@@ -78,7 +76,7 @@ class Calibrator:
         if self.pauses_game and frame.time_s - self._attended_s > IDLE_S:
             self.cancel_teaching()
             self.cancel_recalibrating()
-            self._notify(msg("Setting up was left unfinished, and has been cancelled. The game goes on."))
+            self._notify(note("abandoned"))
         self._take_profile()
         self._check(frame)
         self._hold_camera()
@@ -114,7 +112,7 @@ class Calibrator:
     def set_mains(self, mains_hz: int) -> None:
         self._mains_hz = mains_hz
 
-    def take_notices(self) -> list[str]:
+    def take_notices(self) -> list[Note]:
         notices, self._notices = self._notices, []
         return notices
 
@@ -159,7 +157,7 @@ class Calibrator:
         """Correct the playing area, or with None go back to the one found."""
         frame, profile = self._sampler.frame, self._profile
         if frame is None:
-            raise CalibrationError(msg("There is no picture yet to draw an area on: check the camera."))
+            raise CalibrationError("no_picture")
         size = size_of(frame.image)
         area = None if corners is None else drawn_area(corners, size, profile.die_px if profile else None)
         if area and profile is None:
@@ -179,31 +177,28 @@ class Calibrator:
     def teach(self, face: int, image: Image) -> int:
         """Take the dice in `image` as templates of `face`, and return how many."""
         teaching, self._attended_s = self._lesson(), self._now_s
-        return teaching.show(face, image, read_shown(self._rig_reader(), image))
+        return teaching.show(face, image, *survey_shown(self._calibrated_reader(), image))
 
-    def finish_teaching(self) -> str:
-        teaching = self._lesson()
-        self._store(templates=teaching.finish(self._cache.calibration.templates))
+    def finish_teaching(self) -> Note:
+        lesson = self._lesson().finish(self._cache.calibration.templates)
+        self._store(templates=lesson.templates)
         self._teaching = None
-        return teaching.summary
+        return lesson.summary
 
     def cancel_teaching(self) -> None:
         self._teaching = None
 
     def status(self) -> dict[str, Any]:
-        profile, teaching, collector, frame = (
-            self._profile,
-            self._teaching,
-            self._collector,
-            self._sampler.frame,
-        )
+        """For the Set up page. Whatever is for people to read is a Note."""
+        profile, teaching, collector = self._profile, self._teaching, self._collector
+        frame = self._sampler.frame
         report, area = self._report_on(profile), self.area
         stage = "learning" if self._collecting else "calibrated" if profile else "uncalibrated"
         return {
             "stage": "teaching" if teaching else stage,
             "message": teaching.prompt if teaching else self._message(),
             "recalibrating": self._recalibrating,
-            "stale": f"{stale.value} since the calibration." if (stale := self._stale) else None,
+            "stale": note("stale", change=self._stale) if self._stale else None,
             "throws": len(collector.samples),
             "throws_wanted": collector.throws_wanted,
             "findings": list(report.findings) if report else [],
@@ -245,16 +240,15 @@ class Calibrator:
         stored, monitor = self._cache.calibration.profile, self._monitor
         if stored is not (monitor.profile if monitor else None):
             monitor = ProfileMonitor(stored) if stored else None
-            self._lock = None  # `dicecam calibrate` may have changed it
+            self._lock = None  # `dicecam calibrate` may have changed the camera's settings.
         if monitor:
             monitor.see(frame.image, frame.time_s)
         self._monitor = monitor
         if self._stale and self._stale is not self._told_stale:
-            self._notify(self._stale_words(self._stale))
+            self._notify(self._stale_note(self._stale))
         self._told_stale = self._stale
-        if (
-            profile := self._profile
-        ) and self._cache.calibration.drawn:  # drawn while the profile did not fit
+        # An area that was drawn while the profile did not fit goes into the profile once it does.
+        if (profile := self._profile) and self._cache.calibration.drawn:
             self._adopt(profile)
             self._check(frame)
         if not self._collecting:
@@ -263,11 +257,10 @@ class Calibrator:
     def _hold_camera(self) -> None:
         monitor = self._monitor
         if monitor and not (monitor.fits or monitor.stale or self._recalibrating):
-            return  # an arm may be in the way: wait and see
+            return  # An arm may be in the way, so the camera is left as it is for now.
         profile = None if self._recalibrating else self._profile
-        if profile and not is_flicker_free(
-            profile.camera, self._mains_hz
-        ):  # it was learned for the other mains
+        # The profile may have been measured while the settings gave the other mains frequency.
+        if profile and not is_flicker_free(profile.camera, self._mains_hz):
             profile = replace(profile, camera=settings_to_lock([profile.camera], self._mains_hz))
         lock = profile.camera if profile else CameraSettings()
         if self._lock_camera and lock != self._lock:
@@ -279,17 +272,17 @@ class Calibrator:
         if (profile, drawn, templates) == self._fitted:
             return
         self._fitted = profile, drawn, templates
-        reader = with_templates(self._rig_reader(), templates)
+        reader = self._calibrated_reader()
         if profile is None:
             tracker.refit(reader, drawn.outline if drawn else None)
         else:
             outline = None if profile.area.shape == "open" else profile.area.outline
             tracker.refit(reader, outline, profile.die_px)
 
-    def _rig_reader(self) -> DiceReader:
-        if profile := self._profile:
-            return RigReader(self._reader, profile, self._cache.calibration.templates)
-        return AreaReader(self._reader, drawn) if (drawn := self._drawn_area) else self._reader
+    def _calibrated_reader(self) -> CalibratedReader:
+        return CalibratedReader(
+            self._reader, self._profile, self._cache.calibration.templates, self._drawn_area
+        )
 
     def _take_profile(self) -> None:
         if not (self._measuring and self._measuring.done()):
@@ -299,23 +292,23 @@ class Calibrator:
         try:
             profile = measuring.result()
         except CalibrationError as error:
-            failure = joined([msg("Calibration failed."), str(error)])
-            if failure != self._failure:  # it tries again by itself every few throws
+            failure = note("failed", cause=error.note)
+            if failure != self._failure:  # It tries again every few throws, but says so only once.
                 self._notify(failure)
             self._failure = failure
             return
         self._failure = None
-        if samples:  # with none, the old profile fits again and is kept
+        if samples:  # They were dropped if the old profile came to fit again meanwhile.
             self._adopt(profile, [sample.image for sample in samples])
         if asked:
-            self._notify(msg("The tray is learned. The game goes on."))
+            self._notify(note("learned_on_request"))
 
     def _adopt(self, profile: RigProfile, images: Sequence[Image] = ()) -> None:
         self._cache.refresh()
         calibration, dropped = with_profile(self._cache.calibration, profile, images)
         self._cache.keep(calibration)
         if dropped:
-            self._notify(AREA_DROPPED)
+            self._notify(note("area_dropped"))
 
     def _keep_templates(self, templates: TemplateSet) -> None:
         if templates is not self._cache.calibration.templates:
@@ -327,7 +320,7 @@ class Calibrator:
 
     def _lesson(self) -> Teaching:
         if self._teaching is None:
-            raise CalibrationError(msg("No lesson is going on: start teaching first."))
+            raise CalibrationError("no_lesson")
         return self._teaching
 
     def _report_on(self, profile: RigProfile | None) -> CalibrationReport | None:
@@ -337,27 +330,17 @@ class Calibrator:
             known = self._report = profile, report_on(profile)
         return known[1]
 
-    def _message(self) -> str:
+    def _message(self) -> Note:
         if self._recalibrating:
-            return msg(
-                "Throw the dice a few times, into different parts of the tray. These throws are not scored."
-            )
+            return note("throw_to_calibrate")
         if self._failure:
             return self._failure
-        if stale := self._stale:
-            return self._stale_words(stale)
-        if self._collecting:
-            return msg("Just play: the tray is learned from the next few throws.")
-        return msg("The tray is learned.") if self._profile else msg("Reading without a calibration.")
+        if self._stale:
+            return self._stale_note(self._stale)
+        return note("learning" if self._collecting else "calibrated" if self._profile else "uncalibrated")
 
-    def _stale_words(self, change: Change) -> str:
-        if self._collecting:
-            return msg(
-                "{change} since the calibration, so I am learning the tray again.", change=change.value
-            )
-        return msg(
-            "{change} since the calibration, so I am not using it: calibrate again.", change=change.value
-        )
+    def _stale_note(self, change: Change) -> Note:
+        return note("stale_learning" if self._collecting else "stale_unused", change=change)
 
-    def _notify(self, words: str) -> None:
-        self._notices.append(words)
+    def _notify(self, notice: Note) -> None:
+        self._notices.append(notice)

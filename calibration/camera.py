@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from vision.reading import Image
 
-LONGEST_EXPOSURE_US = 20_000  # longer, and tumbling dice are only a smear
+LONGEST_EXPOSURE_US = 20_000  # With a longer one, tumbling dice are only a smear.
 MAX_GAIN = 12.0
 
 
@@ -59,7 +59,7 @@ def _flicker_free(light: float, mains_hz: int) -> tuple[int | None, float | None
     """Whole flickers of the lamp, and the gain that makes `light` (exposure times gain) of them."""
     period_us = 1e6 / (2 * mains_hz)
     if not 0.8 * period_us <= light <= LONGEST_EXPOSURE_US * MAX_GAIN:
-        return None, None  # so bright that one period would wash the pips out, or too dark to hold
+        return None, None  # It is so bright that one period would wash the pips out, or too dark to hold.
     # One flicker blurs moving dice least. Above a gain of 4 the noise is worse than the blur.
     periods = 1 if light / period_us <= 4 else int(LONGEST_EXPOSURE_US // period_us)
     exposure_us = round(periods * period_us)

@@ -11,22 +11,21 @@ import cv2
 import numpy as np
 
 from calibration.profile import RigProfile
-from scoring.message import msg
 from vision.colour import Colour, body_colour, differ, median_colour
 from vision.pictures import shrink, size_of
 from vision.reading import Die, Image
 
-THUMB_PX = 4  # to a die width
-KNOCK = 0.5  # die widths: the area's margin takes up a shift this small
-_EDGE = 0.05  # a step in log brightness that is surely an edge, in any light
+THUMB_PX = 4  # A die is this wide in the thumbnails that are compared.
+KNOCK = 0.5  # A shift of this many die widths is no change, since the area's margin allows for it.
+_EDGE = 0.05  # A step of this much in log brightness is surely an edge, in any light.
 
 
 class Change(Enum):
-    RESOLUTION = msg("The camera's picture has changed size")
-    MOVED = msg("The tray or the camera has moved")
-    HIDDEN = msg("The tray's look has changed")  # perhaps only an arm that lies across its wall
-    LIGHT = msg("The light or the tray's colour has changed")
-    DICE = msg("The dice have changed")
+    RESOLUTION = "resolution"
+    MOVED = "moved"
+    HIDDEN = "hidden"  # The tray's wall looks different, perhaps only because an arm lies across it.
+    LIGHT = "light"
+    DICE = "dice"
 
 
 class RigCheck:
@@ -44,7 +43,7 @@ class RigCheck:
         reach = np.ones((2 * round(1.6 * self._die_px) + 1,) * 2, np.uint8)
         wall = cv2.morphologyEx(self._inside, cv2.MORPH_GRADIENT, reach)[..., None] > 0
         strong = self._edges * (np.abs(self._edges) > 0.5)
-        # Each choice needs so many die faces' worth of edges, or the dice alone could hide them.
+        # The landmarks must cover at least this many dice's faces, or the dice alone could hide them.
         choices = ((strong * wall, 3), (strong, 12))
         enough = (each for each, least in choices if each.any(axis=2).sum() > least * self._die_px**2)
         self._landmarks = next(enough, None)
@@ -69,7 +68,7 @@ class RigCheck:
             return None
         total = float((self._landmarks**2).sum())
         if (self._landmarks * edges).sum() > 0.9 * total:
-            return None  # the usual case, at a fraction of the cost
+            return None  # Nothing has moved, which is the usual case and needs no search.
         reach, knock = round(4 * self._die_px), max(round(KNOCK * self._die_px), 1)
         padded = cv2.copyMakeBorder(edges, reach, reach, reach, reach, cv2.BORDER_CONSTANT)
         # For each shift, the share of the landmarks that is found there.
@@ -84,11 +83,7 @@ class RigCheck:
 
 
 def other_dice(profile: RigProfile, image: Image, dice: Sequence[Die]) -> bool:
-    """Whether most of `dice` differ in size or in colour from those that were measured.
-
-    It compares with a background that may be days old, and must reject another rig altogether. Following the
-    camera's small movements from frame to frame is another job, that of `vision.tray.camera_motion`.
-    """
+    """Whether most of `dice` differ in size or in colour from those that were measured."""
     if not dice:
         return False
     dimming = (float(np.median(profile.background[::8, ::8])) + 1) / (float(np.median(image[::32, ::32])) + 1)

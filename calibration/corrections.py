@@ -4,7 +4,8 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 
-from calibration.faces import cut_face
+from calibration.patches import cut_face
+from calibration.taught import STANDING_DOUBTS
 from calibration.templates import Template, TemplateSet
 from vision.reading import Die, Doubt, Image
 
@@ -21,10 +22,10 @@ def learn_correction(
         return templates
     sample = _sample_id(dice)
     labels = _changed(dice, values) if in_order else _by_elimination(dice, values)
-    if in_order:  # a die that was mended and mended back has nothing to teach
+    if in_order:  # A die that was mended and then mended back has nothing to teach.
         templates = templates.without(sample, [index for index in range(len(dice)) if index not in labels])
     for index, value in labels.items():
-        if dice[index].doubt not in (Doubt.LEANING, Doubt.CUT_OFF):
+        if dice[index].doubt not in STANDING_DOUBTS:
             templates = templates.with_correction(
                 Template(value, cut_face(image, dice[index]), sample, index)
             )

@@ -1,151 +1,183 @@
-"""Cuts a die's face out of a picture, and compares it with stored faces whatever its turn and slant."""
+"""Compares the ink of a face with that of stored faces, whatever its place, size, turn and slant."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 import cv2
 import numpy as np
 
+from calibration.fitted import fitted
+from calibration.patches import DIE_PX, FACE, PATCH_PX, cut_face, find_ink
 from vision.reading import Array, Die, Image
 
-PATCH_PX, DIE_PX = 48, 28  # the patch has room for a die that was found a little off its middle
-RADIUS = 0.44  # die widths: this disc stays inside the face at any rotation
+# Ink is compared after it is moved to the middle of the patch and scaled to this spread (its RMS radius).
+SPREAD_PX = 6.5
+LEAST_SPREAD_PX = 4.5  # A single pip is enlarged no more than ink of this spread.
+DISC_PX = 14  # This is the radius of the disc that is compared.
+LEAST_INK = 0.2  # A patch whose strongest ink is fainter than this shows no face.
 TURNS = 30
-ALIGNED = 12  # the best candidates of the coarse match, which are then aligned exactly
-ROUGHLY_ALIKE = 0.7
+# The coarse match tries every turn. At most so many faces, of at least this correlation, are then aligned.
+MOST_ALIGNED, ROUGHLY_ALIKE = 12, 0.7
 _MIDDLE = (PATCH_PX - 1) / 2
-
-
-@dataclass(frozen=True)
-class Similarity:
-    index: int  # of the stored face
-    correlation: float
-    worst: float  # the largest difference over any pip-sized spot, as a share of the ink's contrast
-
-
-@dataclass(frozen=True)
-class Appearance:
-    """What matching ignores in a patch. None of it depends on the face's turn."""
-
-    contrast: float  # between ink and body, in grey levels
-    outline: float  # how much the surroundings differ from the body, as a share of that contrast
-    roundness: float  # 1 for a single spot or ring, near 0 for a face that changes as it turns
-
-
-def cut_face(image: Image, die: Die) -> Image:
-    """uint8 (PATCH_PX, PATCH_PX), in the mix of colours that best tells this die's ink from its body."""
-    side = max(round(die.size * PATCH_PX / DIE_PX), 4)
-    inside = float(np.clip(die.x, 0, image.shape[1] - 1)), float(np.clip(die.y, 0, image.shape[0] - 1))
-    how = cv2.INTER_AREA if side > PATCH_PX else cv2.INTER_CUBIC
-    patch = cv2.resize(
-        cv2.getRectSubPix(image, (side, side), inside), (PATCH_PX, PATCH_PX), interpolation=how
-    )
-    face = patch[_FINE_CELLS].astype(float)
-    mix = np.linalg.eigh(np.cov(face.T))[1][:, -1]
-    mix *= np.copysign(1, mix @ (0.11, 0.59, 0.3))
-    return np.asarray(np.clip(128 + (patch - face.mean(axis=0)) @ mix * 0.5, 0, 255), np.uint8)
-
-
-def appearance(patch: Image) -> Appearance:
-    # Rows are directions from the middle, and columns are pixels outwards.
-    polar = cv2.warpPolar(
-        _soft(patch, 0.9), (int(_MIDDLE), 36), (_MIDDLE, _MIDDLE), int(_MIDDLE), cv2.INTER_LINEAR
-    )
-    face, around = np.hsplit(polar, [int(RADIUS * DIE_PX)])
-    contrast = float(np.ptp(face)) + 1
-    body = np.median(face[:, -4:])
-    outline = float(np.median(np.abs(around - body).max(axis=1)))
-    return Appearance(
-        contrast, (outline + 1) / contrast, float(face.mean(axis=0).var() / (face.var() + 1e-3))
-    )
 
 
 def _disc(step_px: float) -> Array:
     """Points (n, 2) about the middle of a face."""
-    count = int(RADIUS * DIE_PX / step_px) + 1
+    count = int(DISC_PX / step_px) + 1
     points = np.array(list(product(np.arange(-count, count) + 0.5, repeat=2))) * step_px
-    return np.asarray(points[np.hypot(*points.T) <= RADIUS * DIE_PX], np.float32)
+    return np.asarray(points[np.hypot(*points.T) <= DISC_PX], np.float32)
 
 
-def _warp(turn: float = 0, zoom: float = 1, x: float = 0, y: float = 0) -> Array:
-    cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
+def _warp(turn: float = 0, x: float = 0, y: float = 0) -> Array:
+    cos, sin = np.cos(turn), np.sin(turn)
     return np.array([[cos, -sin, x], [sin, cos, y], [0, 0, 1]], np.float32)
 
 
 _COARSE, _FINE = _disc(2), _disc(1)
 _FINE_CELLS = tuple(np.rint(_FINE + _MIDDLE).astype(int).T[::-1])
 _TURNED = np.array([_warp(turn=2 * np.pi * step / TURNS) for step in range(TURNS)])
-_NUDGED = np.array(
-    [_warp(0, *each) for each in product((0.87, 1, 1.15), (-3, -1.5, 0, 1.5, 3), (-3, -1.5, 0, 1.5, 3))]
-)
-# Averages the fine points over spots of a pip's size.
-_SPOTS = np.exp(-((_COARSE[:, None] - _FINE) ** 2).sum(axis=2) / (2 * 1.5**2))
-_SPOTS /= _SPOTS.sum(axis=1).max()
+_SHIFTED = np.array([_warp(0, x, y) for x, y in product((-1.2, 0, 1.2), repeat=2)])
+# This matrix averages the fine points over spots of a pip's size.
+_SPOTS = np.exp(-((_FINE[:, None] - _COARSE) ** 2).sum(axis=2) / (2 * 1.5**2))
+_SPOTS /= _SPOTS.sum(axis=0).max()
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A patch, and all that is worked out from it. Only the patch is ever stored."""
+
+    patch: Image = field(repr=False)
+
+    @classmethod
+    def of(cls, image: Image, die: Die) -> "Face":
+        return cls(cut_face(image, die))
+
+    @cached_property
+    def ink(self) -> Image:
+        return find_ink(self.patch)
+
+    @cached_property
+    def spread_px(self) -> float:
+        moments = self._moments
+        return max(math.sqrt((moments["mu20"] + moments["mu02"]) / moments["m00"]), LEAST_SPREAD_PX)
+
+    @cached_property
+    def centred(self) -> Image:
+        """The ink in its standard place and size, slightly blurred."""
+        moments, zoom = self._moments, SPREAD_PX / self.spread_px
+        x, y = (_MIDDLE - zoom * moments[axis] / moments["m00"] for axis in ("m10", "m01"))
+        return _blurred(cv2.warpAffine(self.ink, np.array([[zoom, 0, x], [0, zoom, y]]), self.ink.shape), 0.8)
+
+    @cached_property
+    def turned(self) -> Array:
+        """Coarse samples of the ink, a row for each turn."""
+        return _sampled(_blurred(self.centred, 1.2), _TURNED, _COARSE)
+
+    @cached_property
+    def alignment(self) -> tuple[Array, Array]:
+        """Fine samples of the ink (n,), and the matrix (6, n) that turns a difference into a better warp."""
+        face = self.centred[_FINE_CELLS] - self.centred[_FINE_CELLS].mean()
+        length = np.linalg.norm(face) + 1e-3
+        down, right = (slope[_FINE_CELLS] / length for slope in np.gradient(self.centred))
+        places = np.column_stack([_FINE, np.ones(len(_FINE))])
+        slopes = np.hstack([right[:, None] * places, down[:, None] * places])
+        # The step is damped, since the turn of a round face is undetermined.
+        damping = np.diag([0.15, 0.15, 0.001] * 2)
+        return face / length, np.linalg.solve(slopes.T @ slopes + damping, slopes.T).astype(np.float32)
+
+    @cached_property
+    def contrast(self) -> float:
+        """The difference between ink and body, in grey levels."""
+        return float(np.ptp(_blurred(self.patch, 0.9)[FACE])) + 1
+
+    @cached_property
+    def outline(self) -> float:
+        """How much the surroundings differ from the body, as a share of the contrast."""
+        # Rows are directions from the middle, and columns are pixels outwards.
+        reach = int(_MIDDLE)
+        polar = cv2.warpPolar(_blurred(self.patch, 0.9), (reach, 36), (_MIDDLE,) * 2, reach, cv2.INTER_LINEAR)
+        face, around = np.hsplit(polar, [int(0.44 * DIE_PX)])
+        return float(np.median(np.abs(around - np.median(face[:, -4:])).max(axis=1)) + 1) / self.contrast
+
+    @cached_property
+    def roundness(self) -> float:
+        """1 for a single spot or ring, and less for a face that changes as it turns."""
+        return float((self.turned.mean(axis=0) ** 2).sum())
+
+    @cached_property
+    def _moments(self) -> dict[str, float]:
+        # Squaring leaves out faint ink, which is the network's doubt about a gleam or a pip on the side.
+        return dict(cv2.moments(self.ink**2 + 1e-9))
+
+
+@dataclass(frozen=True, eq=False)
+class Similarity:
+    index: int  # This says which stored face it is.
+    correlation: float
+    features: Array
+
+    @property
+    def log_odds(self) -> float:
+        """That the two are the same face."""
+        return float(self.features @ fitted().same_face)
 
 
 class FaceBank:
     """Stored faces, prepared for matching."""
 
-    def __init__(self, patches: Sequence[Image]) -> None:
-        self._count = len(patches)
-        if not patches:
-            return
-        self._turned = np.vstack([_sampled(_soft(patch, 1.5), _TURNED, _COARSE) for patch in patches])
-        faces, steps = zip(*(_prepare(_soft(patch, 0.9)) for patch in patches), strict=True)
-        self._faces, self._steps = np.array(faces), np.array(steps)
+    def __init__(self, faces: Sequence[Face]) -> None:
+        self._faces = faces
+        self._turned = np.array([face.turned for face in faces]).reshape(-1, len(_COARSE))
+        self._samples, self._steps = (np.array([face.alignment[part] for face in faces]) for part in (0, 1))
 
-    def nearest(self, patch: Image, skip: Sequence[int] = ()) -> list[Similarity]:
-        """The stored faces most like `patch`, best first, leaving out those at the indexes `skip`."""
-        if not self._count:
+    def nearest(self, face: Face, skip: Sequence[int] = ()) -> list[Similarity]:
+        """The stored faces most like `face`, best first, leaving out those at the indexes `skip`."""
+        if not self._faces or face.ink.max() < LEAST_INK:
             return []
-        rough = _sampled(_soft(patch, 1.5), _NUDGED, _COARSE) @ self._turned.T
-        rough = rough.reshape(len(_NUDGED), self._count, TURNS).transpose(1, 0, 2).reshape(self._count, -1)
+        rough = self._turned @ _sampled(_blurred(face.centred, 1.2), _SHIFTED, _COARSE).T
+        rough = rough.reshape(len(self._faces), -1)
         best = rough.max(axis=1)
-        best[list(skip)] = -2
-        chosen = np.argsort(-best)[: min(ALIGNED, int((best > ROUGHLY_ALIKE).sum()))]
+        best[list(skip)] = -1
+        chosen = np.argsort(-best)[: min(MOST_ALIGNED, int((best > ROUGHLY_ALIKE).sum()))]
         if not len(chosen):
             return []
-        nudge, turn = np.divmod(rough[chosen].argmax(axis=1), TURNS)
-        seen = self._align(_soft(patch, 0.9), chosen, _NUDGED[nudge] @ _TURNED[turn].transpose(0, 2, 1))
-        faces = self._faces[chosen]
-        worst = np.abs((seen - faces) @ _SPOTS.T).max(axis=1) / (np.ptp(faces @ _SPOTS.T, axis=1) + 1e-9)
-        found = map(Similarity, chosen.tolist(), (seen * faces).sum(axis=1).tolist(), worst.tolist())
-        return sorted(found, key=lambda similarity: -similarity.correlation)
+        turn, shift = np.divmod(rough[chosen].argmax(axis=1), len(_SHIFTED))
+        warps = _SHIFTED[shift] @ _TURNED[turn].transpose(0, 2, 1)
+        return sorted(self._aligned(face, chosen, warps), key=lambda similarity: -similarity.correlation)
 
-    def _align(self, patch: Image, chosen: Array, warps: Array) -> Array:
-        """Lucas-Kanade alignment with each chosen face. Returns the patch as seen through each warp."""
-        faces, steps = self._faces[chosen], self._steps[chosen]
-        for _ in range(6):
-            change = (steps @ (_sampled(patch, warps, _FINE) - faces)[..., None]).reshape(-1, 2, 3)
-            warps = warps - warps[:, :, :2] @ change  # undoes a small change, to first order
-        # Reject stretches that no camera causes, since they could turn one face into another.
-        stretch = np.linalg.svd(warps[:, :2, :2], compute_uv=False)
-        plausible = (stretch[:, 0] < 1.45) & (stretch[:, 1] > 0.68) & (stretch[:, 0] < 1.6 * stretch[:, 1])
-        # Reject large shifts too: one column of a six would match a three.
-        plausible &= np.hypot(*warps[:, :2, 2].T) < 0.16 * DIE_PX
-        return np.asarray(_sampled(patch, warps, _FINE) * plausible[:, None])
+    def _aligned(self, face: Face, chosen: Array, warps: Array) -> list[Similarity]:
+        """Refine each of the `warps` by Lucas-Kanade alignment, and measure the difference that is left."""
+        stored, steps = self._samples[chosen], self._steps[chosen]
+        for _ in range(5):
+            change = (steps @ (_sampled(face.centred, warps, _FINE) - stored)[..., None]).reshape(-1, 2, 3)
+            warps = warps - warps[:, :, :2] @ change  # To first order, this undoes a small change.
+        seen = _sampled(face.centred, warps, _FINE)
+        correlations = (seen * stored).sum(axis=1)
+        # One pip or stroke too many hardly lowers the correlation, so the worst spot counts by itself.
+        worst = np.abs((seen - stored) @ _SPOTS).max(axis=1) / (np.ptp(stored @ _SPOTS, axis=1) + 1e-9)
+        # A stretch or a zoom that no camera causes could turn one face into another.
+        longer, shorter = np.log(np.linalg.svd(warps[:, :2, :2], compute_uv=False) + 1e-3).T
+        zoom = (longer + shorter) / 2 + np.log([face.spread_px / self._faces[i].spread_px for i in chosen])
+        features = [
+            np.ones(len(chosen)),
+            np.log(1.01 - correlations),
+            worst,
+            (longer - shorter) ** 2,
+            zoom**2,
+        ]
+        return list(map(Similarity, chosen.tolist(), correlations.tolist(), np.column_stack(features)))
 
 
-def _soft(patch: Image, sigma_px: float) -> Image:
-    return np.asarray(cv2.GaussianBlur(patch.astype(np.float32), (0, 0), sigma_px))
+def _blurred(picture: Image, sigma_px: float) -> Image:
+    return np.asarray(cv2.GaussianBlur(picture.astype(np.float32), (0, 0), sigma_px))
 
 
-def _sampled(patch: Image, warps: Array, points: Array) -> Array:
-    """The patch at `points` under each of the warps (k, 3, 3): rows of mean 0 and length 1."""
+def _sampled(picture: Image, warps: Array, points: Array) -> Array:
+    """The picture at `points` under each of the warps (k, 3, 3): rows of mean 0 and length 1."""
     x, y = (warps[:, axis, :2] @ points.T + (warps[:, axis, 2:] + _MIDDLE) for axis in (0, 1))
-    rows = cv2.remap(patch, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    rows = cv2.remap(picture, x, y, cv2.INTER_LINEAR)
     rows = rows - rows.mean(axis=1, keepdims=True)
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-3))
-
-
-def _prepare(patch: Image) -> tuple[Array, Array]:
-    """A stored face (n,), and the matrix (6, n) that turns a difference from it into a better warp."""
-    face = patch[_FINE_CELLS] - patch[_FINE_CELLS].mean()
-    length = np.linalg.norm(face) + 1e-3
-    down, right = (slope[_FINE_CELLS] / length for slope in np.gradient(patch))
-    places = np.column_stack([_FINE, np.ones(len(_FINE))])
-    slopes = np.hstack([right[:, None] * places, down[:, None] * places])
-    # Damped, since the rotation of a round face is undetermined.
-    damping = np.diag([0.15, 0.15, 0.001] * 2)
-    return face / length, np.linalg.solve(slopes.T @ slopes + damping, slopes.T).astype(np.float32)

@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 
 from vision.reading import Array, Die
 
-# The prior's mean and standard deviation: tilt about x and y, log focal length, barrel.
+# These are the prior's means and deviations for the tilt about x and y, the log focal length and the barrel.
 _PRIOR = np.array([0.0, 0.0, np.log(1.7), 0.02])
 _PRIOR_SD = np.array([0.3, 0.3, 0.45, 0.08])
-_SIDES_SHOW_DEG = 33  # from here a side is wide enough to be taken for a die
-_SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # relative; pips are placed far more exactly than outlines
+_SIDES_SHOW_DEG = 33  # From this angle a side is wide enough to be taken for a die.
+_SIZE_ERROR, _PIP_ERROR = 0.07, 0.025  # These are relative. Pips are placed far more exactly than outlines.
 MAX_BARREL, MAX_TILT = 0.3, 0.8
 
 
@@ -60,7 +60,8 @@ class CameraGeometry:
     def is_side_of(self, face: Die, top: Die) -> bool:
         """Whether `face` lies just where a side of the die `top` shows, seen from a steep angle."""
         here, there = self.flatten([(face.x, face.y), (top.x, top.y)])
-        slope = there / self.distance  # of the line of sight: the flat origin is under the lens
+        # The flat origin is under the lens, so this is the slope of the line of sight.
+        slope = there / self.distance
         # A side's middle is half a die lower than the top, and half a die out from it towards the lens.
         out = here - there + slope / 2
         steep = np.hypot(*slope) > np.tan(np.radians(_SIDES_SHOW_DEG))
@@ -95,7 +96,7 @@ def fit_geometry(frame: tuple[int, int], dice: Sequence[Die]) -> CameraGeometry:
             ]
         )
 
-    guess = _PRIOR + np.array([0.02, 0.02, 0, 0])  # zero tilt is a saddle point, where the fit would stall
+    guess = _PRIOR + np.array([0.02, 0.02, 0, 0])  # At zero tilt, a saddle point, the fit would stall.
     for _ in range(25):
         errors = misfit(guess)
         slopes = np.column_stack([(misfit(guess + nudge) - errors) / 1e-4 for nudge in np.eye(4) * 1e-4])

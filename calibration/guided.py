@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterable
 import cv2
 
 from calibration.camera import CameraFrame
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, Note, note
+from calibration.file import Calibration
+from calibration.photos import reader_for
 from calibration.sampling import ThrowCollector, ThrowSample, ThrowSampler
-from calibration.teaching import Teaching, read_shown
+from calibration.teaching import Teaching, survey_shown
 from vision.pictures import shrink
-from vision.reading import DiceReader
+from vision.reader import Reader
 from vision.tracking import Event
 from vision.tracking.tracker import Tracker
 from vision.tray.thumbnail import SHADE_TONES, Thumbnail, motion
 
-TIMEOUT_S = 120.0  # with no progress for this long, nobody is there
+TIMEOUT_S = 120.0  # After this long with no progress, nobody is there.
 STILL_S = 1.0
-_THUMB = (192, 144)  # of one size, since the pictures of a folder need not be
-_MOTION_PX = 12  # noise, flicker and a hunting focus move fewer
+_THUMB = (192, 144)  # All thumbnails have one size, though a folder's pictures may not.
+_MOTION_PX = 12  # Noise, flicker and a hunting focus change fewer pixels than this.
 
 
 def watch_throws(
@@ -44,22 +46,26 @@ def watch_throws(
 
 
 def watch_lesson(
-    frames: Iterable[CameraFrame], reader: DiceReader, teaching: Teaching, tell: Callable[[str], None]
+    frames: Iterable[CameraFrame],
+    reader: Reader,
+    stored: Calibration,
+    teaching: Teaching,
+    tell: Callable[[Note], None],
 ) -> None:
     """Lead through `teaching` with no key to press: dice are taken once they are left alone."""
     tell(said := teaching.prompt)
     for frame in _after_each_change(frames):
-        reading = read_shown(reader, frame.image)
+        reading, proposals = survey_shown(reader_for(frame.image, reader, stored), frame.image)
         if teaching.face is None or not (reading.dice or reading.possible_dice):
             continue
         try:
-            count = teaching.show(teaching.face, frame.image, reading, all_alike=True)
+            count = teaching.show(teaching.face, frame.image, reading, proposals, strict=True)
         except CalibrationError as error:
-            words = str(error)
+            news = error.note
         else:
-            words = f"Got {count}. {teaching.prompt}"
-        if words != said:
-            tell(said := words)
+            news = note("got", count=count, prompt=teaching.prompt)
+        if news != said:
+            tell(said := news)
         if teaching.face is None:
             return
 

@@ -11,7 +11,6 @@ from calibration.errors import CalibrationError
 from calibration.geometry import fit_geometry
 from calibration.profile import RigProfile
 from calibration.sampling import UNRELIABLE, ThrowSample, among
-from scoring.message import msg
 from vision.colour import body_colour
 from vision.pictures import size_of
 from vision.reading import Die, Image
@@ -23,16 +22,12 @@ SMALLEST_DIE_PX = 12
 def measure(samples: Sequence[ThrowSample], mains_hz: int = 50) -> RigProfile:
     """Everything about the rig that `samples` show. It uses no reader, so any thread may call it."""
     if not samples:
-        raise CalibrationError(
-            msg(
-                "No throw was seen: throw the dice where the camera sees them, and let them lie for a second."
-            )
-        )
+        raise CalibrationError("no_throw")
     thrown = [die for sample in samples for die in sample.thrown]
     flat = [(sample.image, die) for sample in samples for die in sample.thrown if die.doubt not in UNRELIABLE]
     die_px = float(np.median([die.size for _, die in flat]))
     if die_px < SMALLEST_DIE_PX:
-        raise CalibrationError(msg("The dice are only {size} px wide: lower the camera.", size=round(die_px)))
+        raise CalibrationError("dice_too_small", size=round(die_px))
     geometry = fit_geometry(size_of(samples[0].image), [die for _, die in flat])
     # A dead die left lying is in later pictures too, and is no part of the tray.
     loose = [[*s.thrown, *(die for die in s.everything if among(die, thrown))] for s in samples]

@@ -8,7 +8,8 @@ from vision.pictures import size_of
 from vision.reading import Die, Doubt, Image
 
 CHECK_EVERY_S, RECHECK_S = 0.4, 0.15
-# How long a change must last. Reading without the profile is safe, so these only outwait a passing arm.
+# A change counts once it has lasted this long. Reading without the profile is safe, so these are only as
+# long as an arm takes to pass.
 DEBOUNCE_S = {Change.RESOLUTION: 0.0, Change.MOVED: 0.3, Change.LIGHT: 1.0, Change.HIDDEN: 1.5}
 STALE_AFTER_S = 5.0
 
@@ -19,15 +20,15 @@ class ProfileMonitor:
     def __init__(self, profile: RigProfile) -> None:
         self.profile = profile
         self.fits = False
-        self.stale: Change | None = None  # why, once the change has lasted and the user should know
+        self.stale: Change | None = None  # It is set once a change has lasted, and the user should know.
         self._check = RigCheck(profile)
         self._checked_s = float("-inf")
         self._changed_s: float | None = None
         self._odd_throws = 0
 
     def see(self, image: Image, time_s: float) -> None:
-        # These two are final. Once unlocked, the camera compensates for the light and would seem to match
-        # again, and the background says nothing about the dice.
+        # No picture can show that these two changes are over. The unlocked camera makes up for the light,
+        # and the picture of the empty tray says nothing about the dice.
         if self.stale in (Change.LIGHT, Change.DICE):
             return
         changing = self.fits and self._changed_s is not None
@@ -46,7 +47,7 @@ class ProfileMonitor:
 
     def see_throw(self, image: Image, dice: Sequence[Die]) -> None:
         """It takes two throws in a row of other dice: in one, a shadow may have changed their colour."""
-        dice = [die for die in dice if die.doubt in (None, Doubt.UNKNOWN_FACE)]  # the rest may be no dice
+        dice = [die for die in dice if die.doubt in (None, Doubt.UNKNOWN_FACE)]  # Others may be no dice.
         if self.fits and dice:
             self._odd_throws = self._odd_throws + 1 if other_dice(self.profile, image, dice) else 0
             if self._odd_throws >= 2:

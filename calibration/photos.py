@@ -5,41 +5,32 @@ from pathlib import Path
 
 from calibration import file
 from calibration.change import RigCheck
-from calibration.drawn import AreaReader
-from calibration.errors import CalibrationError
-from calibration.profile import RigProfile
-from calibration.reader import RigReader
-from calibration.taught import with_templates
-from calibration.templates import TemplateSet
+from calibration.errors import CalibrationError, Note, note
+from calibration.file import Calibration
+from calibration.reader import CalibratedReader
 from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reading import Box, Image, Reading
 
 
-class CheckedReader:
-    """Uses the profile for each picture that matches it, and the plain reader for any other."""
-
-    def __init__(self, reader: Reader, profile: RigProfile, templates: TemplateSet | None = None) -> None:
-        self._plain, self._fitted = reader, RigReader(reader, profile, templates)
-        self._check = RigCheck(profile)
-
-    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
-        return (self._plain if self._check.change(image) else self._fitted).read(image, size, boxes)
+def reader_for(image: Image, reader: Reader, stored: Calibration) -> CalibratedReader:
+    """Taught faces apply to any picture, but the profile only to one that matches it."""
+    fits = stored.profile is not None and RigCheck(stored.profile).change(image) is None
+    profile = stored.profile if fits else None
+    return CalibratedReader(reader, profile, stored.templates, stored.drawn_for(size_of(image)))
 
 
 class PhotoReader:
     """The reader for `dicecam read --data`. A calibration that can't be used is a notice, not an error."""
 
     def __init__(self, data: Path, reader: Reader) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Note] = []
+        self._reader = reader
         try:
-            stored = file.load(data)
+            self._stored = file.load(data)
         except CalibrationError as error:
-            stored = file.Calibration()
-            self.notices.append(f"{error} Reading without it.")
-        fitted = CheckedReader(reader, stored.profile, stored.templates) if stored.profile else reader
-        self._stored, self._reader = stored, with_templates(fitted, stored.templates)
+            self._stored = Calibration()
+            self.notices.append(note("not_loaded", cause=error.note))
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
-        area = self._stored.drawn_for(size_of(image))
-        return (AreaReader(self._reader, area) if area else self._reader).read(image, size, boxes)
+        return reader_for(image, self._reader, self._stored).read(image, size, boxes)

@@ -7,27 +7,31 @@ import numpy as np
 
 from calibration.area import Area
 from calibration.camera import CameraSettings
+from calibration.encoding import Photo
 from calibration.geometry import CameraGeometry
 from vision.colour import Colour
-from vision.reading import Die, Image, Point
+from vision.reading import Die, Point
 
-SMALLEST, LARGEST = 0.6, 1.6  # of the usual size: the most that perspective does to a die within a tray
-SIZE_RATIO = 1.25  # a die that is further from the expected size, either way, is not one of the measured dice
+# Within a tray, perspective changes a die's size by no more than these factors.
+SMALLEST, LARGEST = 0.6, 1.6
+SIZE_RATIO = 1.25  # A die that is further than this from the expected size is not one of the measured dice.
+# From this tilt, or this ratio of the largest die to the smallest, a straightened view helps the reader.
+DISTORTED_DEG, DISTORTED_RATIO = 14, 1.3
 
 
 @dataclass(frozen=True, eq=False)
 class RigProfile:
     geometry: CameraGeometry
     found_area: Area
-    background: Image = field(repr=False)  # the empty tray, small, BGR
+    background: Photo = field(repr=False)  # This is a small BGR picture of the empty tray.
     die_px: float
     dice_colours: tuple[Colour, ...]
-    noise: float | None  # standard deviation in grey levels
+    noise: float | None  # This is a standard deviation, in grey levels.
     camera: CameraSettings
     throws: int
-    rests: tuple[Point, ...]  # where the thrown dice lay
-    doubted: int  # how many of them the reader was not sure of
-    false_dice: tuple[Point, ...]  # fixed things that the reader took for dice
+    rests: tuple[Point, ...]  # The thrown dice came to rest at these points.
+    doubted: int  # The reader was not sure of so many of them.
+    false_dice: tuple[Point, ...]  # The reader took fixed things at these points for dice.
     drawn_area: Area | None = None
 
     @property
@@ -37,6 +41,11 @@ class RigProfile:
     @property
     def area(self) -> Area:
         return self.drawn_area or self.found_area
+
+    @property
+    def is_distorted(self) -> bool:
+        smallest, largest = self.die_px_range
+        return self.geometry.tilt_deg > DISTORTED_DEG or largest / smallest > DISTORTED_RATIO
 
     def fits_size(self, die: Die) -> bool:
         """Whether `die` is as large as the measured dice would look in its place."""

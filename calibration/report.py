@@ -1,4 +1,4 @@
-"""What a calibration found and what to improve, in plain words and as a picture."""
+"""What a calibration found and what to improve, as codes and as a picture."""
 
 from dataclasses import dataclass
 from math import dist
@@ -7,11 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.background import find_glare, find_marks
-from calibration.camera import CameraSettings
+from calibration.errors import Note, note
 from calibration.profile import RigProfile
-from calibration.reader import is_distorted
 from calibration.sampling import THROWS_WANTED
-from scoring.message import joined, msg
 from vision.pictures import size_of
 from vision.reading import Image, Point
 
@@ -22,8 +20,8 @@ _AREA, _DIE, _MARK, _GLARE = (90, 255, 90), (255, 255, 255), (0, 170, 255), (255
 
 @dataclass(frozen=True)
 class CalibrationReport:
-    findings: tuple[str, ...]
-    advice: tuple[str, ...]  # empty when there is nothing to improve
+    findings: tuple[Note, ...]
+    advice: tuple[Note, ...]  # It is empty when there is nothing to improve.
     marks: tuple[Point, ...]
     glare: Point | None
 
@@ -33,15 +31,15 @@ def report_on(profile: RigProfile) -> CalibrationReport:
     marks = _one_each([*profile.false_dice, *find_marks(*place)], profile.die_px)
     glare = find_glare(*place)
     findings = [
-        _area_words(profile),
-        _size_words(profile),
-        _geometry_words(profile),
-        _camera_words(profile.camera),
+        note("area", shape=profile.area.shape),
+        _size_finding(profile),
+        _view_finding(profile),
+        note("camera", held=profile.camera),
     ]
     if profile.noise is not None:
-        findings.append(msg("The picture's noise is {noise:.1f} grey levels.", noise=profile.noise))
+        findings.append(note("noise", noise=profile.noise))
     if marks:
-        findings.append(msg("Fixed marks that look like pips, and are ignored: {count}.", count=len(marks)))
+        findings.append(note("marks", count=len(marks)))
     return CalibrationReport(tuple(findings), tuple(_advice(profile, glare)), marks, glare)
 
 
@@ -54,112 +52,39 @@ def _one_each(spots: list[Point], apart_px: float) -> tuple[Point, ...]:
     return tuple(kept)
 
 
-def _area_words(profile: RigProfile) -> str:
-    if profile.area.shape == "open":
-        return msg("No edge of a tray shows, so the whole picture is the playing area.")
-    what = {
-        "drawn": msg("the one you drew"),
-        "round": msg("a round tray"),
-        "rectangular": msg("a rectangular tray"),
-    }[profile.area.shape]
-    return msg("The playing area is {what}. Dice and movement outside it are ignored.", what=what)
-
-
-def _size_words(profile: RigProfile) -> str:
+def _size_finding(profile: RigProfile) -> Note:
     smallest, largest = profile.die_px_range
     if largest <= 1.12 * smallest:
-        return msg("Dice are {size} px wide.", size=round(profile.die_px))
-    return msg(
-        "Dice are {size} px wide, from {least} to {most} across the area.",
-        size=round(profile.die_px),
-        least=round(smallest),
-        most=round(largest),
-    )
+        return note("size", size=round(profile.die_px))
+    return note("sizes", size=round(profile.die_px), least=round(smallest), most=round(largest))
 
 
-def _geometry_words(profile: RigProfile) -> str:
+def _view_finding(profile: RigProfile) -> Note:
     if profile.doubted > len(profile.rests) / 2:
-        return msg("The camera's tilt is measured from pips, and too few were read to tell it.")
-    tilt = 5 * round(profile.geometry.tilt_deg / 5)
-    words = (
-        msg("The camera looks nearly straight down")
-        if tilt < 10
-        else msg("The camera is tilted about {tilt} degrees", tilt=tilt)
-    )
-    if profile.geometry.barrel > 0.09:
-        words = msg("{view}, through a wide lens", view=words)
-    return (
-        msg("{view}; reading allows for that.", view=words)
-        if is_distorted(profile)
-        else joined([words, "."], "")
-    )
+        return note("view_unknown")
+    tilt, wide = 5 * round(profile.geometry.tilt_deg / 5), profile.geometry.barrel > 0.09
+    return note("view", tilt=tilt, wide=wide, distorted=profile.is_distorted)
 
 
-def _camera_words(camera: CameraSettings) -> str:
-    held = [
-        words
-        for words, value in (
-            (msg("focus"), camera.lens_position),
-            (msg("white balance"), camera.colour_gains),
-            (
-                msg("a flicker-free exposure of {ms:.1f} ms", ms=(camera.exposure_us or 0) / 1000),
-                camera.exposure_us,
-            ),
-        )
-        if value is not None
-    ]
-    return (
-        msg("Locked: {settings}.", settings=joined(held, ", "))
-        if held
-        else msg("This source has no camera settings to lock.")
-    )
-
-
-def _advice(profile: RigProfile, glare: Point | None) -> list[str]:
+def _advice(profile: RigProfile, glare: Point | None) -> list[Note]:
     smallest, _ = profile.die_px_range
     inside = profile.area.mask(profile.frame, size_of(profile.background)) > 0
     brightest = max(np.percentile(profile.background[inside], 90), np.max(profile.dice_colours))
+    # The place of the glare is given as one of three columns and three rows.
+    column, row = (
+        min(int(3 * at / size), 2) for at, size in zip(glare or (0, 0), profile.frame, strict=True)
+    )
+    seen, has_walls = len(profile.rests), profile.area.shape in ("round", "rectangular")
     tips = [
-        (
-            smallest < GOOD_DIE_PX,
-            msg("Dice are as small as {size} px: lower the camera.", size=round(smallest)),
-        ),
-        (
-            profile.geometry.tilt_deg > 32,
-            msg("The dice's sides show plainly: point the camera more nearly straight down."),
-        ),
-        (brightest < 100, msg("The tray is dim: add light.")),
-        ((profile.noise or 0) > 6, msg("The picture is grainy: add light.")),
-        (
-            glare is not None,
-            msg(
-                "There is glare {where} of the picture: move the lamp, or shade it.",
-                where=_where(glare or (0, 0), profile),
-            ),
-        ),
-        (
-            profile.doubted > 0.15 * len(profile.rests),
-            msg(
-                "{hard} of {seen} dice were hard to read: check the focus, or teach these dice.",
-                hard=profile.doubted,
-                seen=len(profile.rests),
-            ),
-        ),
-        (
-            profile.throws < THROWS_WANTED - 1 and profile.area.shape in ("round", "rectangular"),
-            msg("From so few throws the area is on the large side: calibrate with more to tighten it."),
-        ),
+        (smallest < GOOD_DIE_PX, note("small_dice", size=round(smallest))),
+        (profile.geometry.tilt_deg > 32, note("steep")),
+        (brightest < 100, note("dim")),
+        ((profile.noise or 0) > 6, note("grainy")),
+        (glare is not None, note("glare", column=column, row=row)),
+        (profile.doubted > 0.15 * seen, note("hard_to_read", hard=profile.doubted, seen=seen)),
+        (profile.throws < THROWS_WANTED - 1 and has_walls, note("few_throws")),
     ]
-    return [words for applies, words in tips if applies]
-
-
-def _where(point: Point, profile: RigProfile) -> str:
-    column, row = (min(int(3 * at / size), 2) for at, size in zip(point, profile.frame, strict=True))
-    return (
-        (msg("at the top left"), msg("at the top"), msg("at the top right")),
-        (msg("at the left"), msg("in the middle"), msg("at the right")),
-        (msg("at the bottom left"), msg("at the bottom"), msg("at the bottom right")),
-    )[row][column]
+    return [tip for applies, tip in tips if applies]
 
 
 def draw_report(profile: RigProfile, report: CalibrationReport) -> Image:

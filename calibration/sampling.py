@@ -13,10 +13,10 @@ from vision.reading import Die, Doubt, Image, Reading
 from vision.tracking import Event, Question, QuestionKind, Throw
 
 THROWS_WANTED, DICE_WANTED = 4, 12
-MAX_THROWS = 8  # whole frames are kept, so this bounds the memory
+MAX_THROWS = 8  # Whole frames are kept, so this bounds the memory.
 # A die with one of these doubts has no reliable place or size.
 UNRELIABLE = (Doubt.LEANING, Doubt.CUT_OFF, Doubt.COVERED, Doubt.MAYBE_DIE)
-# Dice set down by hand say nothing of the area: dead ones are put beside the tray.
+# These questions are about thrown dice. Dice set down by hand may be dead ones beside the tray.
 _THROWN = (QuestionKind.TOO_MANY, QuestionKind.TOO_FEW, QuestionKind.UNCLEAR)
 
 
@@ -72,7 +72,7 @@ class ThrowCollector:
         if all(die.doubt in UNRELIABLE or among(die, known) for die in sample.thrown):
             return False
         if any(among(die, known) for die in sample.thrown):
-            self.samples.pop()  # the same throw, with a late die
+            self.samples.pop()  # It is the same throw again, now with a die that came late.
         self.samples = [*self.samples[1 - MAX_THROWS :], sample]
         return True
 

@@ -1,58 +1,119 @@
-"""A reader that also knows the faces that a user has taught."""
+"""Reads the faces that a user has taught, among what the networks found and what they dismissed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
-from calibration.confidence import probability
-from calibration.faces import cut_face
-from calibration.templates import FaceMatch, TemplateSet
-from vision.reading import Box, DiceReader, Die, Doubt, Image, Reading
+import numpy as np
 
-COUNTED, SURE = 0.5, 0.9  # the probabilities from which a match is a die, and needs no question
-# To overrule the networks when they are sure. Four pips of a real six have matched a four at 0.94.
-VOTES_TO_OVERRULE, CORRELATION_TO_OVERRULE = 3, 0.96
-# Knowing the face does not make such a die a fair roll.
-_STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)
+from calibration.faces import Face
+from calibration.fitted import fitted
+from calibration.templates import FaceMatch, Template, TemplateSet
+from vision.reader.network import sigmoid
+from vision.reading import Array, Die, Doubt, Image, Reading
 
-
-class TaughtReader:
-    def __init__(self, reader: DiceReader, templates: TemplateSet) -> None:
-        self._reader, self._templates = reader, templates
-
-    def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
-        reading = self._reader.read(image, size, boxes)
-        dice = [recognise(self._templates, image, die) or die for die in reading.dice]
-        possible_dice = []
-        for possible in reading.possible_dice:
-            if known := recognise(self._templates, image, possible):
-                dice.append(known)
-            else:
-                possible_dice.append(possible)
-        return replace(reading, dice=tuple(dice), possible_dice=tuple(possible_dice))
+COUNTED, SURE = 0.5, 0.9  # From the first probability a match counts as a die; from the second, unasked.
+# A match needs this many votes, and this probability, to overrule networks that are confident.
+VOTES_TO_OVERRULE, SURE_TO_OVERRULE = 3, 0.99
+STANDING_DOUBTS = (Doubt.LEANING, Doubt.CUT_OFF)  # Knowing the face does not make such a die a fair roll.
+# In die widths: nearer than the first is on a die's face, and nearer than the second may be on its side.
+ON_FACE, ON_SIDE = 0.5, 0.85
+SIZE_RATIO = 1.5  # The dice of one picture differ in size by less than this.
 
 
-def recognise(templates: TemplateSet, image: Image, die: Die) -> Die | None:
+def with_taught_faces(
+    templates: TemplateSet, image: Image, reading: Reading, proposals: Sequence[Die] = ()
+) -> Reading:
+    """`reading`, with the taught faces counted. `proposals` are all the places where a die may be.
+
+    A doubt goes away only when a taught face explains it.
+    """
+    found = reading.dice + reading.possible_dice
+    known = {die: taught for die in found if (taught := recognise(templates, die, Face.of(image, die)))}
+    dice = [known.get(die, die) for die in found if die in known or die in reading.dice]
+    possible = [die for die in reading.possible_dice if die not in known]
+    taught_dice = list(known.values())
+    for proposal in proposals:
+        unread = [die for die in dice + possible if die not in taught_dice and _is_unread(die)]
+        settled = [die for die in dice + possible if die not in unread]
+        if _may_be_missed(proposal, settled, unread) and (
+            taught := recognise(templates, proposal, Face.of(image, proposal))
+        ):
+            dice.append(taught)
+            taught_dice.append(taught)
+
+    def is_explained(die: Die) -> bool:
+        """Whether it is a taught die as the networks saw it, or a piece of its logo."""
+        return (
+            die not in taught_dice
+            and _is_unread(die)
+            and any(_gap(die, each) < ON_FACE and die.size < SIZE_RATIO * each.size for each in taught_dice)
+        )
+
+    return replace(
+        reading,
+        dice=tuple(sorted((die for die in dice if not is_explained(die)), key=lambda die: die.x)),
+        possible_dice=tuple(die for die in possible if not is_explained(die)),
+    )
+
+
+def recognise(templates: TemplateSet, die: Die, face: Face, without: Template | None = None) -> Die | None:
     """`die` as the templates read it, or None if they add nothing to what the networks said."""
-    match = templates.classify(patch := cut_face(image, die))
+    match = templates.classify(face, without)
     if match is None or (die.doubt is None and match.value == die.value):
         return None
-    confidence = probability(die, patch, match)
+    confidence = match.probability * float(sigmoid(die_features(die, face, match) @ fitted().is_die))
     if confidence < (COUNTED if die.doubt else SURE):
         return None
-    if is_dispute(die, match):
-        return replace(die, confidence=0.5, doubt=die.doubt or Doubt.UNCLEAR)
+    overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.probability >= SURE_TO_OVERRULE
+    if match.value != die.value and (die.doubt is None or die.confidence >= SURE) and not overrules:
+        return replace(die, confidence=0.5, doubt=die.doubt or Doubt.UNCLEAR, odd_slant=False)
     doubt = None if confidence >= SURE else Doubt.UNCLEAR
-    if die.doubt in _STANDING_DOUBTS:  # only the networks can judge whether it lies flat and whole
+    # The tracker may clear the doubt of a die whose only fault is its slant.
+    odd_slant = die.odd_slant and doubt is None
+    if die.doubt in STANDING_DOUBTS:  # Only the networks can judge whether it lies flat and whole.
         confidence, doubt = min(confidence, die.confidence), die.doubt
     pips = die.pips if match.value == die.value else ()
-    return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips)
+    return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips, odd_slant=odd_slant)
 
 
-def is_dispute(die: Die, match: FaceMatch) -> bool:
-    """Whether the networks are confident of another value, and the match is too weak to overrule them."""
-    overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.correlation >= CORRELATION_TO_OVERRULE
-    return match.value != die.value and (die.doubt is None or die.confidence >= SURE) and not overrules
+def die_features(die: Die, face: Face, match: FaceMatch) -> Array:
+    """The evidence that what matches is a die. Every speck and washer has the ink of a one."""
+    taught = [template.face for template in match.voters]
+    dismissed = die.doubt is Doubt.MAYBE_DIE
+    return np.array(
+        [
+            1,
+            abs(math.log(face.contrast / median(each.contrast for each in taught))),
+            # An outline that is stronger than the templates' is only another floor, or a shadow.
+            min(math.log(face.outline / median(each.outline for each in taught)), 0),
+            face.roundness**4,
+            # Clutter seldom matches closely, unless the face is a plain spot.
+            -math.log(1.001 - match.probability) * (1 - face.roundness**4),
+            dismissed,
+            # The networks tell a one from a button far better than a logo from print.
+            dismissed * face.roundness**4,
+        ]
+    )
 
 
-def with_templates(reader: DiceReader, templates: TemplateSet) -> DiceReader:
-    return TaughtReader(reader, templates) if templates.accepted else reader
+def _is_unread(die: Die) -> bool:
+    """Whether the networks made nothing of its face, so that a taught face may take its place."""
+    return die.doubt not in (None, *STANDING_DOUBTS) and die.confidence < SURE
+
+
+def _may_be_missed(proposal: Die, settled: Sequence[Die], unread: Sequence[Die]) -> bool:
+    """Whether a proposal may be a die of its own, and not a side, a pip or a cluster of the others."""
+    sizes = [die.size for die in settled if not die.doubt]
+    return (
+        (not sizes or 1 / SIZE_RATIO < proposal.size / median(sizes) < SIZE_RATIO)
+        and all(_gap(proposal, die) >= ON_SIDE for die in settled)
+        and not any(ON_FACE <= _gap(proposal, die) < ON_SIDE for die in unread)
+        and not any(_gap(proposal, die) < ON_FACE and die.size > SIZE_RATIO * proposal.size for die in unread)
+    )
+
+
+def _gap(die: Die, other: Die) -> float:
+    """In widths of the larger of the two."""
+    return math.hypot(die.x - other.x, die.y - other.y) / max(die.size, other.size)

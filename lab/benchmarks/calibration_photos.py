@@ -15,19 +15,18 @@ from collections.abc import Collection
 from pathlib import Path
 
 import cv2
-from vision.photo import open_photo
 
 from calibration.corrections import learn_correction
 from calibration.errors import CalibrationError
-from calibration.faces import cut_face
+from calibration.file import Calibration
 from calibration.measuring import measure
-from calibration.photos import CheckedReader
+from calibration.patches import cut_face
+from calibration.photos import reader_for
 from calibration.sampling import ThrowCollector, ThrowSample
-from calibration.taught import with_templates
 from calibration.templates import Template, TemplateSet
+from hardware.picture_file import open_photo
 from lab.benchmarks.calibration_common import ReadingCounts
 from vision.reader import Reader
-from vision.reading import DiceReader
 
 LEARNED_FROM, LEAST_PHOTOS = 8, 20
 Labelled = tuple[Path, list[int]]
@@ -40,7 +39,7 @@ def sources(folder: Path) -> dict[str, list[Labelled]]:
     return {source: each for source, each in sorted(photos.items()) if len(each) >= LEAST_PHOTOS}
 
 
-def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
+def learn(reader: Reader, photos: list[Labelled]) -> Calibration:
     collector, templates, shown = ThrowCollector(), TemplateSet(), []
     for path, values in photos:
         image = open_photo(path).image
@@ -54,9 +53,9 @@ def learn(reader: Reader, photos: list[Labelled]) -> DiceReader:
     accepted = [Template(value, patch, index, shown=True) for index, (value, patch) in enumerate(shown)]
     templates = templates.with_shown(accepted) or templates
     try:
-        return with_templates(CheckedReader(reader, measure(collector.samples), templates), templates)
+        return Calibration(measure(collector.samples), templates)
     except CalibrationError:
-        return with_templates(reader, templates)
+        return Calibration(None, templates)
 
 
 def run(
@@ -70,7 +69,7 @@ def run(
     for path, values in rest[:at_most]:
         image = open_photo(path).image
         before.add(reader.read(image), values)
-        after.add(learned.read(image), values)
+        after.add(reader_for(image, reader, learned).read(image), values)
     return before, after
 
 

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from calibration.photos import CheckedReader
+from calibration.file import Calibration
+from calibration.photos import reader_for
 from calibration.profile import RigProfile
-from calibration.reader import RigReader
+from calibration.reader import CalibratedReader
 from lab.benchmarks.calibration_common import ReadingCounts, calibrate_on
 from vision.reader import Reader
 from vision.reading import Image, Reading
@@ -50,10 +51,10 @@ def run(seeds: Iterable[int], pictures: int = 5) -> RigResults:
 
 
 def _ways_to_read(reader: Reader, profile: RigProfile) -> dict[str, Callable[[Image], Reading]]:
-    fitted = RigReader(reader, profile)
+    fitted = CalibratedReader(reader, profile)
     return {
         "photo, uncalibrated": reader.read,
-        "photo, calibrated": CheckedReader(reader, profile).read,
+        "photo, calibrated": lambda image: reader_for(image, reader, Calibration(profile)).read(image),
         # In a game the tracker learns the dice's size by itself, so both are given it.
         "game, uncalibrated": lambda image: reader.read(image, profile.die_px),
         "game, calibrated": lambda image: fitted.read(image, profile.die_px),

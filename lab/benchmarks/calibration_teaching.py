@@ -1,22 +1,26 @@
-"""Reads simulated dice with numerals, hearts, paws or a logo, before and after a lesson of 30 dice.
+"""Reads simulated dice that need teaching, before and after a lesson.
 
 python -m lab.benchmarks.calibration_teaching [RIGS]
+
+Dice with numerals, hearts, paws or a star are shown five of each face, on a calibrated rig. Marbled dice with
+a logo of thin lines, a new one on each rig, are shown four of that face only, with no calibration.
 """
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import cv2
 
 from calibration.errors import CalibrationError
-from calibration.reader import RigReader
-from calibration.taught import TaughtReader
-from calibration.teaching import FACES, Teaching, read_shown
-from calibration.templates import TemplateSet
+from calibration.reader import CalibratedReader
+from calibration.teaching import Teaching, survey_shown
+from calibration.templates import FACES, TemplateSet
 from lab.benchmarks.calibration_common import ReadingCounts, calibrate_on, found_at
+from lab.simulator.logos import laid, random_logo_style
 from vision.reader import Reader
-from vision.reading import DiceReader, Die, Reading
+from vision.reading import Die, Reading
 from vision.simulator import ODD_STYLES, SimTable, random_rig
 
 
@@ -28,7 +32,7 @@ class DiceCounts:
     sure_and_wrong: int = 0
     unseen: int = 0
 
-    def add(self, reading: Reading, truth: list[Die]) -> None:
+    def add(self, reading: Reading, truth: Sequence[Die]) -> None:
         self.throws.add(reading, [die.value for die in truth])
         for real in truth:
             seen = found_at(reading, real)
@@ -45,18 +49,16 @@ class DiceCounts:
         )
 
 
-def teach(table: SimTable, reader: DiceReader, faces: Sequence[int] = FACES, dice: int = 5) -> TemplateSet:
+def teach(table: SimTable, reader: CalibratedReader, faces: Sequence[int], dice: int) -> TemplateSet:
     """Each face is shown once. A showing that is refused is not repeated."""
     teaching = Teaching()
     for face in faces:
-        table.vanish()
-        table.lay([face] * dice)
-        image = table.picture()
-        try:
-            teaching.show(face, image, read_shown(reader, image))
-        except CalibrationError as error:
-            print(f"  showing the {face}s: {error}", file=sys.stderr)
-    return teaching.finish(TemplateSet())
+        image, _ = laid(table, [face] * dice)
+        with suppress(CalibrationError):
+            teaching.show(face, image, *survey_shown(reader, image))
+    with suppress(CalibrationError):
+        return teaching.finish(TemplateSet()).templates
+    return TemplateSet()
 
 
 def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCounts, DiceCounts]:
@@ -65,22 +67,32 @@ def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCount
     for seed in seeds:
         table = SimTable(random_rig(seed, fps=15), ODD_STYLES[style], seed)
         profile = calibrate_on(table, reader)
-        fitted = RigReader(reader, profile)
-        templates = teach(table, fitted)
-        taught = TaughtReader(RigReader(reader, profile, templates), templates)
-        for _ in range(pictures):
-            table.vanish()
-            table.lay(5)
-            image = table.picture()
-            before.add(fitted.read(image, profile.die_px), table.truth())
-            after.add(taught.read(image, profile.die_px), table.truth())
+        untaught = CalibratedReader(reader, profile)
+        taught = CalibratedReader(reader, profile, teach(table, untaught, FACES, 5))
+        for image, truth in (laid(table) for _ in range(pictures)):
+            before.add(untaught.read(image, profile.die_px), truth)
+            after.add(taught.read(image, profile.die_px), truth)
     return before, after
+
+
+def run_logos(seeds: Iterable[int], pictures: int = 5) -> DiceCounts:
+    """After teaching. Every die that is read shows the logo, so that pips can't flatter the figure."""
+    reader, after = Reader(), DiceCounts()
+    for seed in seeds:
+        table = SimTable(random_rig(seed, decoys=0), random_logo_style(seed), seed)
+        face = table.style.logo_face or 1
+        taught = CalibratedReader(reader, templates=teach(table, CalibratedReader(reader), [face], 4))
+        for image, truth in (laid(table, [face] * 5) for _ in range(pictures)):
+            after.add(taught.read(image, table.stage.lens.die_px), truth)
+    return after
 
 
 def main() -> None:
     cv2.setNumThreads(1)
+    rigs = int(sys.argv[1]) if sys.argv[1:] else 4
+    print(f"thin logos\n  after   {run_logos(range(2000, 2000 + 5 * rigs))}", flush=True)
     for style in ODD_STYLES:
-        before, after = run(style, range(2000, 2000 + (int(sys.argv[1]) if sys.argv[1:] else 8)))
+        before, after = run(style, range(2000, 2000 + rigs))
         print(f"{style}\n  before  {before}\n  after   {after}", flush=True)
 
 

@@ -6,6 +6,7 @@ import cv2
 
 from calibration.report import draw_report, report_on
 from lab.benchmarks.calibration_common import calibrate_on
+from pi.language.calibration import worded
 from vision.reader import Reader
 from vision.simulator import Rig, SimTable
 
@@ -15,4 +16,4 @@ picture = cv2.resize(draw_report(profile, report), None, fx=0.7, fy=0.7, interpo
 cv2.imwrite(
     str(Path(__file__).parents[2] / "docs/images/calibration.png"), picture, [cv2.IMWRITE_PNG_COMPRESSION, 9]
 )
-print(*report.findings, *report.advice, sep="\n")
+print(*map(worded, report.findings + report.advice), sep="\n")

@@ -12,7 +12,7 @@ from vision.reading import Doubt
 
 ROOT = Path(__file__).parents[2]
 _SOURCES = {
-    "python": ("calibration/**/*.py", "pi/**/*.py", "scoring/**/*.py"),
+    "python": ("pi/**/*.py", "scoring/**/*.py"),
     "javascript": ("pi/web/static/js/**/*.js",),
 }
 _KEYWORDS = {"msg": (1,), "plural": (1, 2)}

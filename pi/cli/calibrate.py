@@ -13,9 +13,12 @@ from typing import TYPE_CHECKING
 import click
 
 from calibration.errors import CalibrationError
+from calibration.errors import note as coded
 from hardware.frames import Frame, FrameSource
 from hardware.sources import is_live, open_source
 from pi.cli.common import SOURCES_HELP, data_option, json_option
+from pi.errors import DicecamError
+from pi.language.calibration import worded, worded_errors
 from pi.outputs.printing import note, print_json
 from pi.settings import Settings, load_settings
 from pi.system.paths import data_folder
@@ -56,6 +59,7 @@ Examples:
 @click.option("--reset", is_flag=True, help="Forget the tray and the dice that were taught.")
 @data_option
 @json_option
+@worded_errors()
 def command(
     source: str | None,
     teach: bool,
@@ -96,7 +100,7 @@ def command(
 def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> RigProfile:
     from calibration import file
     from calibration.camera import CameraSettings
-    from calibration.drawn import AREA_DROPPED, with_profile
+    from calibration.drawn import with_profile
     from calibration.guided import watch_throws
     from calibration.measuring import measure
     from pi.assembly.calibrator import lock_camera
@@ -115,11 +119,12 @@ def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> RigProf
         try:
             new = measure(samples, settings.mains_hz)
         except CalibrationError as error:
-            raise CalibrationError(f"{error} The old calibration is kept." if old else str(error)) from error
+            kept = " The old calibration is kept." if old else ""
+            raise DicecamError(worded(error.note) + kept) from error
         stored, dropped = with_profile(_stored(folder, quiet=True), new, [sample.image for sample in samples])
         file.save(folder, stored)
         if dropped:
-            note(AREA_DROPPED)
+            note(worded(coded("area_dropped")))
         profile = stored.profile
         assert profile
         return profile
@@ -135,19 +140,19 @@ def _count(collector: ThrowCollector) -> None:
 def _teach(camera: FrameSource, folder: Path, faces: list[int], as_json: bool) -> None:
     from calibration import file
     from calibration.guided import watch_lesson
-    from calibration.photos import CheckedReader
-    from calibration.teaching import FACES, Teaching
+    from calibration.teaching import Teaching
+    from calibration.templates import FACES
     from vision.reader import Reader
 
-    profile, teaching = _stored(folder).profile, Teaching(faces or FACES)
+    stored, teaching = _stored(folder), Teaching(faces or FACES)
     with _until_interrupted(camera) as frames:
-        watch_lesson(frames, CheckedReader(Reader(), profile) if profile else Reader(), teaching, note)
-    stored = _stored(folder, quiet=True)
-    file.save(folder, replace(stored, templates=teaching.finish(stored.templates)))
+        watch_lesson(frames, Reader(), stored, teaching, lambda news: note(worded(news)))
+    stored = _stored(folder, quiet=True)  # The service may have changed it meanwhile.
+    lesson = teaching.finish(stored.templates)
+    file.save(folder, replace(stored, templates=lesson.templates))
     if as_json:
-        print_json({"event": "taught", "shown": [teaching.count(face) for face in FACES]})
-    else:
-        click.echo(teaching.summary)
+        print_json({"event": "taught", "shown": lesson.shown, "read_back": lesson.read_back})
+    (note if as_json else click.echo)(worded(lesson.summary))
 
 
 def _correct_area(folder: Path, corners: list[tuple[float, float]] | None) -> RigProfile:
@@ -181,8 +186,9 @@ def _report(profile: RigProfile, folder: Path, as_json: bool) -> None:
     from calibration.report import draw_report, report_on
 
     report, picture = report_on(profile), folder / PICTURE_NAME
+    findings, advice = (list(map(worded, notes)) for notes in (report.findings, report.advice))
     try:
-        picture.unlink(missing_ok=True)  # it may be another user's
+        picture.unlink(missing_ok=True)  # Another user may own it, and then it can't be overwritten.
         picture.write_bytes(cv2.imencode(".png", draw_report(profile, report))[1].tobytes())
     except OSError as error:
         note(f"Can't write the picture {picture} ({error.strerror}).")
@@ -196,16 +202,16 @@ def _report(profile: RigProfile, folder: Path, as_json: bool) -> None:
                 "area": profile.area.outline,
                 "die_size": round(profile.die_px, 1),
                 "tilt": round(profile.geometry.tilt_deg),
-                "findings": report.findings,
-                "advice": report.advice,
+                "findings": findings,
+                "advice": advice,
                 "picture": str(picture) if picture.exists() else None,
             }
         )
         return
     click.echo(f"Calibrated from {profile.throws} {'throw' if profile.throws == 1 else 'throws'}.")
-    click.echo("".join(f"  {line}\n" for line in report.findings))
-    click.echo("To improve:" if report.advice else "There is nothing to improve.")
-    click.echo("".join(f"  {line}\n" for line in report.advice))
+    click.echo("".join(f"  {line}\n" for line in findings))
+    click.echo("To improve:" if advice else "There is nothing to improve.")
+    click.echo("".join(f"  {line}\n" for line in advice))
     if picture.exists():
         click.echo(f"See {picture}. If the green outline is wrong, correct it with --area.")
 
@@ -227,7 +233,7 @@ def _stored_profile(folder: Path) -> RigProfile:
 
     if profile := file.load(folder).profile:
         return profile
-    raise CalibrationError(f"No tray has been learned in {folder} yet: run 'dicecam calibrate' first.")
+    raise DicecamError(f"No tray has been learned in {folder} yet: run 'dicecam calibrate' first.")
 
 
 def _corners(text: str) -> list[tuple[float, float]] | None:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from calibration.errors import CalibrationError
+from calibration.errors import note
 from pi.doctor.check import Finding, failure_from, ok, skip, warn
+from pi.errors import DicecamError
+from pi.language.calibration import worded, worded_errors
+from scoring.message import joined, msg
 
 if TYPE_CHECKING:
     from vision.reading import Image, Reading
 
-LEARN_AGAIN = "Throw the dice a few times during a game, and the tray is learned again."
+LEARN_AGAIN = msg("Throw the dice a few times during a game, and the tray is learned again.")
 
 
 def read_as_in_a_game(folder: Path | None, image: Image) -> Reading:
@@ -27,18 +30,24 @@ def fit(folder: Path | None, image: Image | None) -> Finding:
     from calibration.file import load
 
     try:
-        profile = load(folder).profile if folder else None
-    except CalibrationError as error:
-        return failure_from(error, "Until then dice are read without it.", "warn")
+        with worded_errors():
+            profile = load(folder).profile if folder else None
+    except DicecamError as error:
+        return failure_from(error, msg("Until then dice are read without it."), "warn")
     if profile is None:
-        return ok("There is none yet, and none is needed: the service makes one during the first game.")
-    found = f"It is for dice {profile.die_px:.0f} px wide in a {profile.frame[0]}x{profile.frame[1]} picture."
+        return ok(msg("There is none yet, and none is needed: the service makes one during the first game."))
+    size, (width, height) = round(profile.die_px), profile.frame
+    found = msg(
+        "It is for dice {size} px wide in a {width}x{height} picture.", size=size, width=width, height=height
+    )
     if image is None:
-        return skip(f"{found} With no picture, there is no telling whether it still fits.")
+        return skip(joined([found, msg("With no picture, there is no telling whether it still fits.")]))
     change = RigCheck(profile).change(image)
     if change is None and other_dice(profile, image, read_as_in_a_game(folder, image).dice):
         change = Change.DICE
-    return stale(f"{change.value} since the calibration.") if change else ok(f"{found} It still fits.")
+    if change:
+        return stale(worded(note("stale", change=change)))
+    return ok(joined([found, msg("It still fits.")]))
 
 
 def stale(why: str) -> Finding:

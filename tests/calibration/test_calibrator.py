@@ -15,6 +15,7 @@ from hardware.frames import CameraState, FrameSource
 from lab.benchmarks.calibration_common import film
 from lab.simulator import mishaps, more_habits
 from pi.assembly.calibrator import calibrator_for
+from pi.language.calibration import worded
 from pi.loop.watched_tray import WatchedTray
 from tests.support.rigs import laid, measured, unknown
 from tests.support.waiting import wait_until
@@ -116,7 +117,7 @@ def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data)
     play.wait(0.6)
     for values in ([1, 2, 3], [4, 5, 6], [2, 2, 6], [1, 3, 5]):
         assert play.throw(values) == [values]
-    assert play.calibrator.take_notices() == [
+    assert list(map(worded, play.calibrator.take_notices())) == [
         "The tray or the camera has moved since the calibration, so I am learning the tray again."
     ]
     shift_px = np.mean(play.calibrator.area, axis=0) - np.mean(old_area, axis=0)
@@ -129,7 +130,7 @@ def test_a_throw_into_a_moved_tray_is_scored_and_the_tray_is_learned_again(data)
 def test_a_foreign_calibration_loses_no_throw_and_a_replay_leaves_it_alone(data, other):
     stamp, play = file.stamp(data), Play(data, SimTable(replace(RIG, **other), STYLES["red"]))
     assert [play.throw(values) for values in ([1, 4, 6], [2, 3, 5])] == [[[1, 4, 6]], [[2, 3, 5]]]
-    assert "calibrate again" in play.calibrator.take_notices()[0]
+    assert "calibrate again" in worded(play.calibrator.take_notices()[0])
     assert (play.stage, file.stamp(data)) == ("uncalibrated", stamp)
 
 
@@ -146,7 +147,7 @@ def test_a_damaged_file_is_a_notice_and_play_goes_on(tmp_path):
     (tmp_path / file.FILE_NAME).write_text('{"format": "dicecam-calib')
     play = Play(tmp_path, SimTable(RIG))
     assert play.throw([2, 6]) == [[2, 6]]
-    assert "damaged" in play.calibrator.take_notices()[0]
+    assert "damaged" in worded(play.calibrator.take_notices()[0])
 
 
 def test_what_another_command_writes_or_deletes_is_taken_up(tmp_path, profile):
@@ -168,7 +169,7 @@ def test_a_drawn_area_is_used_kept_and_can_be_taken_back(data):
         == set(file.load(data).profile.area.outline)
         == {(10, 10), (630, 10), (630, 470), (10, 470)}
     )
-    with pytest.raises(CalibrationError, match="no room"):
+    with pytest.raises(CalibrationError, match="area_too_small"):
         calibrator.set_area([(0, 0), (9, 0), (0, 9)])
     calibrator.set_area(None)
     assert calibrator.area == found
@@ -180,7 +181,7 @@ def test_numerals_are_asked_about_until_they_are_taught_and_again_after_a_reset(
     play.calibrator.start_teaching()
     while face := play.calibrator.status()["face"]:
         assert play.calibrator.teach(face, laid(play.table, [face] * 4)[0]) >= 3
-    assert play.calibrator.finish_teaching().startswith(
+    assert worded(play.calibrator.finish_teaching()).startswith(
         "Learned the ones, twos, threes, fours, fives and sixes"
     )
     play.table.vanish()
@@ -205,7 +206,7 @@ def test_setting_up_that_is_left_open_ends_by_itself(start):
     mishaps.stall(play.table, 601)
     play.wait(601.2)
     assert not play.calibrator.pauses_game
-    assert "The game goes on" in play.calibrator.take_notices()[0]
+    assert "The game goes on" in worded(play.calibrator.take_notices()[0])
 
 
 def test_an_area_drawn_before_any_calibration_is_used_at_once_and_after_a_restart(tmp_path, profile):

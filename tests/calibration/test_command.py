@@ -6,6 +6,7 @@ import cv2
 import pytest
 
 from calibration import file
+from calibration.taught import SURE
 from hardware.recording import Recorder
 from lab.benchmarks.calibration_common import film, throws
 from lab.simulator import more_habits
@@ -107,6 +108,18 @@ def test_a_lesson_needs_no_key_and_waits_for_the_right_face(dicecam, tmp_path):
     cv2.imwrite(str(tmp_path / "a.png"), laid(table, [3, 4])[0])
     reading = json.loads(dicecam("read", tmp_path / "a.png", "--json")[1])
     assert (sorted(die["value"] for die in reading["dice"]), reading["sure"]) == ([3, 4], True)
+
+
+def test_a_lesson_on_real_dice_with_a_thin_logo_reads_them_in_another_throw(dicecam, shared):
+    case = shared / "cases" / "taught-logo"
+    status, out, _ = dicecam("calibrate", "--teach", "--face", 6, "--source", case / "lesson.mp4", "--json")
+    assert (status, json.loads(out)["shown"]) == (0, [0, 0, 0, 0, 0, 5])
+    logos = []
+    for name, count, sixes in (("five-sixes.jpg", 5, 5), ("another-throw.jpg", 24, 4)):
+        dice = json.loads(dicecam("read", case / name, "--json")[1])["dice"]
+        logos += (found := [die for die in dice if die["value"] == 6])
+        assert (len(dice), len(found)) == (count, sixes)
+    assert sum(die["confidence"] >= SURE for die in logos) >= 8
 
 
 def test_a_pi_camera_is_locked_to_whole_flickers_of_the_mains(dicecam, tmp_path):

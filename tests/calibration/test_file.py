@@ -14,8 +14,10 @@ from calibration import file
 from calibration.camera import CameraSettings
 from calibration.change import RigCheck
 from calibration.errors import CalibrationError
-from calibration.faces import cut_face
+from calibration.faces import Face
 from calibration.file import Calibration, DamagedFileError
+from pi.errors import DicecamError
+from pi.language.calibration import worded_errors
 from tests.support.rigs import laid
 from vision.simulator import ODD_STYLES, Rig, SimTable
 
@@ -34,7 +36,7 @@ def test_a_version_1_file_still_fits_its_rig_and_knows_its_dice(data):
     assert RigCheck(stored.profile).change(image) is None
     assert stored.profile.camera == CameraSettings(10_000, 2.5, (1.8, 1.5), 3.1)
     assert stored.profile.area.shape == "drawn"
-    assert stored.templates.classify(cut_face(image, die)).value == 4
+    assert stored.templates.classify(Face.of(image, die)).value == 4
     assert len(stored.templates.disputed) == 1
 
 
@@ -65,7 +67,7 @@ def test_what_is_saved_comes_back_and_the_group_may_read_it(data):
 )
 def test_nonsense_is_damage(tmp_path, text):
     (tmp_path / file.FILE_NAME).write_bytes(text)
-    with pytest.raises(DamagedFileError, match="calibrate again"):
+    with pytest.raises(DamagedFileError, match="damaged_file"):
         file.load(tmp_path)
 
 
@@ -81,6 +83,24 @@ def test_a_changed_byte_or_a_cut_is_noticed(tmp_path_factory, place, byte, cut):
         file.load(folder)
 
 
+@pytest.mark.parametrize(
+    ("part", "key", "wrong"),
+    [
+        ("setup", "die_px", "wide"),
+        ("setup", "die_px", -3),
+        ("setup", "backdrop", ""),
+        ("examples", "value", 7),
+    ],
+)
+def test_impossible_content_is_damage_even_with_the_right_checksum(data, part, key, wrong):
+    document = json.loads(SAMPLE.read_text())
+    content = document["content"]
+    (content[part] if part == "setup" else content[part][0])[key] = wrong
+    (data / file.FILE_NAME).write_text(json.dumps(document | {"checksum": file._checksum(content)}))
+    with pytest.raises(DamagedFileError):
+        file.load(data)
+
+
 def test_a_file_saved_again_by_notepad_still_opens(data):
     path = data / file.FILE_NAME
     path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding="utf-8-sig", newline="\r\n")
@@ -90,7 +110,7 @@ def test_a_file_saved_again_by_notepad_still_opens(data):
 def test_a_newer_file_is_refused_and_never_overwritten(data):
     path = data / file.FILE_NAME
     path.write_text(newer := path.read_text().replace('"version": 1', '"version": 2'))
-    with pytest.raises(CalibrationError, match="newer dicecam"):
+    with pytest.raises(CalibrationError, match="newer_file"):
         file.save(data, Calibration())
     assert path.read_text() == newer
 
@@ -100,6 +120,6 @@ def test_a_full_disk_keeps_the_old_file_and_leaves_no_litter(data, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(CalibrationError, match="No space left"):
+    with pytest.raises(DicecamError, match="No space left"), worded_errors():
         file.save(data, Calibration())
     assert [path.read_bytes() for path in data.iterdir()] == [SAMPLE.read_bytes()]

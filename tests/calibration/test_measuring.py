@@ -13,6 +13,7 @@ from calibration.geometry import fit_geometry
 from calibration.measuring import measure
 from calibration.report import report_on
 from calibration.sampling import ThrowCollector, ThrowSample, sensor_noise
+from pi.language.calibration import worded
 from tests.support.rigs import laid, measured, samples
 from vision.reading import Die, Reading
 from vision.simulator import Pose, Rig, SimTable, SimTray, random_rig, random_style
@@ -83,7 +84,7 @@ def test_the_geometry_is_measured_from_the_pips_of_fours(tilt_deg, distance, bar
     geometry = fit_geometry((640, 480), dice)
     assert geometry.tilt_deg == pytest.approx(tilt_deg, abs=3)
     assert (geometry.barrel > 0.09) == bool(barrel)
-    words = " ".join(report_on(replace(measured(table, 1), geometry=geometry)).findings)
+    words = " ".join(map(worded, report_on(replace(measured(table, 1), geometry=geometry)).findings))
     assert ("wide lens; reading allows for that" in words) == bool(barrel)
     centres = np.array([(die.x, die.y) for die in dice])
     assert geometry.die_px(centres) == pytest.approx([die.size for die in dice], rel=0.04)
@@ -157,7 +158,7 @@ def test_a_throw_that_is_heard_twice_counts_once():
 )
 def test_the_report_says_what_to_improve(rig, advice):
     (words,) = report_on(measured(SimTable(rig))).advice
-    assert advice in words
+    assert advice in worded(words)
 
 
 def test_a_good_rig_gets_no_advice():
@@ -165,10 +166,11 @@ def test_a_good_rig_gets_no_advice():
 
 
 def test_failures_say_why():
-    with pytest.raises(CalibrationError, match="No throw was seen"):
+    with pytest.raises(CalibrationError, match="no_throw"):
         measure([])
-    with pytest.raises(CalibrationError, match="only 9 px wide: lower the camera"):
+    with pytest.raises(CalibrationError) as raised:
         measured(SimTable(Rig(fill=0.235)))
+    assert "only 9 px wide: lower the camera" in worded(raised.value.note)
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ import pytest
 from calibration import file
 from calibration.change import RigCheck, other_dice
 from calibration.photos import PhotoReader
-from calibration.taught import TaughtReader
-from tests.support.rigs import Says, laid, unknown
+from calibration.taught import with_taught_faces
+from tests.support.rigs import laid, unknown
 from tests.support.watching import reader
 from vision.reading import Reading
 from vision.simulator import ODD_STYLES, Rig, SimTable
@@ -54,8 +54,9 @@ def test_networks_that_place_and_size_dice_a_little_differently_read_them_too(da
         replace(die, x=die.x + shift[0] * die.size, y=die.y + shift[1] * die.size, size=die.size * zoom)
         for die in unknown(truth)
     ]
-    reading = TaughtReader(Says(Reading(possible_dice=tuple(found))), stored.templates).read(image)
-    assert ([die.value for die in reading.dice], reading.sure) == (ALL_FACES * 2, True)
+    reading = with_taught_faces(stored.templates, image, Reading(possible_dice=tuple(found)))
+    left_to_right = [die.value for die in sorted(truth, key=lambda die: die.x)]
+    assert ([die.value for die in reading.dice], reading.sure) == (left_to_right, True)
     assert not other_dice(stored.profile, image, found)
 
 

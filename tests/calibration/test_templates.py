@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 
 from calibration.corrections import learn_acceptance, learn_correction
-from calibration.errors import CalibrationError
-from calibration.faces import cut_face
-from calibration.taught import TaughtReader
+from calibration.faces import Face
+from calibration.patches import cut_face
+from calibration.taught import with_taught_faces
 from calibration.teaching import Teaching
 from calibration.templates import MAX_PER_FACE, Template, TemplateSet
-from tests.support.rigs import Says, laid, taught, unknown
+from pi.errors import DicecamError
+from pi.language.calibration import worded, worded_errors
+from tests.support.rigs import laid, taught, unknown
 from vision.reading import Doubt, Reading
 from vision.simulator import ODD_STYLES, STYLES, Rig, SimTable
 
@@ -25,7 +27,7 @@ def table():
 def read(templates, table, values):
     """The values that the templates are sure of; None where the player would be asked."""
     image, dice = laid(table, values)
-    matches = (templates.classify(cut_face(image, die)) for die in dice)
+    matches = (templates.classify(Face.of(image, die)) for die in dice)
     return [match and match.value for match in matches]
 
 
@@ -84,7 +86,7 @@ def test_two_false_mends_of_plain_pips_are_undone_by_accepting_the_true_value_tw
     for doubt in (Doubt.UNCLEAR, Doubt.UNCLEAR, None):
         image, (truth,) = laid(table, [2])
         said = Reading((replace(truth, pips=((0, 0), (1, 1))),))
-        (die,) = TaughtReader(Says(said), templates).read(image).dice
+        (die,) = with_taught_faces(templates, image, said).dice
         assert (die.value, die.doubt) == (2, doubt)
         templates = learn_acceptance(templates, image, [die])
 
@@ -126,17 +128,17 @@ def test_a_die_turned_the_wrong_way_is_left_out_of_the_lesson(table):
     teaching = Teaching([2])
     assert show(teaching, table, 2, [2, 2, 5, 2, 2]) == 4
     assert teaching.face is None
-    assert read(teaching.finish(TemplateSet()), table, [2, 5]) == [2, None]
+    assert read(teaching.finish(TemplateSet()).templates, table, [2, 5]) == [2, None]
 
 
 def test_two_dice_are_shown_twice(table):
     teaching = Teaching()
     show(teaching, table, 1, [1, 1])
-    assert "ones once more" in teaching.prompt
-    with pytest.raises(CalibrationError, match="seen these ones already"):
+    assert "ones once more" in worded(teaching.prompt)
+    with pytest.raises(DicecamError, match="seen these ones already"), worded_errors():
         teaching.show(1, table.picture(), Reading(possible_dice=unknown(table.truth())))
     show(teaching, table, 1, [1, 1])
-    assert "all the twos" in teaching.prompt
+    assert "all the twos" in worded(teaching.prompt)
 
 
 @pytest.mark.parametrize(
@@ -145,13 +147,52 @@ def test_two_dice_are_shown_twice(table):
 def test_a_wrong_showing_is_refused_with_the_reason(table, really, why):
     teaching = Teaching()
     show(teaching, table, 1, [1, 1, 1])
-    with pytest.raises(CalibrationError, match=why):
+    with pytest.raises(DicecamError, match=why), worded_errors():
         show(teaching, table, 2, really)
+
+
+def leaning_lesson(table, teaching, face):
+    """Three dice that the reader takes to lean, so that knowing their face is not enough."""
+    image, dice = laid(table, [face] * 3)
+    teaching.show(face, image, Reading(tuple(replace(die, doubt=Doubt.LEANING) for die in unknown(dice))))
+
+
+def test_a_lesson_that_cannot_read_its_own_dice_fails_and_says_so(table):
+    leaning_lesson(table, teaching := Teaching(), 2)
+    with pytest.raises(DicecamError, match="failed: in a test I read only 0 of the 3"), worded_errors():
+        teaching.finish(TemplateSet())
+
+
+def test_a_lesson_keeps_the_faces_that_pass_its_test_and_names_all_that_fell_short(table):
+    leaning_lesson(table, teaching := Teaching(), 2)
+    show(teaching, table, 3, [3, 3, 3, 3, 4])
+    leaning_lesson(table, teaching, 3)
+    lesson = teaching.finish(TemplateSet())
+    assert {template.value for template in lesson.templates.accepted} == {3}
+    assert worded(lesson.summary).startswith(
+        "Learned the threes from 7 dice. I could not learn the twos. "
+        "In a test I was sure of 4 of these 7 threes"
+    )
+    assert "1 die looked unlike the others" in worded(lesson.summary)
+
+
+def test_a_face_that_is_read_rightly_but_with_a_doubt_is_kept(table):
+    image, dice = laid(table, [2] * 3)
+    teaching = Teaching()
+    teaching.show(2, image, Reading(tuple(replace(die, confidence=0.7, doubt=Doubt.LEANING) for die in dice)))
+    lesson = teaching.finish(TemplateSet())
+    assert (lesson.learned, sum(lesson.read_back), len(lesson.templates.accepted)) == ((2,), 0, 3)
+
+
+def test_a_die_that_the_networks_dismissed_joins_the_lesson(table):
+    image, dice = laid(table, [4] * 4)
+    proposals = [replace(die, doubt=Doubt.MAYBE_DIE) for die in unknown(dice)]
+    assert Teaching().show(4, image, Reading(possible_dice=unknown(dice[:3])), proposals) == 4
 
 
 def test_plain_pips_cannot_be_taught_a_wrong_value():
     image, dice = laid(SimTable(), [3, 3, 3])
-    with pytest.raises(CalibrationError, match="look like threes"):
+    with pytest.raises(DicecamError, match="look like threes"), worded_errors():
         Teaching().show(1, image, Reading(dice))
 
 
@@ -160,7 +201,7 @@ def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
     image, dice = laid(table, [4, 6])
     flat, leaning = unknown(dice)
     said = Reading((replace(leaning, doubt=Doubt.LEANING),), possible_dice=(flat,))
-    reading = TaughtReader(Says(said), templates).read(image)
+    reading = with_taught_faces(templates, image, said)
     assert {(die.value, die.doubt) for die in reading.dice} == {(4, None), (6, Doubt.LEANING)}
     assert reading.possible_dice == ()
 
@@ -169,5 +210,5 @@ def test_a_taught_die_counts_but_a_leaning_one_is_still_asked_about(table):
 def test_two_votes_question_a_sure_reading_and_three_overrule_it(table, each, outcome):
     templates = taught(table, each=each)
     image, (truth,) = laid(table, [4])
-    (die,) = TaughtReader(Says(Reading((replace(truth, value=2),))), templates).read(image).dice
+    (die,) = with_taught_faces(templates, image, Reading((replace(truth, value=2),))).dice
     assert (die.value, die.doubt) == outcome

@@ -42,11 +42,7 @@ def test_no_translation_leaves_out_an_argument(code, wanted):
 
 
 def test_every_template_is_a_literal_that_gets_its_arguments():
-    for path in (
-        path
-        for package in ("calibration", "pi", "scoring")
-        for path in (extract.ROOT / package).rglob("*.py")
-    ):
+    for path in (path for package in ("pi", "scoring") for path in (extract.ROOT / package).rglob("*.py")):
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(call, ast.Call) and (name := getattr(call.func, "id", "")) in ("msg", "plural"):
                 where, given = f"{path}:{call.lineno}", {keyword.arg for keyword in call.keywords}

@@ -2,18 +2,12 @@
 
 from dataclasses import replace
 
-from calibration.faces import cut_face
 from calibration.measuring import measure
+from calibration.patches import cut_face
 from calibration.sampling import ThrowSample
 from calibration.templates import Template, TemplateSet
+from lab.simulator.logos import laid
 from vision.reading import Doubt, Reading
-
-
-def laid(table, values=5):
-    """A picture of fresh dice, and the truth about them."""
-    table.vanish()
-    table.lay(values)
-    return table.picture(), tuple(table.truth())
 
 
 def samples(table, throws=4):
@@ -38,13 +32,3 @@ def taught(table, faces=range(1, 7), each=3):
             Template(die.value, cut_face(image, die), n, shown=True) for n, (image, die) in enumerate(shown)
         )
     )
-
-
-class Says:
-    """A reader that gives one answer, whatever the picture."""
-
-    def __init__(self, reading):
-        self.reading = reading
-
-    def read(self, image, size=None, boxes=None):
-        return self.reading

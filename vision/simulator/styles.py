@@ -30,8 +30,10 @@ class DiceStyle:
     body: Colour = (232, 242, 248)
     ink: Colour = (30, 26, 26)
     marks: Marks = "pips"
-    logo_one: bool = False  # a star in a ring in place of the one
-    red_one: bool = False  # the big red one of Asian dice
+    logo_face: int | None = None  # This face shows a logo in place of its marks.
+    line_art: int = 0  # This seeds a logo of thin lines. With 0 the logo is a star in a ring.
+    marbling: int = 0  # This seeds the veins of the body. With 0 the body is plain.
+    red_one: bool = False  # Asian dice have a big red one.
     pip_radius: float = 0.092
     pip_spread: float = 0.245
     rounding: float = 0.13
@@ -50,7 +52,7 @@ ODD_STYLES = {
     "numerals": DiceStyle(marks="numerals", body=(150, 60, 40), ink=(240, 245, 250)),
     "hearts": DiceStyle(marks="hearts", body=(236, 228, 250), ink=(60, 30, 205)),
     "paws": DiceStyle(marks="paws", body=(150, 205, 238), ink=(24, 40, 70)),
-    "logo": DiceStyle(logo_one=True, body=(40, 36, 34), ink=(90, 205, 240)),
+    "logo": DiceStyle(logo_face=1, body=(40, 36, 34), ink=(90, 205, 240)),
 }
 
 
@@ -83,8 +85,10 @@ def face_strip(style: DiceStyle, face_px: int) -> Array:
 def _face(style: DiceStyle, value: int) -> Array:
     mask = np.zeros((DRAWN_PX, DRAWN_PX), np.uint8)
     ink = style.ink
-    if value == 1 and style.logo_one:
-        _draw_logo(mask)
+    if value == style.logo_face and style.line_art:
+        _draw_line_art(mask, style.line_art)
+    elif value == style.logo_face:
+        _draw_star(mask)
     elif value == 1 and style.red_one:
         _draw_disc(mask, np.zeros(2), 0.17)
         ink = (40, 36, 200)
@@ -97,8 +101,16 @@ def _face(style: DiceStyle, value: int) -> Array:
     inked = mask.astype(np.float32)[..., None] / 255
     # The marks are sunk into the face, so one side of each catches the light.
     relief = np.gradient(blur(inked, 3.0), axis=0)[..., None] * -170
-    face = np.array(style.body) * (1 - inked) + (np.array(ink) + relief) * inked
+    face = _body(style, value) * (1 - inked) + (np.array(ink) + relief) * inked
     return np.asarray(np.clip(face, 0, 255), np.float32)
+
+
+def _body(style: DiceStyle, value: int) -> Array:
+    if not style.marbling:
+        return np.array(style.body)
+    coarse = np.random.default_rng([style.marbling, value]).normal(size=(4, 4))
+    veins = np.sin(2.5 * cv2.resize(coarse, (DRAWN_PX, DRAWN_PX), interpolation=cv2.INTER_CUBIC))[..., None]
+    return np.asarray(style.body + (0.1 + 0.2 * veins) * np.subtract(style.ink, style.body))
 
 
 def _fill(mask: Array, outline: Array, shade: int = 255) -> None:
@@ -122,11 +134,21 @@ def _draw_paw(mask: Array, middle: Array, radius: float) -> None:
         _draw_disc(mask, middle + radius * np.array(toe), 0.36 * radius)
 
 
-def _draw_logo(mask: Array) -> None:
+def _draw_star(mask: Array) -> None:
     _draw_disc(mask, np.zeros(2), 0.36)
     _draw_disc(mask, np.zeros(2), 0.31, shade=0)
     turn = np.arange(10) * np.pi / 5
     _fill(mask, np.stack([np.sin(turn), -np.cos(turn)], axis=1) * np.tile([0.28, 0.11], 5)[:, None])
+
+
+def _draw_line_art(mask: Array, seed: int) -> None:
+    """A symmetric emblem of a few thin strokes."""
+    rng = np.random.default_rng([seed, 3])
+    width_px = int(rng.integers(5, 10))
+    for _ in range(rng.integers(2, 5)):
+        stroke = rng.uniform((0, -0.34), (0.34, 0.34), (3, 2))
+        both = [((stroke * (side, 1) + 0.5) * DRAWN_PX).astype(np.int32) for side in (1, -1)]
+        cv2.polylines(mask, both, bool(rng.integers(2)), (255,), width_px, cv2.LINE_AA)
 
 
 def _draw_numeral(mask: Array, value: int) -> None:

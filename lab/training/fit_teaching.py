@@ -1,0 +1,133 @@
+"""Fits the two logistic models of teaching: that two faces are the same, and that what matches is a die."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import dist
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.faces import Face, FaceBank
+from calibration.fitted import PATH, Fitted, fitted
+from calibration.reader import CalibratedReader
+from calibration.taught import ON_SIDE, SIZE_RATIO, STANDING_DOUBTS, die_features
+from calibration.templates import FACES, VOTES_NEEDED, Template, TemplateSet
+from lab.simulator.logos import laid, random_logo_style
+from lab.training import ink_samples
+from lab.training.assets import Assets
+from lab.training.logistic import logistic_regression
+from lab.training.rng import Rng
+from vision.reader import Reader
+from vision.reading import Array, Die, Image
+from vision.simulator import SimTable, random_rig, random_style
+
+PAINTED_SETS, NUMERAL_RIGS, CLUTTERED_RIGS, PICTURES = 200, 4, 36, 4
+Example = tuple[Array, bool]
+
+
+def fit(weights: Path, assets: Path) -> None:
+    """Write calibration/weights/teaching.json, for the reader's networks in `weights`."""
+    cv2.setNumThreads(1)
+    rng, reader = Rng("teaching", Assets(assets)), Reader(weights)
+    painted = [example for _ in range(PAINTED_SETS) for example in painted_face_examples(rng)]
+    numerals = [example for seed in range(NUMERAL_RIGS) for example in numeral_examples(3100 + seed)]
+    same_face = _fitted(painted + numerals)
+    _write(Fitted(same_face=same_face, is_die=()))  # The first model finds the matches for the second.
+    is_die = _fitted([each for seed in range(CLUTTERED_RIGS) for each in die_examples(reader, 3000 + seed)])
+    _write(Fitted(same_face=same_face, is_die=is_die))
+
+
+def painted_face_examples(rng: Rng) -> Iterator[Example]:
+    """Painted dice of one set against a lesson of one of its faces, and whether they show that face."""
+    style, floor = ink_samples.legible_style(rng), ink_samples.floor_of(rng)
+    faces = ink_samples.dice_faces(rng, style)
+
+    def seen(top: int) -> Face:
+        return Face(ink_samples.sample(rng, style, faces, top, floor)[0])
+
+    taught = rng.choice((0, rng.randrange(6)))  # The first face is never pips.
+    lesson = [seen(taught) for _ in range(rng.randint(3, 6))]
+    return _compared(lesson, ((seen(top), top == taught) for top in (*range(6), *[taught] * 4)))
+
+
+def numeral_examples(seed: int) -> Iterator[Example]:
+    """The same for numerals on one simulated rig. In its sharp pictures a 5 and a 6 differ only in a spot."""
+    table = SimTable(random_rig(seed, decoys=0), replace(random_style(seed), marks="numerals"), seed)
+    pictures = (laid(table, [*FACES] * 2) for _ in range(3))
+    seen = [(Face.of(image, die), die.value) for image, dice in pictures for die in dice]
+    for taught in FACES:
+        lesson = [face for face, value in seen if value == taught][:3]
+        yield from _compared(lesson, ((face, value == taught) for face, value in seen if face not in lesson))
+
+
+def _compared(lesson: list[Face], others: Iterable[tuple[Face, bool]]) -> Iterator[Example]:
+    bank = FaceBank(lesson)
+    for face, is_same in others:
+        if len(votes := bank.nearest(face)) >= VOTES_NEEDED:
+            yield np.mean([vote.features for vote in votes[:VOTES_NEEDED]], axis=0), is_same
+
+
+def die_examples(reader: Reader, seed: int) -> Iterator[Example]:
+    """All that matches a taught face on one simulated rig with clutter, and whether it is a die."""
+    style = (random_logo_style(seed), random_logo_style(seed), random_style(seed))[seed % 3]
+    if seed % 4 == 0:
+        style = replace(style, marks="numerals")
+    table = SimTable(random_rig(seed), style, seed)
+    shown = [(image, die) for image, dice in (laid(table, [*FACES] * 2) for _ in range(2)) for die in dice]
+    templates = TemplateSet(
+        tuple(Template(die.value, Face.of(image, die).patch, n) for n, (image, die) in enumerate(shown))
+    )
+    for _ in range(PICTURES):
+        image, truth = laid(table, [style.logo_face or 1] * 3 + table.rng.integers(1, 7, 3).tolist())
+        image, size = _relit(table, _with_clutter(table, image, 6)), table.stage.lens.die_px
+        reading, proposals = CalibratedReader(reader).survey(image, size)
+        found = reading.dice + reading.possible_dice
+        apart = (each for each in proposals if all(_gap(each, die) > ON_SIDE * die.size for die in found))
+        for die in (*found, *(each for each in apart if 1 / SIZE_RATIO < each.size / size < SIZE_RATIO)):
+            face = Face.of(image, die)
+            if die.doubt not in (None, *STANDING_DOUBTS) and (match := templates.classify(face)):
+                yield die_features(die, face, match), any(_gap(die, real) < real.size / 2 for real in truth)
+
+
+def _gap(die: Die, other: Die) -> float:
+    return dist((die.x, die.y), (other.x, other.y))
+
+
+def _with_clutter(table: SimTable, image: Image, count: int) -> Image:
+    """With things that resemble a face: specks, buttons and printed numerals, some in the dice's colours."""
+    rng, px, places = table.rng, table.stage.lens.die_px, list[Array]()
+    drawn = image.copy()
+    for _ in range(count):
+        places.append(table.free_place(places))
+        x, y = np.rint(table.stage.lens.project([*places[-1], 0])).astype(int).tolist()
+        like_dice = rng.random() < 0.5
+        body, ink = (table.style.body, table.style.ink) if like_dice else rng.uniform(0, 255, (2, 3)).tolist()
+        kind = rng.choice(["speck", "button", "numeral"], p=[0.45, 0.4, 0.15])
+        if kind == "button":
+            cv2.circle(drawn, (x, y), round(px * rng.uniform(0.3, 0.9)), body, -1, cv2.LINE_AA)
+        if kind == "numeral":
+            corner = round(x - px / 4), round(y + px / 4)
+            cv2.putText(drawn, str(rng.integers(1, 7)), corner, 0, px / 40, ink, round(px / 13), cv2.LINE_AA)
+        else:
+            cv2.circle(drawn, (x, y), round(px * rng.uniform(0.06, 0.16)), ink, -1, cv2.LINE_AA)
+    added = cv2.GaussianBlur(drawn.astype(np.float32) - image, (0, 0), 0.7)
+    return np.asarray(image + added * rng.uniform(0.4, 1))
+
+
+def _relit(table: SimTable, image: Image) -> Image:
+    """Dimmer, hazier and less sharp than in the lesson, as a real tray is in places."""
+    rng = table.rng
+    light = cv2.resize(rng.uniform(0.45, 1.15, (3, 4)).astype(np.float32), image.shape[1::-1])
+    lit = np.clip(image * light[..., None] + rng.uniform(0, 30), 0, 255).astype(np.uint8)
+    return np.asarray(cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.1, 1.0)))
+
+
+def _fitted(examples: list[Example]) -> tuple[float, ...]:
+    features, outcomes = map(np.array, zip(*examples, strict=True))
+    return tuple(logistic_regression(features, outcomes).round(3).tolist())
+
+
+def _write(numbers: Fitted) -> None:
+    PATH.write_text(numbers.model_dump_json() + "\n")
+    fitted.cache_clear()
