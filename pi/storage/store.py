@@ -160,7 +160,7 @@ class Store(Journal):
         return report
 
     def tidy(self) -> None:
-        """Clear up what earlier releases left: spoilt summaries, and names that were deleted or never played."""
+        """Clear up after earlier releases: spoilt summaries, and names that were deleted or never played."""
         with explained(msg("The stored games can't be checked")), self._database.write() as db:
             game_rows.mend_summaries(db)
             deleting.erase_earlier_names(db, self.game_id)

@@ -1,13 +1,19 @@
 """Games that are hard to fit on a screen, a way to show one without playing it, and a check that it fits."""
 
 from dataclasses import replace
+from itertools import combinations
 from types import SimpleNamespace
 
+import numpy as np
+
 from pi.language.questions import worded
+from pi.loop.forgotten_stop import whose_throws
+from pi.loop.open_question import HeldThrow, WhichKept
 from pi.loop.snapshot import QuestionView
 from scoring import Keep, Roll, Stop
+from scoring.correction import Unscored
 from tests.support.games import game_of
-from vision.reading import Die
+from vision.reading import Die, Doubt
 
 TWO = ["Ann", "Ben"]
 FOUR = ["Ann", "Ben", "Cleo", "Grandpa Joe"]
@@ -42,6 +48,30 @@ def too_few():
     return QuestionView("too_few", reason, False, tuple(Die(face, 0, 0, 1, 1) for face in (3, 4, 6, 6)))
 
 
+def _in_doubt(faces):
+    reason = worded(SimpleNamespace(code=Doubt.LEANING.code, values=faces, counts=(6,), reason=""))
+    dice = tuple(Die(face, 40 * face, 90, 30, 0.5, Doubt.LEANING if face == 1 else None) for face in faces)
+    return QuestionView("unclear", reason, True, dice, np.zeros((240, 320, 3), np.uint8))
+
+
+def _waiting(faces, kind=HeldThrow, **fields):
+    return kind(Unscored(Roll(faces), True), tuple(Die(face, 0, 0, 1, 1) for face in faces), None, **fields)
+
+
+def _questions():
+    forgot = game_of("drop-dead", "66625", players=EIGHT)
+    throws = (_waiting((1, 3, 4, 2, 5)), _waiting((3, 4, 6)))
+    hand = _half_filled("yahtzee", EIGHT, [Roll([1, 2, 3, 4, 6])])
+    kept = _waiting((5, 5, 6), WhichKept, keeps=tuple(combinations((1, 2, 3, 4, 6), 2)))
+    asked = {
+        "too few": (game_of("drop-dead", "66666", players=EIGHT), too_few()),
+        "in doubt": (_farkle(EIGHT, "111222"), _in_doubt((1, 2, 3, 4, 5, 6))),
+        "forgotten stop": (forgot, whose_throws(forgot, throws)),
+        "which kept": (hand, kept.asking(hand)),
+    }
+    return {name: {"game": game, "question": question} for name, (game, question) in asked.items()}
+
+
 def scenes():
     """By name, the fields of a snapshot."""
     second_roll = [Roll([3, 3, 4, 1, 6]), Keep([3, 3]), Roll([3, 5, 5]), Keep([3, 3, 3])]
@@ -59,9 +89,12 @@ def scenes():
         "thirty dice": _free_roll(9, 30),
         "shared win": game_of("drop-dead", "66666; stop; 66666; stop; finish", players=EIGHT),
     }
+    no_camera = {"camera": "No camera was found. Check its cable, or name another source with --source."}
     return {
         **{name: {"game": game} for name, game in games.items()},
-        "question": {"game": game_of("drop-dead", "66666", players=EIGHT), "question": too_few()},
+        **_questions(),
+        "farkle by hand": {"game": games["last turn"], "faults": no_camera},
+        "yahtzee by hand": {"game": games["box filled"], "faults": no_camera},
     }
 
 
@@ -107,13 +140,14 @@ FLAWS = """(selectors) => Object.entries(selectors).flatMap(([selector, least]) 
 })"""
 
 
-def essentials(game, question=None):
+def essentials(game, question=None, faults=None):
     """The least number of each part that must be on show."""
     players = len(game.players)
     return {
+        "#notices p": len(faults or ()),
         ".turn h2": 1,
         ".turn p": 1,
-        ".middle .dice .die": 1,
+        ".middle .dice .die, .waiting-throws .die": 1,
         ".reason, .answers button, .sum, .words, .ways li, .tally p": 1,
         ".lanes .name": players,
         ".lanes .score strong": players,

@@ -3,9 +3,23 @@
 import pytest
 
 from tests.support.browser import PHONE, SIDEWAYS, SMALL_PHONE, SMALL_SIDEWAYS, TV
-from tests.support.scenes import FLAWS, TEN, essentials, scenes, show, yatzy_for_ten
+from tests.support.scenes import FLAWS, FOUR, TEN, essentials, scenes, show, yatzy_for_ten
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
+
+SPLIT_WORDS = """() => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), split = [];
+    while (texts.nextNode()) {
+        if (texts.currentNode.parentElement.closest(".unseen, #nav, .badge, footer")) continue;
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/[\\p{L}\\d]+/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) split.push(word);
+        }
+    }
+    return split;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +84,15 @@ def test_a_roll_that_may_be_the_next_players_takes_no_room(table, visit):
     assert page.locator(".stage").bounding_box() == stage
     page.get_by_role("button", name="More").click()
     expect(page.get_by_role("button", name="A roll was the next player's…")).to_be_visible()
+
+
+def test_a_small_phone_splits_no_number_or_name_over_two_lines(table, visit):
+    table.start("farkle", FOUR)
+    table.play("123456", "stop")
+    page = visit(table, "#players", size=SMALL_PHONE, locale="de-DE")
+    expect(page.locator("tbody tr")).to_have_count(4)
+    assert page.evaluate(SPLIT_WORDS) == []
+    page.locator('#nav [data-key="play"]').press("Enter")
+    page.locator(".controls button").last.press("Enter")
+    expect(page.locator(".points")).to_contain_text("1500")
+    assert page.evaluate(SPLIT_WORDS) == []

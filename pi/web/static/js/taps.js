@@ -23,12 +23,12 @@ const isRecent = (time) => performance.now() - time < PAUSE_MS;
 const isInside = ({ left, right, top, bottom }, x, y) => x >= left && x <= right && y >= top && y <= bottom;
 
 function isSecondTap({ target, clientX: x, clientY: y }) {
+  // A press beside a control counts too, since a label passes it on and a phone moves it to the nearest button.
   const control = target.closest(CONTROLS) ?? target.closest(TAPPABLE);
-  if (!control) return false;
   if (isRecent(changedAt.get(control))) return true;
   if (!last || !isRecent(last.time)) return false;
-  if (control.closest("[data-repeatable]") && last.repeatable) return false;
-  const isNew = !last.onShow.has(control);
+  if (last.repeatable && (!control || control.closest("[data-repeatable]"))) return false;
+  const isNew = control !== null && !last.onShow.has(control);
   const isNear = Math.hypot(x - last.x, y - last.y) < SAME_PLACE_PX;
   return isInside(last.box, x, y) || (isNew && isNear);
 }
