@@ -23,6 +23,7 @@ def test_a_stranger_can_reach_only_these_routes(table):
     assert reached == {
         "GET /",
         "GET /tv",
+        "GET /old-browser",
         "GET /static/{name:.+}",
         "GET /api/state",
         "GET /api/events",
