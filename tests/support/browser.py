@@ -2,7 +2,9 @@
 
 import shutil
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same engine with no windows or toolbars, and opens a page in a third of the time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 SMALL_PHONE = {"width": 320, "height": 568}
 SMALL_SIDEWAYS = {"width": 568, "height": 320}
 PHONE = {"width": 390, "height": 844}
