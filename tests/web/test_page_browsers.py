@@ -11,11 +11,13 @@ from contextlib import contextmanager
 import pytest
 
 from pi.web.routes.page import STATIC
-from tests.support.scenes import FLAWS, essentials
+from tests.support.scenes import FLAWS, essentials, scenes, show
 from tests.support.scoreboard import PATIENCE_S
 from tests.support.waiting import wait_until
 
 LOOKING_S = 0.55  # A tap on something new counts only after the page's pause for double taps.
+# The scenes that are hardest to fit, each with words that tell when it is on show.
+CROWDED = {"last turn": "to beat", "yatzy": "Roll 2 of 3", "thirty dice": "Sums of 30", "in doubt": "Wait!"}
 
 # The tempting things that Chromium 94 lacks. The JavaScript language itself is held to ES2022 by tsc.
 TOO_NEW = re.compile(
@@ -77,6 +79,9 @@ class Player:
         time.sleep(0 if at_once else LOOKING_S)
         self.finds(selector).click()
 
+    def flaws(self, **fields):
+        return self.driver.execute_script(f"return ({FLAWS})({json.dumps(essentials(**fields))})")
+
     def rolls(self, faces):
         self.taps('[data-key="By hand"]')
         for index, face in enumerate(faces):
@@ -86,9 +91,10 @@ class Player:
 
 
 @pytest.mark.parametrize("browser_in", [firefox, webkit])
-def test_a_phone_pairs_and_plays_two_games(table, tmp_path_factory, browser_in):
+def test_a_phone_pairs_plays_two_games_and_fits_the_crowded_ones(table, tmp_path_factory, browser_in):
     table.start(target=30)
     with browser_in(tmp_path_factory.mktemp("browser")) as (driver, go_to):
+        driver.set_window_rect(width=500, height=700)  # Firefox's window can be no narrower.
         go_to(f"{table.url}#play")
         player = Player(driver)
         player.taps('[data-key="Pair to play along"]')
@@ -114,12 +120,14 @@ def test_a_phone_pairs_and_plays_two_games(table, tmp_path_factory, browser_in):
         player.sees(".turn p", "Roll 3 dice")
         player.rolls("555")
         player.sees('[data-key="full-house"]', "25")
-        assert (
-            driver.execute_script(f"return ({FLAWS})({json.dumps(essentials(table.loop.snapshot.game))})")
-            == []
-        )
         player.taps('[data-key="full-house"]')
         player.sees(".outcome", "Ann scores 25")
+
+        crowded = scenes()
+        for name, text in CROWDED.items():
+            show(table, **crowded[name])
+            player.sees(".board", text)
+            assert player.flaws(**crowded[name]) == [], name
 
 
 def test_the_page_uses_nothing_that_chromium_94_lacks():
