@@ -80,6 +80,8 @@ class Player:
         self.finds(selector).click()
 
     def flaws(self, **fields):
+        moving = "return document.getAnimations().some(({ playState }) => playState === 'running')"
+        wait_until(lambda: not self.driver.execute_script(moving), timeout_s=PATIENCE_S)
         return self.driver.execute_script(f"return ({FLAWS})({json.dumps(essentials(**fields))})")
 
     def rolls(self, faces):
