@@ -32,6 +32,15 @@ class Doubt(Enum):
 
 
 @dataclass(frozen=True)
+class Pose:
+    """How a die lies."""
+
+    slant: Point  # as in Die
+    slant_error: float
+    stacked: float  # the probability that it lies on another die
+
+
+@dataclass(frozen=True)
 class Die:
     """The top face of one die."""
 
@@ -43,7 +52,7 @@ class Die:
     doubt: Doubt | None = None
     pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
     slant: Point | None = None  # the face's normal as the camera sees it; its length is the sine of the tilt
-    odd_slant: bool = False  # its only fault is that it leans, going by the other dice of this one picture
+    slant_error: float = 0.08  # by how much the reader expects its slant to be off
 
     def scaled(self, factor: float, left: float = 0, top: float = 0) -> "Die":
         """As it lies in a picture `factor` times as large, in which this one begins at `left` and `top`."""
@@ -88,5 +97,6 @@ class DiceReader(Protocol):
         """Read a BGR picture.
 
         Knowing the dice's `size` in pixels saves the search over scales, and then only `boxes` need be read.
+        Whoever gives boxes sees only some of the dice, and judges for itself whether they lean.
         """
         ...

@@ -1,86 +1,135 @@
 """`python -m lab.benchmarks.leaning`: how often a leaning die would be scored, and a flat one asked about.
 
 Each simulated rig shows flat throws, from which the ground plane learns as it does in a game. Then one die of
-each further throw leans by 15 to 42 degrees, on the wall or on another die. Each picture is read once.
+each further throw leans by 15 to 42 degrees, on the wall or on another die, or lies on top of another. Each
+picture is read once.
 """
 
 import math
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum
 
 import click
 import numpy as np
 
 from lab.simulator import more_motion
-from lab.training.logistic import logistic_regression
+from vision.pictures import size_of
 from vision.reader import Reader
-from vision.reader.faces import FaceReader
+from vision.reader.fusion import Evidence
+from vision.reader.ground_plane import GroundPlane, is_stacked, surroundings
+from vision.reading import Die, Image
 from vision.simulator import Pose, SimTable, random_rig, random_style
-from vision.tray.ground_plane import GroundPlane, LeanEvidence, surroundings
 
 FLAT_THROWS, LEANING_THROWS = 8, 6
-PLAIN_DEGREES = 22  # the soak's dice lean by at least this
+PLAIN_DEGREES = 22  # A die that leans by less may be scored, by its true top face.
+FIRST_MEASURED_RIG = 10_000  # The fit uses the rigs before it.
 
-Example = tuple[LeanEvidence, bool]  # for one die, with whether it leans
+
+class Lie(Enum):
+    FLAT = "Five flat dice"
+    SLIGHT = "A die at 15 to 22 degrees"
+    LEANING = "A die at 22 to 42 degrees"
+    STACKED = "A die on another"
+
+
+@dataclass(frozen=True)
+class Scene:
+    lie: Lie
+    image: Image
+    empty: Image
+    truth: list[Die]
+    odd: list[Die]  # the die that leans, if there is one
+
+
+@dataclass(frozen=True)
+class Outcome:
+    lie: Lie
+    sure: bool  # Free roll, which knows no count, would score it.
+    scored: bool  # So would a game: no die is missing.
+    right: bool
+    examples: list[tuple[Evidence, bool]]  # for each die that might lean, with whether it does
 
 
 def _lay_leaning(table: SimTable, degrees: float) -> None:
     tray, rng, angle = table.rig.tray, table.rng, np.radians(degrees)
     reach = 0.47 * (np.cos(angle) + np.sin(angle))  # from its middle to the raised, rounded edge
     if tray.shape != "bare" and rng.random() < 0.7:
-        place = tray.edge(rng.uniform(0, 2 * np.pi), -reach)
-        outward = np.array(
-            [tray.distance(*(place + step)) - tray.distance(*place) for step in np.eye(2) / 100]
-        )
+        x, y = place = tray.edge(rng.uniform(0, 2 * np.pi), -reach)
+        outward = np.array([tray.distance(x + 0.01, y), tray.distance(x, y + 0.01)]) - tray.distance(x, y)
     else:
         heading, prop = rng.uniform(0, 2 * np.pi), rng.uniform(-2, 2, 2)
         outward = np.array([np.cos(heading), np.sin(heading)])
-        table.add(Pose.lying(int(rng.integers(1, 7)), *prop, heading), table.now_s)
+        table.add(Pose.lying(int(rng.integers(1, 7)), prop[0], prop[1], heading), table.now_s)
         place = prop - outward * (0.5 + reach)
-    table.add(more_motion.leaning(Pose.lying(int(rng.integers(1, 7)), *place), outward, angle), table.now_s)
+    flat = Pose.lying(int(rng.integers(1, 7)), place[0], place[1])
+    table.add(more_motion.leaning(flat, outward, angle), table.now_s)
 
 
-def throws(reader: Reader, faces: FaceReader, seed: int) -> Iterator[tuple[float, bool, list[Example]]]:
-    """For each throw: its lean in degrees, whether it would be scored, and the examples that it gives."""
+def _lay_stack(table: SimTable) -> None:
+    rng, place = table.rng, table.free_place()
+    for level, (x, y) in enumerate((place, place + rng.uniform(-0.25, 0.25, 2))):
+        table.add(Pose.lying(int(rng.integers(1, 7)), x, y, rng.uniform(0, 6), level=level), table.now_s)
+
+
+def scenes(seed: int) -> Iterator[Scene]:
     table = SimTable(random_rig(seed, decoys=0), random_style(seed), seed)
-    plane, empty = GroundPlane(faces.slant_upside_down), table.picture()
-    for degrees in (0,) * FLAT_THROWS + tuple(table.rng.uniform(15, 42, LEANING_THROWS)):
+    empty = table.picture()
+    leans = [
+        (Lie.LEANING if d > PLAIN_DEGREES else Lie.SLIGHT, d)
+        for d in table.rng.uniform(15, 42, LEANING_THROWS)
+    ]
+    for lie, degrees in [(Lie.FLAT, 0)] * FLAT_THROWS + leans + [(Lie.STACKED, 0)]:
         table.vanish()
         table.wait(0.1)
-        if degrees:
+        if lie is Lie.STACKED:
+            _lay_stack(table)
+        elif degrees:
             _lay_leaning(table, degrees)
-        leaning = table.truth()[-1:] if degrees else []
-        table.lay(int(table.rng.integers(0, 4)) if degrees else 5, touching=table.rng.random() < 0.3)
-        image = table.picture()
-        reading = reader.read(image, float(np.median([die.size for die in table.truth()])))
-        dice = tuple(replace(die, doubt=None) if die.odd_slant else die for die in reading.dice)
-        scored, examples = len(dice) == len(table.truth()) and replace(reading, dice=dice).sure, []
-        for die in dice if scored else ():
-            seen = die, [other for other in dice if other is not die], image, surroundings(die, empty)
-            scored &= not plane.leans(*seen)
-            if evidence := plane.evidence(*seen):
-                examples.append(
-                    (evidence, any(math.dist((die.x, die.y), (o.x, o.y)) < o.size / 2 for o in leaning))
-                )
-        plane.learn(() if degrees else [die for die in dice if not die.doubt])
-        yield degrees, scored, examples
+        odd = table.truth()[-1:] if degrees else []
+        count = 5 if lie is Lie.FLAT else int(table.rng.integers(0, 4))
+        table.lay(count, touching=table.rng.random() < 0.3)
+        yield Scene(lie, table.picture(), empty, table.truth(), odd)
+
+
+def outcomes(reader: Reader, plane: GroundPlane, of_one_rig: Iterable[Scene]) -> Iterator[Outcome]:
+    for scene in of_one_rig:
+        size, whole = float(np.median([die.size for die in scene.truth])), (0, 0, *size_of(scene.image))
+        reading = reader.read(scene.image, size, [whole])
+        dice, examples = reading.dice, []
+        sure, counted = reading.sure and bool(dice), len(dice) == len(scene.truth)
+        for die in dice if sure else ():
+            others = [other for other in dice if other is not die]
+            seen = die, others, scene.image, surroundings(die, scene.empty)
+            sure &= not plane.leans(*seen) and not is_stacked(die, others)
+            if counted and (evidence := plane.evidence(*seen)):
+                leans = any(math.dist((die.x, die.y), (odd.x, odd.y)) < odd.size / 2 for odd in scene.odd)
+                examples.append((evidence, leans))
+        if scene.lie is Lie.FLAT:
+            plane.learn([die for die in dice if not die.doubt])
+        right = sorted(die.value for die in dice) == sorted(die.value for die in scene.truth)
+        yield Outcome(scene.lie, sure, sure and counted, right, examples)
 
 
 @click.command()
-@click.option("--fit", is_flag=True, help="Print LEAN_WEIGHTS, fitted on other rigs than are measured.")
 @click.option("--rigs", default=160, show_default=True)
-def main(fit: bool, rigs: int) -> None:
-    reader, faces, first = Reader(), FaceReader(), 0 if fit else 10_000
-    results = [throw for seed in range(first, first + rigs) for throw in throws(reader, faces, seed)]
-    if fit:
-        features, outcomes = zip(*(example for *_, examples in results for example in examples), strict=True)
-        print(logistic_regression(np.array(features), np.array(outcomes)).round(2).tolist())
-        return
-    count = Counter((bisect_left((0, PLAIN_DEGREES), degrees), scored) for degrees, scored, _ in results)
-    for kind, name in enumerate(("Five flat dice", "A die at 15 to 22 degrees", "A die at 22 to 42 degrees")):
-        print(f"{name}: {count[kind, True]} of {count[kind, True] + count[kind, False]} throws scored")
+def main(rigs: int) -> None:
+    reader, count = Reader(), Counter[tuple[Lie, str]]()
+    for seed in range(FIRST_MEASURED_RIG, FIRST_MEASURED_RIG + rigs):
+        for one in outcomes(reader, GroundPlane(reader.poses.second_opinion), scenes(seed)):
+            marks = {
+                "all": True,
+                "sure": one.sure,
+                "scored": one.scored,
+                "wrong": one.scored and not one.right,
+            }
+            count.update((one.lie, mark) for mark, applies in marks.items() if applies)
+    for lie in Lie:
+        every, sure, scored, wrong = (count[lie, mark] for mark in ("all", "sure", "scored", "wrong"))
+        print(
+            f"{lie.value}: of {every} throws, a game scores {scored} ({wrong} wrongly), and Free roll {sure}"
+        )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import shutil
+from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,10 @@ from pathlib import Path
 import click
 
 from lab.training import assets
-from lab.training.fit_fusion import UNFITTED, examples_in, fit_fusion
-from lab.training.recipe import Recipe
+from lab.training.fit_fusion import UNFITTED, fit_fusion, scenes_in
+from lab.training.fit_leaning import examples_of_rig
+from lab.training.logistic import fit_model, save_models
+from lab.training.recipe import ANYWHERE, IN_A_TRAY, Mix, Recipe
 from lab.training.shards import write_shard
 from vision.errors import VisionError
 from vision.reader.network import WEIGHTS
@@ -30,19 +33,25 @@ def _claim(folder: Path, recipe: Recipe) -> None:
 
 def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
     """Each stage is skipped once its result exists."""
-    from lab.training.train import train  # so that the workers don't load PyTorch
+    from lab.training.train import train  # It is imported here, so that the workers don't load PyTorch.
+    from lab.training.train_pose import train_pose
 
-    write, trained = partial(write_shard, work, recipe.seed), (work / "faces.onnx").exists()
-    shards = pool.map(write, range(0 if trained else recipe.shards))
-    held_out = pool.map(write, range(-recipe.held_out_shards, 0))
-    if not trained:
-        train(recipe, shards, work, lambda step, loss: click.echo(f"Step {step} of {recipe.steps}, {loss}"))
+    def shards(mix: Mix, numbers: range) -> Iterator[Path]:
+        return pool.map(partial(write_shard, work, recipe.seed, mix), numbers)
+
+    if not (work / "faces.onnx").exists():
+        train(recipe, shards(ANYWHERE, range(recipe.shards)), work, click.echo)
+    if not (work / "pose.onnx").exists():
+        train_pose(recipe, shards(IN_A_TRAY, range(recipe.tray_shards)), work, click.echo)
     if not (work / "fitted").exists():
-        UNFITTED.save(work / "fusion.json")
-        examples = [one for some in pool.map(partial(examples_in, weights=work), held_out) for one in some]
-        if not examples:
+        save_models(UNFITTED, work / "fusion.json")
+        held_out = shards(ANYWHERE, range(-recipe.held_out_shards, 0))
+        scenes = [one for some in pool.map(partial(scenes_in, weights=work), held_out) for one in some]
+        if not any(candidates for candidates, _ in scenes):
             raise VisionError("The networks find nothing yet. Train for longer: give a larger --share.")
-        fit_fusion(examples).save(work / "fusion.json")
+        save_models(fit_fusion(scenes), work / "fusion.json")
+        rigs = pool.map(partial(examples_of_rig, weights=work), range(recipe.leaning_rigs))
+        save_models({"leans": fit_model([one for rig in rigs for one in rig])}, work / "leaning.json")
         (work / "fitted").touch()
 
 
@@ -57,7 +66,7 @@ def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
 )
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Go on from the weights here.")
 def main(seed: int, start: Path | None, work: Path, out: Path, share: float) -> None:
-    """Generate scenes, train both networks and fit their fusion. Run it again to resume."""
+    """Generate scenes, train the networks and fit the models that join them. Run it again to resume."""
     recipe = Recipe(seed, start).shortened(share)
     _claim(work, recipe)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, of which each core has one
@@ -71,7 +80,7 @@ def main(seed: int, start: Path | None, work: Path, out: Path, share: float) -> 
     finally:
         pool.shutdown(cancel_futures=True)
     out.mkdir(parents=True, exist_ok=True)
-    for name in ("finder.onnx", "faces.onnx", "fusion.json"):
+    for name in ("finder.onnx", "faces.onnx", "pose.onnx", "fusion.json", "leaning.json"):
         shutil.copyfile(work / name, out / name)
     click.echo(f"The weights are in {out}.")
 

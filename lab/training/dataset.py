@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from lab.training import labels
-from vision.reader.faces import OUTSIDE
+from vision.reader.crops import OUTSIDE
 from vision.reading import Array, Image
 
 HALVED_FROM = 1.85  # the reduction from which the reader's Pyramid, too, starts from a halved picture
@@ -34,7 +34,7 @@ def by_priority(priorities: Tensor, count: int, floor: float) -> Tensor:
 
 
 def rotations(turn: Tensor, mirror: Tensor) -> Tensor:
-    """(n, 2, 2), as crop_axes makes them for the reader."""
+    """(n, 2, 2), as the reader turns and mirrors its crops."""
     cos, sin, flip = turn.cos(), turn.sin(), 1 - 2.0 * mirror
     return torch.stack([cos * flip, -sin, sin * flip, cos], 1).view(-1, 2, 2)
 

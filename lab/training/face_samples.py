@@ -10,7 +10,8 @@ from lab.training import labels
 from lab.training.dataset import Dataset, by_priority, chance, log_uniform, rotations, uniform
 from lab.training.finder_samples import STEEP
 from vision.reader import faces
-from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, Kind
+from vision.reader.crops import CROP_PX, EDGE_PX, MIDDLE, NOISE_LEVELS, OUTSIDE
+from vision.reader.faces import PIP_MAP_PX, Kind
 
 FALSE_ALARMS, NEAR_MISSES = 0.25, 0.1  # shares of a batch
 MOST_FALSE_ALARMS = 100_000
@@ -24,7 +25,7 @@ class FaceBatch:
     kind: Tensor
     counted: Tensor  # false for illegible dice, and for a wrong place that fell on a die after all
     dice: Tensor  # their labels
-    pose: Tensor
+    place: Tensor
     slant: Tensor
     pip_map: Tensor
     drawn: tuple[Tensor, Tensor]  # the indices of the dice and of the false alarms
@@ -38,7 +39,7 @@ class FaceSampler:
         self.priorities = torch.full((len(dataset.labels) * labels.MOST_DICE,), 0.2)
         self.false_alarms = torch.zeros(MOST_FALSE_ALARMS, 5)  # scene, x, y, size, priority; a ring buffer
         self.stored = 0
-        self._pose_gain = torch.as_tensor(faces.POSE_GAIN)
+        self._place_gain = torch.as_tensor(faces.PLACE_GAIN)
 
     def store(self, scenes: Tensor, scores: Tensor, places: Tensor, count: int) -> None:
         """Keep the strongest `count` of the finder's latest false alarms."""
@@ -47,15 +48,15 @@ class FaceSampler:
         self.false_alarms[slots] = torch.cat([scenes[best, None], places[best], scores[:, None] / 2], 1)
         self.stored += count
 
-    def batch(self, count: int) -> FaceBatch:
-        wrong, near = round(count * FALSE_ALARMS), round(count * NEAR_MISSES)
+    def batch(self, count: int, *, only_dice: bool = False) -> FaceBatch:
+        wrong, near = (0, 0) if only_dice else (round(count * FALSE_ALARMS), round(count * NEAR_MISSES))
         drawn = by_priority(self.priorities[: self._dataset.dice_count], count - wrong - near, floor=0.15)
         scenes, dice = self._dataset.dice(drawn)
         spread = torch.where(chance(0.15, len(dice)), 0.22, 0.08)
         places = _jitter(dice[:, : labels.SIZE + 1], 0.065, spread)
         steep = dice[:, labels.SLANT].norm(dim=1) > STEEP
 
-        alarms = by_priority(self.false_alarms[: self.stored, 4], wrong, floor=0.02)
+        alarms = by_priority(self.false_alarms[: max(self.stored, 1), 4], wrong, floor=0.02)
         near_scenes, near_places = self._near_misses(near)
         other_scenes = torch.cat([self.false_alarms[alarms, 0].long(), near_scenes])
         others = torch.cat([_jitter(self.false_alarms[alarms, 1:4], 0.04, 0.08), near_places])
@@ -71,7 +72,9 @@ class FaceSampler:
         to_crop = turns[: len(dice)] / places[:, 2, None, None]  # from pixels of the scene to die edges
         pips = (dice[:, labels.PIPS].view(-1, 6, 2) - places[:, None, :2]) @ to_crop * EDGE_PX
         offset = ((dice[:, labels.CENTRE] - places[:, :2])[:, None] @ to_crop)[:, 0]
-        pose = torch.cat([offset, (dice[:, labels.SIZE] / places[:, 2]).log()[:, None]], 1) * self._pose_gain
+        place = (
+            torch.cat([offset, (dice[:, labels.SIZE] / places[:, 2]).log()[:, None]], 1) * self._place_gain
+        )
         clear = torch.cat(
             [(pips.abs().amax((1, 2)) + 4).clamp(min=EDGE_PX * 0.58), torch.full((wrong + near,), 3)]
         )
@@ -80,7 +83,7 @@ class FaceSampler:
             kind=torch.cat([dice[:, labels.KIND].long(), torch.full((wrong + near,), int(Kind.NOTHING))]),
             counted=torch.cat([dice[:, labels.LEGIBLE] > 0, self._dataset.is_empty(other_scenes, others)]),
             dice=dice,
-            pose=pose,
+            place=place,
             slant=(dice[:, None, labels.SLANT] @ turns[: len(dice)])[:, 0],
             pip_map=_pip_map(pips, dice[:, labels.VALUE]),
             drawn=(drawn, alarms),
@@ -119,13 +122,13 @@ def _frame_edges(crops: Tensor, clear_px: Tensor) -> Tensor:
     reach = clear_px[:, None] + torch.rand(count, 4) * (CROP_PX / 2 - clear_px[:, None])
     reach = reach + CROP_PX * ~(chance(0.08, count, 1) & (torch.rand(count, 4) < torch.rand(count, 1) + 0.2))
     columns, rows = ((steps > reach[:, i, None]) | (-steps > reach[:, i + 1, None]) for i in (0, 2))
-    return crops.masked_fill((columns[:, None] | rows[..., None])[..., None], faces.OUTSIDE[0])
+    return crops.masked_fill((columns[:, None] | rows[..., None])[..., None], OUTSIDE[0])
 
 
 def _standardise(crops: Tensor) -> Tensor:
-    """As faces.standardise does."""
-    spread, mean = torch.std_mean(crops[:, faces.MIDDLE, faces.MIDDLE], (1, 2, 3), correction=0, keepdim=True)
-    return (crops - mean) / (spread + faces.NOISE_LEVELS)
+    """As crops.as_batch does."""
+    spread, mean = torch.std_mean(crops[:, MIDDLE, MIDDLE], (1, 2, 3), correction=0, keepdim=True)
+    return (crops - mean) / (spread + NOISE_LEVELS)
 
 
 def _pip_map(pips: Tensor, values: Tensor) -> Tensor:

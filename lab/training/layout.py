@@ -111,7 +111,7 @@ def _other_solid(rng: Rng, place: _Place, style: Style) -> Body:
 
 def _die(rng: Rng, place: _Place, style: Style, marked: bool, below: Body | None = None) -> Body:
     to_world, height = rotation(UP, place.yaw), place.half
-    if not below and rng.chance(0.13):
+    if not below and rng.chance(rng.mix.leaning):
         lean, axis = rng.uniform(0.12, 0.8), place.yaw + rng.gauss(0, rng.choice((0.1, 0.6)))
         to_world = rotation(direction(math.pi / 2, axis), lean) @ to_world
         height *= math.cos(lean) + math.sin(lean) * 0.8
@@ -120,15 +120,15 @@ def _die(rng: Rng, place: _Place, style: Style, marked: bool, below: Body | None
 
 
 def throw(rng: Rng, view: View, count: int, style: Style) -> list[Body]:
-    mixed, marked_share = rng.chance(0.5), rng.choice((0.02,) * 7 + (0.2, 0.2, 0.6))
+    mixed, marked_share = rng.hardship(0.5), rng.choice((0.02,) * 7 + (0.2, 0.2, 0.6))
     bodies: list[Body] = []
     for place in _places(rng, view, count, 0.24 if mixed else 0.01):
         own = random_style(rng) if mixed and bodies else style
-        if rng.chance(0.05):
+        if rng.hardship(0.05):
             bodies.append(_other_solid(rng, place, random_style(rng)))
             continue
         bodies.append(below := _die(rng, place, own, rng.chance(marked_share)))
-        if below.to_world[2, 2] > 0.999 and rng.chance(0.035):
+        if below.to_world[2, 2] > 0.999 and rng.chance(rng.mix.stacked):
             above = _Place(rng.gauss(place.x, 0.35), rng.gauss(place.y, 0.35), place.half, rng.angle())
             bodies.append(_die(rng, above, own, rng.chance(marked_share), below))
     return bodies

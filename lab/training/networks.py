@@ -1,4 +1,4 @@
-"""The two networks."""
+"""The networks."""
 
 import torch
 from torch import Tensor, nn
@@ -38,6 +38,18 @@ class FinderNetwork(nn.Module):
         return torch.as_tensor(self.head(self.body(pictures)))
 
 
+class _PipMap(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Conv2d(48, 4, 1)
+        self.coarse = nn.Conv2d(64, 16, 1)
+        self.coarse.bias = nn.Parameter(torch.full((16,), -3.0))
+
+    def forward(self, fine: Tensor, coarse: Tensor) -> Tensor:
+        pips = functional.pixel_shuffle(self.fine(fine), 2) + functional.pixel_shuffle(self.coarse(coarse), 4)
+        return pips.flatten(1)
+
+
 class FaceNetwork(nn.Module):
     """For one crop: its kind, value, exact place and slant, and a map of its pips."""
 
@@ -49,14 +61,14 @@ class FaceNetwork(nn.Module):
             _layer(64, 128, 2), _Residual(128), nn.Flatten(), nn.Linear(128 * 9, 192, bias=False)
         )
         self.head = nn.Sequential(nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, faces.PIP_MAP.start))
-        self.fine_pips = nn.Conv2d(48, 4, 1)
-        self.coarse_pips = nn.Conv2d(64, 16, 1)
-        self.coarse_pips.bias = nn.Parameter(torch.full((16,), -3.0))
+        self.pips: nn.Module | None = _PipMap()
+
+    def forget_pips(self) -> None:
+        """The pose reader needs no map of the pips."""
+        self.pips = None
 
     def forward(self, crops: Tensor) -> Tensor:
         fine = self.fine(crops)
         coarse = self.coarse(fine)
-        pips = functional.pixel_shuffle(self.fine_pips(fine), 2) + functional.pixel_shuffle(
-            self.coarse_pips(coarse), 4
-        )
-        return torch.cat([self.head(self.summary(coarse)), pips.flatten(1)], 1)
+        pips = [self.pips(fine, coarse)] if self.pips else []
+        return torch.cat([self.head(self.summary(coarse)), *pips], 1)

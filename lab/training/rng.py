@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from lab.training.assets import Assets
+from lab.training.recipe import ANYWHERE, Mix
 from vision.reading import Image
 
 Colour = tuple[float, float, float]  # blue, green, red, from 0 to 1, as a screen shows them
@@ -36,13 +37,17 @@ def ink(colour: Colour) -> Colour:
 
 
 class Rng(random.Random):
-    def __init__(self, seed: str, assets: Assets) -> None:
+    def __init__(self, seed: str, assets: Assets, mix: Mix = ANYWHERE) -> None:
         super().__init__(seed)
-        self._assets = assets
+        self._assets, self.mix = assets, mix
         self.arrays = np.random.default_rng(self.getrandbits(64))
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
+
+    def hardship(self, probability: float) -> bool:
+        """A chance of something that makes a scene hard to read."""
+        return self.chance(probability * self.mix.harshness)
 
     def maybe(self, probability: float, low: float, high: float) -> float:
         """The strength of an effect that is usually absent."""

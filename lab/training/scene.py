@@ -14,6 +14,7 @@ from lab.training.glints import paint_glints
 from lab.training.labels import COLUMNS, MOST_DICE, label, pips_seen
 from lab.training.layout import TOP, Body, throw
 from lab.training.raytrace import Light, trace
+from lab.training.recipe import ANYWHERE, Mix
 from lab.training.rng import Rng, mix
 from lab.training.styles import Style, random_style
 from lab.training.view import Lamps, View, random_lamps, random_view
@@ -96,13 +97,13 @@ def _ground(rng: Rng, bodies: list[Body], view: View, style: Style, die_px: floa
     return ground
 
 
-def make_scene(seed: str, assets: Assets) -> tuple[Image, Array]:
+def make_scene(seed: str, assets: Assets, traits: Mix = ANYWHERE) -> tuple[Image, Array]:
     """A square 8-bit BGR picture, and its labels."""
-    rng = Rng(seed, assets)
+    rng = Rng(seed, assets, traits)
     # The pips of a very large die must not pass for small dice.
-    huge = rng.chance(0.04)
+    huge = rng.hardship(0.04)
     die_px = rng.log_uniform(60, 200) if huge else rng.log_uniform(28, 44)
-    count = rng.randint(1, 3) if huge else rng.choice((0, 0, 1, 1, 2, 3, 5, 9, 12, 14, 16, 18))
+    count = rng.randint(1, 3) if huge else rng.choice(traits.counts)
     view, style = random_view(rng, die_px), random_style(rng)
     lamps, bodies = random_lamps(rng, view), throw(rng, view, count, style)
 
@@ -128,7 +129,7 @@ def make_scene(seed: str, assets: Assets) -> tuple[Image, Array]:
         ):
             pips = pips_seen(body, TOP, view)[: body.faces.counts[TOP]]
             paint_glints(rng, light, pips.mean(axis=0), die_px * body.half, pips)
-    if rng.chance(0.12):
+    if rng.hardship(0.12):
         light, hidden = _cover(rng, light, die_px)
         owner[hidden] = -1
 

@@ -168,7 +168,9 @@ def _emblem(rng: Rng) -> Image:
     """A maker's or an army's logo, from clip art: in thin lines, or solid with its details cut out."""
     art = cv2.copyMakeBorder(rng.cut_out(), 4, 4, 4, 4, cv2.BORDER_CONSTANT)
     shape = art[..., 3]
-    details = cv2.Canny(cv2.GaussianBlur(art[..., :3], (0, 0), 1.5), 40, 90) | cv2.Canny(shape, 40, 90)
+    details = cv2.max(
+        cv2.Canny(cv2.GaussianBlur(art[..., :3], (0, 0), 1.5), 40, 90), cv2.Canny(shape, 40, 90)
+    )
     lines = cv2.dilate(details, np.ones((rng.randint(3, 7),) * 2, np.uint8))
     emblem = lines if rng.chance(0.5) else cv2.subtract(shape, lines)
     if rng.chance(0.5):  # most emblems are symmetric

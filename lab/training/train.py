@@ -1,52 +1,24 @@
-"""Trains the two networks side by side: the finder's false alarms are the face reader's negatives."""
+"""Trains the finder and the face reader side by side: the one's false alarms are the other's negatives."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import cv2
 import torch
 from torch import Tensor, nn
 
 from dicecam.atomic import replacing
 from lab.training.dataset import Dataset
+from lab.training.export import export
 from lab.training.face_samples import FaceSampler
 from lab.training.finder_samples import FinderSampler, false_alarms
 from lab.training.losses import face_loss, finder_loss
 from lab.training.networks import FaceNetwork, FinderNetwork
+from lab.training.optimiser import Optimiser, forward, use_one_core
 from lab.training.recipe import SHARD_SCENES, Recipe
 from lab.training.shards import read_shard
 from lab.training.warm_start import adopt
-from vision.reader.faces import CROP_PX
 
 CHECKPOINT_STEPS, REPORT_STEPS = 500, 100
-LEARNING_RATE = 0.002
-
-
-class _Optimiser:
-    """Muon for the hidden layers, which learn more from each sample with it, and AdamW for the rest."""
-
-    def __init__(self, model: nn.Module) -> None:
-        self._hidden = [p for p in model.parameters() if p.ndim > 1 and len(p) > 20]
-        rest = [p for p in model.parameters() if p.ndim == 1 or len(p) <= 20]
-        # Muon takes only matrices, so it is given flat views of the same memory.
-        self._matrices = [self._flat(p.detach()) for p in self._hidden]
-        self.parts: list[torch.optim.Optimizer] = [
-            torch.optim.Muon(self._matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True),
-        ]
-
-    @staticmethod
-    def _flat(weight: Tensor) -> Tensor:
-        return weight.movedim(1, -1).view(len(weight), -1)
-
-    def step(self, rate: float) -> None:
-        for matrix, weight in zip(self._matrices, self._hidden, strict=True):
-            assert weight.grad is not None
-            matrix.grad = self._flat(weight.grad)
-        for part in self.parts:
-            part.param_groups[0]["lr"] = rate
-            part.step()
 
 
 class _Trainer:
@@ -55,7 +27,7 @@ class _Trainer:
         self._patches, self._crops = FinderSampler(self.dataset), FaceSampler(self.dataset)
         self.networks = nn.ModuleDict({"finder": FinderNetwork(), "faces": FaceNetwork()})
         self.networks.to(memory_format=torch.channels_last)
-        self._optimiser = _Optimiser(self.networks)
+        self._optimiser = Optimiser(self.networks)
         self.done = 0
 
     def step(self) -> tuple[Tensor, Tensor]:
@@ -64,23 +36,17 @@ class _Trainer:
         torch.manual_seed(recipe.seed * recipe.steps + self.done)
         self.networks.zero_grad()
         patches = self._patches.batch(recipe.patches, self.done)
-        output = self._forward("finder", patches.pictures)
+        output = forward(self.networks["finder"], patches.pictures)
         finder_losses, finder_total = finder_loss(output, patches)
         self._patches.learn(patches, finder_losses.detach())
         self._crops.store(patches.scenes, *false_alarms(patches, output.detach()), recipe.patches // 2)
 
         crops = self._crops.batch(recipe.crops)
-        face_losses, face_total = face_loss(self._forward("faces", crops.pictures), crops)
+        face_losses, face_total = face_loss(forward(self.networks["faces"], crops.pictures), crops)
         self._crops.learn(crops, face_losses.detach())
         (finder_total + face_total).backward()
-        self._optimiser.step(
-            LEARNING_RATE * min(self.done / 100, 1, (1.005 - self.done / recipe.steps) / 0.75)
-        )
+        self._optimiser.step(self.done, recipe.steps)
         return finder_losses.detach(), face_losses.detach()
-
-    def _forward(self, network: str, pictures: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
-            return self.networks[network](pictures).float()
 
     def start_from(self, folder: Path) -> None:
         patches = self._patches.batch(4 * self._recipe.patches, 1)
@@ -107,25 +73,9 @@ class _Trainer:
             part.load_state_dict(state)
 
 
-def _export(network: nn.Module, axes: dict[int, str], path: Path) -> None:
-    # Only the older exporter still writes opset 13, and it warns of its age.
-    with warnings.catch_warnings(action="ignore"), replacing(path) as draft:
-        torch.onnx.export(
-            network,
-            (torch.zeros(2, 3, CROP_PX, CROP_PX),),
-            draft,
-            opset_version=13,
-            dynamo=False,
-            input_names=["x"],
-            dynamic_axes={"x": axes},
-        )
-
-
-def train(recipe: Recipe, shards: Iterator[Path], folder: Path, report: Callable[[int, str], None]) -> None:
+def train(recipe: Recipe, shards: Iterator[Path], folder: Path, report: Callable[[str], None]) -> None:
     """Write finder.onnx and faces.onnx in `folder`, going on from the checkpoint there."""
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)  # the other cores make scenes
-    torch.set_flush_denormal(True)
+    use_one_core()
     torch.manual_seed(recipe.seed)
     trainer, checkpoint = _Trainer(recipe), folder / "checkpoint.pt"
     if checkpoint.exists():
@@ -137,8 +87,9 @@ def train(recipe: Recipe, shards: Iterator[Path], folder: Path, report: Callable
             trainer.start_from(recipe.start)
         finder, faces = trainer.step()
         if trainer.done % REPORT_STEPS == 1:
-            report(trainer.done, f"loss: finder {finder.mean():.3f}, faces {faces.mean():.3f}")
+            losses = f"finder {finder.mean():.3f}, faces {faces.mean():.3f}"
+            report(f"Step {trainer.done} of {recipe.steps}, loss: {losses}")
         if trainer.done % CHECKPOINT_STEPS == 0 or trainer.done == recipe.steps:
             trainer.save(checkpoint)
-    _export(trainer.networks["finder"], {0: "n", 2: "height", 3: "width"}, folder / "finder.onnx")
-    _export(trainer.networks["faces"], {0: "n"}, folder / "faces.onnx")
+    export(trainer.networks["finder"], folder / "finder.onnx", any_size=True)
+    export(trainer.networks["faces"], folder / "faces.onnx")

@@ -38,7 +38,7 @@ class View:
 
 def random_view(rng: Rng, die_px: float) -> View:
     # Beyond about 40 degrees a side looks as large as the top, and people hold such a camera upright.
-    upright = rng.chance(0.27)
+    upright = rng.hardship(0.27)
     degrees = (
         rng.triangular(28, 68, 38) if upright else rng.choice((10, 24, 32, 48)) * math.sqrt(rng.random())
     )
@@ -50,7 +50,7 @@ def random_view(rng: Rng, die_px: float) -> View:
     sight = axes @ -direction(tilt, heading) * distance
     focal = die_px / 2 * sight[2]
     # A wide picture that is saved as a narrow or a square one has its dice squeezed.
-    stretch = math.exp(rng.triangular(-0.62, 0.62, 0) if rng.chance(0.27) else 0)
+    stretch = math.exp(rng.triangular(-0.62, 0.62, 0) if rng.hardship(0.27) else 0)
     lens = np.diag([focal * stretch**0.5, focal / stretch**0.5, 1])
     lens[:2, 2] = SIDE / 2 - (lens @ sight)[:2] / sight[2]
     return View(direction(tilt, heading) * distance + (0, 0, 2), lens @ axes)

@@ -12,7 +12,10 @@ NEW_LAYER_GAIN = 0.05  # A layer that the file lacks starts by adding almost not
 def _layers(path: Path) -> list[list[Tensor]]:
     """The weight and the bias of each layer in the file, with its batch normalisation folded in."""
     graph = onnx.load(path).graph
-    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    stored = {
+        each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each)).float()
+        for each in graph.initializer
+    }
     layers: list[list[Tensor]] = []
     for node in graph.node:
         own = [stored[name] for name in node.input if name in stored]

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from vision.reading import Die
-from vision.tray.ground_plane import GroundPlane, surroundings
+from vision.reader.ground_plane import GroundPlane, surroundings
+from vision.reading import Die, Pose
 
 PLACES = [(100, 100), (500, 120), (320, 240), (140, 400), (520, 380), (300, 90)]
 
@@ -14,7 +14,7 @@ def die(x, y, lean=(0, 0)):
     return Die(3, x, y, 40, 1.0, slant=((x - 320) / 700 + lean[0], (y - 240) / 700 - 0.2 + lean[1]))
 
 
-def floor_of(dice, second_opinion=lambda image, one: np.array(one.slant)):
+def floor_of(dice, second_opinion=lambda image, one: Pose(one.slant, one.slant_error, 0)):
     floor = GroundPlane(second_opinion)
     floor.learn(dice)
     return floor
@@ -53,10 +53,8 @@ def test_the_first_throw_is_judged_by_its_own_dice():
     assert not leans(floor_of([]), die(600, 240))
 
 
-def test_a_tilt_that_the_second_opinion_reverses_is_the_readers_error():
-    floor = floor_of(
-        [die(*place) for place in PLACES], lambda image, one: np.array(die(600, 240, (0.3, 0)).slant)
-    )
+def test_a_tilt_that_the_second_opinion_denies_is_the_readers_error():
+    floor = floor_of([die(*place) for place in PLACES], lambda image, one: Pose(die(600, 240).slant, 0.06, 0))
     assert not leans(floor, die(600, 240, lean=(-0.5, 0)))
 
 

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.reader.faces import CROP_PX, PIP_MAP_PX
+from vision.reader.crops import CROP_PX, Crop
+from vision.reader.faces import PIP_MAP_PX
 from vision.reader.pips import find_pips
 
 DIAGONAL, OTHER_DIAGONAL, MIDDLE, SIDES = [(1, 1), (-1, -1)], [(1, -1), (-1, 1)], [(0, 0)], [(1, 0), (-1, 0)]
@@ -20,7 +21,7 @@ def prediction_of(face):
         x, y = (CROP_PX // 2 + 8 * step for step in place)
         cv2.circle(crop, (x, y), 3, (20, 20, 20), cv2.FILLED)
         pip_map[y * PIP_MAP_PX // CROP_PX, x * PIP_MAP_PX // CROP_PX] = 1
-    return SimpleNamespace(crop=crop, pip_map=pip_map, axes=np.eye(2), origin=np.zeros(2))
+    return SimpleNamespace(crop=Crop(crop, np.zeros(2), np.eye(2)), pip_map=pip_map)
 
 
 @pytest.mark.parametrize(

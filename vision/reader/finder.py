@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from vision.reader.network import Network, peaks, sigmoid
 from vision.reader.pyramid import Pyramid
@@ -16,8 +17,9 @@ SMALLEST_PX, LARGEST_PX = 15, 34  # the dice that the network is trained to find
 MIDDLE_PX = 22
 KNOWN_PX = 20  # what dice of known size are reduced to
 MEAN, SPREAD = 110, 64
-LEAST_SCORE = 0.2
+LEAST_SCORE = 0.08
 SMALL_DICE = 16  # in a picture with room for no more, leaving out the bare parts saves nothing
+CUT_OFF = 0.3  # A face whose middle is nearer than this to a box's edge, in die edges, is cut by it.
 ZOOM_STEP = 1.6
 SEARCH_PX = 2000  # the longest side that is ever searched
 
@@ -59,13 +61,21 @@ class Finder:
     def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Proposal]:
         """Likely dice of about this size, in one part of the picture."""
         left, top, right, bottom = (max(round(edge), 0) for edge in box)
-        proposals = self.find_sized(Pyramid(pyramid.image[top:bottom, left:right]), size)
-        return [replace(proposal, x=proposal.x + left, y=proposal.y + top) for proposal in proposals]
+        found = self.find_sized(Pyramid(pyramid.image[top:bottom, left:right]), size)
+        placed = (replace(one, x=one.x + left, y=one.y + top) for one in found)
+        # A die that the box cuts through is not in it, unless the picture ends there too.
+        height, width = pyramid.shape
+        rim = CUT_OFF * size
+        least_x, least_y = (edge + rim if edge else -rim for edge in (left, top))
+        most_x, most_y = (
+            right + (rim if right >= width else -rim),
+            bottom + (rim if bottom >= height else -rim),
+        )
+        return [one for one in placed if least_x < one.x < most_x and least_y < one.y < most_y]
 
     def _proposals(self, piece: Image, left: int, top: int, zoom: float) -> list[Proposal]:
-        logits, right, down, growth = self._network(
-            cv2.dnn.blobFromImage(piece, 1 / SPREAD, mean=(MEAN,) * 3)
-        )[0]
+        planes = (piece.transpose(2, 0, 1).astype(np.float32, order="C") - MEAN) / SPREAD
+        logits, right, down, growth = self._network(planes[None])[0]
         heatmap = sigmoid(logits)
         return [
             Proposal(

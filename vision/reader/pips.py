@@ -5,13 +5,14 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vision.reader.faces import CROP_PX, EDGE_PX, PIP_MAP_PX, FacePrediction
+from vision.reader.crops import CROP_PX, EDGE_PX
+from vision.reader.faces import PIP_MAP_PX, FacePrediction
 from vision.reader.network import peaks
 from vision.reading import Array, Image, Point
 
-LEAST_SCORE = 0.3
-LEAST_PAINT = 0.45
-FACE = slice(14, -14, 2)
+LEAST_SCORE = 0.3  # of a pip on the face reader's map
+LEAST_PAINT = 0.45  # as a share of the boldest pip's
+FACE = slice(14, -14, 2)  # rows or columns of a crop that show only the face
 TOLERANCE = 0.09  # how far a pip may lie from its place in the pattern, in die edges
 
 
@@ -66,7 +67,7 @@ def find_pips(prediction: FacePrediction, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
     found = _locate(prediction.pip_map)
     if len(found) > count:  # some may be the far pips, glowing through a clear die
-        found = found[_paint(prediction.crop, found) >= LEAST_PAINT]
+        found = found[_paint(prediction.crop.image, found) >= LEAST_PAINT]
     if len(found) != count or not is_face(found / EDGE_PX):
         return ()
-    return tuple((x, y) for x, y in (found @ prediction.axes.T + prediction.origin).tolist())
+    return tuple((x, y) for x, y in (found @ prediction.crop.axes.T + prediction.crop.origin).tolist())

@@ -1,8 +1,16 @@
 """One picture at every reduction, so that sampling it never skips pixels."""
 
 import cv2
+import numpy as np
 
-from vision.reading import Image
+from vision.reading import Array, Image
+
+LEAST_ZOOM = 0.54  # Sampling that reduces by more than this starts from a halved picture.
+
+
+def _halved(image: Image) -> Image:
+    even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 class Pyramid:
@@ -11,17 +19,30 @@ class Pyramid:
         self._levels = [image]
         self.shape = image.shape[:2]
 
-    def level(self, zoom: float) -> tuple[Image, int]:
-        """The halved picture that `zoom` reduces by less than two, and its pixel's width in the original."""
-        index = 0
-        while zoom * 2**index < 0.54 and min(self._levels[index].shape[:2]) > 1:
-            index += 1
-            if index == len(self._levels):
-                larger = self._levels[-1]
-                even = larger[: larger.shape[0] // 2 * 2, : larger.shape[1] // 2 * 2]
-                self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        return self._levels[index], 2**index
+    def _halvings(self, zoom: float) -> int:
+        count = 0
+        while zoom * 2**count < LEAST_ZOOM and min(self.shape) >> count > 1:
+            count += 1
+        return count
 
     def zoomed(self, zoom: float) -> Image:
-        image, step = self.level(zoom)
-        return cv2.resize(image, None, fx=zoom * step, fy=zoom * step)
+        halvings = self._halvings(zoom)
+        while len(self._levels) <= halvings:
+            self._levels.append(_halved(self._levels[-1]))
+        return cv2.resize(self._levels[halvings], None, fx=zoom * 2**halvings, fy=zoom * 2**halvings)
+
+    def piece(self, centre: Array, reach_px: float, zoom: float) -> tuple[Image, int, Array]:
+        """The part round `centre`, halved as often as `zoom` needs. Only that part is halved, to save time.
+
+        With it come the width of its pixels and the place of its corner, both in the picture's pixels.
+        """
+        halvings = self._halvings(zoom)
+        step, ready = 2**halvings, min(halvings, len(self._levels) - 1)
+        last = np.array(self.shape[::-1]) // step - 1
+        corner = np.clip((centre - reach_px) // step - 1, 0, last).astype(int) * step
+        beyond = np.maximum((centre + reach_px).astype(int) // step * step + 2 * step, corner + step)
+        (left, top), (right, bottom) = corner >> ready, beyond >> ready
+        part = self._levels[ready][top:bottom, left:right]
+        for _ in range(halvings - ready):
+            part = _halved(part)
+        return part, step, corner

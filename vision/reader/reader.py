@@ -1,18 +1,21 @@
-"""Reads the dice in a picture: finder, face reader, pip check and verdict, in that order."""
+"""Reads the dice in a picture: finder, face reader, pip check, pose reader and verdict, in that order."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from vision.reader.candidates import Candidate, examine
+from vision.reader.candidate import Candidate
+from vision.reader.examination import Examination
 from vision.reader.faces import FaceReader
 from vision.reader.finder import Finder, Proposal, strongest
-from vision.reader.fusion import Fusion
+from vision.reader.fusion import load_models
+from vision.reader.ground_plane import with_leaning_doubted
 from vision.reader.network import WEIGHTS
+from vision.reader.pose import PoseReader
 from vision.reader.pyramid import Pyramid
 from vision.reader.verdict import decide
 from vision.reading import Box, Image, Reading
 
-MOST_PROPOSALS = 120
+MOST_PROPOSALS = 160
 
 
 class Reader:
@@ -21,12 +24,14 @@ class Reader:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._finder = Finder(weights / "finder.onnx")
         self.faces = FaceReader(weights / "faces.onnx")
-        self._fusion = Fusion.load(weights / "fusion.json")
+        self.poses = PoseReader(weights / "pose.onnx")
+        self._models = load_models(weights / "fusion.json")
 
     def read(self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None) -> Reading:
         """See DiceReader."""
         pyramid = Pyramid(image)
-        return decide(self.examine(pyramid, self.find(pyramid, size, boxes)), image)
+        reading = decide(self.examine(pyramid, self.find(pyramid, size, boxes)), image)
+        return with_leaning_doubted(reading, image) if boxes is None else reading
 
     def find(
         self, pyramid: Pyramid, size: float | None, boxes: Sequence[Box] | None = None
@@ -40,4 +45,4 @@ class Reader:
         return strongest(proposals, MOST_PROPOSALS)
 
     def examine(self, pyramid: Pyramid, proposals: list[Proposal]) -> list[Candidate]:
-        return examine(self.faces, self._fusion, pyramid, proposals)
+        return Examination(self.faces, self.poses, self._models, pyramid).candidates(proposals)

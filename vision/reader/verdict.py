@@ -1,47 +1,28 @@
 """Decides which candidates are dice, whether to be sure of them, and what to say if not."""
 
-import math
 from dataclasses import replace
 
 import cv2
-import numpy as np
 
-from vision.reader.candidates import Candidate
+from vision.reader.account import Member, account_for
+from vision.reader.candidate import Candidate
 from vision.reader.faces import Kind
+from vision.reader.fusion import probability
 from vision.reading import Die, Doubt, Image, Reading
-from vision.tray.ground_plane import leans_among
 
-# The limits on the fitted probabilities. A game's count catches a thing that is no die, but no wrong value.
-COUNTED = 0.5  # from here a candidate is a die
-SUSPECTED, SUSPECTED_MARKED = 0.35, 0.1  # worth a question
-SURE, SURE_VALUE = 0.7, 0.9
+# What the fitted probabilities must reach. A game's count catches a thing that is no die, but never a wrong
+# value, so the value has to be the surer.
+SUSPECTED, COUNTED, SURE_DIE = 0.3, 0.5, 0.7
+SURE_VALUE, SURE_UNCHECKED_VALUE = 0.9, 0.98  # with a pip check that passed, and with one that failed
+SUSPECTED_MARKED = 0.15  # A die with a numeral looks like a key or a tile, so less is worth a question.
+SURE_PLAIN_FACE = 0.55  # Real clutter shows a plain face of several pips less often than the fit's does.
+PLAIN_RIVAL = 0.9
+# Far less is enough for a thing that has a plain face, or the look of the plain dice.
+HINTED, CLEAR_VALUE, ALIKE = 0.15, 0.9, 0.5
 STACKED = 0.8
-LEAST_CAUSE = 0.05  # a less likely one is not named as the reason for a doubt
+LEAST_CAUSE = 0.05  # A less likely one is not named as the reason for a doubt.
 CAUSES = {Kind.MARKED: Doubt.UNKNOWN_FACE, Kind.HIDDEN: Doubt.COVERED, Kind.COCKED: Doubt.LEANING}
-SIZE_RATIO = 1.9  # the dice of one picture differ by less
 DARK_LEVEL = 14
-
-
-def _is_tray(outer: Candidate, candidates: list[Candidate]) -> bool:
-    """Whether this is a tray that passes for a die, with real dice for its pips."""
-    inside = (
-        c
-        for c in candidates
-        if c.proposal.size < outer.proposal.size / 3 and c.proposal.distance(outer.proposal) < 0.5
-    )
-    return any(c.is_die > 0.98 and (c.value > 1 or c.kinds[Kind.MARKED] > 0.5) for c in inside)
-
-
-def _of_one_size(candidates: list[Candidate]) -> list[Candidate]:
-    """Drop what is far smaller or larger than the plainest dice: a pip, or a whole tray."""
-    if not candidates:
-        return []
-    sizes = np.log([c.proposal.size for c in candidates])
-    weights = np.array(
-        [c.is_die * c.proposal.score**3 * (0.3 + c.confidence) * c.value**0.5 for c in candidates]
-    )
-    usual = sizes[np.argmax(np.exp(-((sizes[:, None] - sizes) ** 2) / 0.1) @ weights)]
-    return [c for c, size in zip(candidates, sizes, strict=True) if abs(size - usual) < math.log(SIZE_RATIO)]
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:
@@ -55,57 +36,61 @@ def _why_unclear(candidate: Candidate) -> Doubt:
     return Doubt.UNCLEAR
 
 
-def _doubt(candidate: Candidate, shape: tuple[int, ...]) -> Doubt | None:
-    plain_value = candidate.values.max() * (1 - candidate.share(Kind.MARKED) - candidate.share(Kind.HIDDEN))
-    if candidate.confidence >= SURE and plain_value >= SURE_VALUE and candidate.pips:
-        return Doubt.LEANING if candidate.stacked > STACKED else None
+def _has_plain_face(candidate: Candidate) -> bool:
+    return len(candidate.pips) > 1 and bool(candidate.values.max() >= CLEAR_VALUE)
+
+
+def _doubt(candidate: Candidate, is_die: float, shape: tuple[int, ...]) -> Doubt | None:
+    surely_a_die = is_die >= (SURE_PLAIN_FACE if _has_plain_face(candidate) else SURE_DIE)
+    if surely_a_die and candidate.is_right >= (SURE_VALUE if candidate.pips else SURE_UNCHECKED_VALUE):
+        return Doubt.LEANING if candidate.pose and candidate.pose.stacked > STACKED else None
     place = candidate.proposal
     if min(place.x, place.y, shape[1] - place.x, shape[0] - place.y) < place.size * 0.5:
         return Doubt.CUT_OFF
-    causes = {doubt: candidate.is_die * candidate.share(kind) for kind, doubt in CAUSES.items()}
-    doubt, probability = max(
-        {Doubt.MAYBE_DIE: 1 - candidate.is_die, **causes}.items(), key=lambda pair: pair[1]
-    )
-    main_cause = probability > max((1 - candidate.confidence) / 2, LEAST_CAUSE)
+    causes = {doubt: is_die * candidate.share(kind) for kind, doubt in CAUSES.items()}
+    doubt, chance = max({Doubt.MAYBE_DIE: 1 - is_die, **causes}.items(), key=lambda pair: pair[1])
+    main_cause = chance > max((1 - is_die * candidate.is_right) / 2, LEAST_CAUSE)
     return doubt if main_cause else _why_unclear(candidate)
 
 
-def _die(candidate: Candidate, doubt: Doubt | None) -> Die:
-    place, (right, down) = candidate.proposal, candidate.slant.tolist()
-    return Die(
-        candidate.value,
-        place.x,
-        place.y,
-        place.size,
-        candidate.confidence,
-        doubt,
-        candidate.pips,
-        (right, down),
+def _die(candidate: Candidate, is_die: float, doubt: Doubt | None) -> Die:
+    place, pose = candidate.proposal, candidate.pose
+    die = Die(
+        candidate.value, place.x, place.y, place.size, is_die * candidate.is_right, doubt, candidate.pips
     )
+    return replace(die, slant=pose.slant, slant_error=pose.slant_error) if pose else die
 
 
-def _is_plausible(candidate: Candidate) -> bool:
-    """A die with a numeral looks like a key or a tile, so far less makes it worth a question."""
-    marked = candidate.is_die * candidate.share(Kind.MARKED)
-    return candidate.is_die >= COUNTED or candidate.confidence >= SUSPECTED or marked >= SUSPECTED_MARKED
+def _is_counted(member: Member) -> bool:
+    return member.is_die * sum(map(member.candidate.share, (Kind.PIPS, Kind.COCKED))) >= COUNTED
 
 
-def _is_counted(candidate: Candidate) -> bool:
-    return candidate.is_die * (candidate.share(Kind.PIPS) + candidate.share(Kind.COCKED)) >= COUNTED
+def _is_suspected(member: Member) -> bool:
+    """Whether a reading that left this out could not be sure."""
+    candidate = member.candidate
+    marked = member.is_die * candidate.share(Kind.MARKED) >= SUSPECTED_MARKED
+    whole = member.is_die * (1 - candidate.share(Kind.HIDDEN))
+    hinted = (_has_plain_face(candidate) or member.likeness >= ALIKE) and whole >= HINTED
+    return member.is_die >= COUNTED or member.is_die * candidate.is_right >= SUSPECTED or marked or hinted
+
+
+def _judged(member: Member, image: Image) -> Die:
+    doubt = _doubt(member.candidate, member.is_die, image.shape)
+    return _die(member.candidate, member.is_die, doubt if _is_counted(member) else doubt or Doubt.MAYBE_DIE)
 
 
 def decide(candidates: list[Candidate], image: Image) -> Reading:
-    plausible = list(filter(_is_plausible, candidates))
-    plausible = _of_one_size([c for c in plausible if not _is_tray(c, plausible)])
-    plausible.sort(key=lambda c: (c.proposal.x, c.proposal.y))
-    counted = tuple(_die(c, _doubt(c, image.shape)) for c in plausible if _is_counted(c))
-    dice = [
-        replace(die, doubt=Doubt.LEANING, odd_slant=not die.doubt)
-        if leans_among(die, counted, image)
-        else die
-        for die in counted
+    account = account_for(candidates)
+    members = sorted(account.members, key=lambda each: (each.candidate.proposal.x, each.candidate.proposal.y))
+    dice = tuple(_judged(member, image) for member in members if _is_counted(member))
+    possible = [
+        _judged(member, image) for member in members if not _is_counted(member) and _is_suspected(member)
     ]
-    possible = [_die(c, _doubt(c, image.shape) or Doubt.MAYBE_DIE) for c in plausible if not _is_counted(c)]
+    possible += [
+        _die(rival, probability(rival.die_log_odds), Doubt.MAYBE_DIE)
+        for rival in account.rivals
+        if rival.confidence >= PLAIN_RIVAL
+    ]
     # A black picture is no proof of an empty tray.
-    dark = not dice and np.percentile(image[::8, ::8], 99.9) < DARK_LEVEL
-    return Reading(tuple(dice), tuple(possible), Doubt.DARK if dark else None)
+    dark = not dice and (image[::24, ::24] >= DARK_LEVEL).mean() < 0.001
+    return Reading(dice, tuple(possible), Doubt.DARK if dark else None)

@@ -8,6 +8,7 @@ from functools import partial
 from vision.boxes import around, centre, overlap, spanning
 from vision.colour import body_colour
 from vision.pictures import size_of
+from vision.reader.ground_plane import GroundPlane, is_stacked, surroundings
 from vision.reading import Die, Doubt, Image
 from vision.tracking import tuning
 from vision.tracking.detection import Detector, Job, agree
@@ -19,7 +20,6 @@ from vision.tracking.templates import is_blank, match, template
 from vision.tracking.tracks import Arrival, Hand, Motion, Presence, Scene
 from vision.tray.fixtures import is_fixture
 from vision.tray.floor import KnownFloor
-from vision.tray.ground_plane import GroundPlane, is_stacked, surroundings
 
 _GONE_KEPT = 20  # So many gone tracks are enough for all the dice of a turn, each moved once or twice.
 _ids = itertools.count()
@@ -31,7 +31,7 @@ class Associator:
     def __init__(self, detector: Detector, began_s: float) -> None:
         self.scene = Scene(began_s, began_s=began_s)
         self._detector, self._history, self._agenda = detector, MotionHistory(), Agenda()
-        self._ground, self._floor = GroundPlane(detector.faces.slant_upside_down), KnownFloor()
+        self._ground, self._floor = GroundPlane(detector.poses.second_opinion), KnownFloor()
         self._lying: list[Follower] = []  # These are resting or covered.
         self._gone: list[Follower] = []
         self._landings: list[Landing] = []

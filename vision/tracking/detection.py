@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.boxes import merged, widened
 from vision.reader import Reader
-from vision.reader.faces import FaceReader
+from vision.reader.pose import PoseReader
 from vision.reading import Array, DiceReader, Die, Doubt, Image, Point
 from vision.tracking import tuning
 from vision.tracking.observation import Observation, Region
@@ -52,7 +52,7 @@ class Detector:
     """It belongs to the thread that reads. Others may only look at `die_px` and `proven_px`."""
 
     def __init__(self, reader: DiceReader) -> None:
-        self.faces = reader.faces if isinstance(reader, Reader) else FaceReader()
+        self.poses = reader.poses if isinstance(reader, Reader) else PoseReader()
         self.area: Array | None = None
         self.die_px: float | None = None
         self.proven = False  # Dice of this size have been seen to arrive, so it is not some print's size.
@@ -100,7 +100,7 @@ class Detector:
 
     def _survey(self, image: Image, regions: Sequence[Region]) -> Found:
         """Read the first frame. A network's first run is slow, so have that over before the first throw."""
-        self.faces.slant_upside_down(image, Die(1, 0, 0, LEAST_DIE_PX, 0))
+        self.poses.second_opinion(image, Die(1, 0, 0, LEAST_DIE_PX, 0))
         return self._read(image, regions, self.die_px) if self.die_px else self._search(image, regions)
 
     def _guess(self, image: Image, regions: Sequence[Region], tried: float | None) -> Found:
@@ -151,8 +151,7 @@ class Detector:
         for die in reading.dice + reading.possible_dice:
             if self.covers(die.x, die.y) and any(region.holds(die) for region in regions):
                 counted = die in reading.dice
-                own = None if die.odd_slant else die.doubt  # The ground plane judges slant better.
-                doubt = own or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
+                doubt = die.doubt or reading.scene_doubt or (None if counted else Doubt.MAYBE_DIE)
                 found[replace(die, doubt=doubt)] = counted
         # A proven size has two votes. Without one, a vote for zero gives a tie to the smaller size.
         votes = [self.proven_px] * 2 if self.proven_px else [0]
