@@ -51,7 +51,8 @@ class Die:
     confidence: float
     doubt: Doubt | None = None
     pips: tuple[Point, ...] = ()  # empty when the pip check found no pattern
-    slant: Point | None = None  # the face's normal as the camera sees it; its length is the sine of the tilt
+    # This is the normal of the top face in the picture. Its length is the sine of its angle to the view.
+    slant: Point | None = None
     slant_error: float = 0.08  # by how much the reader expects its slant to be off
 
     def scaled(self, factor: float, left: float = 0, top: float = 0) -> "Die":

@@ -38,14 +38,14 @@ def test_a_lone_die_leans_only_if_it_differs_from_those_scored(floor):
 
 
 def test_a_slight_tilt_counts_only_at_a_wall_and_a_steep_one_anywhere(floor):
-    assert leans(floor, die(600, 240, lean=(-0.35, 0)))
-    assert not leans(floor, die(600, 240, lean=(-0.35, 0)), wall=False)
+    assert leans(floor, die(600, 240, lean=(-0.28, 0)))
+    assert not leans(floor, die(600, 240, lean=(-0.28, 0)), wall=False)
     assert leans(floor, die(600, 240, lean=(-0.7, 0)), wall=False)
 
 
 @pytest.mark.parametrize(("gap", "leaning"), [(40, False), (53, True)])
 def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leaning):
-    assert leans(floor, die(300, 240, lean=(-0.5, 0)), [die(300 + gap, 240)], wall=False) is leaning
+    assert leans(floor, die(300, 240, lean=(-0.33, 0)), [die(300 + gap, 240)], wall=False) is leaning
 
 
 def test_the_first_throw_is_judged_by_its_own_dice():
@@ -71,12 +71,11 @@ def test_dice_whose_slant_is_hard_to_judge_are_not_doubted():
 
 
 def test_a_slight_tilt_towards_the_wall_is_the_lens_but_a_steep_one_is_the_side_of_a_leaning_die(floor):
-    assert not leans(floor, die(600, 240, lean=(0.35, 0)))
+    assert not leans(floor, die(600, 240, lean=(0.28, 0)))
     assert leans(floor, die(600, 240, lean=(0.55, 0)))
 
 
-def test_a_first_throw_with_the_scatter_of_real_dice_is_flat():
-    """As the reader saw five flat dice on a film of 960x720."""
+def test_an_odd_slant_that_the_reader_is_unsure_of_is_no_lean():
     seen = {
         (824, 403): (-0.24, -0.17),
         (494, 503): (0.07, 0.26),
@@ -84,6 +83,7 @@ def test_a_first_throw_with_the_scatter_of_real_dice_is_flat():
         (509, 198): (-0.16, -0.02),
     }
     odd, *others = (
-        Die(2, *at, 45, 1.0, slant=slant) for at, slant in {**seen, (656, 152): (0.13, -0.04)}.items()
+        Die(2, *at, 45, 1.0, slant=slant, slant_error=0.2)
+        for at, slant in {**seen, (656, 152): (0.13, -0.04)}.items()
     )
     assert not floor_of([]).leans(odd, others, np.zeros((720, 960, 3), np.uint8), None)

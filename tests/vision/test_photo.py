@@ -104,8 +104,7 @@ def test_a_saved_photo_reads_like_the_clean_one(name, tray, reader, clean, tmp_p
     found = places(reader, tmp_path / name)
     assert sorted(found) == VALUES
     for value in VALUES:
-        assert found[value][:2] == pytest.approx(clean[value][:2], abs=4)
-        assert found[value][2] == pytest.approx(clean[value][2], rel=0.2)  # each may be a tenth off
+        assert found[value] == pytest.approx(clean[value], abs=4)
 
 
 def test_a_50_megapixel_photo_is_reported_in_its_own_pixels(tray, reader, clean, tmp_path):

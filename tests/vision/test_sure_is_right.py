@@ -59,7 +59,9 @@ def test_a_small_die_between_large_printed_fours_is_never_left_out(reader):
     assert values(reading) == [3] or not reading.sure
 
 
-@pytest.mark.parametrize("style", [ODD_STYLES["logo"], DiceStyle(logo_one=True)], ids=["black", "ivory"])
+@pytest.mark.parametrize(
+    "style", [ODD_STYLES["logo"], DiceStyle(logo_face=1), DiceStyle(logo_face=1, line_art=3)]
+)
 @pytest.mark.parametrize("seed", range(4))
 def test_an_untaught_logo_is_never_left_out_of_a_sure_reading(reader, style, seed):
     assert not reader.read(still([1, 6], Rig(), style, seed)[0]).sure
@@ -72,6 +74,16 @@ def test_a_low_camera_never_gives_a_sure_miscount(reader, seed):
     reading = reader.read(table.picture())
     assert len(reading.dice + reading.possible_dice) >= 6
     assert values(reading) == ALL_FACES or not reading.sure
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_knots_of_a_carpet_do_not_outweigh_one_die(reader, seed):
+    image, (die,) = still([6], Rig(tray=SimTray(shape="bare")), STYLES["ivory"], seed)
+    face = cv2.resize(cv2.getRectSubPix(image, (round(1.5 * die.size),) * 2, (die.x, die.y)), (140, 140))
+    knots = cv2.GaussianBlur(np.random.default_rng(seed).normal(size=(600, 600)), (0, 0), 3.5)
+    carpet = np.clip((150 + 45 * knots / knots.std())[..., None] * (0.7, 0.85, 1), 0, 255).astype(np.uint8)
+    carpet[230:370, 230:370] = face
+    assert values(reader.read(carpet)) == [6]
 
 
 def test_leaning_and_stacked_dice_are_asked_about_and_flat_ones_are_not(reader):

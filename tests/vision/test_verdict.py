@@ -98,7 +98,7 @@ def test_a_likely_die_that_may_show_a_numeral_is_not_sure_of_its_pips():
 
 
 def test_a_faint_sign_of_a_numeral_die_is_worth_a_question():
-    faint = candidate(kinds=(0.4, 0, 0.6, 0, 0), value=None, score=0.4)
+    faint = candidate(kinds=(0.5, 0, 0.5, 0, 0), value=None, score=0.4)
     assert probability(faint.die_log_odds) < 0.35 and len(decide([faint], PICTURE).possible_dice) == 1
 
 

@@ -15,11 +15,11 @@ from vision.reader.fusion import Evidence, probability, weigh
 from vision.reading import Array
 
 SIZE_RATIO = 2.3  # The dice of one account differ from its size by less.
-LIKE_SIZE, LIKE_COLOUR = 0.3, 0.35  # the spread of logarithms among the dice of one set
-SHADE = 0.6  # the share of a difference in brightness that is put down to the light
-PLAIN = 0.9  # the confidence from which a die vouches for its like
-NEAR_TIE = 2.3  # in log odds: ten to one
-# Each pip in its place counts for a die. So a die outweighs the "one" that it makes of its tray.
+LIKE_SIZE, LIKE_COLOUR = 0.3, 0.35  # The logarithms of these spread so much among the dice of one set.
+SHADE = 0.6  # This share of a difference in brightness is put down to the light.
+PLAIN = 0.9  # From this confidence a die is plain, and vouches for its like.
+NEAR_TIE = 2.3  # These log odds are ten to one.
+# A tray with one die in it looks like a huge one. Each pip in its place counts, so the die outweighs it.
 PIP_LOG_ODDS = 1.5
 
 
@@ -53,7 +53,7 @@ class Member:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """Only for one that has peers."""
+        """A member has this only if it has peers."""
         return {
             "alone": self.candidate.die_log_odds,
             "likeness": self.likeness,
@@ -90,7 +90,7 @@ def _of_best_size(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _is_explained(left_out: Candidate, dice: list[Candidate]) -> bool:
-    """As a side or a pip of one of the dice, or as their tray, and by a clear margin."""
+    """Whether it is clearly a side or a pip of one of the dice, or their tray."""
     same_place = [die for die in dice if die.is_same_die(left_out) or die.is_nested(left_out)]
     return sum(map(_support, same_place)) > _support(left_out) + NEAR_TIE
 

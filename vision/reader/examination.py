@@ -17,12 +17,13 @@ AUGMENTATIONS = ((0.0, True), (0.35, False), (-0.35, True))
 # can pass for a fifth in one crop and not in the next, so the value has to be very clear.
 PLAIN_DIE, PLAIN_VALUE = 0.98, 0.997
 HOPELESS = 0.02  # Below this probability of being a die, a thing gets no more crops.
-WORTH_A_POSE = 0.15
-FAINT, LIKELY = 0.2, 0.45  # scores of the finder
-MOST_FAINT = 12
-LIKELY_PIPS = 0.7
-SMALLER = (0.72, 0.54)
-LIKE_SIZE = 1.6  # the ratio within which a faint proposal may be one more of the plain dice
+WORTH_A_POSE = 0.15  # From this probability of being a die, a thing is shown to the pose reader.
+# These are scores of the finder. Only a few faint proposals are looked at, and likely ones at several sizes.
+FAINT, LIKELY, MOST_FAINT = 0.2, 0.45, 12
+LIKELY_PIPS = 0.7  # From this probability of showing pips, a face needs no other size.
+# A face is read well within a tenth or so of the size that is assumed, so these shares leave no gap.
+SMALLER = (0.79, 0.63, 0.5)
+LIKE_SIZE = 1.6  # Within this ratio of their size, a faint proposal may be one more of the plain dice.
 
 
 def is_plain(candidate: Candidate) -> bool:

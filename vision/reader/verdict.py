@@ -10,28 +10,40 @@ from vision.reader.faces import Kind
 from vision.reader.fusion import probability
 from vision.reading import Die, Doubt, Image, Reading
 
-# What the fitted probabilities must reach. A game's count catches a thing that is no die, but never a wrong
-# value, so the value has to be the surer.
+# These are probabilities of being a die. From the first, a thing that is left out is listed as a possible die
+# and makes the reading unsure. From the second it is counted, and from the third it needs no question.
 SUSPECTED, COUNTED, SURE_DIE = 0.3, 0.5, 0.7
-SURE_VALUE, SURE_UNCHECKED_VALUE = 0.9, 0.98  # with a pip check that passed, and with one that failed
-SUSPECTED_MARKED = 0.15  # A die with a numeral looks like a key or a tile, so less is worth a question.
-SURE_PLAIN_FACE = 0.55  # Real clutter shows a plain face of several pips less often than the fit's does.
-PLAIN_RIVAL = 0.9
-# Far less is enough for a thing that has a plain face, or the look of the plain dice.
-HINTED, CLEAR_VALUE, ALIKE = 0.15, 0.9, 0.5
-STACKED = 0.8
-LEAST_CAUSE = 0.05  # A less likely one is not named as the reason for a doubt.
+# A plain face is a pattern of several pips whose value is at least this likely.
+CLEAR_VALUE = 0.9
+# The generated scenes are full of print that mimics a plain face. Real trays are not, so less will do.
+SURE_PLAIN_FACE = 0.55
+# A game's count catches a thing that is no die, but never a wrong value, so the value has to be the surer.
+# The first holds if the pip check passed, and the second if it failed.
+SURE_VALUE, SURE_UNCHECKED_VALUE = 0.9, 0.98
+# A die with a numeral or a logo looks like a key or a tile, so even this chance of one is worth a question.
+SUSPECTED_MARKED = 0.15
+# So is this chance of being a die, for a thing that has a plain face or is this much like the plain dice.
+HINTED, ALIKE = 0.15, 0.5
+PLAIN_RIVAL = 0.9  # A die of another size than the rest is worth a question from this confidence.
+STACKED = 0.8  # From this probability a die is taken to lie on another.
+LEAST_CAUSE = 0.05  # A less likely cause is not named as the reason for a doubt.
 CAUSES = {Kind.MARKED: Doubt.UNKNOWN_FACE, Kind.HIDDEN: Doubt.COVERED, Kind.COCKED: Doubt.LEANING}
-DARK_LEVEL = 14
+BLACK, DARK, GLARING = 14, 60, 240  # These are levels of brightness, out of 255.
+GLARING_SHARE = 0.02, 0.3  # A face with more of it glaring than this is simply white.
+SMALL_PX, LEAST_SHARPNESS = 20, 0.4
 
 
 def _why_unclear(candidate: Candidate) -> Doubt:
+    """This only chooses the advice that goes with a question."""
     face = cv2.cvtColor(candidate.crop[12:-12, 12:-12], cv2.COLOR_BGR2GRAY)
-    if face.max() < 60:
+    if face.max() < DARK:
         return Doubt.DARK
-    if 0.02 < (face > 240).mean() < 0.3:
+    if GLARING_SHARE[0] < (face > GLARING).mean() < GLARING_SHARE[1]:
         return Doubt.GLARE
-    if candidate.proposal.size < 20 or cv2.Laplacian(face, cv2.CV_32F).std() < 0.4 * face.std():
+    if (
+        candidate.proposal.size < SMALL_PX
+        or cv2.Laplacian(face, cv2.CV_32F).std() < LEAST_SHARPNESS * face.std()
+    ):
         return Doubt.BLURRED
     return Doubt.UNCLEAR
 
@@ -42,13 +54,15 @@ def _has_plain_face(candidate: Candidate) -> bool:
 
 def _doubt(candidate: Candidate, is_die: float, shape: tuple[int, ...]) -> Doubt | None:
     surely_a_die = is_die >= (SURE_PLAIN_FACE if _has_plain_face(candidate) else SURE_DIE)
-    if surely_a_die and candidate.is_right >= (SURE_VALUE if candidate.pips else SURE_UNCHECKED_VALUE):
+    surely_right = candidate.is_right >= (SURE_VALUE if candidate.pips else SURE_UNCHECKED_VALUE)
+    if surely_a_die and surely_right and candidate.share(Kind.MARKED) < SUSPECTED_MARKED:
         return Doubt.LEANING if candidate.pose and candidate.pose.stacked > STACKED else None
     place = candidate.proposal
     if min(place.x, place.y, shape[1] - place.x, shape[0] - place.y) < place.size * 0.5:
         return Doubt.CUT_OFF
     causes = {doubt: is_die * candidate.share(kind) for kind, doubt in CAUSES.items()}
     doubt, chance = max({Doubt.MAYBE_DIE: 1 - is_die, **causes}.items(), key=lambda pair: pair[1])
+    # A cause is named only if it makes up most of the doubt. Otherwise the picture's quality is blamed.
     main_cause = chance > max((1 - is_die * candidate.is_right) / 2, LEAST_CAUSE)
     return doubt if main_cause else _why_unclear(candidate)
 
@@ -92,5 +106,5 @@ def decide(candidates: list[Candidate], image: Image) -> Reading:
         if rival.confidence >= PLAIN_RIVAL
     ]
     # A black picture is no proof of an empty tray.
-    dark = not dice and (image[::24, ::24] >= DARK_LEVEL).mean() < 0.001
+    dark = not dice and (image[::24, ::24] >= BLACK).mean() < 0.001
     return Reading(dice, tuple(possible), Doubt.DARK if dark else None)
