@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.boxes import overlap
-from vision.reader.verdict import DARK_LEVEL
+from vision.reader.verdict import BLACK
 from vision.reading import Box, Image
 from vision.tracking import tuning
 from vision.tracking.blobs import JOINED, LEAST_AREA, Blob, find_blobs
@@ -66,7 +66,7 @@ class Part(Enum):
 def is_black(image: Image) -> bool:
     """As with the light out, or before the camera has found its exposure. A sparse sample tells."""
     sample = cv2.resize(image, (48, 32), interpolation=cv2.INTER_NEAREST)
-    return cv2.norm(sample, cv2.NORM_INF) < DARK_LEVEL
+    return cv2.norm(sample, cv2.NORM_INF) < BLACK
 
 
 class Segmenter:
