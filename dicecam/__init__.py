@@ -41,7 +41,7 @@ _NAMES_IN = {
     "vision.tracking": ("Question", "Throw"),
 }
 
-if not TYPE_CHECKING:  # or a type checker would let every misspelt name pass
+if not TYPE_CHECKING:  # A type checker that saw `__getattr__` would let every misspelt name pass.
 
     def __getattr__(name: str) -> object:
         for module, names in _NAMES_IN.items():

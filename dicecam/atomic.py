@@ -19,7 +19,8 @@ def replacing(path: Path, *, mode: int = 0o666, sync: bool = True) -> Iterator[P
     draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}{DRAFT_SUFFIX}")
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     try:
-        with os.fdopen(descriptor, "wb") as held:  # kept open to sync it, as it may be made read-only
+        # The draft is held open for the sync, since the caller may make it read-only.
+        with os.fdopen(descriptor, "wb") as held:
             yield draft
             if sync:
                 os.fsync(held)

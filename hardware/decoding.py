@@ -9,8 +9,8 @@ from av.video.reformatter import VideoReformatter
 
 from hardware.frames import Image
 
-ROUNDING = 0.05  # encoders round each side, so one view at two sizes differs a little in shape
-MOST_PIXEL_ASPECT = 4  # past this, a header is wrong
+ROUNDING = 0.05  # Encoders round each side, so one view at two sizes may differ in shape by this share.
+MOST_PIXEL_ASPECT = 4  # A header that claims pixels more oblong than this is wrong.
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -29,10 +29,10 @@ class Converter:
 
     def __init__(self, stream: av.VideoStream) -> None:
         self._codec = stream.codec_context
-        self._aspect = stream.sample_aspect_ratio  # the container's, which overrules the codec's
+        self._aspect = stream.sample_aspect_ratio  # The container's figure overrules the codec's.
         self._stored_size: tuple[int, int] | None = None
         self._size = 1, 1
-        self._reformatter = VideoReformatter()  # a frame's own would be set up anew each time
+        self._reformatter = VideoReformatter()  # Sharing one spares each frame setting up its own.
 
     def picture(self, frame: av.VideoFrame) -> Image:
         width, height = self._shown_size(frame)
@@ -50,7 +50,8 @@ class Converter:
     def _shown_size(self, frame: av.VideoFrame) -> tuple[int, int]:
         """The size with square pixels. It stretches and never shrinks, so that no detail is lost."""
         if self._stored_size not in (None, (frame.width, frame.height)):
-            self._aspect = self._codec.sample_aspect_ratio  # read only at a new size: it changes early
+            # The codec's figure changes before the frames do, so it is read only once their size has changed.
+            self._aspect = self._codec.sample_aspect_ratio
         self._stored_size = frame.width, frame.height
         aspect = float(self._aspect or 1)
         if not 1 / MOST_PIXEL_ASPECT <= aspect <= MOST_PIXEL_ASPECT:

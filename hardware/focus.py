@@ -7,22 +7,23 @@ from hardware.frames import Frame, Image
 from hardware.sharpness import edge_width_px, moved, thumbnail
 
 T = TypeVar("T")
-Steps = Generator[None, None, T]  # each `yield` waits for the next sample
+Steps = Generator[None, None, T]  # Each `yield` waits for the next sample.
 
 SAMPLE_S = 0.25
-STILL_S = 1.5  # by then the dice have been read, so a moving lens spoils no roll
-SETTLE_S = 1.0  # for a control to pass through the camera's buffers, at 10 frames a second, and act
+STILL_S = 1.5  # The lens waits for this much stillness, by when the dice have been read.
+SETTLE_S = 1.0  # A control takes this long to act, at 10 frames a second.
 LONGEST_SCAN_S = 6.0
 CHECK_S, BLURRED_CHECKS = 1.0, 3
-BLURRED = 1.3  # times the width of the edges in focus; noise and other dice change it by less
-SOFT_SHARE, SOFT_PX = 0.005, 5.0  # edges over both this share of the picture's width and this are blurred
-RETRY_S = (5.0, 20.0, 80.0, 300.0)  # after each attempt in a row that made nothing sharper
+BLURRED = 1.3  # Edges this many times as wide as in focus are blurred. Noise changes them by less.
+# Edges wider than both this share of the picture and this many pixels are blurred in any case.
+SOFT_SHARE, SOFT_PX = 0.005, 5.0
+RETRY_S = (5.0, 20.0, 80.0, 300.0)  # These are the waits after each scan in a row that made nothing sharper.
 
 
 class LensControl(Protocol):
     """A camera's focus controls. It starts in continuous autofocus."""
 
-    scan_s: float  # how long after `scan` until `scanning` and `position` are up to date
+    scan_s: float  # This long after `scan`, both `scanning` and `position` are up to date.
 
     @property
     def scanning(self) -> bool: ...
@@ -84,7 +85,8 @@ class FocusControl:
             elif not (yield from self._holds_sharp(position, sharp_px)):
                 self._lens.release()
                 sharp_px = None
-                lockable = not self._still  # if nothing moved, the camera reports a false position
+                # If nothing moved, the blur shows that this camera reports a false lens position.
+                lockable = not self._still
             failed_tries = 0 if sharp_px and before_px > BLURRED * sharp_px else failed_tries + 1
             if failed_tries:
                 yield from self._wait(RETRY_S[min(failed_tries, len(RETRY_S)) - 1])

@@ -32,7 +32,7 @@ class FrameFolder(FrameSource):
 
 
 def _is_picture(path: Path) -> bool:
-    hidden = path.name.startswith(".")  # macOS leaves a "._frame1.jpg" beside each file
+    hidden = path.name.startswith(".")  # A Mac leaves a "._frame1.jpg" beside each file.
     return path.suffix.lower() in PICTURE_SUFFIXES and not hidden and path.is_file()
 
 

@@ -26,10 +26,10 @@ class CameraOptions:
     """How a live camera is run."""
 
     fps: float = USUAL_FPS
-    idle_fps: float = 10.0  # the least at which a throw is still followed
-    width: int | None = None  # in pixels; None picks what suits the camera
-    timeout_s: float = 2.0  # without a frame for this long, the camera has stalled
-    mains_hz: int = 50  # lamps flicker at twice this rate
+    idle_fps: float = 10.0  # This is the lowest rate at which a throw is still followed.
+    width: int | None = None  # It is in pixels. None picks what suits the camera.
+    timeout_s: float = 2.0  # Without a frame for this long, the camera has stalled.
+    mains_hz: int = 50  # Lamps flicker at twice this rate.
 
     def rate(self, idle: bool) -> float:
         return min(self.idle_fps, self.fps) if idle else self.fps
@@ -41,8 +41,8 @@ class CameraState:
 
     exposure_us: int | None = None
     gain: float | None = None
-    colour_gains: tuple[float, float] | None = None  # red, blue
-    lens_position: float | None = None  # dioptres on a Pi camera, which gives it only while in focus
+    colour_gains: tuple[float, float] | None = None  # They are for red and blue.
+    lens_position: float | None = None  # A Pi camera gives it in dioptres, and only while in focus.
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
@@ -61,20 +61,20 @@ class CameraState:
 class Frame:
     """One picture and when it was taken. Its arrays are never written to again."""
 
-    index: int  # from 0
-    time_s: float  # only ever rises; files count from their start, cameras use time.monotonic()
-    image: Image  # (height, width, 3) uint8, BGR
-    grey: Image | None = None  # a small uint8 copy, where the camera makes one for free
-    presses: tuple[Edge, ...] = ()  # recorded button edges since the frame before
-    camera: CameraState | None = None  # how the camera took it, where it tells
+    index: int  # The first frame is 0.
+    time_s: float  # It only ever rises. Files count from their start, and cameras use time.monotonic().
+    image: Image  # It is a (height, width, 3) uint8 array in BGR order.
+    grey: Image | None = None  # This is a small uint8 copy, from cameras that make one for free.
+    presses: tuple[Edge, ...] = ()  # These are the recorded button edges since the frame before.
+    camera: CameraState | None = None  # Some cameras tell the settings that they took it with.
 
 
 class FrameSource(ABC):
     """A camera, a clip, a folder or a recording. One thread reads it and closes it."""
 
-    name = "camera"  # for people
-    live = False  # True if frames come in real time, and are lost when not taken
-    fault: str | None = None  # why a camera that is being reopened has no frames just now
+    name = "camera"  # Messages call the source by this name.
+    live = False  # Live frames come in real time, and are lost when not taken.
+    fault: str | None = None  # It says why a camera that is being reopened has no frames just now.
     _is_wanted: Callable[[float], bool] = staticmethod(lambda time_s: True)
 
     @abstractmethod

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
-START_UP_FACTOR = 4  # times the timeout: webcams take seconds to start, and streams wait for a key frame
+# The first frame may take this many timeouts: webcams take seconds to start, and streams wait for a key
+# frame.
+START_UP_FACTOR = 4
 
 
 class LatestValue(Generic[T]):

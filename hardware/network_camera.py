@@ -15,8 +15,9 @@ from hardware.frames import CameraOptions, Frame, FrameSource
 from hardware.latest_value import START_UP_FACTOR, LatestValue
 
 FFMPEG_OPTIONS = {
-    "rtsp_transport": "tcp",  # over UDP, each lost packet smears the picture
-    "analyzeduration": "500000",  # microseconds; the usual 5 s would be played late, all at once
+    "rtsp_transport": "tcp",  # Over UDP, each lost packet smears the picture.
+    # FFmpeg would study the stream for 5 s, not these 0.5, and then play those seconds late, all at once.
+    "analyzeduration": "500000",
     "fpsprobesize": "0",
 }
 
@@ -73,7 +74,7 @@ class NetworkCamera(FrameSource):
             )
         except av.FFmpegError as error:
             reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
-            raise CameraError(  # not from `error`, which quotes the whole address
+            raise CameraError(  # The cause is left off, as it quotes the whole address.
                 f"Can't open {self.name} ({reason}). Start the camera's app, and check the stream's "
                 "address and password."
             ) from None
@@ -86,7 +87,7 @@ class NetworkCamera(FrameSource):
 
     def _run(self) -> None:
         try:
-            with suppress(av.FFmpegError):  # `frames` reports the silence
+            with suppress(av.FFmpegError):  # The caller of `frames` is told that the pictures stopped.
                 self._receive()
         finally:
             self._latest.end()
@@ -97,11 +98,11 @@ class NetworkCamera(FrameSource):
         for packet in self._container.demux(self._stream):
             if self._latest.ended:
                 return
-            if packet.is_corrupt:  # half a picture, as the connection broke
+            if packet.is_corrupt:  # The connection broke in the middle of a picture.
                 continue
             try:
                 frames = self._stream.decode(packet)
-            except av.FFmpegError:  # as before the first key frame
+            except av.FFmpegError:  # Nothing can be decoded before the first key frame.
                 continue
             now_s = time.monotonic()
             if frames and not (self._idle and now_s < due_s) and self._is_wanted(now_s):

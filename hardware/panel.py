@@ -60,7 +60,7 @@ class Panel:
     By itself it is the stand-in for a computer with no pins: `edge` presses, and `value` shows.
     """
 
-    wired = False  # True if there are real buttons and LEDs behind it
+    wired = False  # A wired panel has real buttons and LEDs behind it.
 
     def __init__(self) -> None:
         self._listeners: list[Listener] = []

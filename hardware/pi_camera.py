@@ -18,7 +18,8 @@ from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
 Size = tuple[int, int]
 
 GREY_HEIGHT_PX = 288
-START_UP_FACTOR = 2.5  # times the timeout: the sensor discards its first frames while the exposure settles
+# The first frame may take this many timeouts, as the sensor discards frames while the exposure settles.
+START_UP_FACTOR = 2.5
 CLOSE_TIMEOUT_S = 5.0
 # Frame buffers: one being copied, one queued for a late reader, and two for the sensor to miss no frame.
 BUFFERS = 4
@@ -62,7 +63,7 @@ class PiLens:
         self.release()
 
     def update(self, metadata: dict[str, Any]) -> None:
-        state = metadata.get("AfState")  # idle while the lens is held
+        state = metadata.get("AfState")  # The state reads as idle while the lens is held.
         self.scanning = state == SCANNING
         self.position = metadata.get("LensPosition") if self._held or state == FOCUSED else None
 
@@ -97,7 +98,7 @@ class PiCamera(FrameSource):
         self._focus = FocusControl(self._lens) if "AfMode" in self._camera.camera_controls else None
         try:
             self._grey_size = self._start()
-        except Exception as error:  # libcamera's failures have no common class
+        except Exception as error:  # The failures of libcamera have no common class.
             self.close()
             raise CameraError(
                 f"The Pi camera would not start ({error}). Reboot, or lower `width` in the settings."
@@ -138,12 +139,12 @@ class PiCamera(FrameSource):
         grey_width = round(GREY_HEIGHT_PX * mode.size[0] / mode.size[1] / 32) * 32
         grey = (grey_width, GREY_HEIGHT_PX) if main[1] > GREY_HEIGHT_PX else main
         configuration = self._camera.create_preview_configuration(
-            main={"size": main, "format": "RGB888"},  # its bytes come as B, G, R
+            main={"size": main, "format": "RGB888"},  # Despite the name, its bytes come as B, G, R.
             lores={"size": grey, "format": "YUV420"},
             sensor={"output_size": mode.size, "bit_depth": mode.bit_depth},
             controls=self._take_controls(),
             buffer_count=BUFFERS,
-            queue=True,  # or a frame is lost whenever it comes a moment before we ask for it
+            queue=True,  # Otherwise a frame is lost whenever it comes a moment before we ask for it.
         )
         self._camera.start(configuration)
         width, height = self._camera.camera_config["lores"]["size"]
@@ -158,7 +159,7 @@ class PiCamera(FrameSource):
                 return None
             image, small = request.make_array("main"), request.make_array("lores")
             if controls := self._take_controls():
-                with request.lock:  # recycling a buffer on picamera2's thread clears the controls
+                with request.lock:  # Recycling a buffer on picamera2's thread clears the controls.
                     self._camera.set_controls(controls)
         width, height = self._grey_size
         self._lens.update(metadata)
@@ -183,7 +184,8 @@ class PiCamera(FrameSource):
 
     def _shut_down(self) -> None:
         try:
-            self._camera.cancel_all_and_flush()  # else stopping waits for ever behind a timed-out capture
+            # Without this, stopping waits for ever behind a capture that timed out.
+            self._camera.cancel_all_and_flush()
             self._camera.close()
         except Exception as error:
             log.warning("The Pi camera did not close cleanly: %s", error)
@@ -192,7 +194,7 @@ class PiCamera(FrameSource):
 def _open_first_camera() -> Any:
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
     try:
-        from picamera2 import Picamera2  # the import itself probes the video devices
+        from picamera2 import Picamera2  # The import itself probes the video devices.
     except ImportError as error:
         raise CameraError(
             "There is no Pi camera here: picamera2 is not installed. "
@@ -219,7 +221,8 @@ def _open_first_camera() -> Any:
 
 
 def _sensor_mode(camera: Any) -> SensorMode:
-    model = str(camera.camera_properties["Model"]).partition("_")[0]  # as in imx708_wide_noir
+    # A model's name may list variants, as imx708_wide_noir does.
+    model = str(camera.camera_properties["Model"]).partition("_")[0]
     if model in MODES:
         return MODES[model]
     width, height = camera.sensor_resolution

@@ -22,7 +22,7 @@ MOST_MEGAPIXELS = {
     **dict.fromkeys(("WEBP", "TIFF", "HEIF", "AVIF", "PPM"), 52),
 }
 MOST_BYTES = 400_000_000
-WORKING_PX = 2000  # larger photos are reduced by a whole factor, to no less than this on the long side
+WORKING_PX = 2000  # Larger photos are reduced by a whole factor, to no less than this on the long side.
 EXIF_ORIENTATION = 0x0112
 END_OF_JPEG = b"\xff\xd9"
 CURE = "Save it as JPEG or PNG, and try again."
@@ -31,7 +31,7 @@ CURE = "Save it as JPEG or PNG, and try again."
 @dataclass(frozen=True)
 class Photo:
     image: Image
-    scale: float  # pixels of the file for each pixel of `image`
+    scale: float  # So many pixels of the file lie along each pixel of `image`.
 
 
 def _check_file(path: Path) -> None:
@@ -72,7 +72,7 @@ def _reduced(picture: PIL.Image.Image, factor: int) -> PIL.Image.Image:
 
 
 def _open(file: Path | io.BytesIO) -> PIL.ImageFile.ImageFile:
-    import pillow_heif  # here, as its decoder takes memory that a camera never needs
+    import pillow_heif  # It is imported late, as its decoder takes memory that a camera never needs.
 
     pillow_heif.register_heif_opener()
     return PIL.Image.open(file, formats=[name for name in MOST_MEGAPIXELS if name != "MPO"])
@@ -93,7 +93,7 @@ def _load_without_end_marker(path: Path) -> PIL.ImageFile.ImageFile:
     was cut short ends in zeros, which would decode as a pattern.
     """
     picture = _open(io.BytesIO(path.read_bytes().rstrip(b"\0") + END_OF_JPEG))
-    with suppress(OSError):  # over what follows the picture
+    with suppress(OSError):  # The decoder fails on the data that follows the picture.
         _load(picture)
     last_row = np.asarray(picture.crop((0, picture.height - 1, *picture.size)))
     if (last_row == last_row[0, 0]).all():

@@ -60,7 +60,7 @@ class Recorder:
         self.frame_count += 1
 
     def close(self) -> None:
-        with suppress(OSError):  # `add` has flushed every frame, or has said why it couldn't
+        with suppress(OSError):  # `add` has flushed every frame, or has said why it couldn't.
             self._file.close()
         if not self.frame_count:
             self.path.unlink(missing_ok=True)

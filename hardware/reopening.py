@@ -46,8 +46,9 @@ class ReopeningCamera(FrameSource):
                 else:
                     self._report("The camera stopped sending pictures. Check its cable.")
             except HardwareError as error:
-                self._report(HANGS if driver_hangs() else str(error))  # `error` would only say "busy"
-            except Exception as error:  # whatever a driver throws, the game must go on
+                # While a driver hangs, its own error says only that the camera is busy.
+                self._report(HANGS if driver_hangs() else str(error))
+            except Exception as error:  # Whatever a driver throws, the game must go on.
                 self._report(f"The camera failed ({error!r}). Check its cable, and run the checks.")
             finally:
                 self._close_camera()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from hardware.frames import CameraState, Frame, FrameSource
 from hardware.panel import Edge, Panel
 
-QUEUED_FRAMES = 4  # a slower subscriber loses the oldest
+QUEUED_FRAMES = 4  # A slower subscriber loses the oldest.
 QUEUED_EDGES = 256
 
 
@@ -74,7 +74,7 @@ class SharedCamera(FrameSource):
 
     def frames(self) -> Iterator[Frame]:
         for frame in self.source.frames():
-            with self._changing:  # no subscriber is called once it has left
+            with self._changing:  # The lock ensures that no subscriber is called once it has left.
                 for subscription in self._subscriptions:
                     subscription.add_frame(frame)
             yield frame

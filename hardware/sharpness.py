@@ -7,11 +7,11 @@ import numpy as np
 
 from hardware.frames import Image
 
-COARSE_WIDTH_PX = 192  # only about this many pixels of each row are looked at
-THUMBNAIL_SIZE = (24, 16)  # cells of about a die, so that blur barely changes them
+COARSE_WIDTH_PX = 192  # Only about this many pixels of each row are looked at.
+THUMBNAIL_SIZE = (24, 16)  # Each cell is about a die wide, so that blur barely changes it.
 CHANGED_LEVELS, CHANGED_CELLS = 20, 4
 EDGES, CROP_RADIUS_STEPS = 3, 3
-LEAST_CONTRAST = 40  # grey levels; below it the steepest slope is the sensor's noise
+LEAST_CONTRAST = 40  # With fewer grey levels than this, the steepest slope is the sensor's noise.
 
 
 def thumbnail(image: Image) -> Image:
@@ -28,7 +28,7 @@ def moved(before: Image, after: Image) -> bool:
 
 def edge_width_px(image: Image) -> float | None:
     """Return the width of the strongest edges near the middle, or None if there are none."""
-    margin = image.shape[1] // 6  # the sides show the room, at other distances than the tray
+    margin = image.shape[1] // 6  # The sides show the room, at other distances than the tray.
     middle = image[:, margin : image.shape[1] - margin]
     step, reach = _step(image), CROP_RADIUS_STEPS
     contrast = cv2.morphologyEx(_coarse(middle, step), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))

@@ -13,9 +13,9 @@ from hardware.decoding import Converter, video_stream
 from hardware.errors import SourceError
 from hardware.frames import PICTURE_SUFFIXES, USUAL_FPS, Frame, FrameSource
 
-STATING_THEIR_LENGTH = {"avi", "matroska", "mov"}  # for other formats FFmpeg only estimates it
+STATING_THEIR_LENGTH = {"avi", "matroska", "mov"}  # For other formats, FFmpeg only estimates the length.
 LENGTH_SLACK_S = 0.5
-UNKNOWN_FRAME_COUNT = 2**30  # what FFmpeg puts in an AVI that it writes live
+UNKNOWN_FRAME_COUNT = 2**30  # FFmpeg puts this in an AVI that it writes live.
 AGAIN = "Copy or record it again."
 
 log = logging.getLogger(__name__)
@@ -44,10 +44,11 @@ class VideoFile(FrameSource):
         count, time_s, offset_s = 0, -step_s, math.nan
         for count, frame in enumerate(self._decoded, 1):
             stamp_s = self._stamp_s(frame)
-            if not stamp_s + offset_s > time_s:  # the first, or the times start again as in joined films
+            # This is the first frame, or the times start again, as in joined films.
+            if not stamp_s + offset_s > time_s:
                 offset_s = time_s + step_s - stamp_s
             time_s = stamp_s + offset_s
-            if self._is_wanted(time_s):  # turning a frame into BGR costs as much as decoding it
+            if self._is_wanted(time_s):  # Turning a frame into BGR costs as much as decoding it.
                 yield Frame(count - 1, time_s, self._converter.picture(frame))
         if self._cut_short:
             raise SourceError(f"{self.name} is cut short after {count} frames. {AGAIN}")
@@ -60,7 +61,7 @@ class VideoFile(FrameSource):
     def _start(self, path: Path) -> None:
         """Decode the first frames now, so that a bad file is refused before a game is begun."""
         self._formats = set(self._container.format.name.split(","))
-        if "tty" in self._formats:  # FFmpeg will play a text file, as a scrolling terminal
+        if "tty" in self._formats:  # FFmpeg will play a text file, as a scrolling terminal.
             raise SourceError(f"{path} is text, not a video. To play typed rolls, use --source keys.")
         stream = video_stream(self._container)
         if stream is None:
@@ -78,7 +79,8 @@ class VideoFile(FrameSource):
         self._decoded = itertools.chain(first, decoded)
 
     def _decode(self) -> Iterator[av.VideoFrame]:
-        for packet in itertools.chain(self._packets(), [None]):  # None empties the decoder
+        # None makes the decoder give up its last frames.
+        for packet in itertools.chain(self._packets(), [None]):
             try:
                 frames = self._stream.decode(packet)
             except av.FFmpegError:
@@ -100,7 +102,8 @@ class VideoFile(FrameSource):
                     yield packet
         except av.FFmpegError:
             self._cut_short = True
-        stated_s = (self._container.duration or 0) / av.time_base  # none in a film that was written live
+        # A film that was written live states no length.
+        stated_s = (self._container.duration or 0) / av.time_base
         if stated_s and self._stream.frames < UNKNOWN_FRAME_COUNT and self._formats & STATING_THEIR_LENGTH:
             self._cut_short |= broken or end_s < stated_s - LENGTH_SLACK_S
 

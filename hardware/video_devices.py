@@ -5,7 +5,8 @@ from pathlib import Path
 from hardware.errors import CameraError
 
 DEVICES = Path("/sys/class/video4linux")
-RIBBON_DRIVERS = ("unicam", "rp1-cfe")  # up to the Pi 4, and the Pi 5; they give only raw sensor data
+# The first is used up to the Pi 4, and the second on the Pi 5. They give only raw sensor data.
+RIBBON_DRIVERS = ("unicam", "rp1-cfe")
 
 
 def first_usb_camera() -> int:
@@ -13,7 +14,8 @@ def first_usb_camera() -> int:
     numbers = sorted(int(path.name.removeprefix("video")) for path in DEVICES.glob("video[0-9]*"))
     for number in numbers:
         bus = (DEVICES / f"video{number}" / "device" / "subsystem").resolve().name
-        if bus == "usb" and _attribute(number, "index") == "0":  # its second device carries only metadata
+        # A webcam's second device carries only metadata.
+        if bus == "usb" and _attribute(number, "index") == "0":
             return number
     if numbers:
         raise CameraError("No USB camera is connected. Plug one in, or give picamera for a ribbon camera.")
@@ -31,5 +33,5 @@ def refuse_ribbon_camera(number: int) -> None:
 def _attribute(number: int, name: str) -> str:
     try:
         return (DEVICES / f"video{number}" / name).read_text(errors="replace").strip()
-    except OSError:  # there is no such device, or it was unplugged just now
+    except OSError:  # There is no such device, or it was unplugged just now.
         return ""

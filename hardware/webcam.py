@@ -15,9 +15,9 @@ from hardware.frames import CameraOptions, CameraState, Frame, FrameSource
 from hardware.latest_value import LatestValue
 
 USUAL_WIDTH_PX = 1280
-MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # V4L2's numbers
+MANUAL_EXPOSURE, AUTOMATIC_EXPOSURE = 1, 3  # These are V4L2's numbers.
 EXPOSURE_UNIT_US = 100
-ASK_FOCUS_S = 1.0  # asking is a slow trip over USB
+ASK_FOCUS_S = 1.0  # The focus is asked for only this often, as that is a slow trip over USB.
 
 
 class WebcamLens:
@@ -29,7 +29,7 @@ class WebcamLens:
     def __init__(self, capture: cv2.VideoCapture) -> None:
         self._capture = capture
         self.update()
-        self.release()  # a program that was killed may have left it locked
+        self.release()  # A program that was killed may have left it locked.
 
     def update(self) -> None:
         focus = self._capture.get(cv2.CAP_PROP_FOCUS)
@@ -100,7 +100,7 @@ class Webcam(FrameSource):
             self._read_frames()
         finally:
             self._latest.end()
-            self._apply(CameraState())  # a webcam keeps its settings for the next program
+            self._apply(CameraState())  # A webcam keeps its settings for the next program.
             self._lens.release()
             self._capture.release()
 
@@ -109,7 +109,7 @@ class Webcam(FrameSource):
         while not self._latest.ended and self._capture.grab():
             now_s = time.monotonic()
             if (self._idle and now_s < due_s) or not self._is_wanted(now_s):
-                continue  # decoding is what costs, and changing the driver's rate would restart the stream
+                continue  # Decoding is what costs, and changing the driver's rate would restart the stream.
             due_s = now_s + 0.9 / self._options.rate(idle=True)
             ok, image = self._capture.retrieve()
             if not ok:
@@ -130,7 +130,8 @@ class Webcam(FrameSource):
         if state == self._locked:
             return
         self._locked = state
-        self._capture.set(cv2.CAP_PROP_AUTO_WB, int(state == CameraState()))  # it has no colour gains to set
+        # A webcam has no colour gains to set, so any lock freezes its white balance.
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, int(state == CameraState()))
         exposure = AUTOMATIC_EXPOSURE if state.exposure_us is None else MANUAL_EXPOSURE
         self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, exposure)
         if state.exposure_us is not None:

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from hardware.frames import Frame, FrameSource
 from pi.doctor.check import Finding, fail, ok, skip, warn
 
-SETTLE_S = 3.0  # for exposure and a focus cycle, and for an idle service to return to its full rate
+# This allows for exposure and a focus cycle, and for an idle service to return to its full rate.
+SETTLE_S = 3.0
 SAMPLE_S = 1.5
-LEAST_FPS = 9.5  # the tracker is made for 10 and up
+LEAST_FPS = 9.5  # The tracker is made for 10 frames a second and up.
 BANDS = 24
-FLICKER_SHARE = 0.02  # sensor noise, averaged over a band, stays far below this
+FLICKER_SHARE = 0.02  # Sensor noise, averaged over a band, stays far below this.
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class FrameSample:
 
     last: Frame
     times_s: tuple[float, ...]
-    bands: NDArray[np.float32]  # (frames, BANDS): the brightness of each frame from top to bottom
+    bands: NDArray[np.float32]  # Each row is one frame's brightness in BANDS steps from top to bottom.
 
 
 def take_sample(source: FrameSource) -> FrameSample | None:

@@ -72,17 +72,18 @@ class Play(Command):
 class NextPlayersRoll(Command):
     """Someone forgot Stop: bank the turn before a throw, and give it and the rest to the next player."""
 
-    move: int | None = None  # its Step.number; by default the throw on show, which may be in question
-    drop_impossible: bool = False  # as for MendRoll
+    # This is the roll's Step.number. None is the throw on show, which may be in question.
+    move: int | None = None
+    drop_impossible: bool = False  # It works as in MendRoll.
 
 
 @dataclass(frozen=True)
 class MendRoll(Command):
     """Correct a misread roll of the current game, and replay the later moves on top."""
 
-    move: int  # its Step.number
+    move: int  # This is the roll's Step.number.
     values: tuple[int, ...]
-    drop_impossible: bool = False  # without this, a mend that would lose later moves or a win is refused
+    drop_impossible: bool = False  # Without this, a mend that would lose later moves or a win is refused.
 
 
 @dataclass(frozen=True)
@@ -97,4 +98,4 @@ class RestoreNames(Command):
     """Give deleted players their names back, as a backup has them."""
 
     game_id: str
-    names: Mapping[str, str]  # by the stand-in that took each one's place
+    names: Mapping[str, str]  # The keys are the stand-ins that took the players' places.

@@ -19,7 +19,8 @@ from scoring.message import joined, msg
 DOUBLE_PRESS_S = 1.5
 MENU_DOUBLE_PRESS_S = 0.5
 MENU_TIMEOUT_S = 20.0
-TAP_AGAIN_S = 15.0  # after the dice are called, another tap of both buttons begins to mend them
+# For this long after the dice are called, another tap of both buttons begins to mend them.
+TAP_AGAIN_S = 15.0
 MENDING_TIMEOUT_S = 60.0
 _CLOSE_THE_MENU = ("start", "roll", "turn", "win", "join", "leave", "rename", "question")
 
@@ -36,7 +37,8 @@ class Controls:
         self._announce = announce
         self._house_rules = house_rules
         self._last_setup = last_setup
-        self._dice_called: tuple[Game | None, float] = (None, -math.inf)  # in which game, and when
+        # This is the game in which the dice were last called, and when.
+        self._dice_called: tuple[Game | None, float] = (None, -math.inf)
         self._mending_touched_s = -math.inf
         self._menu: Menu | None = None
         # The menu offers these names, also after a game that has no players.
@@ -142,7 +144,8 @@ class Controls:
         elif gesture is Gesture.STOP:
             menu.step()
             self._offer(menu, now_s)
-        elif now_s - self._menu_picked_s >= MENU_DOUBLE_PRESS_S:  # Continue, however long it was held
+        elif now_s - self._menu_picked_s >= MENU_DOUBLE_PRESS_S:
+            # Any other gesture is Continue, however long it was held.
             self._menu_picked_s = now_s
             if command := menu.pick():
                 self._close_menu()

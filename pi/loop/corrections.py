@@ -75,7 +75,7 @@ class Corrections:
         before, throw = self.game, self._throws.unscored
         self._keeper.redo()
         if throw is before.throw_to_ask:
-            throw = None  # the redone correction already answered this question
+            throw = None  # The redone correction already answered this question.
             self._throws.withdraw_question()
         if self.game.over:
             self._throws.drop_question(before)

@@ -12,7 +12,7 @@ from scoring.message import joined, msg
 from vision.reading import Die
 from vision.tracking import Question, Throw
 
-Waiting = tuple[OpenQuestion, ...]  # oldest first; the first has the next player's number of dice
+Waiting = tuple[OpenQuestion, ...]  # The oldest throw comes first, and has the next player's number of dice.
 
 
 def with_throw(game: Game, waiting: Waiting, event: Throw | Question, tray: Tray) -> Waiting | None:
@@ -21,15 +21,15 @@ def with_throw(game: Game, waiting: Waiting, event: Throw | Question, tray: Tray
     followed = newest.about if isinstance(newest, TrayQuestion) else None
     known = () if followed or isinstance(event, Throw) else newest.held().dice
     if all(lies_among(known, die) for die in event.dice):
-        return waiting  # a question about no dice, or about dice that are kept already
+        return waiting  # The event has no dice, or only dice that are kept already.
     is_new = followed is None or _is_another_throw(game, waiting, followed, event)
     if is_new and (not earlier or _could_come_next(game, earlier, len(newest.values))):
         earlier.append(newest.held())
     if not earlier:
-        return None  # these are still the dice of the first throw
+        return None  # These are still the dice of the first throw.
     dice = _without_old_dice(game, earlier, event.dice)
     if not _could_come_next(game, earlier, len(dice)) and could_be_roll(game, len(event.dice)):
-        return None  # the player threw too many by mistake, and has now thrown the right number
+        return None  # The player threw too many by mistake, and has now thrown the right number.
     if isinstance(event, Throw):
         return (*earlier, HeldThrow.of(replace(event, dice=dice), tray))
     if not is_new and isinstance(newest, TrayQuestion):
@@ -55,7 +55,7 @@ def whose_throws(game: Game, waiting: Waiting) -> QuestionView:
     )
     if fits:
         otherwise: str = msg("If the last one is {name}'s, press Continue.", name=game.player)
-    else:  # where there are boxes to fill, Continue steps through them
+    else:  # Where there are boxes to fill, Continue steps through them.
         otherwise = "" if game.offers else msg("If not, press Continue and throw again.")
     return QuestionView(
         "several_throws",
@@ -77,9 +77,9 @@ def _is_another_throw(game: Game, waiting: Waiting, followed: Question, event: T
     if len(fresh) == len(event.dice):
         return True
     if len(fresh) == 1 and any(die.doubt for die in followed.dice):
-        return False  # the die in doubt was thrown again by itself
+        return False  # The die in doubt was thrown again by itself.
     if fresh and _could_come_next(game, waiting, len(fresh)):
-        return True  # the dead dice were left lying
+        return True  # The dead dice were left lying.
     # One die of a throw may land where an old one lay, with the same face up.
     return isinstance(event, Throw) and len(fresh) > len(event.dice) / 2
 
@@ -99,7 +99,7 @@ def _could_come_next(game: Game, earlier: Sequence[OpenQuestion], count: int) ->
             throw = each.held().throw
             game = game.apply(throw.roll)
             if game.table.may_keep or not throw.sure:
-                return count <= game.rules.dice  # how many are due depends on an answer still to come
+                return count <= game.rules.dice  # How many are due depends on an answer still to come.
     except ScoringError:
         return False
     return could_be_roll(game, count)

@@ -8,20 +8,20 @@ from hardware.panel import ButtonName, Edge
 
 UNDO_HOLD_S = 2.0
 LONG_HOLD_S = 5.0
-TAP_S = 1.0  # while a phone asks to pair, a longer press of Stop is a try at pairing, and never a move
+TAP_S = 1.0  # While a phone asks to pair, a longer press of Stop is a try at pairing, and never a move.
 # That rule lasts this long after the request expires, since its owner may still be walking to the tray.
 LATE_S = 15.0
-JAMMED_S = 30.0  # a button down this long no longer turns every press of the other into "both"
+JAMMED_S = 30.0  # A button down this long no longer turns every press of the other into "both".
 
 
 class Gesture(Enum):
     STOP = auto()
     CONTINUE = auto()
-    UNDO = auto()  # both, held
-    STANDINGS = auto()  # both, tapped
-    MENU = auto()  # Continue, held
-    PAIR = auto()  # Stop, held while a phone asks
-    NOT_PAIRED = auto()  # such a hold, let go too soon or too late
+    UNDO = auto()  # Both buttons are held.
+    STANDINGS = auto()  # Both are tapped.
+    MENU = auto()  # Continue is held.
+    PAIR = auto()  # Stop is held while a phone asks to pair.
+    NOT_PAIRED = auto()  # Stop was held for a phone, but let go too soon or too late.
 
 
 class Gestures:
@@ -80,7 +80,7 @@ class Gestures:
 
     def _release(self, edge: Edge) -> list[Gesture]:
         if edge.button not in self._down_s:
-            return []  # it was already down at start-up
+            return []  # It was already down at start-up.
         held_s = self._held_s("stop", edge.time_s)
         meant_to_pair = held_s >= TAP_S and edge.time_s - held_s - self._request_seen_s < LATE_S
         both_tapped = self._both_s is not None and edge.time_s - self._both_s < TAP_S

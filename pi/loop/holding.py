@@ -42,9 +42,10 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
     if size == 0:
         return ()
     if len(stayed) > size == (Counter(stayed) & showing).total():
-        return tuple(sorted((Counter(stayed) & showing).elements()))  # the rest are more than the game has
+        # The other dice that stayed are spares, which are no part of this turn.
+        return tuple(sorted((Counter(stayed) & showing).elements()))
     if not Counter(stayed) <= showing:
-        return None  # one was turned over, or is no die of this turn
+        return None  # One was turned over, or is no die of this turn.
     if len(stayed) == size:
         return tuple(sorted(stayed))
     if len(table.kept) == size and Counter(stayed) <= Counter(table.kept):
@@ -56,7 +57,7 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
     # Dice that are held out of the tray since an earlier roll were lifted before any other.
     outside = tuple(((showing - Counter(_last_roll(game)[1])) & (showing - accounted)).elements())
     if outside and len(stayed) + len(outside) == size and groups and len(groups[0]) < thrown:
-        return None  # some left the tray before the rest, perhaps to be held in place of one outside
+        return None  # Some dice left the tray before the rest, perhaps to be held in place of one outside.
     keep = _first_lifted(stayed, [outside, *groups], size)
     # Or those were thrown again, and some of the tray's dice lifted out in their place.
     swapped = _first_lifted(stayed, groups, size) if size + len(outside) < len(table.showing) else None

@@ -24,13 +24,13 @@ RulesByGame = Mapping[str, Mapping[str, str]]
 class MenuEntry(NamedTuple):
     label: str
     picked: "Callable[[], Command | MenuPage] | Command"
-    more: "Callable[[], MenuPage] | None" = None  # where a tap of both buttons leads from here
+    more: "Callable[[], MenuPage] | None" = None  # A tap of both buttons leads to this page.
 
 
 class MenuPage(NamedTuple):
     title: str
     entries: list[MenuEntry]
-    place: int = 0  # of the entry on offer
+    place: int = 0  # This is the index of the entry on offer.
 
 
 class Menu:

@@ -20,7 +20,7 @@ from vision.tracking import Question, QuestionKind, Throw
 
 
 class OpenQuestion(ABC):
-    throw: Unscored | None  # in a form that can be stored, with its picture; None if it has no dice
+    throw: Unscored | None  # This is the form that can be stored. A question about no dice has none.
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -148,7 +148,7 @@ class HeldThrow(OpenQuestion):
     @classmethod
     def restored(cls, throw: Unscored, store: Store) -> "HeldThrow":
         if throw.roll.picture:
-            from pi.loop.pictures import load_picture  # a typed game starts without OpenCV
+            from pi.loop.pictures import load_picture  # A typed game starts without OpenCV.
 
             if stored := load_picture(store, throw.roll.picture):
                 return cls(throw, stored[1], stored[0])

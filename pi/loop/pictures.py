@@ -9,7 +9,8 @@ import numpy as np
 from pi.storage import Store
 from vision.reading import Die, Image
 
-LONGEST_SIDE_PX = 1280  # enough to check pips by eye and to learn from, and quick to write on a Pi
+# This is enough to check pips by eye and to learn from, and is quick to write on a Pi.
+LONGEST_SIDE_PX = 1280
 JPEG_QUALITY = 88
 
 

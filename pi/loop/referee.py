@@ -154,7 +154,7 @@ class Referee:
         if not names or seat_of(self.game.players, typed) is not None:
             names = [typed]
         joins = [scoring.Join(name) for name in names]
-        reduce(Game.apply, joins, self.game)  # if one is refused, no one joins
+        reduce(Game.apply, joins, self.game)  # A trial comes first, so that no one joins if one is refused.
         for join in joins:
             self._turns.play(join)
 

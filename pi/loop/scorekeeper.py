@@ -34,7 +34,7 @@ class Scorekeeper:
     def open(self, resumed: bool) -> None:
         """Announce the first game, which the store already holds."""
         if not resumed:
-            self.store.forbid_take_back()  # Undo must not leave a game that was named on the command line
+            self.store.forbid_take_back()  # Undo must not leave a game that was named on the command line.
         self._announce_start(resumed)
 
     def start(self, game: Game, in_question: Unscored | None = None) -> None:

@@ -19,12 +19,13 @@ class QuestionView:
     """A roll that is in doubt."""
 
     kind: str  # "too_many", "too_few", "unclear", "placed", "unconfirmed", ...
-    reason: str  # what is wrong, and what to do
-    acceptable: bool  # Continue would score `dice` as they were read
+    reason: str  # It says what is wrong, and what to do.
+    acceptable: bool  # Continue would score `dice` as they were read.
     dice: tuple[Die, ...] = ()
     image: Image | None = field(default=None, compare=False, repr=False)
-    next_players: tuple[int, ...] = ()  # the throw, if NextPlayersRoll can give it to the next player
-    keeps: tuple[tuple[int, ...], ...] = ()  # what may have been held; Continue takes the first
+    # These are the throw's values, if NextPlayersRoll can give it to the next player.
+    next_players: tuple[int, ...] = ()
+    keeps: tuple[tuple[int, ...], ...] = ()  # Any of these may have been held. Continue takes the first.
     # If several throws wait for this answer, these are all of them, oldest first.
     waiting: tuple[tuple[int, ...], ...] = ()
 
@@ -33,24 +34,25 @@ class QuestionView:
 class MenuChoice:
     """Where the buttons' menu stands."""
 
-    label: str  # "Fifty", "3 players"
-    number: int  # shown on the LEDs
+    label: str  # Examples are "Fifty" and "3 players".
+    number: int  # The LEDs show this number.
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    revision: int  # goes up whenever `game`, `question` or `stop_waiting` changes
+    revision: int  # It goes up whenever `game`, `question` or `stop_waiting` changes.
     game: Game
-    game_id: str = ""  # in the journal
+    game_id: str = ""  # The journal knows the game by this.
     question: QuestionView | None = None
-    stop_waiting: bool = False  # Stop was pressed while dice were settling
-    needs_continue: bool = False  # confirm mode: the next roll is not armed yet
+    stop_waiting: bool = False  # Stop was pressed while dice were settling.
+    needs_continue: bool = False  # In confirm mode, the next roll waits for a press of Continue.
     menu: MenuChoice | None = None
-    faults: Mapping[str, str] = field(default_factory=dict)  # part ("camera", "storage", ...) to reason
-    can_undo: bool = False  # also true at the start of a rematch, where Undo takes back the win
-    pairing_countdown: int | None = None  # whole seconds for which Stop must still be held
-    offer: Offer | None = None  # the one that Continue has stepped to, and Stop would take
-    mending: bool = False  # the buttons wait for a misread die to be turned
+    # Each failed part, such as "camera", has its reason.
+    faults: Mapping[str, str] = field(default_factory=dict)
+    can_undo: bool = False  # It is also true at the start of a rematch, where Undo takes back the win.
+    pairing_countdown: int | None = None  # Stop must be held for so many more seconds.
+    offer: Offer | None = None  # Continue has stepped to this offer, and Stop would take it.
+    mending: bool = False  # The buttons wait for a misread die to be turned.
 
 
 @dataclass(frozen=True)

@@ -28,17 +28,18 @@ class Throws:
     ) -> None:
         self.confirm = confirm
         self.asked: OpenQuestion | None = None
-        self.unscored: Unscored | None = None  # `asked` and the later throws, in a form that can be stored
+        # This is `asked` with the later throws, in a form that can be stored.
+        self.unscored: Unscored | None = None
         # In confirm mode, a throw counts only if the game is as it was when Continue was last pressed.
         self.armed_in: Game | None = None
         # Stop was pressed, and waits for a throw that is settling or in question.
         self.stop_waiting = False
         self.frame: int | None = None
-        self.watching = False  # frames are coming, so dice that tumble will be seen to rest
+        self.watching = False  # Frames are coming, so dice that tumble will be seen to rest.
         self._keeper = keeper
         self._tray = tray
         self._announce = announce
-        self._later: tuple[OpenQuestion, ...] = ()  # thrown while `asked` waited for its answer
+        self._later: tuple[OpenQuestion, ...] = ()  # These were thrown while `asked` waited for its answer.
         self._spares: tuple[Die, ...] = ()  # Extra dice, which lay there while a full hand was thrown.
 
     @property
@@ -158,7 +159,7 @@ class Throws:
             self.asked and self.game.table.may_keep and holding.could_be_roll(self.game, len(roll.values))
         )
         if not implies_keep:
-            self.game.apply(roll)  # a refused roll must leave no picture, and teach nothing
+            self.game.apply(roll)  # A refused roll must leave no picture, and teach nothing.
         asked = self.asked
         if waiting := self._next_players_throws:
             asked, self._later = waiting[-1], ()
@@ -216,7 +217,7 @@ class Throws:
             self._tray.dismiss()
         self.expect()
         if isinstance(asked, WhichKept) and self.asked is asked:
-            self.score_throw(asked.throw.roll, None)  # a mend may have changed the dice to choose from
+            self.score_throw(asked.throw.roll, None)  # A mend may have changed the dice to choose from.
         elif asked and self.asked is asked:
             self.ask(asked)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Tray:
-    recorder: FlightRecorder | None = None  # keeps the last throws, for `dicecam report`
+    recorder: FlightRecorder | None = None  # It keeps the last throws, for `dicecam report`.
 
     @property
     def moving(self) -> bool:

@@ -40,7 +40,7 @@ class TurnedDie:
         self._throws = throws
         self._corrections = corrections
         self._begun_in: Game | None = None
-        self._lay: tuple[Die, ...] = ()  # the dice in the tray when the mending began
+        self._lay: tuple[Die, ...] = ()  # These dice were in the tray when the mending began.
         # This is what the tracker reported about a single die while the mending was open.
         self._held_back: tracking.Event | None = None
         # The players have heard what a mend to these values would lose, so Continue now makes it.
@@ -105,7 +105,7 @@ class TurnedDie:
         self._begun_in, event = None, self._held_back
         self._announce(notice(joined([msg("Back to the game."), calls.next_up(self._keeper.game)])))
         if isinstance(event, Throw) and not self._keeper.game.over:
-            self._throws.ask(HeldThrow.of(event, self._tray, sure=False))  # it may have been a real throw
+            self._throws.ask(HeldThrow.of(event, self._tray, sure=False))  # It may have been a real throw.
         else:
             self._throws.hear(event)
 

@@ -24,7 +24,8 @@ class Turns:
         self._tray = tray
         self._announce = announce
         self._throws = throws
-        self._offered: tuple[Game, int] | None = None  # the game, and the place among its offers
+        # It holds a game, and an index into that game's offers.
+        self._offered: tuple[Game, int] | None = None
 
     @property
     def game(self) -> Game:

@@ -12,7 +12,7 @@ Status = Literal["ready", "confirm", "question", "fault", "win", "menu"]
 
 @dataclass(frozen=True)
 class Lights:
-    leds: int  # how many of the five are lit
+    leds: int  # So many of the five are lit.
     status: Status
 
 

@@ -26,7 +26,8 @@ SENSORS = {
     "turn_total": ("Turn total", "value_json.turn_total"),
     "dice": ("Dice to roll", "value_json.dice"),
     "top_score": ("Top score", "value_json.scores.values() | list | max | default(0)"),
-    "winners": ("Winners", "(value_json.winners | join(', '))[:255]"),  # the longest that a state may be
+    # Home Assistant refuses a state of over 255 characters.
+    "winners": ("Winners", "(value_json.winners | join(', '))[:255]"),
 }
 
 log = logging.getLogger(__name__)

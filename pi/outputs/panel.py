@@ -9,9 +9,9 @@ from pi.loop.snapshot import Snapshot
 from pi.outputs.lights import Status, leds_after_turn, lights_for, number_shown
 from pi.settings import Settings
 
-LINGER_S = 2.5  # the fifth dead die stays lit this long into the next turn
+LINGER_S = 2.5  # The fifth dead die stays lit this long into the next turn.
 MOST_DICE_BEEPED = 10
-PAUSE = steady(0, 0.45)  # between a sound and the count of beeps that follows it
+PAUSE = steady(0, 0.45)  # It parts a sound from the count of beeps that follows.
 
 STATUS: dict[Status, Pattern] = {
     "ready": ON,

@@ -139,7 +139,7 @@ def _kind_of_outcome(game: Game, step: Step) -> str:
 
 def _question(asking: QuestionView, game: Game) -> Json:
     return {
-        "id": f"{zlib.crc32(repr(asking).encode()):x}",  # tells a page when to fetch another picture
+        "id": f"{zlib.crc32(repr(asking).encode()):x}",  # A new id tells a page to fetch another picture.
         "kind": asking.kind,
         "reason": asking.reason,
         "code": code_of(asking.reason),

@@ -34,7 +34,7 @@ class Call:
 
     time_s: float
     after: int  # How many events had come before the call.
-    name: str  # "expect", "accept" or "dismiss"
+    name: str  # It is "expect", "accept" or "dismiss".
     counts: list[int] | None = None
     stay: list[int] = field(default_factory=list)
 

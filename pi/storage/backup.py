@@ -17,7 +17,8 @@ def write(db: sqlite3.Connection, path: Path) -> None:
     with replacing(path) as draft:
         with closing(sqlite3.connect(draft)) as copy:
             db.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # one file, readable from any disk
+            # With no log beside it, the copy is one file that any disk can read.
+            copy.execute("PRAGMA journal_mode = DELETE")
             is_sound = salvage.is_sound(copy)
         if not is_sound:
             with TemporaryDirectory(dir=path.parent) as folder:

@@ -32,11 +32,11 @@ _OS_CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: _READ_ONLY,
 def open_writer(path: Path) -> sqlite3.Connection:
     if not path.exists():
         path.touch()
-        share_with_group(path)  # SQLite gives the log the same mode
+        share_with_group(path)  # SQLite gives the log the same mode.
     db = _connect(path.absolute().as_uri())
     try:
         db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")  # a commit survives a pulled plug
+        db.execute("PRAGMA synchronous = FULL")  # A commit survives a pulled plug.
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA temp_store = MEMORY")
         migrate(db, path)
@@ -83,7 +83,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 def is_damage(error: BaseException) -> bool:
     if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CONSTRAINT_NOTNULL:
-        return False  # the fault is in the value, such as a NaN, and not in the file
+        return False  # The fault is in the value, such as a NaN, and not in the file.
     if isinstance(error, DamagedError | UnicodeDecodeError) or _code(error) in _DAMAGE:
         return True
     # A table or column that has gone, or text that is no longer UTF-8, comes with no code of its own.

@@ -57,6 +57,6 @@ def check_folder(folder: Path) -> None:
 
 def share_with_group(path: Path) -> None:
     """Where the service and a login user share the folder, let each write to what the other has made."""
-    with suppress(OSError):  # a memory stick has no permissions
+    with suppress(OSError):  # A memory stick has no permissions.
         if path.parent.stat().st_mode & stat.S_IWGRP:
             path.chmod(path.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)

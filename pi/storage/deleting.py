@@ -12,9 +12,11 @@ from scoring.players import name_key, stand_in
 
 @dataclass
 class Erased:
-    changed: list[str] = field(default_factory=list)  # uids of the games in which a stand-in took a name
-    deleted: list[str] = field(default_factory=list)  # uids of the games that had no one else in them
-    pictures: list[str] = field(default_factory=list)  # of the player's own rolls in the changed games
+    # In the games with these uids, a stand-in took the name.
+    changed: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)  # The games with these uids had no one else in them.
+    # They show the player's own rolls in the changed games.
+    pictures: list[str] = field(default_factory=list)
 
 
 def erase(db: sqlite3.Connection, key: str, game_in_hand: str, pictured: Collection[str]) -> Erased | None:
@@ -64,7 +66,7 @@ def _names_of_seat(db: sqlite3.Connection, game_id: int, key: str, others: Colle
     """The keys of this name and of all that renames link to it, less those that `others` have now."""
     links = [{name_key(move.name), name_key(move.to)} for move in player_names.renames_in(db, game_id)]
     keys = [key]
-    for found in keys:  # the list grows as the chain is followed
+    for found in keys:  # The list grows as the chain is followed.
         keys += {name for link in links if found in link for name in link} - {*keys, *others}
     return keys
 

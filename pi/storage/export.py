@@ -24,7 +24,7 @@ COLUMNS = (
     *("number", "round", "player", "move", "dice", "points", "score", "won"),
 )
 ROLL_COLUMNS = ("game_id", "started_at", "game", "number", "round", "player", "points", "count", "sum")
-_MARK = "\ufeff"  # Excel needs a byte order mark to read UTF-8
+_MARK = "\ufeff"  # Excel needs a byte order mark to read UTF-8.
 
 
 @dataclass(frozen=True)

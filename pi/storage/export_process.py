@@ -27,7 +27,7 @@ async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, Non
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        process_group=0,  # out of reach of the terminal's Ctrl-C
+        process_group=0,  # This puts it out of reach of the terminal's Ctrl-C.
     ) as process:
         assert isinstance(process.stdout, io.BufferedReader)
         try:
@@ -40,7 +40,7 @@ async def export_chunks(folder: Path, form: Format) -> AsyncGenerator[bytes, Non
 
 
 def _main(folder: str, form: str) -> None:
-    if hasattr(os, "nice"):  # Windows has none
+    if hasattr(os, "nice"):  # Windows has no such function.
         os.nice(10)
     use_rulebooks_in(Path(folder))
     history = GameHistory.open(Path(folder))
@@ -50,7 +50,7 @@ def _main(folder: str, form: str) -> None:
                 output.write(text.encode())
                 output.flush()
     except BrokenPipeError:
-        pass  # the scoreboard has gone
+        pass  # The scoreboard has gone.
     except StorageError as error:
         sys.exit(f"dicecam: {error}")
 

@@ -18,7 +18,7 @@ from scoring.moves import read_move
 from scoring.seating import lineup_before
 from scoring.words import quoted
 
-_NO_PLAYER = ""  # the one seat of a game without players
+_NO_PLAYER = ""  # A game without players has one seat, of this name.
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ _FIGURES = """
     FROM seats JOIN games ON id = game_id WHERE length > 0
     GROUP BY player, game ORDER BY count(*) DESC, game
 """
-_RECENCY = "iif(uid = (SELECT uid FROM in_hand), 1e18, id)"  # the game in hand may be an old one, taken up
+# The game in hand counts as the latest, even if it is an old one that was taken up.
+_RECENCY = "iif(uid = (SELECT uid FROM in_hand), 1e18, id)"
 _LAST_RULES = f"SELECT game, rules, max({_RECENCY}) FROM games GROUP BY game"
 _LAST_WITH_PLAYERS = f"""
     SELECT id FROM games JOIN seats ON game_id = id AND seat = 0 AND name != ''
@@ -76,10 +77,11 @@ _UIDS = f"{_ORDERED} SELECT uid FROM ordered WHERE length > 0 ORDER BY position"
 class LastSetup:
     """What a new game starts from."""
 
-    players: tuple[str, ...] = ()  # of the latest game that had any, less those since deleted
-    left: tuple[str, ...] = ()  # those of them who had left it
+    players: tuple[str, ...] = ()  # They played the latest game that had players. Deleted ones are left out.
+    left: tuple[str, ...] = ()  # These players had left that game.
     first: str = "listed"
-    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # the latest house rules of each game
+    # Each game has its latest house rules here.
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -140,7 +142,8 @@ class GameHistory:
         last = LastSetup()
         with suppress(StorageError), self._read() as db:
             for name, rules, _ in db.execute(_LAST_RULES):
-                with suppress(ScoringError, AttributeError):  # its rulebook has changed, or its row is spoilt
+                # Its rulebook has changed, or its row is spoilt.
+                with suppress(ScoringError, AttributeError):
                     last.rules[name] = rules_for(name, _rules(rules)).chosen
             for (game_id,) in db.execute(_LAST_WITH_PLAYERS):
                 game = game_rows.read(db, game_id).game
@@ -208,4 +211,4 @@ def _rules(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError:
-        return {}  # one spoilt game must not hide the others from the list
+        return {}  # One spoilt game must not hide the others from the list.

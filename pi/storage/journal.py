@@ -13,7 +13,7 @@ from scoring import Game
 from scoring.message import joined, msg
 from scoring.players import name_key
 
-RETRY_EVERY_S = 10.0  # a try on a locked or failing disk can hold up the game for a second
+RETRY_EVERY_S = 10.0  # A try on a locked or failing disk can hold up the game for a second.
 
 
 class Journal:
@@ -24,10 +24,12 @@ class Journal:
         self.notices: tuple[str, ...] = ()
         self._database = database
         self._current: StoredGame | None = None
-        self._left_uid: str | None = None  # the game that `take_back` returns to
-        self._stored: Game | None = None  # what the disk holds of the current game, when that is known
-        self._unsaved: dict[str, StoredGame | None] = {}  # oldest first; None is a game to delete
-        self._colours: dict[str, str] = {}  # each remembered player's own, by key
+        self._left_uid: str | None = None  # This is the game that `take_back` returns to.
+        # The disk holds this version of the current game. None means unknown.
+        self._stored: Game | None = None
+        # The oldest comes first. None marks a game to delete.
+        self._unsaved: dict[str, StoredGame | None] = {}
+        self._colours: dict[str, str] = {}  # Each remembered player has their own, by `name_key`.
         # These are the colours in the game in hand, by name. Of two who own one colour, one borrows another.
         self._at_table: dict[str, str] = {}
         self._damaged = False
@@ -194,7 +196,7 @@ class Journal:
                 self._damaged = True
                 self._write()
         except (*DISK_ERRORS, StorageError) as error:
-            self._stored = None  # a commit that reported failure may still have landed
+            self._stored = None  # A commit that reported failure may still have landed.
             self.warning = msg("The game is not being saved: {why}.", code="not_saving", why=explain(error))
         else:
             self._unsaved.clear()

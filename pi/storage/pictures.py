@@ -35,7 +35,8 @@ class Pictures:
         self._files = files
         self._budget_bytes = budget_bytes
         self._mutex = threading.Lock()
-        self._known: dict[str, _PictureInfo] | None = None  # oldest first; listed when first needed
+        # The oldest comes first. They are listed when first needed.
+        self._known: dict[str, _PictureInfo] | None = None
         self._unsaved: Callable[[], None] | None = None
 
     @classmethod
@@ -125,7 +126,7 @@ class Pictures:
             known: dict[str, _PictureInfo] = {}
             for file, size in sorted(self._files.sizes().items()):
                 if (match := _NAME.match(file)) and file.endswith(DRAFT_SUFFIX):
-                    self._files.remove(file)  # left by a pulled plug
+                    self._files.remove(file)  # A power cut left this draft behind.
                 elif match:
                     entry = known.setdefault(match[0], _PictureInfo())
                     entry.size_bytes += size

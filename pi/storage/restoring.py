@@ -20,7 +20,7 @@ from scoring.message import joined, msg, plural
 from scoring.moves import PlayerMove, verb_of
 from scoring.players import check_name, is_stand_in
 
-_GAMES_NAMED = 10  # of each kind, in a report
+_GAMES_NAMED = 10  # A report names at most so many games of each kind.
 UNREADABLE = msg(
     "The file is damaged, or holds a kind of game that was added elsewhere: add it here too, "
     "and restore again."
@@ -29,9 +29,9 @@ UNREADABLE = msg(
 
 @dataclass
 class MergeReport:
-    restored: int = 0  # added, or changed in any way
+    restored: int = 0  # So many games were added, or changed in any way.
     unreadable: int = 0
-    updated: list[str] = field(default_factory=list)  # a sentence for each game
+    updated: list[str] = field(default_factory=list)  # It has a sentence for each game.
     differing: list[str] = field(default_factory=list)
     # The game in hand's id, and the names that it can have back. Only the game's thread may change that one.
     names_in_hand: tuple[str, dict[str, str]] | None = None

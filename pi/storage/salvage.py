@@ -37,14 +37,14 @@ _MAX_ID = 200_000
 # From https://www.sqlite.org/fileformat.html.
 _PAGE_BYTES = 4096
 _JOURNAL_MODE, _PAGE_COUNT = slice(18, 20), slice(28, 32)
-_ROWID_LEAF, _KEYED_LEAF = 0x0D, 0x0A  # the first byte of a page
-_ROOT_PAGES = 5  # after the first page, one for each table and index
+_ROWID_LEAF, _KEYED_LEAF = 0x0D, 0x0A  # The first byte of a page tells its kind.
+_ROOT_PAGES = 5  # The first page is followed by one for each table and index.
 
 
 @dataclass(frozen=True)
 class Salvage:
     saved: int
-    lost: int  # a lower bound: a game may have left no trace
+    lost: int  # At least so many were lost, as a game may have left no trace.
 
     def describe(self) -> str:
         if not self.saved:
@@ -150,7 +150,7 @@ def _blank_first_page() -> bytes:
         _create(db, 1)
         page = bytearray(db.serialize()[:_PAGE_BYTES])
     page[_JOURNAL_MODE] = b"\1\1"
-    page[_PAGE_COUNT] = bytes(4)  # SQLite then goes by the size of the file
+    page[_PAGE_COUNT] = bytes(4)  # SQLite then goes by the size of the file.
     return bytes(page)
 
 

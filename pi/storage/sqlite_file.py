@@ -137,7 +137,7 @@ class SqliteFile:
                     beside(self.path, suffix).unlink(missing_ok=True)
         if self._writer is None:
             self.claim()
-            open_reader(self.path).close()  # refuses a newer or foreign file before anything is written
+            open_reader(self.path).close()  # This refuses a newer or foreign file before anything is written.
             self._writer = open_writer(self.path)
             self._file = self.path.stat()
         return self._writer

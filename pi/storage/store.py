@@ -97,8 +97,8 @@ class Store(Journal):
         if self.game_id in erased.changed:
             game = self._reload()
             if not game.played:
-                self.start(game.rematch())  # no move was made, so restart it without them
-        elif self.game and self.game_id in erased.deleted:  # they were playing alone
+                self.start(game.rematch())  # No move was made, so the game starts again without them.
+        elif self.game and self.game_id in erased.deleted:  # They were playing alone.
             game, self._current = self.game, None
             self.start(new_game(game.rules.name, still_here(()), game.rules.chosen, game.first))
         with explained(msg("{name} is deleted, but traces may be left on the disk", name=quoted(name))):

@@ -6,7 +6,7 @@ from pathlib import Path
 from pi.errors import RefusedError
 from scoring.message import msg
 
-VARIABLE = "DICECAM_POWER_OFF"  # dicecam.service names the file, and powers off when it finds it
+VARIABLE = "DICECAM_POWER_OFF"  # The unit dicecam.service names the file, and powers off when it finds it.
 
 
 def can_power_off() -> bool:

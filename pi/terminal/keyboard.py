@@ -21,7 +21,7 @@ BUTTON_KEYS: dict[str, ButtonName] = {" ": "stop", "\n": "continue"}
 
 def at_keyboard() -> bool:
     """Whether standard input is a terminal that is ours to read, as a background job's is not."""
-    if not hasattr(os, "tcgetpgrp"):  # Windows has no background jobs
+    if not hasattr(os, "tcgetpgrp"):  # Windows has no background jobs.
         return os.isatty(STDIN)
     try:
         return os.tcgetpgrp(STDIN) == os.getpgrp()
