@@ -5,13 +5,15 @@ from __future__ import annotations
 import logging
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hardware.errors import GpioError, NoGpioError
-from hardware.frames import FrameSource
+from hardware.frames import Frame, FrameSource
 from hardware.panel import Panel
 from hardware.speaker import Speaker
 from pi.loop.loop import Loop
@@ -149,3 +151,16 @@ def on_signals(close: Callable[[], None]) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def frames_until_signal(camera: FrameSource) -> Iterator[Iterator[Frame]]:
+    """The camera's frames, which end in good order at Ctrl-C, so that what was seen so far can be used."""
+    stopped = threading.Event()
+
+    def stop() -> None:
+        stopped.set()
+        camera.interrupt()
+
+    with on_signals(stop):
+        yield takewhile(lambda _: not stopped.is_set(), camera.frames())

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +11,9 @@ import click
 
 from calibration.errors import CalibrationError
 from calibration.errors import note as coded
-from hardware.frames import Frame, FrameSource
+from hardware.frames import FrameSource
 from hardware.sources import is_live, open_source
+from pi.assembly import frames_until_signal
 from pi.cli.common import SOURCES_HELP, data_option, json_option
 from pi.errors import DicecamError
 from pi.language.calibration import worded, worded_errors
@@ -112,7 +110,7 @@ def _calibrate(camera: FrameSource, settings: Settings, folder: Path) -> RigProf
     try:
         if camera.live:
             note("Throw the dice a few times, into different parts of the tray. Ctrl-C stops early.")
-        with _until_interrupted(camera) as frames:
+        with frames_until_signal(camera) as frames:
             samples = watch_throws(
                 frames, Tracker(Reader(), settings.accept_placed), _count, live=camera.live
             )
@@ -145,7 +143,7 @@ def _teach(camera: FrameSource, folder: Path, faces: list[int], as_json: bool) -
     from vision.reader import Reader
 
     stored, teaching = _stored(folder), Teaching(faces or FACES)
-    with _until_interrupted(camera) as frames:
+    with frames_until_signal(camera) as frames:
         watch_lesson(frames, Reader(), stored, teaching, lambda news: note(worded(news)))
     stored = _stored(folder, quiet=True)  # The service may have changed it meanwhile.
     lesson = teaching.finish(stored.templates)
@@ -250,18 +248,3 @@ def _corners(text: str) -> list[tuple[float, float]] | None:
     if len(numbers) == 4:
         return [(x, y) for x in numbers[::2] for y in numbers[1::2]]
     return list(zip(numbers[::2], numbers[1::2], strict=True))
-
-
-@contextmanager
-def _until_interrupted(camera: FrameSource) -> Iterator[Iterator[Frame]]:
-    """The camera's frames, ending in good order at Ctrl-C, so that what was seen so far is used."""
-    from pi.assembly import on_signals
-
-    stopped: list[bool] = []
-
-    def stop() -> None:
-        stopped.append(True)
-        camera.interrupt()
-
-    with on_signals(stop):
-        yield takewhile(lambda _: not stopped, camera.frames())

@@ -53,7 +53,10 @@ def command(
             photo = open_photo(Path(name))
         except SourceError as error:
             failed = True
-            print_json({"file": name, "error": str(error)}) if as_json else note(str(error))
+            if as_json:
+                print_json({"file": name, "error": str(error)})
+            else:
+                note(str(error))
             continue
         reading = reader.read(photo.image)
         if as_json:

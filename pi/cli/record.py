@@ -1,7 +1,6 @@
 """`dicecam record`: frames, their times and the button presses, in one file to replay."""
 
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import click
 from rich.progress import Progress, SpinnerColumn, TextColumn
 
-from hardware.frames import Frame, FrameSource
+from hardware.frames import Frame
 from hardware.sources import is_live, open_source
 from pi import assembly
 from pi.cli.common import SOURCES_HELP, data_option, json_option
@@ -58,9 +57,8 @@ def command(
             assembly.open_panel(stack, settings).listen(recorder.press)
         progress = stack.enter_context(_progress())
         task, length_s = progress.add_task("Recording"), 0.0
-        for frame, length_s in _until_stopped(
-            camera, seconds or (LIVE_S if camera.live else math.inf), stack
-        ):
+        frames = stack.enter_context(assembly.frames_until_signal(camera))
+        for frame, length_s in _timed(frames, seconds or (LIVE_S if camera.live else math.inf)):
             recorder.add(frame)
             progress.update(task, description=f"Recording: {length_s:.0f} s. Ctrl-C ends it.")
     if not recorder.frame_count:
@@ -68,19 +66,12 @@ def command(
     _report(file, recorder.frame_count, length_s, as_json)
 
 
-def _until_stopped(camera: FrameSource, limit_s: float, stack: ExitStack) -> Iterator[tuple[Frame, float]]:
-    """Yield each frame with the seconds since the first."""
-    stopped = threading.Event()
-
-    def stop() -> None:
-        stopped.set()
-        camera.interrupt()
-
-    stack.enter_context(assembly.on_signals(stop))
+def _timed(frames: Iterator[Frame], limit_s: float) -> Iterator[tuple[Frame, float]]:
+    """Yield each frame with the seconds since the first, up to the limit."""
     start_s = None
-    for frame in camera.frames():
+    for frame in frames:
         start_s = frame.time_s if start_s is None else start_s
-        if stopped.is_set() or frame.time_s - start_s >= limit_s:
+        if frame.time_s - start_s >= limit_s:
             return
         yield frame, frame.time_s - start_s
 

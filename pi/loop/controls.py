@@ -10,7 +10,7 @@ from pi.loop.gestures import Gesture
 from pi.loop.menu import MOST_PLAYERS, Menu
 from pi.loop.referee import Referee
 from pi.loop.snapshot import MenuChoice
-from pi.loop.turned_die import dice_event, last_roll
+from pi.loop.turned_die import dice_event
 from pi.storage import LastSetup
 from scoring import Game
 from scoring.message import joined, msg
@@ -122,7 +122,7 @@ class Controls:
             self._dice_called, self._mending_touched_s = (None, -math.inf), now_s
             turned_die.begin()
             return
-        if last_roll(game):
+        if game.last_roll:
             self._announce(
                 dice_event(game, msg("If one is wrong, tap both again.") if turned_die.possible else "")
             )

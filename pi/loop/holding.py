@@ -72,9 +72,6 @@ def _first_lifted(stayed: Sequence[int], groups: Sequence[Dice], size: int) -> D
 
 
 def _last_roll(game: Game) -> tuple[Step | None, tuple[int, ...]]:
-    step = game.last if game.state.rolls else None
-    while step:
-        if isinstance(step.move, Roll):
-            return step, step.move.values
-        step = step.previous
-    return None, ()
+    """The last roll of this turn, and its values."""
+    step = game.last_roll if game.state.rolls else None
+    return (step, step.move.values) if step and isinstance(step.move, Roll) else (None, ())

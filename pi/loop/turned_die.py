@@ -58,7 +58,7 @@ class TurnedDie:
         by_hand = isinstance(asked, TrayQuestion) and (
             asked.about.by_hand or asked.about.kind is QuestionKind.KNOCKED
         )
-        return self._throws.watching and last_roll(self._keeper.game) is not None and (by_hand or not asked)
+        return self._throws.watching and self._keeper.game.last_roll is not None and (by_hand or not asked)
 
     def begin(self) -> None:
         self._begun_in, self._lay = self._keeper.game, self._in_tray()
@@ -80,9 +80,9 @@ class TurnedDie:
 
     def mend(self) -> None:
         """Mend the roll by what lies in the tray now, or raise RefusedError and wait on."""
-        game, last = self._keeper.game, last_roll(self._keeper.game)
-        assert last
-        number, roll = last
+        game, step = self._keeper.game, self._keeper.game.last_roll
+        assert step and isinstance(step.move, Roll)
+        number, roll = step.number, step.move
         if self._tray.settling:
             raise RefusedError(DICE_MOVING)
         now = [die.value for die in self._in_tray() if not die.doubt]
@@ -114,21 +114,10 @@ class TurnedDie:
         return sight.reading.dice if sight and sight.reading else ()
 
 
-def last_roll(game: Game) -> tuple[int, Roll] | None:
-    """The latest roll that stands, with its move's number."""
-    step = game.last
-    while step:
-        if isinstance(step.move, Roll):
-            return step.number, step.move
-        step = step.previous
-    return None
-
-
 def dice_event(game: Game, hint: str = "") -> Event:
-    last = last_roll(game)
-    return Event(
-        "dice", {"values": list(last[1].values) if last else []}, joined([calls.dice_heard(game), hint])
-    )
+    step = game.last_roll
+    values = list(step.move.values) if step and isinstance(step.move, Roll) else []
+    return Event("dice", {"values": values}, joined([calls.dice_heard(game), hint]))
 
 
 def _mended(roll: Roll, before: Sequence[int], now: Sequence[int]) -> tuple[int, ...] | None:

@@ -8,7 +8,6 @@ _FAILED = {
     "camera": msg("The camera is not working. Check its cable, and run the checks under Set up."),
     "storage": msg("The game can't be saved just now. Run the checks under Set up."),
 }
-_BACK = {"camera": msg("The camera works again."), "storage": msg("The storage works again.")}
 
 
 def fault_words(part: str, reason: str, language: Language) -> str:
@@ -18,7 +17,6 @@ def fault_words(part: str, reason: str, language: Language) -> str:
 
 
 def call_of(event: Event, language: Language) -> str:
-    if event.kind != "fault":
-        return event.call
-    part, reason = event.details["part"], event.details["reason"]
-    return fault_words(part, reason, language) if reason else _BACK.get(part, event.call)
+    if event.kind == "fault" and event.details["reason"]:
+        return fault_words(event.details["part"], event.details["reason"], language)
+    return event.call
