@@ -45,7 +45,7 @@ def test_a_slight_tilt_counts_only_at_a_wall_and_a_steep_one_anywhere(floor):
 
 @pytest.mark.parametrize(("gap", "leaning"), [(40, False), (53, True)])
 def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leaning):
-    assert leans(floor, die(300, 240, lean=(-0.33, 0)), [die(300 + gap, 240)], wall=False) is leaning
+    assert leans(floor, die(300, 240, lean=(-0.3, 0)), [die(300 + gap, 240)], wall=False) is leaning
 
 
 def test_the_first_throw_is_judged_by_its_own_dice():
@@ -71,7 +71,8 @@ def test_dice_whose_slant_is_hard_to_judge_are_not_doubted():
 
 
 def test_a_slight_tilt_towards_the_wall_is_the_lens_but_a_steep_one_is_the_side_of_a_leaning_die(floor):
-    assert not leans(floor, die(600, 240, lean=(0.28, 0)))
+    assert not leans(floor, die(600, 240, lean=(0.22, 0)))
+    assert leans(floor, die(600, 240, lean=(-0.22, 0)))
     assert leans(floor, die(600, 240, lean=(0.55, 0)))
 
 
