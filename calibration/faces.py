@@ -11,6 +11,7 @@ import numpy as np
 
 from calibration.fitted import fitted
 from calibration.patches import DIE_PX, FACE, PATCH_PX, cut_face, find_ink
+from vision.reader.fusion import Evidence, weigh
 from vision.reading import Array, Die, Image
 
 # Ink is compared after it is moved to the middle of the patch and scaled to this spread (its RMS radius).
@@ -117,12 +118,12 @@ class Face:
 class Similarity:
     index: int  # This says which stored face it is.
     correlation: float
-    features: Array
+    evidence: Evidence
 
-    @property
+    @cached_property
     def log_odds(self) -> float:
         """That the two are the same face."""
-        return float(self.features @ fitted().same_face)
+        return weigh(fitted()["same_face"], self.evidence)
 
 
 class FaceBank:
@@ -161,14 +162,16 @@ class FaceBank:
         # A stretch or a zoom that no camera causes could turn one face into another.
         longer, shorter = np.log(np.linalg.svd(warps[:, :2, :2], compute_uv=False) + 1e-3).T
         zoom = (longer + shorter) / 2 + np.log([face.spread_px / self._faces[i].spread_px for i in chosen])
-        features = [
-            np.ones(len(chosen)),
-            np.log(1.01 - correlations),
-            worst,
-            (longer - shorter) ** 2,
-            zoom**2,
+        evidence = {
+            "difference": np.log(1.01 - correlations),
+            "worst_spot": worst,
+            "stretch": (longer - shorter) ** 2,
+            "zoom": zoom**2,
+        }
+        return [
+            Similarity(index, correlations[row], {name: values[row] for name, values in evidence.items()})
+            for row, index in enumerate(chosen.tolist())
         ]
-        return list(map(Similarity, chosen.tolist(), correlations.tolist(), np.column_stack(features)))
 
 
 def _blurred(picture: Image, sigma_px: float) -> Image:

@@ -1,21 +1,14 @@
-"""The fitted numbers of teaching. `lab.training.fit_teaching` writes them."""
+"""The two logistic models of teaching, which the training command fits."""
 
 from functools import cache
 
-from pydantic import BaseModel
-
 from calibration.patches import WEIGHTS
+from vision.reader.fusion import Weights, load_models
 
 PATH = WEIGHTS / "teaching.json"
 
 
-class Fitted(BaseModel, frozen=True):
-    """The coefficients of two logistic models."""
-
-    same_face: tuple[float, ...]  # These weigh `Similarity.features`.
-    is_die: tuple[float, ...]  # These weigh `taught.die_features`.
-
-
 @cache
-def fitted() -> Fitted:
-    return Fitted.model_validate_json(PATH.read_bytes())
+def fitted() -> dict[str, Weights]:
+    """The model same_face weighs `Similarity.evidence`, and is_die weighs `taught.die_evidence`."""
+    return load_models(PATH)

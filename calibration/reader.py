@@ -18,6 +18,7 @@ from calibration.templates import TemplateSet
 from vision.pictures import size_of
 from vision.reader import Reader
 from vision.reader.finder import Proposal
+from vision.reader.ground_plane import with_leaning_doubted
 from vision.reader.pyramid import Pyramid
 from vision.reader.verdict import decide
 from vision.reading import Box, Die, Doubt, Image, Reading
@@ -49,8 +50,8 @@ class CalibratedReader:
             return self.reader.read(image, size, boxes)
         reading, proposals = self.survey(image, size, boxes)
         if self.templates.accepted:
-            return with_taught_faces(self.templates, image, reading, proposals)
-        return reading
+            reading = with_taught_faces(self.templates, image, reading, proposals)
+        return with_leaning_doubted(reading, image) if boxes is None else reading
 
     def survey(
         self, image: Image, size: float | None = None, boxes: Sequence[Box] | None = None

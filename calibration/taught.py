@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
-import numpy as np
-
 from calibration.faces import Face
 from calibration.fitted import fitted
 from calibration.templates import FaceMatch, Template, TemplateSet
-from vision.reader.network import sigmoid
-from vision.reading import Array, Die, Doubt, Image, Reading
+from vision.reader.fusion import Evidence, log_odds, probability, weigh
+from vision.reading import Die, Doubt, Image, Reading
 
 COUNTED, SURE = 0.5, 0.9  # From the first probability a match counts as a die; from the second, unasked.
 # A match needs this many votes, and this probability, to overrule networks that are confident.
@@ -63,39 +61,34 @@ def recognise(templates: TemplateSet, die: Die, face: Face, without: Template | 
     match = templates.classify(face, without)
     if match is None or (die.doubt is None and match.value == die.value):
         return None
-    confidence = match.probability * float(sigmoid(die_features(die, face, match) @ fitted().is_die))
+    confidence = match.probability * probability(weigh(fitted()["is_die"], die_evidence(die, face, match)))
     if confidence < (COUNTED if die.doubt else SURE):
         return None
     overrules = len(match.voters) >= VOTES_TO_OVERRULE and match.probability >= SURE_TO_OVERRULE
     if match.value != die.value and (die.doubt is None or die.confidence >= SURE) and not overrules:
-        return replace(die, confidence=0.5, doubt=die.doubt or Doubt.UNCLEAR, odd_slant=False)
+        return replace(die, confidence=0.5, doubt=die.doubt or Doubt.UNCLEAR)
     doubt = None if confidence >= SURE else Doubt.UNCLEAR
-    # The tracker may clear the doubt of a die whose only fault is its slant.
-    odd_slant = die.odd_slant and doubt is None
     if die.doubt in STANDING_DOUBTS:  # Only the networks can judge whether it lies flat and whole.
         confidence, doubt = min(confidence, die.confidence), die.doubt
     pips = die.pips if match.value == die.value else ()
-    return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips, odd_slant=odd_slant)
+    return replace(die, value=match.value, confidence=confidence, doubt=doubt, pips=pips)
 
 
-def die_features(die: Die, face: Face, match: FaceMatch) -> Array:
+def die_evidence(die: Die, face: Face, match: FaceMatch) -> Evidence:
     """The evidence that what matches is a die. Every speck and washer has the ink of a one."""
     taught = [template.face for template in match.voters]
-    dismissed = die.doubt is Doubt.MAYBE_DIE
-    return np.array(
-        [
-            1,
-            abs(math.log(face.contrast / median(each.contrast for each in taught))),
-            # An outline that is stronger than the templates' is only another floor, or a shadow.
-            min(math.log(face.outline / median(each.outline for each in taught)), 0),
-            face.roundness**4,
-            # Clutter seldom matches closely, unless the face is a plain spot.
-            -math.log(1.001 - match.probability) * (1 - face.roundness**4),
-            dismissed,
-            # The networks tell a one from a button far better than a logo from print.
-            dismissed * face.roundness**4,
-        ]
-    )
+    dismissed, spot = die.doubt is Doubt.MAYBE_DIE, face.roundness**4
+    return {
+        "other_contrast": abs(math.log(face.contrast / median(each.contrast for each in taught))),
+        # An outline that is stronger than the templates' is only another floor, or a shadow.
+        "weaker_outline": max(math.log(median(each.outline for each in taught) / face.outline), 0),
+        "spot": spot,
+        # Clutter seldom matches closely, unless the face is a plain spot.
+        "close_match": log_odds(match.probability) * (1 - spot),
+        "dismissed": dismissed,
+        # The networks tell a one from a button far better than a logo from print.
+        "dismissed_spot": dismissed * spot,
+    }
 
 
 def _is_unread(die: Die) -> bool:

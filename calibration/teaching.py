@@ -115,7 +115,7 @@ class Teaching:
             raise CalibrationError("lesson_failed", read=sum(map(len, right.values())), shown=sum(shown))
         if any(template.value not in passed for template in self._shown):
             templates = self._added(known, passed)
-        sure = tuple(sum(not die.doubt or die.odd_slant for die in right[face]) for face in FACES)
+        sure = tuple(sum(not die.doubt for die in right[face]) for face in FACES)
         return Lesson(templates, shown, sure, passed, self._left_out)
 
     def _added(self, known: TemplateSet, faces: Sequence[int]) -> TemplateSet:

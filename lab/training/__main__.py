@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from calibration.patches import WEIGHTS as TEACHING_WEIGHTS
 from lab.training import assets
 from lab.training.fit_fusion import UNFITTED, fit_fusion, scenes_in
 from lab.training.fit_leaning import examples_of_rig
@@ -55,6 +56,18 @@ def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
         (work / "fitted").touch()
 
 
+def _run_teaching(seed: int, share: float, work: Path) -> None:
+    """Teaching is fitted to the reader in the package, so it comes last and writes straight into it."""
+    from lab.training.fit_teaching import fit_teaching
+    from lab.training.ink import train_ink
+
+    if not (work / "ink.onnx").exists():
+        train_ink(seed, share, work)
+    shutil.copyfile(work / "ink.onnx", TEACHING_WEIGHTS / "ink.onnx")
+    fit_teaching(work / "assets.zip")
+    click.echo(f"Those of teaching are in {TEACHING_WEIGHTS}.")
+
+
 @click.command()
 @click.option("--seed", default=2027, show_default=True)
 @click.option(
@@ -83,6 +96,8 @@ def main(seed: int, start: Path | None, work: Path, out: Path, share: float) -> 
     for name in ("finder.onnx", "faces.onnx", "pose.onnx", "fusion.json", "leaning.json"):
         shutil.copyfile(work / name, out / name)
     click.echo(f"The weights are in {out}.")
+    if out.resolve() == WEIGHTS.resolve():
+        _run_teaching(seed, share, work)
 
 
 if __name__ == "__main__":

@@ -4,38 +4,40 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import dist
 from pathlib import Path
+from statistics import fmean
 
 import cv2
 import numpy as np
 
 from calibration.faces import Face, FaceBank
-from calibration.fitted import PATH, Fitted, fitted
+from calibration.fitted import PATH, fitted
 from calibration.reader import CalibratedReader
-from calibration.taught import ON_SIDE, SIZE_RATIO, STANDING_DOUBTS, die_features
+from calibration.taught import ON_SIDE, SIZE_RATIO, STANDING_DOUBTS, die_evidence
 from calibration.templates import FACES, VOTES_NEEDED, Template, TemplateSet
 from lab.simulator.logos import laid, random_logo_style
 from lab.training import ink_samples
 from lab.training.assets import Assets
-from lab.training.logistic import logistic_regression
+from lab.training.logistic import fit_model, save_models
 from lab.training.rng import Rng
 from vision.reader import Reader
+from vision.reader.fusion import Evidence, Weights
 from vision.reading import Array, Die, Image
 from vision.simulator import SimTable, random_rig, random_style
 
 PAINTED_SETS, NUMERAL_RIGS, CLUTTERED_RIGS, PICTURES = 200, 4, 36, 4
-Example = tuple[Array, bool]
+Example = tuple[Evidence, bool]
 
 
-def fit(weights: Path, assets: Path) -> None:
-    """Write calibration/weights/teaching.json, for the reader's networks in `weights`."""
+def fit_teaching(assets: Path) -> None:
+    """Write calibration/weights/teaching.json, for the networks that are in the package."""
     cv2.setNumThreads(1)
-    rng, reader = Rng("teaching", Assets(assets)), Reader(weights)
+    rng, reader = Rng("teaching", Assets(assets)), Reader()
     painted = [example for _ in range(PAINTED_SETS) for example in painted_face_examples(rng)]
     numerals = [example for seed in range(NUMERAL_RIGS) for example in numeral_examples(3100 + seed)]
-    same_face = _fitted(painted + numerals)
-    _write(Fitted(same_face=same_face, is_die=()))  # The first model finds the matches for the second.
-    is_die = _fitted([each for seed in range(CLUTTERED_RIGS) for each in die_examples(reader, 3000 + seed)])
-    _write(Fitted(same_face=same_face, is_die=is_die))
+    models = {"same_face": fit_model(painted + numerals)}
+    _install(models)  # The first model finds the matches that the second is fitted on.
+    matches = [example for seed in range(CLUTTERED_RIGS) for example in die_examples(reader, 3000 + seed)]
+    _install(models | {"is_die": fit_model(matches)})
 
 
 def painted_face_examples(rng: Rng) -> Iterator[Example]:
@@ -64,8 +66,9 @@ def numeral_examples(seed: int) -> Iterator[Example]:
 def _compared(lesson: list[Face], others: Iterable[tuple[Face, bool]]) -> Iterator[Example]:
     bank = FaceBank(lesson)
     for face, is_same in others:
-        if len(votes := bank.nearest(face)) >= VOTES_NEEDED:
-            yield np.mean([vote.features for vote in votes[:VOTES_NEEDED]], axis=0), is_same
+        votes = [vote.evidence for vote in bank.nearest(face)[:VOTES_NEEDED]]
+        if len(votes) == VOTES_NEEDED:
+            yield {name: fmean(vote[name] for vote in votes) for name in votes[0]}, is_same
 
 
 def die_examples(reader: Reader, seed: int) -> Iterator[Example]:
@@ -87,7 +90,7 @@ def die_examples(reader: Reader, seed: int) -> Iterator[Example]:
         for die in (*found, *(each for each in apart if 1 / SIZE_RATIO < each.size / size < SIZE_RATIO)):
             face = Face.of(image, die)
             if die.doubt not in (None, *STANDING_DOUBTS) and (match := templates.classify(face)):
-                yield die_features(die, face, match), any(_gap(die, real) < real.size / 2 for real in truth)
+                yield die_evidence(die, face, match), any(_gap(die, real) < real.size / 2 for real in truth)
 
 
 def _gap(die: Die, other: Die) -> float:
@@ -123,11 +126,6 @@ def _relit(table: SimTable, image: Image) -> Image:
     return np.asarray(cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.1, 1.0)))
 
 
-def _fitted(examples: list[Example]) -> tuple[float, ...]:
-    features, outcomes = map(np.array, zip(*examples, strict=True))
-    return tuple(logistic_regression(features, outcomes).round(3).tolist())
-
-
-def _write(numbers: Fitted) -> None:
-    PATH.write_text(numbers.model_dump_json() + "\n")
+def _install(models: dict[str, Weights]) -> None:
+    save_models(models, PATH)
     fitted.cache_clear()

@@ -1,5 +1,6 @@
 """Trains the network that finds the ink of a die's top face, by which taught faces are matched."""
 
+import math
 import warnings
 from pathlib import Path
 
@@ -7,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from calibration.patches import PATCH_PX, WEIGHTS, standardise
+from calibration.patches import PATCH_PX, standardise
 from dicecam.atomic import replacing
 from lab.training.assets import Assets
 from lab.training.ink_samples import samples
+from lab.training.optimiser import forward, use_one_core
 from lab.training.rng import Rng
 
 SAMPLES, STEPS, BATCH = 24_000, 5_000, 48
@@ -47,18 +49,18 @@ class InkNetwork(nn.Module):
         return torch.as_tensor(logits - 3)
 
 
-def train(assets: Path, seed: int) -> None:
-    """Write calibration/weights/ink.onnx. It takes about four minutes on one core."""
-    patches, inks = samples(Rng(f"{seed} ink", Assets(assets)), SAMPLES)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+def train_ink(seed: int, share: float, folder: Path) -> None:
+    """Write ink.onnx in `folder`, which holds the assets. It is quick, so it keeps no checkpoint."""
+    use_one_core()
+    steps = max(round(STEPS * share), 100)  # The schedule needs some steps to warm up in.
+    patches, inks = samples(Rng(f"{seed} ink", Assets(folder / "assets.zip")), math.ceil(SAMPLES * share))
     torch.manual_seed(seed)
     network = InkNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 0.012, STEPS, pct_start=0.08, cycle_momentum=False
+        optimiser, 0.012, steps, pct_start=0.08, cycle_momentum=False
     )
-    for step in range(STEPS):
+    for step in range(steps):
         chosen = torch.randint(len(patches), (BATCH,)).numpy()
         # A negative of a patch has the same ink, and so has each of its turns and mirror images.
         signs = torch.randint(2, (BATCH, 1, 1, 1)) * 2 - 1
@@ -69,14 +71,12 @@ def train(assets: Path, seed: int) -> None:
         given, wanted = (
             (each.mT if step & 4 else each).rot90(step % 4, (2, 3)).contiguous() for each in pairs
         )
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = network(given)
-        loss = functional.binary_cross_entropy_with_logits(logits.float(), wanted)
+        loss = functional.binary_cross_entropy_with_logits(forward(network, given), wanted)
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
-    with warnings.catch_warnings(action="ignore"), replacing(WEIGHTS / "ink.onnx") as draft:
+    with warnings.catch_warnings(action="ignore"), replacing(folder / "ink.onnx") as draft:
         example = (torch.zeros(2, 1, PATCH_PX, PATCH_PX),)
         torch.onnx.export(
             network,

@@ -26,6 +26,12 @@ def test_numerals_are_never_misread_and_are_sure_after_a_lesson():
     assert after.right_and_sure >= after.dice - 1
 
 
+def test_thin_logos_on_marbled_dice_are_read_after_a_lesson_of_four():
+    after = calibration_teaching.run_logos(range(2000, 2004), pictures=2)
+    assert after.right_and_sure >= 8 / 9 * after.dice
+    assert after.sure_and_wrong == after.throws.miscounted == 0
+
+
 def test_learning_from_a_few_real_photos_does_no_harm(shared):
     before, after = calibration_photos.run(
         calibration_photos.sources(shared / "photos")["DamianTab"], at_most=3

@@ -14,7 +14,7 @@ from lab.simulator.logos import random_logo_style
 from lab.training.fit_teaching import die_examples
 from tests.support.rigs import laid, measured, taught, unknown
 from tests.support.watching import reader
-from vision.reader.network import sigmoid
+from vision.reader.fusion import probability, weigh
 from vision.reading import Die, Doubt, Reading
 from vision.simulator import ODD_STYLES, Rig, SimTable, SimTray
 
@@ -104,19 +104,18 @@ def test_a_taught_die_is_confident_unless_it_leans_or_the_networks_are_sure_of_a
     templates, (image, dice) = taught(table, each=2), laid(table, [4, 4, 4])
     flat, leaning, other = sorted(dice, key=lambda die: die.x)
     flat, leaning = unknown([flat, leaning])
-    # The tracker would clear the doubt of a die whose only fault is its slant, and the dispute with it.
-    other = replace(other, value=2, doubt=Doubt.LEANING, odd_slant=True)
+    other = replace(other, value=2)
     read = with_taught_faces(
         templates, image, Reading((flat, replace(leaning, doubt=Doubt.LEANING), other))
     ).dice
     assert [die.confidence for die in read] == [pytest.approx(1, abs=0.02), leaning.confidence, 0.5]
-    assert not read[2].odd_slant
+    assert [die.doubt for die in read] == [None, Doubt.LEANING, Doubt.UNCLEAR]
 
 
 def test_the_shipped_weights_hold_on_rigs_that_they_were_not_fitted_on():
     examples = [example for seed in (5004, 5007) for example in die_examples(reader(), seed)]
-    rows, is_die = map(np.array, zip(*examples, strict=True))
-    chances = sigmoid(rows @ fitted().is_die)
+    chances = np.array([probability(weigh(fitted()["is_die"], evidence)) for evidence, _ in examples])
+    is_die = np.array([outcome for _, outcome in examples])
     assert is_die[chances >= SURE].all()
     assert (chances[is_die] >= SURE).mean() > 0.9
     assert chances.sum() == pytest.approx(is_die.sum(), rel=0.05)
