@@ -58,13 +58,14 @@ def _run(recipe: Recipe, work: Path, pool: Executor) -> None:
 
 def _run_teaching(seed: int, share: float, work: Path) -> None:
     """Teaching is fitted to the reader in the package, so it comes last and writes straight into it."""
-    from lab.training.fit_teaching import fit_teaching
+    from lab.training.fit_teaching import fit_is_die, fit_same_face
     from lab.training.ink import train_ink
 
     if not (work / "ink.onnx").exists():
         train_ink(seed, share, work)
     shutil.copyfile(work / "ink.onnx", TEACHING_WEIGHTS / "ink.onnx")
-    fit_teaching(work / "assets.zip")
+    fit_same_face(work / "assets.zip")
+    fit_is_die()
     click.echo(f"Those of teaching are in {TEACHING_WEIGHTS}.")
 
 

@@ -20,7 +20,7 @@ from lab.training.assets import Assets
 from lab.training.logistic import fit_model, save_models
 from lab.training.rng import Rng
 from vision.reader import Reader
-from vision.reader.fusion import Evidence, Weights
+from vision.reader.fusion import Evidence
 from vision.reading import Array, Die, Image
 from vision.simulator import SimTable, random_rig, random_style
 
@@ -28,16 +28,18 @@ PAINTED_SETS, NUMERAL_RIGS, CLUTTERED_RIGS, PICTURES = 200, 4, 36, 4
 Example = tuple[Evidence, bool]
 
 
-def fit_teaching(assets: Path) -> None:
-    """Write calibration/weights/teaching.json, for the networks that are in the package."""
-    cv2.setNumThreads(1)
-    rng, reader = Rng("teaching", Assets(assets)), Reader()
+def fit_same_face(assets: Path) -> None:
+    """Write this model into the package, for the ink network that is there."""
+    rng = Rng("teaching", Assets(assets))
     painted = [example for _ in range(PAINTED_SETS) for example in painted_face_examples(rng)]
     numerals = [example for seed in range(NUMERAL_RIGS) for example in numeral_examples(3100 + seed)]
-    models = {"same_face": fit_model(painted + numerals)}
-    _install(models)  # The first model finds the matches that the second is fitted on.
-    matches = [example for seed in range(CLUTTERED_RIGS) for example in die_examples(reader, 3000 + seed)]
-    _install(models | {"is_die": fit_model(matches)})
+    _install("same_face", painted + numerals)
+
+
+def fit_is_die() -> None:
+    """Write this model into the package, for the reader and the first model that are there."""
+    reader = Reader()
+    _install("is_die", [each for seed in range(CLUTTERED_RIGS) for each in die_examples(reader, 3000 + seed)])
 
 
 def painted_face_examples(rng: Rng) -> Iterator[Example]:
@@ -126,6 +128,10 @@ def _relit(table: SimTable, image: Image) -> Image:
     return np.asarray(cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.1, 1.0)))
 
 
-def _install(models: dict[str, Weights]) -> None:
-    save_models(models, PATH)
+def _install(name: str, examples: list[Example]) -> None:
+    save_models(fitted() | {name: fit_model(examples)}, PATH)
     fitted.cache_clear()
+
+
+if __name__ == "__main__":
+    fit_is_die()  # Only this model depends on the reader, and it needs neither PyTorch nor the assets.
