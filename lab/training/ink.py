@@ -55,7 +55,7 @@ def train_ink(seed: int, share: float, folder: Path) -> None:
     steps = max(round(STEPS * share), 100)  # The schedule needs some steps to warm up in.
     patches, inks = samples(Rng(f"{seed} ink", Assets(folder / "assets.zip")), math.ceil(SAMPLES * share))
     torch.manual_seed(seed)
-    network = InkNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = InkNetwork().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 0.012, steps, pct_start=0.08, cycle_momentum=False
@@ -73,7 +73,7 @@ def train_ink(seed: int, share: float, folder: Path) -> None:
         )
         loss = functional.binary_cross_entropy_with_logits(forward(network, given), wanted)
         optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimiser.step()
         schedule.step()
     with warnings.catch_warnings(action="ignore"), replacing(folder / "ink.onnx") as draft:
