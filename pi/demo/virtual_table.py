@@ -11,7 +11,6 @@ from hardware.panel import ButtonName, Edge, Panel
 from pi.errors import DicecamError
 from pi.loop.holding import could_be_roll
 from pi.loop.snapshot import Snapshot
-from pi.outputs.lights import Lights, lights_for
 from scoring import Game, Step
 from vision.simulator import SimDie, SimTable, habits
 
@@ -62,9 +61,6 @@ class VirtualTable(FrameSource):
     def wait_for_hands_off(self) -> None:
         """With autoplay off, return once its last throw has been scored. From another thread."""
         self._hands_off.wait(LONGEST_THROW_S)
-
-    def lights(self) -> Lights:
-        return lights_for(self._snapshot())
 
     def frames(self) -> Iterator[Frame]:
         index, start_s = 0, time.monotonic()
