@@ -53,7 +53,7 @@ async def _read_object(request: web.Request) -> dict[str, Any]:
     try:
         raw = await asyncio.wait_for(request.read(), limits.SILENCE_S)
         fields = json.loads(raw or b"{}")
-        json.dumps(fields, ensure_ascii=False).encode()  # half a surrogate pair can't be stored or shown
+        json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair can't be stored or shown.
     except web.HTTPRequestEntityTooLarge:
         reason = f"The body is over the limit of {limits.BODY_BYTES} bytes."
         raise web.HTTPRequestEntityTooLarge(limits.BODY_BYTES, 0, text=reason) from None

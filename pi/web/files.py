@@ -34,8 +34,8 @@ def publish_code(folder: Path, code: str) -> BaseFileLock | None:
     if not write_private(folder / CODE_FILE, code + "\n"):
         return None
     lock = _code_lock(folder)
-    with suppress(OSError):  # a network disk that can't lock is no reason to stop the game
-        lock.acquire(timeout=1)  # `live_code` takes it for a moment
+    with suppress(OSError):  # A network disk that can't lock is no reason to stop the game.
+        lock.acquire(timeout=1)  # `live_code` takes it for a moment.
     return lock
 
 
@@ -50,7 +50,7 @@ def live_code(folder: Path) -> str | None:
             return None
     except Timeout:
         return code
-    except OSError:  # on a read-only disk, the code was not written by this run
+    except OSError:  # On a read-only disk, the code was not written by this run.
         return None
 
 

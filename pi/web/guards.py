@@ -20,7 +20,7 @@ from scoring.message import Message, code_of, msg
 
 H = TypeVar("H", bound=Handler)
 COOKIE = "dicecam"
-TV_PATH = "/tv"  # the one page that may be framed: it has nothing to tap
+TV_PATH = "/tv"  # Only this page may be framed, since it has nothing to tap.
 
 _FOR_NAMED_ORIGINS = ("/api/events", "/api/state")
 _POLICY = (

@@ -7,11 +7,11 @@ PAIRED_DEVICES = 64
 CONNECTIONS = 512
 VIEWERS = 200
 VIEWERS_PER_ADDRESS = 64
-VIEWER_BACKLOG = 256  # messages waiting for one viewer, beyond which it is dropped
-EVENTS_KEPT = 2000  # for programs that resume the stream
-BORROWERS = 8  # commands on this computer that use the camera at once
-EXPORTS = 2  # made at once, each by a process of its own; more wait their turn
-SILENCE_S = 30.0  # for a new connection to ask for something, and for a body to go on arriving
+VIEWER_BACKLOG = 256  # A viewer for whom more messages wait is dropped.
+EVENTS_KEPT = 2000  # A program that resumes the stream can catch up on so many.
+BORROWERS = 8  # So many commands on this computer may use the camera at once.
+EXPORTS = 2  # So many are made at once, each by a process of its own. More wait their turn.
+SILENCE_S = 30.0  # A new connection, or a body that is arriving, may be silent for this long.
 
 GUESS_WINDOW_S = 600.0
 GUESSES_PER_ADDRESS = 5

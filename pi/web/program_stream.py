@@ -18,7 +18,7 @@ class ProgramStream(EventStream):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self._shown = snapshot
-        self._kept: deque[tuple[str, Event]] = deque(maxlen=limits.EVENTS_KEPT)  # each with its game's id
+        self._kept: deque[tuple[str, Event]] = deque(maxlen=limits.EVENTS_KEPT)  # Each has its game's id.
         self._last_id = 0
 
     def publish(self, snapshot: Snapshot, events: Sequence[Event]) -> None:

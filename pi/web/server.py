@@ -106,7 +106,7 @@ class Scoreboard:
 
     def show(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         if self._events:
-            with suppress(RuntimeError):  # the server has closed
+            with suppress(RuntimeError):  # The server has closed.
                 self._events.call_soon_threadsafe(self._context.publish, snapshot, events)
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from pi.web import limits
 
-HEARTBEAT_S = 5.0  # a page that hears nothing for longer knows that the plug was pulled
+HEARTBEAT_S = 5.0  # A page that hears nothing for longer knows that the plug was pulled.
 _HEADERS = {"Content-Type": "text/event-stream", "Cache-Control": "no-store"}
 
 

@@ -92,10 +92,10 @@ def _attachment(name: str, content_type: str) -> web.StreamResponse:
 async def _export(request: web.Request, form: Format, name: str) -> web.StreamResponse:
     context = request.app[CONTEXT]
     history = context.loop.store.history
-    await context.query_storage(partial(history.games, 1))  # fail now, while an error can still be shown
+    await context.query_storage(partial(history.games, 1))  # Fail now, while an error can still be shown.
     async with AsyncExitStack() as stack:
         folder = history.folder
-        if folder is None:  # the games are in memory, where no other process can read them
+        if folder is None:  # The games are in memory, where no other process can read them.
             folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
             await context.query_storage(partial(history.backup, folder / FILE_NAME))
         response = _attachment(name, "application/json" if form == "json" else "text/csv; charset=utf-8")
@@ -110,5 +110,5 @@ async def _export(request: web.Request, form: Format, name: str) -> web.StreamRe
             if request.transport:
                 request.transport.abort()
         else:
-            context.storage.check_soon()  # the export may have named games as damaged
+            context.storage.check_soon()  # The export may have named games as damaged.
     return response

@@ -82,7 +82,7 @@ async def delete_player(request: web.Request) -> web.Response:
         context.programs.forget()
         await respell(context, name, "")
 
-    await asyncio.shield(delete())  # a phone that drops out must not leave the name half deleted
+    await asyncio.shield(delete())  # A phone that drops out must not leave the name half deleted.
     return web.json_response({})
 
 

@@ -43,7 +43,7 @@ class Shown(Body):
 @routes.get("/local/camera", allow_head=False)
 async def lend_camera(request: web.Request) -> web.StreamResponse:
     """Frames as in a recording but uncompressed, and `{"fault": ...}` while there are none."""
-    from hardware import packets  # a scoreboard with no camera starts without OpenCV
+    from hardware import packets  # A scoreboard with no camera starts without OpenCV.
 
     camera, arrived = _camera(request), asyncio.Event()
     if camera.subscribers >= limits.BORROWERS:

@@ -24,8 +24,8 @@ class MendBody(Body):
     move: int
     was: tuple[int, ...]
     values: tuple[int, ...]
-    dropping: list[str] | None = None  # the warnings that the sender has seen and agreed to
-    preview: bool = False  # only say what the mend would do
+    dropping: list[str] | None = None  # These are the warnings that the sender has agreed to.
+    preview: bool = False  # Only say what the mend would do.
 
 
 @routes.post("/ui/games/{id}/mend")

@@ -60,7 +60,7 @@ async def old_browser(request: web.Request) -> web.Response:
 @open_to_all
 async def stream(request: web.Request) -> web.StreamResponse:
     context = request.app[CONTEXT]
-    lang = await asyncio.to_thread(language_of, request)  # the first visitor in a language loads its file
+    lang = await asyncio.to_thread(language_of, request)  # The first visitor in a language loads its file.
     return await context.pages.serve(request, context.for_page(lang), lang.code)
 
 
@@ -76,7 +76,7 @@ async def catalogue(request: web.Request) -> web.Response:
 @open_to_all
 async def session(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
-    url = "" if context.all_paired else _address_for_phones(request)  # no phone can reach loopback
+    url = "" if context.all_paired else _address_for_phones(request)  # No phone can reach loopback.
     return web.json_response({"paired": is_paired(request), "demo": context.virtual is not None, "url": url})
 
 

@@ -52,7 +52,7 @@ class Revision(Body):
 
 
 class Animals(Body):
-    animals: dict[str, str]  # by name
+    animals: dict[str, str]  # The keys are players' names.
 
 
 class VirtualTouch(Body):
@@ -174,7 +174,7 @@ async def menu(request: web.Request) -> web.Response:
     try:
         known = await asyncio.to_thread(context.loop.store.history.players)
     except StorageError:
-        known = []  # a bad disk must not stop a new game
+        known = []  # A bad disk must not stop a new game.
     players = [{"name": row["name"], "animal": animal_of(row["colour"])} for row in known]
     owners = Counter(player["animal"] for player in players)
     last = await asyncio.to_thread(context.loop.store.history.last_setup)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _CHECK_FRAMES = 5
 _BETWEEN_FRAMES_S = 0.1
-Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]  # in pixels
+Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]  # The unit is the pixel.
 
 routes = web.RouteTableDef()
 
@@ -68,7 +68,7 @@ async def take_step(request: web.Request) -> web.Response:
     if body.step not in steps:
         raise bad_request(f"The steps are {', '.join(steps)}.")
     if body.step in ("recalibrate", "start-teaching"):
-        current_view(context)  # with no picture, these would pause the game for nothing
+        current_view(context)  # With no picture, these would pause the game for nothing.
     with worded_errors():
         answer = await context.in_loop(lambda: {"result": steps[body.step](), **calibrator.status()})
     context.redraw()
@@ -96,7 +96,8 @@ async def run_checks(request: web.Request) -> web.Response:
     except RefusedError as error:
         frames, fault = [], str(error)
     checks = await context.query_storage(lambda: checks_for_page(context.data, frames, fault))
-    if why := context.calibrator and (await _status(context))["stale"]:  # known from play, not one picture
+    # Play shows more than one picture can.
+    if why := context.calibrator and (await _status(context))["stale"]:
         stale = named("Calibration", calibration.stale(why))
         checks = [stale if check.name == stale.name else check for check in checks]
     return translated(request, {"checks": [check.as_json() for check in checks]})
