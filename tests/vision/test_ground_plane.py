@@ -43,6 +43,12 @@ def test_a_slight_tilt_counts_only_at_a_wall_and_a_steep_one_anywhere(floor):
     assert leans(floor, die(600, 240, lean=(-0.7, 0)), wall=False)
 
 
+def test_a_die_that_faces_the_camera_with_nothing_to_lean_on_is_flat(floor):
+    squarely = die(600, 240, lean=(-0.5, 0))
+    assert not leans(floor, squarely, wall=False)
+    assert leans(floor, squarely, wall=True)
+
+
 @pytest.mark.parametrize(("gap", "leaning"), [(40, False), (53, True)])
 def test_a_die_flat_against_another_is_too_close_to_lean_on_it(floor, gap, leaning):
     assert leans(floor, die(300, 240, lean=(-0.3, 0)), [die(300 + gap, 240)], wall=False) is leaning

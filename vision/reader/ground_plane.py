@@ -24,9 +24,13 @@ MEDIAN_MISFIT = 1.18  # The median distance of a two-dimensional normal scatter,
 # Before any die is seen, the camera is taken to look straight down through a common lens.
 PRIOR_PLANE, PRIOR_DEVIATION = np.array([0, 0, 0.7]), np.array([0.22, 0.22, 0.33])
 LEAST_TILT, CLEAR_SLANT = 0.12, 0.15  # Most flat dice seem to tilt less, and need no second opinion.
+# A tilt is about the sine of its angle. A die needs something to lean on. With a wall or a die behind it, a
+# tilt of 12 degrees may be a lean. With nothing to be seen there, it has to be turned by 20 degrees both from
+# the floor and from the camera, since a die that shows no side gives the reader little to judge by.
+HELD_TILT, UNHELD_TILT = 0.2, 0.35
 # The log odds of a lean that are worth a question. A lone photo has no earlier throws and no picture of the
 # empty tray to go by, and may be from any camera.
-IN_PLAY_LOG_ODDS, LONE_PHOTO_LOG_ODDS = 0.5, 5
+IN_PLAY_LOG_ODDS, LONE_PHOTO_LOG_ODDS = 0, 5
 LEAST_SHARE = 0.3  # The reader may give only this share of a flat die's slant, where it can't see the sides.
 INWARDS, BEHIND = 0.3, 0.6  # cosines: a wall tips a die into the tray, and a die tips it away from itself
 ON_A_DIE, CLEAR_GAP = (1.1, 1.6), 1.3  # in die widths, from a leaning face to the die that holds it
@@ -90,12 +94,16 @@ class GroundPlane:
         pose = self._second_opinion(image, die)
         if_flat, slant = die.slant - tilt, np.array(pose.slant)
         steepness = math.dist(slant, if_flat) + 1e-3
+        supports = _supports(die, (slant - if_flat) / steepness, others, image, before)
+        held = (supports["wall_behind"] or supports["die_behind"]) and steepness > HELD_TILT
+        if not held and min(steepness, math.hypot(*slant)) < UNHELD_TILT:
+            return None
         share = np.clip(slant @ if_flat / (if_flat @ if_flat + 1e-9), LEAST_SHARE, 1)
         return {
             "tilt_over_error": steepness / math.hypot(pose.slant_error, deviation),
             # This is the part of the tilt that an understated slant can't explain.
             "excess": math.dist(slant, share * if_flat) / deviation,
-            **_supports(die, (slant - if_flat) / steepness, others, image, before),
+            **supports,
         }
 
 
