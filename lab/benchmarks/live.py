@@ -23,6 +23,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 SHARED = CHECKOUT.parent / "shared"
 PI_4, ZERO_2_W = 10, 25  # So many times slower than one core of a server, by estimate.
 ENLARGE = "-vf", "scale=1536:864", "-c:v", "mpeg4", "-q:v", "2"
+MOST_LARGE_FRAMES = 900  # A film is held in memory while it is shown, and this many frames take 3.6 GB.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class Bench:
         """A folder of labels for every so many films of a shared set, at the Pi camera's size if asked."""
         source, folder = SHARED / "clips" / name, self.work / f"{name}{'-large' * enlarged}"
         folder.mkdir(parents=True, exist_ok=True)
-        labels = json.loads((source / "labels.json").read_text())[:: self.every]
+        labels = json.loads((source / "labels.json").read_text())
+        labels = [label for label in labels if label["frames"] <= MOST_LARGE_FRAMES or not enlarged]
+        labels = labels[:: self.every]
         for film in (folder / label["file"] for label in labels):
             if not (film.exists() or enlarged):
                 film.symlink_to(source / film.name)
@@ -90,6 +93,7 @@ STEPS: dict[str, Callable[[Bench, Path], str]] = {
     "large": lambda bench, checkout: score(checkout, bench.films("physics", enlarged=True), PI_4),
     "large-replay": lambda bench, checkout: score(checkout, bench.films("physics", enlarged=True)),
     "cpu": Bench.cpu,
+    "reading": lambda bench, checkout: run(checkout, "dicecam", "bench", "--only", "reading", "--json"),
 }
 
 
