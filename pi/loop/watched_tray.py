@@ -15,7 +15,6 @@ from pi.loop.reading_fault import ReadingFault
 from pi.loop.reading_thread import ReadingThread
 from pi.loop.snapshot import CameraView
 from pi.loop.tray import Tray
-from pi.reports.recorder import FlightRecorder
 from pi.settings import Settings
 from pi.storage import Store
 from scoring import Roll
@@ -26,6 +25,7 @@ from vision.tracking.tracker import Tracker
 
 if TYPE_CHECKING:
     from calibration.calibrator import Calibrator
+    from pi.reports.recorder import FlightRecorder
 
 # With nothing to read, as in the dark, the loop is still shown a frame this often.
 HEARTBEAT_S = 0.25

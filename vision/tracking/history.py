@@ -106,12 +106,13 @@ class MotionHistory:
 
 def _arm(mask: Image, time_s: float, scale: float) -> _Arm:
     """The fingertips are the part of the outline that is furthest from where the arm enters the picture."""
-    moments = cv2.moments(mask, binaryImage=True)
-    area = moments["m00"]
+    moments = cv2.moments(mask)  # With binaryImage it would take three times as long.
+    mass = moments["m00"]
     outline = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)[:, 0]
     entry = outline[((outline == 0) | (outline == np.subtract(mask.shape[::-1], 1))).any(axis=1)]
     fingertips = None
     if len(entry):
         x, y = outline[((outline - entry.mean(axis=0)) ** 2).sum(axis=1).argmax()].tolist()
         fingertips = x * scale, y * scale
-    return _Arm(time_s, area, (moments["m10"] / area * scale, moments["m01"] / area * scale), fingertips)
+    middle = moments["m10"] / mass * scale, moments["m01"] / mass * scale
+    return _Arm(time_s, mass / 255, middle, fingertips)
