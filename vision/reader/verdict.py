@@ -53,7 +53,8 @@ def _has_plain_face(candidate: Candidate) -> bool:
 
 
 def _doubt(candidate: Candidate, is_die: float, shape: tuple[int, ...]) -> Doubt | None:
-    surely_a_die = is_die >= (SURE_PLAIN_FACE if _has_plain_face(candidate) else SURE_DIE)
+    telling = _has_plain_face(candidate) and candidate.value > 2  # Any two specks of dust make a two.
+    surely_a_die = is_die >= (SURE_PLAIN_FACE if telling else SURE_DIE)
     surely_right = candidate.is_right >= (SURE_VALUE if candidate.pips else SURE_UNCHECKED_VALUE)
     if surely_a_die and surely_right and candidate.share(Kind.MARKED) < SUSPECTED_MARKED:
         return Doubt.LEANING if candidate.pose and candidate.pose.stacked > STACKED else None
@@ -85,7 +86,9 @@ def _is_suspected(member: Member) -> bool:
     marked = member.is_die * candidate.share(Kind.MARKED) >= SUSPECTED_MARKED
     whole = member.is_die * (1 - candidate.share(Kind.HIDDEN))
     hinted = (_has_plain_face(candidate) or member.likeness >= ALIKE) and whole >= HINTED
-    return member.is_die >= COUNTED or member.is_die * candidate.is_right >= SUSPECTED or marked or hinted
+    # Any corner at the picture's edge looks a little like part of a die, so a part has to be the surer.
+    likely = whole >= COUNTED or member.is_die >= SURE_DIE
+    return likely or member.is_die * candidate.is_right >= SUSPECTED or marked or hinted
 
 
 def _judged(member: Member, image: Image) -> Die:
