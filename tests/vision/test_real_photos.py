@@ -7,9 +7,8 @@ import pytest
 
 from pi.cli import run
 
-# For each tier: photos right, photos right and sure, and the most sure miscounts.
-# The first two are one photo under what was measured, as processors round differently.
-FLOORS = {"tray": (418, 403, 0), "oblique": (127, 124, 1), "extreme": (177, 163, 0)}
+# For each tier, these are the fewest photos that may be right, and right and sure.
+FLOORS = {"tray": (419, 404), "oblique": (130, 124), "extreme": (179, 164)}
 
 
 @pytest.mark.parametrize("tier", FLOORS)
@@ -21,11 +20,9 @@ def test_real_photos_read_no_worse(tier, shared, capsys):
     count = Counter()
     for label, line in zip(labels, capsys.readouterr().out.splitlines(), strict=True):
         reading = json.loads(line)
-        values = sorted(die["value"] for die in reading["dice"])
-        right, miscount = values == label["values"], len(values) != len(label["values"])
-        assert right or miscount or not reading["sure"], f"silent misread of {label['file']}"
-        count.update(right=right, sure=right and reading["sure"], miscounts=miscount and reading["sure"])
-    least_right, least_sure, most_miscounts = FLOORS[tier]
+        right = sorted(die["value"] for die in reading["dice"]) == label["values"]
+        assert right or not reading["sure"], f"{label['file']} is read wrongly, and is sure"
+        count.update(right=right, sure=reading["sure"])
+    least_right, least_sure = FLOORS[tier]
     assert count["right"] >= least_right
     assert count["sure"] >= least_sure
-    assert count["miscounts"] <= most_miscounts

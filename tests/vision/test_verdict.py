@@ -78,6 +78,19 @@ def test_an_unlikely_die_with_a_plain_face_is_a_doubt_not_an_empty_tray():
     assert read(candidate(value=None, **unlikely)) == ([], True)
 
 
+@pytest.mark.parametrize(("value", "sure"), [(5, True), (2, False)])
+def test_a_pattern_of_pips_vouches_for_a_doubtful_die_unless_two_specks_could_make_it(value, sure):
+    doubtful = candidate(value=value, kinds=(0.5, 0.5, 0, 0, 0), score=0.45)
+    assert 0.5 < probability(doubtful.die_log_odds) < 0.7
+    assert read(doubtful) == ([value], sure)
+
+
+@pytest.mark.parametrize(("nothing", "sure"), [(0.1, True), (0.01, False)])
+def test_part_of_a_thing_unlike_the_dice_is_a_doubt_only_if_it_is_a_likely_die(nothing, sure):
+    part = candidate(500, value=None, kinds=(nothing, 0, 0, 1 - nothing, 0), score=0.45, body=YELLOW)
+    assert read(candidate(), part) == ([3], sure)
+
+
 @pytest.mark.parametrize(("body", "sure"), [(BLUE, False), (YELLOW, True)])
 def test_an_unlikely_die_is_a_doubt_if_it_looks_like_its_neighbour(body, sure):
     unlikely = candidate(500, value=None, kinds=(0.7, 0.25, 0.05, 0, 0), score=0.4, body=body)

@@ -15,8 +15,6 @@ from vision.reading import Die, Doubt, Image, Reading
 SUSPECTED, COUNTED, SURE_DIE = 0.3, 0.5, 0.7
 # A plain face is a pattern of several pips whose value is at least this likely.
 CLEAR_VALUE = 0.9
-# The generated scenes are full of print that mimics a plain face. Real trays are not, so less will do.
-SURE_PLAIN_FACE = 0.55
 # A game's count catches a thing that is no die, but never a wrong value, so the value has to be the surer.
 # The first holds if the pip check passed, and the second if it failed.
 SURE_VALUE, SURE_UNCHECKED_VALUE = 0.9, 0.98
@@ -53,8 +51,10 @@ def _has_plain_face(candidate: Candidate) -> bool:
 
 
 def _doubt(candidate: Candidate, is_die: float, shape: tuple[int, ...]) -> Doubt | None:
-    telling = _has_plain_face(candidate) and candidate.value > 2  # Any two specks of dust make a two.
-    surely_a_die = is_die >= (SURE_PLAIN_FACE if telling else SURE_DIE)
+    # The probabilities are fitted on scenes full of print that mimics a plain face, which real trays are not.
+    # So a plain face needs only to be counted, unless it is a two, which any two specks of dust can make.
+    telling = _has_plain_face(candidate) and candidate.value > 2
+    surely_a_die = is_die >= (COUNTED if telling else SURE_DIE)
     surely_right = candidate.is_right >= (SURE_VALUE if candidate.pips else SURE_UNCHECKED_VALUE)
     if surely_a_die and surely_right and candidate.share(Kind.MARKED) < SUSPECTED_MARKED:
         return Doubt.LEANING if candidate.pose and candidate.pose.stacked > STACKED else None
