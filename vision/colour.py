@@ -9,7 +9,10 @@ Colour = tuple[float, float, float]  # BGR
 
 
 def median_colour(pixels: Image) -> Colour:
-    blue, green, red = np.median(pixels.reshape(-1, 3), axis=0).tolist()
+    """For the few pixels of a face, sorting takes a fraction of the time of np.median."""
+    ranked = np.sort(pixels.reshape(-1, 3), axis=0)
+    lower, upper = ranked[(len(ranked) - 1) // 2].tolist(), ranked[len(ranked) // 2].tolist()
+    blue, green, red = ((low + high) / 2 for low, high in zip(lower, upper, strict=True))
     return blue, green, red
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from vision.colour import median_colour
 from vision.reader.crops import NOISE_LEVELS
 from vision.reader.faces import FacePrediction, Kind
 from vision.reader.finder import Proposal
@@ -50,28 +51,37 @@ class Candidate:
 
     def share(self, kind: Kind) -> float:
         """The face reader's probability of this kind, given that it is a die."""
-        return float(self.kinds[kind] / (self.kinds[Kind.PIPS :].sum() + 1e-12))
+        return float(self.kinds[kind]) / (self._any_die + 1e-12)
+
+    @cached_property
+    def _any_die(self) -> float:
+        return float(self.kinds[Kind.PIPS :].sum())
+
+    @cached_property
+    def clarity(self) -> float:
+        """The face reader's probability of `value`."""
+        return float(self.values[self.value - 1])
 
     @cached_property
     def die_evidence(self) -> Evidence:
         """Clutter seldom shows one clear value, and a pattern of several pips least of all."""
         marked = self.share(Kind.MARKED)
         return {
-            "face_reader": log_odds(self.kinds[Kind.PIPS :].sum()),
+            "face_reader": log_odds(self._any_die),
             "finder": self.proposal.score,
-            "clear_value": log_odds(self.values.max()) * (1 - marked),
+            "clear_value": log_odds(self.clarity) * (1 - marked),
             "several_pips": len(self.pips) > 1,
             "marked": marked,
             # The crops' contrast is evened out, so the face reader can't tell a speck of dust from a pip.
-            "contrast": math.log(np.ptp(self.colours, axis=0).max() + NOISE_LEVELS),
+            "contrast": math.log(abs(self.colours[0] - self.colours[1]).max() + NOISE_LEVELS),
         }
 
     @cached_property
     def value_evidence(self) -> Evidence:
         return {
-            "clear_value": log_odds(self.values.max()),
+            "clear_value": log_odds(self.clarity),
             "shows_pips": log_odds(self.share(Kind.PIPS)),
-            "both": log_odds(self.share(Kind.PIPS) * self.values.max()),
+            "both": log_odds(self.share(Kind.PIPS) * self.clarity),
             "pip_check": bool(self.pips),
         }
 
@@ -93,9 +103,9 @@ class Candidate:
     def colours(self) -> Array:
         """(2, 3): the colour of the face, and of the boldest paint on it."""
         pixels = self.crop[FACE, FACE].reshape(-1, 3).astype(float)
-        body = np.median(pixels, axis=0)
+        body = median_colour(pixels)
         boldest = np.argsort(np.abs(pixels - body).sum(axis=1))[-3:]
-        return np.array([body, pixels[boldest].mean(axis=0)])
+        return np.array([body, pixels[boldest].sum(axis=0) / 3])
 
     @cached_property
     def middle(self) -> Point:
@@ -121,7 +131,7 @@ class Candidate:
     def is_nested(self, other: "Candidate") -> bool:
         return self.holds(other) or other.holds(self)
 
-    @property
+    @cached_property
     def strength(self) -> float:
         """Of rivals for one place, the strongest stays. A readable face beats an unreadable one."""
         return self.die_log_odds + 4 * self.confidence

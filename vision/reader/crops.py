@@ -30,18 +30,17 @@ class Crop:
 
 
 def cut(pyramid: Pyramid, place: Proposal, view: View = UPRIGHT) -> Crop:
-    (turn, mirrored), origin = view, np.array([place.x, place.y])
-    cos, sin, flip = math.cos(turn), math.sin(turn), -1 if mirrored else 1
-    axes = np.multiply([[cos * flip, -sin], [sin * flip, cos]], place.size / EDGE_PX)
-    to_corners_px = place.size * CROP_EDGES / math.sqrt(2)
-    piece, step, corner = pyramid.piece(origin, to_corners_px, EDGE_PX / place.size)
-    warp = np.empty((2, 3))
-    warp[:, :2] = axes / step
-    warp[:, 2] = (origin - corner + 0.5 - axes.sum(axis=1) * (CROP_PX - 1) / 2) / step - 0.5
+    (turn, mirrored), zoom = view, EDGE_PX / place.size
+    cos, sin, flip = math.cos(turn) / zoom, math.sin(turn) / zoom, -1 if mirrored else 1
+    origin, axes = (place.x, place.y), ((cos * flip, -sin), (sin * flip, cos))
+    piece, step, corner = pyramid.piece(origin, place.size * CROP_EDGES / math.sqrt(2), zoom)
+    warp = [
+        (across / step, down / step, (middle - edge + 0.5 - (across + down) * (CROP_PX - 1) / 2) / step - 0.5)
+        for (across, down), middle, edge in zip(axes, origin, corner, strict=True)
+    ]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return Crop(
-        cv2.warpAffine(piece, warp, (CROP_PX, CROP_PX), flags=flags, borderValue=OUTSIDE), origin, axes
-    )
+    image = cv2.warpAffine(piece, np.array(warp), (CROP_PX, CROP_PX), flags=flags, borderValue=OUTSIDE)
+    return Crop(image, np.array(origin), np.array(axes))
 
 
 def as_batch(crops: Sequence[Crop]) -> Array:

@@ -5,6 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from vision.colour import median_colour
 from vision.reader.crops import CROP_PX, EDGE_PX
 from vision.reader.faces import PIP_MAP_PX, FacePrediction
 from vision.reader.network import peaks
@@ -35,7 +36,7 @@ def _locate(pip_map: Array) -> Array:
 def _paint(crop: Image, pips: Array) -> Array:
     """How much of the boldest pip's paint each pip has. This goes by the pixels, not by the network."""
     x, y = (pips + CROP_PX / 2).astype(int).T
-    body = np.median(crop[FACE, FACE].reshape(-1, 3), axis=0)
+    body = np.array(median_colour(crop[FACE, FACE]))
     paints = cv2.blur(crop, (3, 3))[y, x] - body
     boldest = paints[np.argmax((paints**2).sum(axis=1))]
     return np.asarray(paints @ boldest / (boldest @ boldest + 1e-9))
@@ -65,6 +66,8 @@ def is_face(pips: Array) -> bool:
 
 def find_pips(prediction: FacePrediction, count: int) -> tuple[Point, ...]:
     """The pips in the picture's pixels, if they form the face of `count`. Otherwise none."""
+    if prediction.pip_map.max() <= LEAST_SCORE:
+        return ()
     found = _locate(prediction.pip_map)
     if len(found) > count:  # some may be the far pips, glowing through a clear die
         found = found[_paint(prediction.crop.image, found) >= LEAST_PAINT]

@@ -1,9 +1,8 @@
 """One picture at every reduction, so that sampling it never skips pixels."""
 
 import cv2
-import numpy as np
 
-from vision.reading import Array, Image
+from vision.reading import Image, Point
 
 LEAST_ZOOM = 0.54  # Sampling that reduces by more than this starts from a halved picture.
 
@@ -31,18 +30,20 @@ class Pyramid:
             self._levels.append(_halved(self._levels[-1]))
         return cv2.resize(self._levels[halvings], None, fx=zoom * 2**halvings, fy=zoom * 2**halvings)
 
-    def piece(self, centre: Array, reach_px: float, zoom: float) -> tuple[Image, int, Array]:
+    def piece(self, centre: Point, reach_px: float, zoom: float) -> tuple[Image, int, Point]:
         """The part round `centre`, halved as often as `zoom` needs. Only that part is halved, to save time.
 
         With it come the width of its pixels and the place of its corner, both in the picture's pixels.
         """
         halvings = self._halvings(zoom)
         step, ready = 2**halvings, min(halvings, len(self._levels) - 1)
-        last = np.array(self.shape[::-1]) // step - 1
-        corner = np.clip((centre - reach_px) // step - 1, 0, last).astype(int) * step
-        beyond = np.maximum((centre + reach_px).astype(int) // step * step + 2 * step, corner + step)
-        (left, top), (right, bottom) = corner >> ready, beyond >> ready
-        part = self._levels[ready][top:bottom, left:right]
+
+        def span(middle: float, side: int) -> tuple[int, int]:
+            first = min(max(int((middle - reach_px) // step) - 1, 0), side // step - 1)
+            return first * step, max(int(middle + reach_px) // step + 2, first + 1) * step
+
+        (left, right), (top, bottom) = map(span, centre, self.shape[::-1])
+        part = self._levels[ready][top >> ready : bottom >> ready, left >> ready : right >> ready]
         for _ in range(halvings - ready):
             part = _halved(part)
-        return part, step, corner
+        return part, step, (left, top)

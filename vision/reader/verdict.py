@@ -47,7 +47,7 @@ def _why_unclear(candidate: Candidate) -> Doubt:
 
 
 def _has_plain_face(candidate: Candidate) -> bool:
-    return len(candidate.pips) > 1 and bool(candidate.values.max() >= CLEAR_VALUE)
+    return len(candidate.pips) > 1 and candidate.clarity >= CLEAR_VALUE
 
 
 def _doubt(candidate: Candidate, is_die: float, shape: tuple[int, ...]) -> Doubt | None:
