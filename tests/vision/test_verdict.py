@@ -40,13 +40,17 @@ def test_a_top_and_its_side_are_one_die_but_the_top_of_its_neighbour_is_another(
     assert not top.is_same_die(candidate(128, slant=(0, -0.7)))
 
 
-def test_a_weak_side_is_explained_by_its_top_but_two_plain_faces_of_one_cube_are_a_doubt():
+def test_a_weak_side_is_left_out_but_two_plain_faces_of_one_cube_are_a_doubt():
     top = candidate(100, slant=(0, -0.7))
     assert read(top, candidate(128, value=2, slant=(0, 0.7), kinds=(0.6, 0.4, 0, 0, 0), score=0.4)) == (
         [3],
         True,
     )
     assert not read(top, candidate(128, value=2, slant=(0, 0.7)))[1]
+
+
+def test_a_plain_die_is_not_taken_for_the_side_of_a_neighbour_that_has_more_pips():
+    assert not read(candidate(100, value=6, slant=(0, -0.4)), candidate(133, value=2, slant=(0, 0.4)))[1]
 
 
 def test_a_table_with_one_die_on_it_is_no_one():

@@ -90,9 +90,11 @@ def _of_best_size(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _is_explained(left_out: Candidate, dice: list[Candidate]) -> bool:
-    """Whether it is clearly a side or a pip of one of the dice, or their tray."""
-    same_place = [die for die in dice if die.is_same_die(left_out) or die.is_nested(left_out)]
-    return sum(map(_support, same_place)) > _support(left_out) + NEAR_TIE
+    """Whether it is clearly a pip of one of the dice, or their tray.
+
+    To seem the side of a die explains nothing, since a die that touches it may seem so too.
+    """
+    return sum(_support(die) for die in dice if die.is_nested(left_out)) > _support(left_out) + NEAR_TIE
 
 
 def account_for(candidates: list[Candidate]) -> Account:
