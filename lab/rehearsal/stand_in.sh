@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Write FOLDER/base.img: an x86-64 Debian with the partitions of Raspberry Pi OS Lite, and with what stands in the
-# way of a first boot there. Its kernel and initramfs are written beside it, for qemu.
+# Write FOLDER/base.img: a Debian with the partitions of Raspberry Pi OS Lite, and with what stands in the way of a
+# first boot there. It is for x86-64, and its kernel and initramfs are written beside it, for qemu.
+# With "arm64" after the folder it has no kernel, and serves only to try make_image.sh.
 set -euo pipefail
 umask 022
 
-folder=$(realpath "${1:?a folder}")
+folder=$(realpath "${1:?a folder}") architecture=${2:-amd64}
 debian=$folder/debian root=$folder/stand-in
 readonly DISK_ID=d1ceca11
-readonly PACKAGES=(
-    # Raspberry Pi OS Lite has these, or their like.
-    avahi-daemon ca-certificates dbus dosfstools e2fsprogs iproute2 kmod linux-image-amd64 network-manager
-    openssh-server python3 rfkill systemd-sysv tzdata udev wireless-regdb wpasupplicant
+readonly PACKAGES=(ca-certificates openssh-server python3 systemd-sysv)
+readonly PACKAGES_TO_BOOT=(
+    # Raspberry Pi OS Lite has these too, or their like.
+    avahi-daemon dbus dosfstools e2fsprogs iproute2 kmod linux-image-amd64 network-manager rfkill tzdata udev
+    wireless-regdb wpasupplicant
     # The installer would fetch these at each build.
     acl dnsmasq-base espeak-ng git iw python3-numpy python3-pil python3-venv
     # The rehearsal itself needs these.
@@ -18,8 +20,10 @@ readonly PACKAGES=(
 )
 
 download() {
+    local packages=("${PACKAGES[@]}")
+    if [[ $architecture == amd64 ]]; then packages+=("${PACKAGES_TO_BOOT[@]}"); fi
     rm -rf "$debian.partial"
-    INITRD=No mmdebstrap --quiet --variant=apt --include="${PACKAGES[*]}" \
+    INITRD=No mmdebstrap --quiet --variant=apt --architectures="$architecture" --include="${packages[*]}" \
         --dpkgopt='path-exclude=/usr/share/'{doc,man,locale}'/*' trixie "$debian.partial"
     mv "$debian.partial" "$debian"
 }
@@ -50,7 +54,7 @@ EOF
 # The facts are from pi-gen, raspberrypi-sys-mods and userconf-pi.
 imitate_raspberry_pi_os() {
     local units=$root/etc/systemd/system
-    mkdir -p "$root/boot/firmware" "$root/var/lib/NetworkManager"
+    mkdir -p "$root"/{boot/firmware,etc/modprobe.d,var/lib/NetworkManager}
     cat >"$root/etc/fstab" <<EOF
 PARTUUID=$DISK_ID-01 /boot/firmware vfat defaults 0 2
 PARTUUID=$DISK_ID-02 / ext4 defaults,noatime 0 1
@@ -83,7 +87,7 @@ write_disk() {
 
 [[ -d $debian ]] || download
 rm -rf "$root" && cp -a "$debian" "$root"
-make_initramfs
+if [[ $architecture == amd64 ]]; then make_initramfs; fi
 imitate_raspberry_pi_os
 write_disk
 rm -rf "$root"
