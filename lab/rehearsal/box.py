@@ -33,7 +33,7 @@ class Box:
         self.machine.wait_for(self.state, "the scoreboard")
 
     def call(self, path: str, body: object = None, token: str = "") -> tuple[int, Any]:
-        """The status and the answer. The status is 0 when there is none."""
+        """The status and the answer, which is JSON or a picture. The status is 0 when there is none."""
         connection = HTTPConnection("127.0.0.1", self.machine.port, timeout=PATIENCE_S)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:
@@ -42,7 +42,8 @@ class Box:
             else:
                 connection.request("POST", path, json.dumps(body), headers)
             response = connection.getresponse()
-            return response.status, json.load(response)
+            is_json = response.headers.get_content_type() == "application/json"
+            return response.status, json.load(response) if is_json else response.read()
         except (OSError, HTTPException):
             return 0, None
         finally:
@@ -91,6 +92,11 @@ class Box:
         self.cue("/run/rehearsal/phone.png")
         yield
         self.film("empty")
+        self.machine.run("sleep 4")
+
+    def wait_for_camera(self) -> None:
+        """Dice that are thrown before the box has seen the tray at rest are no roll."""
+        self.machine.wait_for(lambda: self.call("/ui/camera.jpg", token=self.token())[0] == 200, "a picture")
         self.machine.run("sleep 4")
 
     def film(self, *names: str) -> None:

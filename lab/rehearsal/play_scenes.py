@@ -13,8 +13,8 @@ from lab.rehearsal.machine import Machine, expect
 from lab.rehearsal.props import THROWS, fresh_copy
 
 CUTS_IN_PLAY = 5
-# At first boot the power is cut when each of these holds: the system has written its id, the root side has
-# made up the hotspot's password, and the service has just made its database.
+# At first boot the power is cut when each of these holds: the system is starting its services, the root side
+# has made up the hotspot's password, and the service has just made its database.
 FIRST_BOOT_MOMENTS = (
     "true",
     "test -e /etc/NetworkManager/system-connections/dicecam-hotspot.nmconnection",
@@ -71,7 +71,6 @@ def lost_camera(box: Box) -> str:
     box.machine.run("sleep 100")  # By now a camera that had hung would have caused a restart.
     box.film("empty")
     box.machine.wait_for(lambda: not box.state()["faults"], "the fault to end")
-    box.machine.run("sleep 4")
     with box.events() as events:
         _throw(box, events, 0)
     _clear(box, 0)
@@ -132,6 +131,7 @@ def _new_game(box: Box, target: int) -> None:
 
 
 def _throw(box: Box, events: Iterator[Any], number: int) -> None:
+    box.wait_for_camera()
     box.film(f"throw-{number}")
     seen: dict[str, Any] = next((event for event in events if event.get("event") in ("roll", "question")), {})
     right = seen.get("event") == "roll" and sorted(seen["values"]) == sorted(THROWS[number])

@@ -44,7 +44,7 @@ def broken_update(box: Box) -> str:
 
 
 def cuts_in_an_update(box: Box) -> str:
-    """One comes while pip writes the new version, and one after the switch, before the service is ready."""
+    """One comes while the new version is half built, and one after the switch, before it is ready."""
     installing = (
         "test -d /opt/dicecam/download -a $(ls -d /opt/dicecam/release-*/lib/*/*/aiohttp | wc -l) = 2"
     )
@@ -82,4 +82,5 @@ def _expect_the_old_version(box: Box, before: str, status: str) -> None:
 
 def _expect_a_whole_box(box: Box) -> None:
     expect_points(box, sum(THROWS[0]))
+    box.machine.run("while systemctl is-active dicecam-update | grep -q activating; do sleep 1; done")
     box.machine.run("systemctl is-active dicecam-admin; test ! -L /opt/dicecam/previous")
