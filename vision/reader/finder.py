@@ -74,6 +74,9 @@ class Finder:
         return [one for one in placed if least_x < one.x < most_x and least_y < one.y < most_y]
 
     def _proposals(self, piece: Image, left: int, top: int, zoom: float) -> list[Proposal]:
+        # The network was trained on whole cells. It sees faint dice all along an edge that cuts through them.
+        below, beside = (-side % STRIDE_PX for side in piece.shape[:2])
+        piece = cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         planes = (piece.transpose(2, 0, 1).astype(np.float32, order="C") - MEAN) / SPREAD
         logits, right, down, growth = self._network(planes[None])[0]
         heatmap = sigmoid(logits)
