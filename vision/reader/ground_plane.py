@@ -28,9 +28,13 @@ LEAST_TILT, CLEAR_SLANT = 0.12, 0.15  # Most flat dice seem to tilt less, and ne
 # tilt of 12 degrees may be a lean. With nothing to be seen there, it has to be turned by 20 degrees both from
 # the floor and from the camera, since a die that shows no side gives the reader little to judge by.
 HELD_TILT, UNHELD_TILT = 0.2, 0.35
+# Once the plane is well known, a slant with a larger error than this is left to the fitted model, since the
+# reader may have missed a side.
+VAGUE_SLANT = 0.12
+BEYOND_CHANCE = 3  # A tilt of fewer standard deviations may be the plane's own error.
 # The log odds of a lean that are worth a question. A lone photo has no earlier throws and no picture of the
 # empty tray to go by, and may be from any camera.
-IN_PLAY_LOG_ODDS, LONE_PHOTO_LOG_ODDS = 0, 5
+IN_PLAY_LOG_ODDS, LONE_PHOTO_LOG_ODDS = -1.5, 5
 LEAST_SHARE = 0.3  # The reader may give only this share of a flat die's slant, where it can't see the sides.
 INWARDS, BEHIND = 0.3, 0.6  # cosines: a wall tips a die into the tray, and a die tips it away from itself
 ON_A_DIE, CLEAR_GAP = (1.1, 1.6), 1.3  # in die widths, from a leaning face to the die that holds it
@@ -65,7 +69,7 @@ class GroundPlane:
     def forget_if_moved(self, dice: Sequence[Die], shape: tuple[int, ...]) -> bool:
         """If most of these dice seem to lean, it is the camera that has moved."""
         tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant and self._flat]
-        moved = 2 * sum(math.hypot(*tilt) > 3 * deviation for tilt, deviation in tilts) > len(dice) > 1
+        moved = 2 * sum(math.hypot(*tilt) > BEYOND_CHANCE * deviation for tilt, deviation in tilts) > len(dice) > 1
         self._flat = () if moved else self._flat
         return moved
 
@@ -96,10 +100,13 @@ class GroundPlane:
         steepness = math.dist(slant, if_flat) + 1e-3
         supports = _supports(die, (slant - if_flat) / steepness, others, image, before)
         held = (supports["wall_behind"] or supports["die_behind"]) and steepness > HELD_TILT
-        if not held and min(steepness, math.hypot(*slant)) < UNHELD_TILT:
+        turned = min(steepness, math.hypot(*slant)) > UNHELD_TILT
+        vague = pose.slant_error > VAGUE_SLANT and not few
+        if not (held or turned or vague) or steepness < BEYOND_CHANCE * deviation:
             return None
         share = np.clip(slant @ if_flat / (if_flat @ if_flat + 1e-9), LEAST_SHARE, 1)
         return {
+            "tilt": steepness,
             "tilt_over_error": steepness / math.hypot(pose.slant_error, deviation),
             # This is the part of the tilt that an understated slant can't explain.
             "excess": math.dist(slant, share * if_flat) / deviation,
