@@ -61,7 +61,7 @@ def teach(table: SimTable, reader: CalibratedReader, faces: Sequence[int], dice:
     return TemplateSet()
 
 
-def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCounts, DiceCounts]:
+def run(style: str, seeds: Iterable[int], pictures: int = 10) -> tuple[DiceCounts, DiceCounts]:
     """Before and after teaching, on rigs that have been calibrated with these dice."""
     reader, before, after = Reader(), DiceCounts(), DiceCounts()
     for seed in seeds:
@@ -75,22 +75,40 @@ def run(style: str, seeds: Iterable[int], pictures: int = 20) -> tuple[DiceCount
     return before, after
 
 
-def run_logos(seeds: Iterable[int], pictures: int = 5) -> DiceCounts:
-    """After teaching. Every die that is read shows the logo, so that pips can't flatter the figure."""
-    reader, after = Reader(), DiceCounts()
+@dataclass
+class LogoCounts:
+    failed_lessons: int = 0
+    # These are the same pictures before and after the lesson, each of one logo among four faces of pips.
+    untaught: DiceCounts = field(default_factory=DiceCounts)
+    taught: DiceCounts = field(default_factory=DiceCounts)
+    # After the lesson every die shows the logo, so that pips can't flatter the figure.
+    logos_only: DiceCounts = field(default_factory=DiceCounts)
+
+
+def run_logos(seeds: Iterable[int], pictures: int = 3) -> LogoCounts:
+    """Each rig has its own logo, and a lesson of four dice."""
+    reader, counts = Reader(), LogoCounts()
     for seed in seeds:
         table = SimTable(random_rig(seed, decoys=0), random_logo_style(seed), seed)
-        face = table.style.logo_face or 1
+        face, size = table.style.logo_face or 1, table.stage.lens.die_px
         taught = CalibratedReader(reader, templates=teach(table, CalibratedReader(reader), [face], 4))
+        counts.failed_lessons += not taught.templates.accepted
         for image, truth in (laid(table, [face] * 5) for _ in range(pictures)):
-            after.add(taught.read(image, table.stage.lens.die_px), truth)
-    return after
+            counts.logos_only.add(taught.read(image, size), truth)
+        for _ in range(pictures):
+            pips = table.rng.choice([other for other in FACES if other != face], 4)
+            image, truth = laid(table, [face, *pips.tolist()])
+            counts.untaught.add(reader.read(image, size), truth)
+            counts.taught.add(taught.read(image, size), truth)
+    return counts
 
 
 def main() -> None:
     cv2.setNumThreads(1)
     rigs = int(sys.argv[1]) if sys.argv[1:] else 4
-    print(f"thin logos\n  after   {run_logos(range(2000, 2000 + 5 * rigs))}", flush=True)
+    logos = run_logos(range(2000, 2000 + 10 * rigs))
+    print(f"thin logos, of which {logos.failed_lessons} were not learned")
+    print(f"  before  {logos.untaught}\n  after   {logos.taught}\n  alone   {logos.logos_only}", flush=True)
     for style in ODD_STYLES:
         before, after = run(style, range(2000, 2000 + rigs))
         print(f"{style}\n  before  {before}\n  after   {after}", flush=True)

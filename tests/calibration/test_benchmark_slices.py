@@ -26,9 +26,25 @@ def test_numerals_are_never_misread_and_are_sure_after_a_lesson():
     assert after.right_and_sure >= after.dice - 1
 
 
-def test_thin_logos_on_marbled_dice_are_read_after_a_lesson_of_four():
-    after = calibration_teaching.run_logos(range(2000, 2004), pictures=2)
+@pytest.fixture(scope="module")
+def logos():
+    return calibration_teaching.run_logos(range(2000, 2004), pictures=2)
+
+
+def test_thin_logos_on_marbled_dice_are_read_after_a_lesson_of_four(logos):
+    after = logos.logos_only
     assert after.right_and_sure >= 8 / 9 * after.dice
+    assert after.sure_and_wrong == after.throws.miscounted == 0
+
+
+def test_an_untaught_thin_logo_among_pips_is_never_left_out_of_a_sure_reading(logos):
+    before = logos.untaught
+    assert (before.throws.pictures, before.throws.miscounted, before.sure_and_wrong) == (8, 0, 0)
+
+
+def test_a_taught_logo_settles_the_question_and_changes_no_pips_beside_it(logos):
+    before, after = logos.untaught, logos.taught
+    assert after.throws.right_and_sure > before.throws.right_and_sure
     assert after.sure_and_wrong == after.throws.miscounted == 0
 
 
