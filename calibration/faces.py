@@ -61,6 +61,12 @@ class Face:
         return find_ink(self.patch)
 
     @cached_property
+    def middle_px(self) -> tuple[float, float]:
+        """The (x, y) of the ink's centre, from the patch's."""
+        moments = self._moments
+        return moments["m10"] / moments["m00"] - _MIDDLE, moments["m01"] / moments["m00"] - _MIDDLE
+
+    @cached_property
     def spread_px(self) -> float:
         moments = self._moments
         return max(math.sqrt((moments["mu20"] + moments["mu02"]) / moments["m00"]), LEAST_SPREAD_PX)
@@ -68,8 +74,8 @@ class Face:
     @cached_property
     def centred(self) -> Image:
         """The ink in its standard place and size, slightly blurred."""
-        moments, zoom = self._moments, SPREAD_PX / self.spread_px
-        x, y = (_MIDDLE - zoom * moments[axis] / moments["m00"] for axis in ("m10", "m01"))
+        zoom = SPREAD_PX / self.spread_px
+        x, y = (_MIDDLE - zoom * (_MIDDLE + offset) for offset in self.middle_px)
         return _blurred(cv2.warpAffine(self.ink, np.array([[zoom, 0, x], [0, zoom, y]]), self.ink.shape), 0.8)
 
     @cached_property
@@ -107,6 +113,11 @@ class Face:
     def roundness(self) -> float:
         """1 for a single spot or ring, and less for a face that changes as it turns."""
         return float((self.turned.mean(axis=0) ** 2).sum())
+
+    @cached_property
+    def detail(self) -> float:
+        """The length of the ink's edges, in die widths: about 0.6 for one pip, and 3 for a thin logo."""
+        return float(np.hypot(*np.gradient(self.ink)).sum() / self.ink.max() / DIE_PX)
 
     @cached_property
     def _moments(self) -> dict[str, float]:

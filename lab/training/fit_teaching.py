@@ -12,7 +12,7 @@ import numpy as np
 from calibration.faces import Face, FaceBank
 from calibration.fitted import PATH, fitted
 from calibration.reader import CalibratedReader
-from calibration.taught import ON_SIDE, SIZE_RATIO, STANDING_DOUBTS, die_evidence
+from calibration.taught import ON_SIDE, SIZE_RATIO, STANDING_DOUBTS, best_view, die_evidence
 from calibration.templates import FACES, VOTES_NEEDED, Template, TemplateSet
 from lab.simulator.logos import laid, random_logo_style
 from lab.training import ink_samples
@@ -24,7 +24,7 @@ from vision.reader.fusion import Evidence
 from vision.reading import Array, Die, Image
 from vision.simulator import SimTable, random_rig, random_style
 
-PAINTED_SETS, NUMERAL_RIGS, CLUTTERED_RIGS, PICTURES = 200, 4, 36, 4
+PAINTED_SETS, NUMERAL_RIGS, CLUTTERED_RIGS, PICTURES = 200, 4, 50, 4
 Example = tuple[Evidence, bool]
 
 
@@ -75,9 +75,9 @@ def _compared(lesson: list[Face], others: Iterable[tuple[Face, bool]]) -> Iterat
 
 def die_examples(reader: Reader, seed: int) -> Iterator[Example]:
     """All that matches a taught face on one simulated rig with clutter, and whether it is a die."""
-    style = (random_logo_style(seed), random_logo_style(seed), random_style(seed))[seed % 3]
-    if seed % 4 == 0:
-        style = replace(style, marks="numerals")
+    thin = random_logo_style(seed)
+    solid, numerals = replace(thin, line_art=0), replace(thin, marks="numerals")
+    style = (thin, solid, thin, numerals, random_style(seed))[seed % 5]
     table = SimTable(random_rig(seed), style, seed)
     shown = [(image, die) for image, dice in (laid(table, [*FACES] * 2) for _ in range(2)) for die in dice]
     templates = TemplateSet(
@@ -90,7 +90,7 @@ def die_examples(reader: Reader, seed: int) -> Iterator[Example]:
         found = reading.dice + reading.possible_dice
         apart = (each for each in proposals if all(_gap(each, die) > ON_SIDE * die.size for die in found))
         for die in (*found, *(each for each in apart if 1 / SIZE_RATIO < each.size / size < SIZE_RATIO)):
-            face = Face.of(image, die)
+            face = best_view(templates, image, die)
             if die.doubt not in (None, *STANDING_DOUBTS) and (match := templates.classify(face)):
                 yield die_evidence(die, face, match), any(_gap(die, real) < real.size / 2 for real in truth)
 
