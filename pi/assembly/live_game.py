@@ -39,7 +39,7 @@ class RollChecker:
 
     def _mark(self, values: list[int], now_s: float) -> None:
         begun = [number for number, (start_s, _, _) in enumerate(self._film.throws) if start_s <= now_s]
-        for number in begun[-2:]:  # a slow computer may still owe the throw before
+        for number in begun[-2:]:  # A slow computer may still owe the throw before.
             _, rest_s, thrown = self._film.throws[number]
             if values == thrown and self.delays_ms[number] is None:
                 self.delays_ms[number] = 1000 * (now_s - rest_s)

@@ -12,7 +12,7 @@ from calibration.file import FILE_NAME
 from pi.bench.tracking import REPEATS, run_probe
 
 THROWS = 5
-LONG_CPU_SHARE, LONG_TOP_PACE = 0.6, 10.0  # the long game is hurried as far as this computer keeps up
+LONG_CPU_SHARE, LONG_TOP_PACE = 0.6, 10.0  # The long game is hurried as far as this computer keeps up.
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class LiveCost:
     questions: int
     median_ms: float | None
     worst_ms: float | None
-    first_ms: float | None  # after a start with an empty data folder
-    calibrated_first_ms: float | None  # after a start with the calibration that the long game stored
-    lost_share: float  # of the frames
+    first_ms: float | None  # This is the first throw after a start with an empty data folder.
+    calibrated_first_ms: float | None  # This start has the calibration that the long game stored.
+    lost_share: float  # This share of the frames was not taken in time.
     peak_mb: float
     long_slowdown: float
     long_throws: int

@@ -18,9 +18,10 @@ from hardware.frames import Frame, FrameSource, Image
 SHAPES = (864, 1536, 3), (288, 512, 1)  # Camera Module 3's colour stream and its grey one
 FPS = 30
 TILE_PX = 32
-FACES = (1, 3, 4, 6)  # none dies in Drop Dead, so five dice are always due
-LOOK_S, EMPTY_S = 0.8, 0.4  # how long the dice lie, and the tray is empty
-NOISE_LEVELS, NOISE_SHIFTS = 7, 4096  # evenly spread over seven grey levels, noise has a deviation of two
+FACES = (1, 3, 4, 6)  # None of these dies in Drop Dead, so five dice are always due.
+LOOK_S, EMPTY_S = 0.8, 0.4  # The dice lie for the first, and the tray is then empty for the second.
+# Noise that is spread evenly over seven grey levels has a standard deviation of two.
+NOISE_LEVELS, NOISE_SHIFTS = 7, 4096
 
 
 def film_throws(folder: Path, count: int) -> None:
@@ -93,9 +94,10 @@ class LiveFilm(FrameSource):
             for lap in range(count)
             for start_s, rest_s, values in script["throws"]
         )
-        self.throws: list[tuple[float, float, list[int]]] = list(laps)[:count]  # start, rest and values
+        # Each throw has the times at which it starts and rests, and its values.
+        self.throws: list[tuple[float, float, list[int]]] = list(laps)[:count]
         self.seconds = self.throws[-1][1] + LOOK_S + 0.5 + EMPTY_S
-        self.shown = 0  # the frames that were waited for, whether wanted or not
+        self.shown = 0  # This counts the frames that were waited for, whether wanted or not.
         self._canvases = [np.zeros(shape, np.uint8) for shape in SHAPES]
         size = self._canvases[0].size + NOISE_SHIFTS
         self._noise = np.random.default_rng(1).integers(NOISE_LEVELS, size=size, dtype=np.uint8)

@@ -27,17 +27,17 @@ class ReadingCost:
     """Milliseconds of CPU for one picture: the mean over the pictures of each one's median round."""
 
     find_ms: float
-    faces_ms: float  # the face reader and the pip check
+    faces_ms: float  # This covers the face reader and the pip check.
     verdict_ms: float
-    read_ms: float  # five dice of known size in 960x720
+    read_ms: float  # The picture is 960x720, with five dice of known size.
     detector_ms: float
-    lone_ms: float  # a 1600x1200 photo, with no hint of size
+    lone_ms: float  # The picture is a 1600x1200 photo, with no hint of the dice's size.
     frames: int
     peak_mb: float
 
 
 def _median_ms(job: Callable[[], object]) -> float:
-    job()  # the first run sets up buffers
+    job()  # The first run sets up buffers.
     times = []
     for _ in range(ROUNDS):
         start_s = time.thread_time()

@@ -21,11 +21,11 @@ class TrackingCost:
     frames: int
     seconds: float
     rolls: int
-    decode_ms: float  # all three are CPU time for one frame
-    command_ms: float  # the whole command, start-up included, less the decoding
-    detector_ms: float  # SimpleBlobDetector on every frame
+    decode_ms: float  # This and the next two are CPU time for one frame.
+    command_ms: float  # This is the whole command, start-up included, less the decoding.
+    detector_ms: float  # SimpleBlobDetector runs on every frame.
     peak_mb: float
-    long_rolls: int | None = None  # these two are for a replay ten times as long
+    long_rolls: int | None = None  # These two are for a replay ten times as long.
     long_peak_mb: float | None = None
 
 
@@ -44,7 +44,8 @@ def measure_tracking(
         if film is None:
             on_step("Filming a simulated game")
             film = Path(folder) / "game.ts"
-            run_probe("film", str(film), str(seconds))  # apart, since OpenCV's encoder prints warnings
+            # It is filmed in another process, since OpenCV's encoder prints warnings.
+            run_probe("film", str(film), str(seconds))
         on_step("Decoding it")
         *_, decoded = run_probe("decode", str(film))
         on_step("Playing it")

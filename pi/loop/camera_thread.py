@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hardware.frames import Frame, FrameSource
 from pi.loop.tray import Tray
 
-CLOSING_PATIENCE_S = 10.0  # a camera driver can hang for good
+CLOSING_PATIENCE_S = 10.0  # A camera driver can hang for good.
 
 
 class CameraThread:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from scoring.message import code_of
 
+# Beside each kind stand the keys of its details.
 Kind = Literal[
     "start",  # game, players, resumed
     "roll",  # player, values, frame, points, dead, effect, turn_total, number
@@ -45,10 +46,10 @@ Kind = Literal[
 class Event:
     kind: Kind
     details: Mapping[str, Any] = field(default_factory=dict)
-    call: str = ""  # the words for it, the same from the Pi's speaker, a browser and the terminal
+    call: str = ""  # The Pi's speaker, a browser and the terminal all give these words.
     # The loop sets these two as it announces the event.
     id: int = field(default=0, compare=False)
-    time: str | None = field(default=None, compare=False)  # in UTC; None in a replay
+    time: str | None = field(default=None, compare=False)  # It is in UTC, or None in a replay.
 
     def as_json(self) -> dict[str, Any]:
         return {"event": self.kind, **self.details, "id": self.id, "time": self.time}

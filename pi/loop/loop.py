@@ -31,7 +31,7 @@ from scoring import Game, ScoringError
 from scoring.message import msg
 
 T = TypeVar("T")
-TICK_S = 0.1  # with no frames, long holds and the watchdog are looked at this often
+TICK_S = 0.1  # With no frames, long holds and the watchdog are looked at this often.
 NOT_PAIRED = msg(
     "Not paired, and no move was made. Hold Stop for 5 seconds while the phone asks, or tap it to bank.",
     code="not_paired",
@@ -64,7 +64,7 @@ class Loop:
             self._referee, self._announce, {settings.game: settings.rules}, store.history.last_setup
         )
         self._buttons = Gestures(self._phone_asks)
-        self._recorded_buttons = Gestures()  # presses in a recording, timed by its frames
+        self._recorded_buttons = Gestures()  # A recording's presses are timed by its frames.
         self._queue: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._edges: deque[Edge] = deque()
         self._outputs: list[Output] = []
@@ -73,7 +73,7 @@ class Loop:
         self._stamps = Stamps()
         self._faults: dict[str, str] = {}
         self._closing = self._closed = self._idle = False
-        self._film_s: float | None = None  # the clock, while a file plays
+        self._film_s: float | None = None  # This is the clock while a file plays.
         self._clock_offset_s = 0.0
         # This is when something last happened, on the frames' clock. None means just now.
         self._active_s: float | None = None
@@ -262,7 +262,7 @@ class Loop:
         self._tray.configure(settings)
         if self._referee.confirm != settings.confirm:
             self._referee.confirm = settings.confirm
-            self._keeper.revision += 1  # whether Continue is needed may have changed
+            self._keeper.revision += 1  # Whether Continue is needed may have changed.
 
     def _phone_asks(self) -> bool:
         return self.pairing is not None and self.pairing.asking()
@@ -312,7 +312,7 @@ class Loop:
         for output in self._outputs:
             try:
                 output.show(self.snapshot, events)
-            except Exception as error:  # a dead screen or speaker must never stop the scoring
+            except Exception as error:  # A dead screen or speaker must never stop the scoring.
                 if id(output) not in self._failed_outputs:
                     self._failed_outputs.add(id(output))
                     log.warning("%s failed, and the game goes on: %r", type(output).__name__, error)
@@ -328,4 +328,4 @@ class Loop:
         self._closed = True
         self._outputs = []
         while not self._queue.empty():
-            self._queue.get()()  # phones that still wait are refused
+            self._queue.get()()  # Phones that still wait are refused.

@@ -82,7 +82,8 @@ class WatchedTray(Tray):
 
     def watch(self, frame: Frame, wake: Callable[[], None]) -> None:
         self._reading = self._reading or ReadingThread(self._tracker.read)
-        if self._frame is None and self._calibrator:  # a stored calibration saves the first search over sizes
+        # A stored calibration saves the first search over sizes.
+        if self._frame is None and self._calibrator:
             wake()
             return
         try:
@@ -182,7 +183,7 @@ class WatchedTray(Tray):
             try:
                 scene = self._reading.take(wait)
                 event = self._tracker.judge(scene) if scene else None
-            except Exception as error:  # whatever went wrong with one frame, the next may be read
+            except Exception as error:  # Whatever went wrong with one frame, the next may be read.
                 if self._fault.note(error, self._frame.time_s):
                     self._tracker.restart()
                 continue
@@ -209,7 +210,7 @@ class WatchedTray(Tray):
             return
         try:
             lesson(self._calibrator)
-        except Exception as error:  # learning only improves the reading, so the game must outlive it
+        except Exception as error:  # Learning only improves the reading, so the game must outlive it.
             log.warning("Calibration failed, and is off until the next start: %r", error)
             self._calibrator = None
             self._tracker.refit(self._plain_reader)
