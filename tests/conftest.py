@@ -29,6 +29,12 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail the run if any test is skipped.")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a browser or a camera, so one more worker than cores keeps every core busy."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("no_skips") and reporter and reporter.stats.get("skipped"):

@@ -41,7 +41,7 @@ def lines_without_unix(*arguments, typed=""):
 
 
 def test_the_demo_needs_no_unix():
-    assert lines_without_unix("demo", "--seed", 1)[-1]["winners"]
+    assert lines_without_unix("demo", "fifty", "--seed", 1)[-1]["winners"]
 
 
 def test_a_stored_game_needs_no_unix(tmp_path):

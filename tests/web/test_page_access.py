@@ -13,12 +13,18 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").e
 axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="needs axe-playwright-python")
 
 LONG_NAMES = ["W" * 40, "Great-Grandmother Wilhelmina", "Zoë", "مريم", "__proto__", "7", "Ben", "Ann"]
+RUN_AXE = """async () => {
+    const { passes, violations } = await axe.run({ resultTypes: ["violations"] });
+    return [passes.length, violations.map(({ id, nodes }) => [id, nodes.map(({ target }) => target)])];
+}"""
 
 
 def check(page):
-    found = axe.Axe().run(page).response
-    assert found["passes"]
-    assert [(flaw["id"], [node["target"] for node in flaw["nodes"]]) for flaw in found["violations"]] == []
+    if page.evaluate("window.axe === undefined"):  # Loading axe takes as long as a run of it.
+        page.evaluate(axe.Axe().axe_script)
+    passed, flaws = page.evaluate(RUN_AXE)
+    assert passed
+    assert flaws == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
