@@ -20,7 +20,7 @@ from vision.tracking.explanation import Explanation
 from vision.tracking.terms import Costs, Term
 from vision.tracking.tracks import Scene
 
-PRIOR_DEVIATION = 1.0  # How far off a prior cost is likely to be.
+PRIOR_DEVIATION = 1.5  # How far off a prior cost is likely to be.
 PASSES = 2  # Which explanations are weighed depends on the costs, so the examples are gathered again.
 MARGINS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
 MOST_ASKED = 0.01  # Of the honest throws.
@@ -85,7 +85,7 @@ def _is_true(explanation: Explanation, this: Round) -> bool:
 
 def _row(explanation: Explanation) -> list[float]:
     terms = explanation.all_terms()
-    return [terms[term] for term in Term]
+    return [terms.get(term, 0) for term in Term]
 
 
 def minimise(found: Iterable[Example]) -> Array:

@@ -41,6 +41,7 @@ class Associator:
 
     def learn(self, dice: Sequence[Die]) -> None:
         """These dice were scored, so they show where the tray's floor is and how flat dice look on it."""
+        self._landings = []  # Whatever landed before a roll that was scored is no part of a later one.
         self._ground.learn([die for die in dice if not die.doubt])
         if self._detector.area is None and self.scene.calm_image is not None:
             self._floor.add(dice, self.scene.calm_image)
@@ -249,7 +250,8 @@ class Associator:
         """Start to follow a die that has not been seen here before."""
         landings = [landing for landing in self._landings if landing.region.holds(die)]
         self._landings = [landing for landing in self._landings if landing not in landings]
-        region = landings[0].region if landings else job.region
+        # If its place looks as it did after an unread landing, this is what landed then.
+        region = next((landing.region for landing in landings if landing.lies_in(image)), job.region)
         before = seen.calm_image if region.before is None else region.before
         assert before is not None
         missing = [one for one in self._gone + self._lying if one.presence is not Presence.RESTING]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from vision.colour import differ
-from vision.reading import Doubt, Point
+from vision.reading import Doubt
 from vision.tracking import tuning
 from vision.tracking.expectation import Expectation, Role
 from vision.tracking.terms import Term, Terms
@@ -27,10 +27,8 @@ def thrown(dice: Dice, moved: frozenset[int], tracks: Dice, expected: Expectatio
         Term.DUE_HIDDEN: picked_up is None,
         Term.NEVER_BARE: unseen and any(track.sources & (due | expected.handled) for track in dice),
         Term.UNSEEN: unseen,
-        Term.TUMBLED: sum(track.tumbled for track in dice),
         Term.HELD: not let_go(dice),
         Term.PAUSE: sum(b.rest_s - a.rest_s > tuning.TOGETHER_S for a, b in pairwise(dice)),
-        Term.FINGERED: _separate_stops(dice),
         Term.FAR_OUT: sum(track.arrival.on_floor is None for track in dice),
         Term.OUTSIDE: sum(track.arrival.on_floor is False for track in dice),
     }
@@ -50,10 +48,19 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
         Term.LAID_TUMBLED: len(dice) - len(unseen),
         Term.LAID_FINGERED: by_fingers,
         Term.LAID_UNFINGERED: len(dice) - by_fingers,
+        Term.LAID_OUT_OF_STEP: sum(_out_of_step(a, b) for a, b in pairwise(dice)),
         Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
         Term.LAID_TOGETHER: sum(b.rest_s - a.rest_s < tuning.CALM_S for a, b in pairwise(dice)),
+        Term.LAID_HURRIED: _hurried(dice),
+        Term.LAID_LATE: sum(b.arrival.bare_s - a.rest_s > tuning.QUICKEST_THROW_S for a, b in pairwise(dice)),
         Term.LAID_DEAD: len(dice) * expected.may_be_dead(dice, tracks),
     }
+
+
+def _hurried(dice: Dice) -> float:
+    """How many more dice had come to rest at some moment than fingers could have laid by then."""
+    first_s = min(track.arrival.bare_s for track in dice) + tuning.HAND_WAIT_S
+    return max(0, *(earlier - max(t.rest_s - first_s, 0) / tuning.LAY_S for earlier, t in enumerate(dice)))
 
 
 def fingered(track: Track) -> float:
@@ -63,27 +70,50 @@ def fingered(track: Track) -> float:
 
 def _separate_stops(dice: Dice) -> float:
     """How many of the dice had a stop of the fingertips to themselves. Dropped dice all share one stop."""
-    stops: dict[Point, float] = {}
-    for plainness, place in sorted(map(_nearest_stop, dice), reverse=True):
-        if all(math.dist(place, other) > tuning.CLOSEST_WIDTHS * dice[0].die.size for other in stops):
+    stops: dict[complex, float] = {}
+    for plainness, place in sorted(map(_nearest_stop, dice), key=lambda stop: -stop[0]):
+        if all(abs(place - other) > tuning.CLOSEST_WIDTHS * dice[0].die.size for other in stops):
             stops[place] = plainness
     return sum(stops.values())
 
 
 @lru_cache(maxsize=64)
-def _nearest_stop(track: Track) -> tuple[float, Point]:
-    """Where the fingertips came nearest to stopping at this die, and how plainly they did, from 0 to 1.
+def _nearest_stop(track: Track) -> tuple[float, complex]:
+    """How plainly the fingertips stopped at this die, and where. Within `NEAR_WIDTHS` it is quite plain."""
+    place, near_px = _place(track), tuning.NEAR_WIDTHS * track.die.size
+    misses = ((abs(here - place) + drift, here) for here, drift in _stops(track))
+    miss, stop = min(misses, key=lambda each: each[0], default=(math.inf, place))
+    return min(max(2 - miss / near_px, 0), 1), stop
 
-    Fingertips that only pass by should not count, so the way that they go in `REREAD_S` is added to their
-    distance. A stop within `NEAR_WIDTHS` is plain, and one at twice that distance is none.
+
+@lru_cache(maxsize=256)
+def _out_of_step(a: Track, b: Track) -> float:
+    """How unlike the way between two dice is any step of the fingertips from stop to stop, from 0 to 1.
+
+    A shadow puts the fingertips' place out by a die or two, but it puts every stop out alike.
     """
-    place = track.die.x, track.die.y
+    way, widest_px = _place(b) - _place(a), 2 * tuning.NEAR_WIDTHS * a.die.size
     misses = (
-        (math.dist(here, place) + math.dist(here, then) * tuning.REREAD_S / (then_s - here_s), here)
-        for (here_s, here), (then_s, then) in pairwise(track.arrival.fingertips)
+        abs(end - start - way) + tuning.DRIFT_SHARE * (start_drift + end_drift)
+        for start, start_drift in _stops(a)
+        if abs(start - _place(a)) < widest_px
+        for end, end_drift in _stops(b)
     )
-    miss, stop = min(misses, default=(math.inf, place))
-    return min(max(2 - miss / (tuning.NEAR_WIDTHS * track.die.size), 0), 1), stop
+    return min(min(misses, default=math.inf) / widest_px, 1)
+
+
+def _stops(track: Track) -> list[tuple[complex, float]]:
+    """Each place of the fingertips, with how far they drift from it in `REREAD_S`. A true stop has no drift."""
+    path = [(time_s, complex(*place)) for time_s, place in track.arrival.fingertips]
+    steps = [abs(b - a) * tuning.REREAD_S / (b_s - a_s) for (a_s, a), (b_s, b) in pairwise(path)]
+    drifts = map(
+        min, pairwise([math.inf, *steps, math.inf])
+    )  # It is the lesser of the steps before and after.
+    return [(place, drift) for (_, place), drift in zip(path, drifts, strict=False)]
+
+
+def _place(track: Track) -> complex:
+    return complex(track.die.x, track.die.y)
 
 
 def struck(source: Track, die: Track, expected: Expectation) -> Terms:
@@ -91,10 +121,10 @@ def struck(source: Track, die: Track, expected: Expectation) -> Terms:
     lifted, due = _was_lifted(source, die), expected.role(source) is Role.DUE
     return {
         **_struck_how_far(source, die),
-        Term.AHEAD: _ahead(source, die),
         Term.NOT_TAKEN: not source.touched or die.rest_s - source.seen_s < tuning.QUICKEST_THROW_S,
         Term.STRUCK_DUE: due and expected.one_count and (source.touched or lifted),
         Term.STRUCK_SLOWLY: lifted,
+        Term.STRUCK_AFTER_GOING: source.touched and source.gone_s <= die.arrival.bare_s,
         Term.STRUCK_FINGERED: fingered(die),
         Term.FAR_OUT: die.arrival.on_floor is None,
         Term.OUTSIDE: die.arrival.on_floor is False,
@@ -104,7 +134,8 @@ def struck(source: Track, die: Track, expected: Expectation) -> Terms:
 def _struck_how_far(source: Track, die: Track) -> Terms:
     distance, faces = source.distance(die), (source.die.value, die.die.value)
     if faces[0] == faces[1]:
-        return {Term.SLID: 1, Term.SLID_FAR: math.log(max(distance / tuning.DOUBTFUL_WIDTHS, 1))}
+        far = math.log(max(distance / tuning.DOUBTFUL_WIDTHS, 1))
+        return {Term.SLID: 1, Term.SLID_FAR: far, Term.SLID_AHEAD: _ahead(source, die)}
     opposite = sum(faces) == 7
     share = distance / (tuning.TIP_WIDTHS * (1 + opposite))
     return {
@@ -112,6 +143,7 @@ def _struck_how_far(source: Track, die: Track) -> Terms:
         Term.TIPPED_TWICE: opposite,
         Term.TIPPED_FAR: math.log(max(share, 1)),
         Term.TIPPED_SHORT: max(1 - share, 0),
+        Term.TIPPED_AHEAD: _ahead(source, die),
     }
 
 
@@ -120,7 +152,7 @@ def _ahead(source: Track, die: Track) -> float:
     thrower = die.arrival.thrower
     if thrower is None or source.distance(die) < tuning.CLOSEST_WIDTHS:
         return 0
-    start, end = complex(source.die.x, source.die.y), complex(die.die.x, die.die.y)
+    start, end = _place(source), _place(die)
     return math.cos(cmath.phase(end - start) - cmath.phase(start - complex(*thrower)))
 
 
@@ -174,6 +206,12 @@ def returned(die: Track, expected: Expectation) -> Terms:
     else:
         where = Term.RETURNED_FAR_OUT if on_floor is None else Term.RETURNED_OUTSIDE
     return {where: 1, Term.HANDLED_FLEW: die.tumbled, Term.HANDLED_FINGERED: fingered(die)}
+
+
+def unthrown(die: Track, was_struck: bool, tracks: Dice, expected: Expectation) -> Terms:
+    """This die has come to its place, though nothing at all was thrown."""
+    throw_awaited = expected.one_count and expected.picked_up(tracks, die.rest_s) is True
+    return {Term.STRUCK_BY_NOTHING: was_struck, Term.FLEW_UNTHROWN: die.tumbled and throw_awaited}
 
 
 def stray(die: Track, tracks: Dice, expected: Expectation) -> Terms:

@@ -5,7 +5,6 @@ that was struck or handled, or no die at all. This module searches for the cheap
 says what speaks for each.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -16,7 +15,7 @@ from typing import NamedTuple
 from vision.reading import Doubt
 from vision.tracking import evidence, tuning
 from vision.tracking.expectation import Expectation, Role
-from vision.tracking.terms import Costs, Term, Terms
+from vision.tracking.terms import Costs, Term, Terms, added
 from vision.tracking.tracks import Dice, Presence, Track, any_tumbled, ids_of, let_go
 
 # These two keep the search quick. With up to six dice that may be old ones, it tries every possible throw.
@@ -51,7 +50,7 @@ class Result(NamedTuple):
     laid: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Explanation:
     """An account of all the new dice."""
 
@@ -65,11 +64,8 @@ class Explanation:
     def result(self) -> Result:
         return Result(sorted(track.die.value for track in self.thrown), self.laid)
 
-    def all_terms(self) -> Counter[Term]:
-        total: Counter[Term] = Counter()
-        for terms in (self.terms, *(link.terms for link in self.links)):
-            total.update({term: times for term, times in terms.items() if times})
-        return total
+    def all_terms(self) -> Terms:
+        return added((self.terms, *(link.terms for link in self.links)))
 
 
 @lru_cache(maxsize=2)  # Most frames change nothing but the time.
@@ -157,14 +153,21 @@ class _Search:
         """The cheapest account in which just these dice were thrown, and one in which they were laid."""
         chosen = self._assign([links[die] for die in links if die not in thrown], thrown)
         sources = ids_of([link.source for link in chosen if link.source])
-        terms: Terms = {Term.STRUCK_BY_NOTHING: sum(link.how is How.STRUCK for link in chosen)}
         if thrown:
             terms = evidence.thrown(thrown, sources, self._tracks, self._expected)
             terms = {**terms, Term.NEEDED: len(sources & self._needed(thrown))}
+        else:
+            terms = self._unthrown(chosen)
         cost = self._costs.total(terms) + sum(link.cost for link in chosen)
         yield Explanation(thrown, False, chosen, terms, cost)
         if thrown and (more := evidence.laid(thrown, self._tracks, self._expected)):
             yield Explanation(thrown, True, chosen, {**terms, **more}, cost + self._costs.total(more))
+
+    def _unthrown(self, links: Sequence[Link]) -> Terms:
+        return added(
+            evidence.unthrown(link.die, link.how is How.STRUCK, self._tracks, self._expected)
+            for link in links
+        )
 
     def _needed(self, thrown: Dice) -> frozenset[int]:
         return self._expected.due if thrown and self._expected.one_count else frozenset()
@@ -189,7 +192,7 @@ class _Search:
     def _surcharge(self, link: Link, thrown: Dice) -> float:
         """What a link adds to the terms of the whole explanation."""
         if not thrown:
-            return self._costs.each[Term.STRUCK_BY_NOTHING] * (link.how is How.STRUCK)
+            return self._costs.total(self._unthrown([link]))
         return self._costs.each[Term.NEEDED] * bool(link.source and link.source.id in self._needed(thrown))
 
     def _moves(self, die: Track) -> list[Link]:

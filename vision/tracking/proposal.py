@@ -70,23 +70,26 @@ def _choose(
     """The explanation to act on, and its rivals: those that are nearly as cheap but have another result."""
     best = weighed[0]
     rivals = [other for other in weighed if other.cost < best.cost + margin and other.result != best.result]
+    # Where a mistake would score no wrong face, the margin is only half as wide.
+    close = [other for other in rivals if other.cost < best.cost + margin / 2]
     if best.thrown:
-        return best, rivals
+        return best, [other for other in rivals if other in close or other.result.faces != best.result.faces]
     if any(map(_is_unaccounted, best.links)):
         return next(other for other in weighed if other.thrown and not other.laid), [best]
-    # Handling is passed over in silence, but not if a real throw explains the dice nearly as well. The margin
-    # is narrower here, since players notice a throw that was not scored, and Continue still scores it.
-    throws = (other for other in rivals if not other.laid and other.cost < best.cost + margin / 2)
+    # Handling is passed over in silence, but not if a real throw explains the dice nearly as well.
+    throws = (other for other in close if not other.laid)
     roll = next((one for one in throws if expected.allows(len(one.thrown)) or any_tumbled(one.thrown)), None)
     return (roll, [best]) if roll else (best, [])
 
 
 def _is_unaccounted(link: Link) -> bool:
-    """A die that tumbled onto the bare floor is never passed over, unless it is an old one, face and all."""
+    """Whether a die has come onto the floor that no old one accounts for. That is never passed over."""
     die, source = link.die, link.source
-    if not die.tumbled or die.suspected or die.arrival.on_floor is False:
+    if die.suspected or die.arrival.on_floor is False:
         return False
-    return source is None or (bool(link.terms.get(Term.HANDLED_FLEW)) and source.die.value != die.die.value)
+    if source is None:
+        return die.tumbled or Term.STRAY in link.terms
+    return bool(link.terms.get(Term.HANDLED_FLEW)) and source.die.value != die.die.value
 
 
 def _objection(
@@ -154,7 +157,7 @@ def _wait_s(best: Explanation, cause: Cause | None, scene: Scene, expected: Expe
     hidden = ids_of([track for track in scene.tracks if track.presence is Presence.COVERED])
     # A die that spins shows its motion only now and then.
     spinning = scene.moved_s - dice[-1].rest_s > tuning.TOGETHER_S
-    quiet = scene.time_s - scene.moved_s >= (tuning.FLIGHT_S if spinning else tuning.CALM_S)
+    quiet = scene.time_s - scene.moved_s >= (tuning.TOGETHER_S if spinning else tuning.CALM_S)
     may_be_held = cause or not (any_tumbled(dice) or all(track.seen_let_go for track in dice))
     hand_may_tell = cause not in (None, Cause.DOUBT) and any(track.sources & hidden for track in dice)
     one_short = expected.one_count and any(track.suspected and not track.tumbled for track in dice)
@@ -167,6 +170,8 @@ def _wait_s(best: Explanation, cause: Cause | None, scene: Scene, expected: Expe
         (tuning.HELD_WAIT_S, hand and may_be_held),
         # More dice are allowed, and may lie under a hand that hovers.
         (tuning.HOVER_S, not complete and (scene.hand is Hand.HOVERING or scene.motion is not Motion.STILL)),
+        # More dice are allowed, and the hand may be laying them.
+        (tuning.HOVER_S, not complete and hand and not any_tumbled(dice)),
         # A missing die may yet be thrown, or the hand may move off an old die and so settle a question.
         (tuning.LATE_DIE_S, cause is Cause.TOO_FEW or one_short or (hand and hand_may_tell)),
         # A die is in flight, or may be spinning, or has yet to be read surely.

@@ -4,7 +4,7 @@ A cost is minus the log of a likelihood, so a negative one speaks for an explana
 `python -m lab.soak.fit`. To add a term, name it here, count it in `evidence.py`, and fit again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -23,10 +23,8 @@ class Term(StrEnum):
     DUE_HIDDEN = "a hand hides whether the due dice have gone"
     NEVER_BARE = "nothing tumbled, and the tray was never seen without the due dice"
     UNSEEN = "no die was seen to tumble"
-    TUMBLED = "a die was seen to tumble"
     HELD = "no die was seen out of the hand"
     PAUSE = "a pause between two dice"
-    FINGERED = "the fingertips stopped where a die now lies"
     FAR_OUT = "a die rolled far from all earlier dice"
     OUTSIDE = "a die rolled to beside the tray"
     # Of dice that are taken to be laid down, on top of those
@@ -34,22 +32,28 @@ class Term(StrEnum):
     LAID_TUMBLED = "a laid die seemed to tumble"
     LAID_FINGERED = "the fingertips stopped where a laid die lies"
     LAID_UNFINGERED = "the fingertips never stopped where a laid die lies"
+    LAID_OUT_OF_STEP = "the fingertips' stops do not lie as the laid dice do"
     LAID_IN_TURN = "a laid die's place was still bare when an earlier one lay at rest"
     LAID_TOGETHER = "a laid die came to rest together with another"
+    LAID_HURRIED = "a laid die came sooner than fingers can lay it"
+    LAID_LATE = "a laid die came as late as one that was fetched from the floor"
     LAID_DEAD = "a laid die shows the face of a dead die that was taken out"
     # Of an old die that another die struck
     SLID = "a struck die kept its face"
     SLID_FAR = "a struck die slid a long way"
+    SLID_AHEAD = "a struck die slid straight on from the thrower"
     TIPPED = "a struck die tipped onto another face"
     TIPPED_TWICE = "a struck die tipped onto the opposite face"
     TIPPED_FAR = "a tipped die went further than tipping takes it"
     TIPPED_SHORT = "a tipped die went less far than tipping takes it"
-    AHEAD = "a struck die went straight on from the thrower"
+    TIPPED_AHEAD = "a struck die tipped straight on from the thrower"
     NOT_TAKEN = "a struck die left with no hand near, or too late to have been thrown"
     STRUCK_DUE = "a struck die was due, and may have been picked up"
     STRUCK_SLOWLY = "a struck die came onto floor that was bare after it had left"
+    STRUCK_AFTER_GOING = "a struck die had been under a hand, and its place seen empty, before it came"
     STRUCK_FINGERED = "the fingertips stopped where a struck die lies"
     STRUCK_BY_NOTHING = "a die was struck, though nothing was thrown"
+    FLEW_UNTHROWN = "a die tumbled while the due dice were in the hand, though nothing was thrown"
     # Of an old die that a hand moved
     CARRIED = "a hand moved a die with the same face up"
     CARRIED_DUE = "a die that was due was only moved"
@@ -76,6 +80,14 @@ class Term(StrEnum):
 
 
 Terms = Mapping[Term, float]  # How many times each term counts.
+
+
+def added(parts: Iterable[Terms]) -> Terms:
+    """The terms that count in any of the parts, each as often as in all of them together."""
+    total: dict[Term, float] = {}
+    for part in parts:
+        total |= {term: total.get(term, 0) + times for term, times in part.items() if times}
+    return total
 
 
 @dataclass(frozen=True, eq=False)

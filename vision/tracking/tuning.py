@@ -11,6 +11,7 @@ REPEAT_S = 0.13  # A camera that repeats a frame gives a new one within this tim
 CALM_S = 0.15  # Whatever has not moved for this long has stopped. No hand lifts and drops a die so quickly.
 HAND_WAIT_S = 0.3  # A hand takes this long to leave the tray, or to come into it.
 FLIGHT_S = 0.5  # This passes between a throw's first touch of the floor and the rest of its first die.
+LAY_S = 0.55  # Fingers need at least this long to bring one more die from the palm and lay it down.
 HELD_WAIT_S = 0.6  # Fingers that hold a die tremble within this time.
 TOGETHER_S = 0.8  # The dice of one throw come to rest within this time of each other, unless one spins.
 QUICKEST_THROW_S = 0.9  # No hand picks a die up and throws it, so that it rests, in less.
@@ -34,6 +35,7 @@ FLIGHT_WIDTHS_PER_S = 30  # A die that can be seen in flight goes no faster.
 # Shares and ratios
 FORESHORTENED = 0.68  # A face that is narrower than this share of the others is the side of a leaning die.
 HOVER_SHARE = 0.6  # An arm that shows less than this share of its greatest area has drawn back.
+DRIFT_SHARE = 0.3  # Fingers that lay a die stop within this share of their way from where a frame shows them.
 RELIGHT_RATIO = 3.0  # No lamp or shadow makes a die more than so many times brighter or darker.
 BLANK_CONTRAST = 0.25  # A place with less than this share of a die's contrast is bare floor.
 

@@ -34,10 +34,12 @@ class Reach:
             arm.stay(0.07, Grip.PINCH)
             table.vanish([die])
 
-    def put(self, value: int, place: Array) -> SimDie:
-        """Set a die down from the palm."""
+    def put(self, value: int, place: Array, fumble_s: float = 0.0) -> SimDie:
+        """Set a die down from the palm, once the fingers have taken `fumble_s` to bring it forward."""
         table, pose = self._table, Pose.lying(value, place[0], place[1], self._table.rng.uniform(0, 6))
         arm = self._go(pose.centre, Grip.PINCH)
+        if fumble_s:
+            arm.stay(fumble_s, Grip.PINCH, tremble_px=table.stage.lens.die_px * 0.3)
         held = Pose(self._palm(arm), pose.turn)
         die = table.add(held, table.now_s)
         die.track.move(table.now_s, 0.08, motion.glide(held, pose.centre))

@@ -20,6 +20,8 @@ from vision.simulator.table import Values
 T = TypeVar("T")
 DEAD = (2, 5)
 SHOWN_S = 0.35  # the least time for which a throw lies still and uncovered
+# Fingers take this long to fetch the next die from the palm and turn it to the face that is wanted.
+FUMBLE_S = (0.25, 0.8)
 ALL_EVENING_S = 3600.0
 SEATS = (np.pi / 2, np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3)
 FAULTS = (Lie.LEANING, Lie.STACKED, Lie.OUTSIDE, Lie.GONE)
@@ -216,7 +218,9 @@ class Episode:
         apart = self.counted and self._maybe(0.35, "a reach for each")
         for group in [[value] for value in values] if apart else [values]:
             with reach(table) as hand:
-                dice += [hand.put(value, table.free_place(near=near, within=1.5)) for value in group]
+                for number, value in enumerate(group):
+                    fumble_s = self._rng.uniform(*FUMBLE_S) if number else 0.0
+                    dice.append(hand.put(value, table.free_place(near=near, within=1.5), fumble_s))
         shown_s = table.now_s
         table.wait(1.0 * this.laid)
         return Landed(tuple(dice), tuple(values), (Lie.FLAT,) * len(dice), dice[-1].track.end_s, shown_s)
