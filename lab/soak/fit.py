@@ -11,6 +11,7 @@ import click
 
 from lab.soak.fitting import CurvePoint, choose_margin, curve, fit
 from lab.soak.recording import record
+from lab.soak.strikes import strikes
 from lab.soak.world.rigs import PI_CAMERA, SIZES
 from vision.tracking import fitted
 from vision.tracking.terms import Costs
@@ -20,8 +21,8 @@ HELD_GAMES = ("yatzy", "farkle", "yahtzee")
 
 
 @click.command()
-@click.option("--episodes", default=120, show_default=True, type=click.IntRange(min=1), help="Of 15 throws.")
-@click.option("--games", default=24, show_default=True, type=click.IntRange(min=0), help="With held dice.")
+@click.option("--episodes", default=110, show_default=True, type=click.IntRange(min=1), help="Of 15 throws.")
+@click.option("--games", default=18, show_default=True, type=click.IntRange(min=0), help="With held dice.")
 @click.option("--jobs", default=1, show_default=True, type=click.IntRange(min=1), help="Processes to use.")
 @click.option(
     "--recordings",
@@ -38,7 +39,8 @@ def main(episodes: int, games: int, jobs: int, folder: Path, out: Path) -> None:
     names, seeds = zip(*wanted(episodes, games), strict=True)
     with ProcessPoolExecutor(jobs) as pool:
         recordings = list(pool.map(partial(record, folder), names, seeds))
-    costs = fit(recordings)
+        struck = pool.map(partial(strikes, folder), range(FIRST_SEED, FIRST_SEED + episodes))
+        costs = fit(recordings, [one for each in struck for one in each])
     points = curve(recordings, costs)
     costs = replace(costs, margin=choose_margin(points))
     out.write_text(source_of(costs, sum(len(recording.rounds) for recording in recordings)))
@@ -62,11 +64,12 @@ def source_of(costs: Costs, throws: int) -> str:
 
 
 def table_of(points: Sequence[CurvePoint]) -> str:
-    head = "| Margin | Honest throws asked about | Questions about handling | Wrong, false or lost |"
+    head = "| Margin | Honest throws asked about | Questions about handling | Wrong | False or lost |"
     rows = (
-        f"| {p.margin} | {p.asked} of {p.honest:,} | {p.asked_about_handling} | {p.failed} |" for p in points
+        f"| {p.margin:g} | {p.asked} of {p.honest:,} | {p.asked_about_handling} | {p.wrong} | {p.false_or_lost} |"
+        for p in points
     )
-    return "\n".join((head, "| --- | --- | --- | --- |", *rows))
+    return "\n".join((head, "|" + " --- |" * 5, *rows))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ makes the explanations with the true result as likely as it can, and holds each 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,17 +13,18 @@ import numpy as np
 from lab.soak.marks import EARLY_S, Mark, RoundResult
 from lab.soak.prior import PRIOR
 from lab.soak.recording import Recording, replay
+from lab.soak.strikes import Struck
 from lab.soak.world.script import Round, Want
 from vision.reading import Array
 from vision.tracking.decision import Ask, Score, Step
-from vision.tracking.explanation import Explanation
+from vision.tracking.explanation import Explanation, explanations
 from vision.tracking.terms import Costs, Term
 from vision.tracking.tracks import Scene
 
 PRIOR_DEVIATION = 1.5  # How far off a prior cost is likely to be.
 PASSES = 2  # Which explanations are weighed depends on the costs, so the examples are gathered again.
-MARGINS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
-MOST_ASKED = 0.01  # Of the honest throws.
+MARGINS = (0.0, 1.0, 2.0, 3.0, 4.0, 5.0)
+QUESTIONS_A_FAILURE = 20  # One throw that goes wrong in silence is as bad as so many needless questions.
 _PRIOR = np.array([PRIOR.get(term, 0) for term in Term], float)
 
 
@@ -42,17 +43,19 @@ class CurvePoint:
     honest: int
     asked: int  # Honest throws with a question before the score, or in place of it.
     asked_about_handling: int
-    failed: int  # Throws that were wrong, false or lost in silence.
+    wrong: int
+    false_or_lost: int
 
 
-def fit(recordings: Sequence[Recording]) -> Costs:
+def fit(recordings: Sequence[Recording], strikes: Sequence[Struck]) -> Costs:
     costs = costs_of(_PRIOR)
     for _ in range(PASSES):
-        costs = costs_of(minimise([one for each in recordings for one in examples(each, costs)]))
+        filmed = [one for each in recordings for one in examples(each, costs)]
+        costs = costs_of(minimise([*filmed, *strike_examples(strikes, costs)]))
     return costs
 
 
-def costs_of(weights: Array, margin: float = 2.0) -> Costs:
+def costs_of(weights: Array, margin: float = 3.0) -> Costs:
     return Costs({term: round(float(cost), 2) for term, cost in zip(Term, weights, strict=True)}, margin)
 
 
@@ -76,6 +79,21 @@ def examples(recording: Recording, costs: Costs) -> list[Example]:
             if true.any():  # Otherwise a die was misread or hidden, which no cost can mend.
                 found.append(Example(np.array([_row(one) for one in weighed]), true, 1 / len(each)))
     return found
+
+
+def strike_examples(strikes: Sequence[Struck], costs: Costs) -> Iterator[Example]:
+    """These only tell which dice were the struck ones, so no other kind of explanation takes part."""
+    for strike in strikes:
+        weighed = [
+            one
+            for one in explanations(strike.tracks, strike.expected, costs)
+            if not one.laid
+            and len(one.thrown) == len(strike.values)
+            and all(link.source for link in one.links)
+        ]
+        true = np.array([one.result.faces == sorted(strike.values) for one in weighed])
+        if true.any():
+            yield Example(np.array([_row(one) for one in weighed]), true, 1)
 
 
 def _is_true(explanation: Explanation, this: Round) -> bool:
@@ -124,12 +142,16 @@ def curve(recordings: Sequence[Recording], costs: Costs) -> list[CurvePoint]:
         marks = Counter(result.mark for result in results)
         asked = sum(result.asked_first for result in honest)
         handling = sum(result.asked_after and result.round.want.counts for result in results)
-        failed = marks[Mark.WRONG] + marks[Mark.FALSE] + marks[Mark.MISSED]
-        points.append(CurvePoint(margin, len(honest), asked, handling, failed))
+        false_or_lost = marks[Mark.FALSE] + marks[Mark.MISSED]
+        points.append(CurvePoint(margin, len(honest), asked, handling, marks[Mark.WRONG], false_or_lost))
     return points
 
 
 def choose_margin(points: Sequence[CurvePoint]) -> float:
-    """The widest margin that asks about few enough honest throws: a question is better than a wrong score."""
-    affordable = [point.margin for point in points if point.asked <= MOST_ASKED * point.honest]
-    return max(affordable, default=points[0].margin)
+    """The margin whose questions and failures together do the least harm."""
+
+    def harm(point: CurvePoint) -> int:
+        failures = point.wrong + point.false_or_lost
+        return point.asked + point.asked_about_handling + QUESTIONS_A_FAILURE * failures
+
+    return min(points, key=harm).margin

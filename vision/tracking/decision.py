@@ -13,7 +13,7 @@ from vision.tracking import tuning
 from vision.tracking.expectation import Expectation
 from vision.tracking.explanation import Link
 from vision.tracking.proposal import Cause, Proposal, propose
-from vision.tracking.terms import FITTED, Costs
+from vision.tracking.terms import FITTED, Costs, Term
 from vision.tracking.tracks import Dice, Motion, Presence, Scene, Track, any_tumbled, ids_of, lay_in_view
 
 
@@ -164,12 +164,24 @@ def _settle_handling(memory: Memory, scene: Scene) -> Memory:
     """Make the handled dice old. Those that came with a throw in question may yet be explained anew."""
     proposal, expected = memory.proposal, memory.expected
     first_s = min((track.rest_s for track in proposal.dice), default=math.inf) - tuning.TOGETHER_S
-    links = [link for link in proposal.links if link.die.rest_s < first_s]
+    links = [
+        link
+        for link in proposal.links
+        if link.die.rest_s < first_s and not _may_begin_a_throw(link, scene, expected)
+    ]
     ids = ids_of([link.die for link in links if link.die.taken_for_die])
     if expected.allows(len(ids)) and any(_may_be_thrown(link, expected) for link in links):
         memory = replace(memory, continue_scores=ids)
     after = expected.after_handling([(link.source, link.die) for link in links], scene.tracks)
     return memory if after is expected else replace(memory, expected=after)
+
+
+def _may_begin_a_throw(link: Link, scene: Scene, expected: Expectation) -> bool:
+    """A die that seems put back while the due dice are in the hand may be the first of them to come."""
+    in_time = scene.time_s - link.die.rest_s < tuning.LATE_DIE_S
+    return (
+        in_time and Term.RETURNED in link.terms and expected.picked_up(scene.tracks, link.die.rest_s) is True
+    )
 
 
 def _may_be_thrown(link: Link, expected: Expectation) -> bool:

@@ -99,7 +99,8 @@ def _out_of_step(a: Track, b: Track) -> float:
         if abs(start - _place(a)) < widest_px
         for end, end_drift in _stops(b)
     )
-    return min(min(misses, default=math.inf) / widest_px, 1)
+    # Fingertips that stop only once miss by the whole way, however short that is.
+    return min(min(misses, default=math.inf) / max(min(abs(way), widest_px), 1), 1)
 
 
 def _stops(track: Track) -> list[tuple[complex, float]]:
@@ -121,6 +122,7 @@ def struck(source: Track, die: Track, expected: Expectation) -> Terms:
     lifted, due = _was_lifted(source, die), expected.role(source) is Role.DUE
     return {
         **_struck_how_far(source, die),
+        Term.ASTRAY: _astray(source, die),
         Term.NOT_TAKEN: not source.touched or die.rest_s - source.seen_s < tuning.QUICKEST_THROW_S,
         Term.STRUCK_DUE: due and expected.one_count and (source.touched or lifted),
         Term.STRUCK_SLOWLY: lifted,
@@ -134,8 +136,7 @@ def struck(source: Track, die: Track, expected: Expectation) -> Terms:
 def _struck_how_far(source: Track, die: Track) -> Terms:
     distance, faces = source.distance(die), (source.die.value, die.die.value)
     if faces[0] == faces[1]:
-        far = math.log(max(distance / tuning.DOUBTFUL_WIDTHS, 1))
-        return {Term.SLID: 1, Term.SLID_FAR: far, Term.SLID_AHEAD: _ahead(source, die)}
+        return {Term.SLID: 1, Term.SLID_FAR: math.log(max(distance / tuning.DOUBTFUL_WIDTHS, 1))}
     opposite = sum(faces) == 7
     share = distance / (tuning.TIP_WIDTHS * (1 + opposite))
     return {
@@ -143,17 +144,31 @@ def _struck_how_far(source: Track, die: Track) -> Terms:
         Term.TIPPED_TWICE: opposite,
         Term.TIPPED_FAR: math.log(max(share, 1)),
         Term.TIPPED_SHORT: max(1 - share, 0),
-        Term.TIPPED_AHEAD: _ahead(source, die),
+        Term.TIPPED_ASKEW: _askew(source, die),
     }
 
 
-def _ahead(source: Track, die: Track) -> float:
-    """The cosine of the angle between the way that it went and the way from the thrower. 0 if not known."""
-    thrower = die.arrival.thrower
-    if thrower is None or source.distance(die) < tuning.CLOSEST_WIDTHS:
-        return 0
-    start, end = _place(source), _place(die)
-    return math.cos(cmath.phase(end - start) - cmath.phase(start - complex(*thrower)))
+def _astray(source: Track, die: Track) -> float:
+    """From 0 if it went straight on from the thrower, to 1 if it went across or back. A half if not known."""
+    if source.distance(die) < tuning.CLOSEST_WIDTHS:
+        return 0  # A die that is only shoved may go any way.
+    if source.die.value != die.die.value and _askew(source, die) < tuning.CLEAN_TIP_SHARE:
+        return 0  # It lies just where tipping would put it, and a die that rebounds may strike from any side.
+    if die.arrival.thrower is None:
+        return 1 / 2
+    start = _place(source)
+    angle = cmath.phase(_place(die) - start) - cmath.phase(start - complex(*die.arrival.thrower))
+    return 1 - max(math.cos(angle), 0)
+
+
+def _askew(source: Track, die: Track) -> float:
+    """From 0 if it went square to one of its edges, to 1 if it went over a corner. A half if not known."""
+    pips = [complex(*pip) for pip in source.die.pips]
+    if len(pips) < 2 or source.distance(die) > tuning.NEAR_WIDTHS:
+        return 1 / 2
+    # The outer pips lie on the face's diagonals. In the fourth power, all four diagonals point the same way.
+    diagonals = sum((pip - sum(pips) / len(pips)) ** 4 for pip in pips)
+    return (1 + math.cos(cmath.phase(diagonals) - 4 * cmath.phase(_place(die) - _place(source)))) / 2
 
 
 def handled(source: Track, die: Track, expected: Expectation) -> Terms:

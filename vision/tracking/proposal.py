@@ -70,14 +70,15 @@ def _choose(
     """The explanation to act on, and its rivals: those that are nearly as cheap but have another result."""
     best = weighed[0]
     rivals = [other for other in weighed if other.cost < best.cost + margin and other.result != best.result]
-    # Where a mistake would score no wrong face, the margin is only half as wide.
-    close = [other for other in rivals if other.cost < best.cost + margin / 2]
     if best.thrown:
+        # To score laid dice by their true faces does less harm than a wrong face, and drops look much alike.
+        close = [other for other in rivals if other.cost < best.cost + margin / 4]
         return best, [other for other in rivals if other in close or other.result.faces != best.result.faces]
     if any(map(_is_unaccounted, best.links)):
         return next(other for other in weighed if other.thrown and not other.laid), [best]
-    # Handling is passed over in silence, but not if a real throw explains the dice nearly as well.
-    throws = (other for other in close if not other.laid)
+    # Handling is passed over in silence, but not if a real throw explains the dice nearly as well. The margin
+    # is narrower here, since players notice a throw that was not scored, and Continue still scores it.
+    throws = (other for other in rivals if not other.laid and other.cost < best.cost + margin / 2)
     roll = next((one for one in throws if expected.allows(len(one.thrown)) or any_tumbled(one.thrown)), None)
     return (roll, [best]) if roll else (best, [])
 

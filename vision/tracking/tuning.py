@@ -36,6 +36,7 @@ FLIGHT_WIDTHS_PER_S = 30  # A die that can be seen in flight goes no faster.
 FORESHORTENED = 0.68  # A face that is narrower than this share of the others is the side of a leaning die.
 HOVER_SHARE = 0.6  # An arm that shows less than this share of its greatest area has drawn back.
 DRIFT_SHARE = 0.3  # Fingers that lay a die stop within this share of their way from where a frame shows them.
+CLEAN_TIP_SHARE = 0.05  # A die that tips cleanly over an edge is less askew than this, which is 6 degrees.
 RELIGHT_RATIO = 3.0  # No lamp or shadow makes a die more than so many times brighter or darker.
 BLANK_CONTRAST = 0.25  # A place with less than this share of a die's contrast is bare floor.
 
