@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lab.soak.marks import EARLY_S, Mark, RoundResult
-from lab.soak.prior import PRIOR
+from lab.soak.prior import DEVIATION, FIRM, FIRM_DEVIATION, PRIOR
 from lab.soak.recording import Recording, replay
 from lab.soak.strikes import Struck
 from lab.soak.world.script import Round, Want
@@ -21,11 +21,11 @@ from vision.tracking.explanation import Explanation, explanations
 from vision.tracking.terms import Costs, Term
 from vision.tracking.tracks import Scene
 
-PRIOR_DEVIATION = 1.5  # How far off a prior cost is likely to be.
 PASSES = 2  # Which explanations are weighed depends on the costs, so the examples are gathered again.
 MARGINS = (0.0, 1.0, 2.0, 3.0, 4.0, 5.0)
 QUESTIONS_A_FAILURE = 20  # One throw that goes wrong in silence is as bad as so many needless questions.
 _PRIOR = np.array([PRIOR.get(term, 0) for term in Term], float)
+_DEVIATIONS = np.array([FIRM_DEVIATION if term in FIRM else DEVIATION for term in Term])
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def minimise(found: Iterable[Example]) -> Array:
     """Newton's method in half steps, with the covariance of the terms for a Hessian that stays positive."""
     found, weights = list(found), _PRIOR.copy()
     for _ in range(60):
-        slope, curvature = (weights - _PRIOR) / PRIOR_DEVIATION**2, np.eye(len(Term)) / PRIOR_DEVIATION**2
+        slope, curvature = (weights - _PRIOR) / _DEVIATIONS**2, np.diag(_DEVIATIONS**-2)
         for example in found:
             costs = example.terms @ weights
             chances, true_chances = _chances(costs), _chances(np.where(example.true, costs, np.inf))

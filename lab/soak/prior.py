@@ -39,7 +39,7 @@ PRIOR = {
     Term.NOT_TAKEN: -2.5,
     Term.STRUCK_DUE: 4,
     Term.STRUCK_AFTER_GOING: 4,
-    Term.STRUCK_BY_NOTHING: 2,
+    Term.STRUCK_BY_NOTHING: 1,
     Term.FLEW_UNTHROWN: 3,
     Term.CARRIED: -1,
     Term.CARRIED_DUE: 0.5,
@@ -59,4 +59,21 @@ PRIOR = {
     Term.STRAY_UNCOVERED: 3.5,
     Term.STRAY_SUSPECTED: -2.5,
     Term.STRAY_FLEW: 3.5,
+}
+
+DEVIATION = 1.5  # An estimate is likely to be off by this much.
+# In the soak a hand always leaves between picking dice up and throwing them. Real players also scoop dice into
+# a cup and turn it over at once. A free fit would take that for handling, so these terms are held much closer.
+FIRM_DEVIATION = 0.2
+FIRM = {
+    Term.NEVER_BARE,
+    Term.UNSEEN,
+    Term.NOT_TAKEN,
+    Term.STRUCK_DUE,
+    Term.CARRIED,
+    Term.CARRIED_DUE,
+    Term.TURNED,
+    Term.SHUFFLED,
+    Term.SHUFFLED_DUE,
+    Term.NEEDED,
 }

@@ -299,7 +299,7 @@ def test_a_struck_keeper_is_left_out_even_though_one_more_die_would_be_allowed()
 
 def test_a_struck_dead_die_does_not_make_up_for_a_missing_one():
     dead = gone(lying(2, y=5), 6.8, touched=False)
-    landed = new(2, y=4, maybe=dead) + new(6, tumbled=True)
+    landed = new(2, y=4, maybe=dead, thrower=(0, 20 * DIE_PX)) + new(6, tumbled=True)
     assert outcome({2}, gone(lying(3, 4)), dead + landed, time_s=12) is Cause.TOO_FEW
 
 
@@ -375,7 +375,8 @@ def test_a_single_die_from_the_fingertips_gets_the_benefit_of_the_doubt(face):
 
 
 def test_dead_dice_that_are_put_back_in_one_handful_are_asked_about():
-    handful = new(2, fingered=True) + new(5, x=1.1, fingered=True)
+    [first] = new(2, fingered=True)
+    handful = [first, replace(*new(5, x=1.1), arrival=first.arrival)]
     assert outcome({2}, gone(lying(3, 4)), handful, dead=(2, 5, 5)) is Cause.NOT_SEEN_ROLLING
     assert outcome({2}, gone(lying(3, 4)), lying(1, 1, y=5) + handful, dead=(2, 5, 5)) == [2, 5]
 

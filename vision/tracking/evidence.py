@@ -43,17 +43,18 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
         return None
     unseen = [track for track in dice if not track.tumbled]
     by_fingers = _separate_stops(dice)
+    one_by_one = not expected.may_be_dead(dice, tracks)  # Dead dice may be put back in one handful.
     return {
         Term.LAID: 1,
         Term.LAID_TUMBLED: len(dice) - len(unseen),
         Term.LAID_FINGERED: by_fingers,
         Term.LAID_UNFINGERED: len(dice) - by_fingers,
-        Term.LAID_OUT_OF_STEP: sum(_out_of_step(a, b) for a, b in pairwise(dice)),
+        Term.LAID_OUT_OF_STEP: one_by_one * sum(_out_of_step(a, b) for a, b in pairwise(dice)),
         Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
         Term.LAID_TOGETHER: sum(b.rest_s - a.rest_s < tuning.CALM_S for a, b in pairwise(dice)),
-        Term.LAID_HURRIED: _hurried(dice),
+        Term.LAID_HURRIED: one_by_one * _hurried(dice),
         Term.LAID_LATE: sum(b.arrival.bare_s - a.rest_s > tuning.QUICKEST_THROW_S for a, b in pairwise(dice)),
-        Term.LAID_DEAD: len(dice) * expected.may_be_dead(dice, tracks),
+        Term.LAID_DEAD: 0 if one_by_one else len(dice),
     }
 
 
@@ -149,13 +150,13 @@ def _struck_how_far(source: Track, die: Track) -> Terms:
 
 
 def _astray(source: Track, die: Track) -> float:
-    """From 0 if it went straight on from the thrower, to 1 if it went across or back. A half if not known."""
+    """From 0 if it went straight on from the thrower, to 1 if it went across or back."""
     if source.distance(die) < tuning.CLOSEST_WIDTHS:
         return 0  # A die that is only shoved may go any way.
     if source.die.value != die.die.value and _askew(source, die) < tuning.CLEAN_TIP_SHARE:
         return 0  # It lies just where tipping would put it, and a die that rebounds may strike from any side.
     if die.arrival.thrower is None:
-        return 1 / 2
+        return 1 / 3  # About a fifth of all directions are straight on, and this costs about as much.
     start = _place(source)
     angle = cmath.phase(_place(die) - start) - cmath.phase(start - complex(*die.arrival.thrower))
     return 1 - max(math.cos(angle), 0)
@@ -225,7 +226,8 @@ def returned(die: Track, expected: Expectation) -> Terms:
 
 def unthrown(die: Track, was_struck: bool, tracks: Dice, expected: Expectation) -> Terms:
     """This die has come to its place, though nothing at all was thrown."""
-    throw_awaited = expected.one_count and expected.picked_up(tracks, die.rest_s) is True
+    in_hand = expected.picked_up(tracks, die.rest_s) is True and not die.sources & expected.due
+    throw_awaited = expected.one_count and in_hand
     return {Term.STRUCK_BY_NOTHING: was_struck, Term.FLEW_UNTHROWN: die.tumbled and throw_awaited}
 
 
