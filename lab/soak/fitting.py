@@ -45,6 +45,9 @@ class CurvePoint:
     asked_about_handling: int
     wrong: int
     false_or_lost: int
+    strikes: int
+    strikes_asked: int
+    strikes_wrong: int
 
 
 def fit(recordings: Sequence[Recording], strikes: Sequence[Struck]) -> Costs:
@@ -133,9 +136,9 @@ def results_of(recordings: Sequence[Recording], costs: Costs) -> list[RoundResul
     return [result for recording in recordings for result in replay(recording, costs)]
 
 
-def curve(recordings: Sequence[Recording], costs: Costs) -> list[CurvePoint]:
+def curve(recordings: Sequence[Recording], strikes: Sequence[Struck], costs: Costs) -> list[CurvePoint]:
     """The questions and the failures that each margin gives."""
-    points = []
+    points, leads = [], [_lead(strike, costs) for strike in strikes]
     for margin in MARGINS:
         results = results_of(recordings, replace(costs, margin=margin))
         honest = [result for result in results if result.round.want is Want.ROLL]
@@ -143,15 +146,24 @@ def curve(recordings: Sequence[Recording], costs: Costs) -> list[CurvePoint]:
         asked = sum(result.asked_first for result in honest)
         handling = sum(result.asked_after and result.round.want.counts for result in results)
         false_or_lost = marks[Mark.FALSE] + marks[Mark.MISSED]
-        points.append(CurvePoint(margin, len(honest), asked, handling, marks[Mark.WRONG], false_or_lost))
+        in_play = len(honest), asked, handling, marks[Mark.WRONG], false_or_lost
+        scored = [right for lead, right in leads if lead >= margin]
+        points.append(CurvePoint(margin, *in_play, len(leads), len(leads) - len(scored), scored.count(False)))
     return points
+
+
+def _lead(strike: Struck, costs: Costs) -> tuple[float, bool]:
+    """By how much the best explanation beats any with other faces, and whether it is the true one."""
+    best, *others = explanations(strike.tracks, strike.expected, costs)
+    rival = next((other.cost for other in others if other.result.faces != best.result.faces), np.inf)
+    return rival - best.cost, best.result.faces == sorted(strike.values)
 
 
 def choose_margin(points: Sequence[CurvePoint]) -> float:
     """The margin whose questions and failures together do the least harm."""
 
     def harm(point: CurvePoint) -> int:
-        failures = point.wrong + point.false_or_lost
-        return point.asked + point.asked_about_handling + QUESTIONS_A_FAILURE * failures
+        failures = point.wrong + point.false_or_lost + point.strikes_wrong
+        return point.asked + point.asked_about_handling + point.strikes_asked + QUESTIONS_A_FAILURE * failures
 
     return min(points, key=harm).margin

@@ -12,7 +12,7 @@ import scoring
 from lab.soak.film import Film, serving, watch_uncounted
 from lab.soak.marks import RoundResult
 from lab.soak.players import Players
-from lab.soak.world.script import Episode, Round
+from lab.soak.world.script import LAID_SHARE, Episode, Round
 
 ROUNDS_PER_EPISODE = 15
 AFTERWARDS_S = 1.0  # The film runs on for this long, so that some frame follows the last round.
@@ -31,9 +31,9 @@ def soak(throws: int, seed: int, jobs: int = 1) -> Iterator[RoundResult]:
             yield from results
 
 
-def play(seed: int, rounds: int = ROUNDS_PER_EPISODE) -> list[RoundResult]:
+def play(seed: int, rounds: int = ROUNDS_PER_EPISODE, laid_share: float = LAID_SHARE) -> list[RoundResult]:
     cv2.setNumThreads(1)
-    episode, results = Episode(seed), list[RoundResult]()
+    episode, results = Episode(seed, laid_share), list[RoundResult]()
     players: Players | None = None
 
     def mark(this: Round, stop_lost: bool = False) -> None:

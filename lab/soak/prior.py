@@ -18,13 +18,14 @@ PRIOR = {
     Term.PAUSE: 1.5,
     Term.FAR_OUT: 2,
     Term.OUTSIDE: 4,
-    Term.LAID: 0,
+    Term.LAID: 1,
     Term.LAID_TUMBLED: 3,
-    Term.LAID_FINGERED: -1,
+    Term.LAID_FINGERED: -1.5,
     Term.LAID_UNFINGERED: 1.5,
     Term.LAID_OUT_OF_STEP: 5,
     Term.LAID_IN_TURN: -3,
-    Term.LAID_TOGETHER: 0.5,
+    Term.LAID_APART: -1,
+    Term.LAID_SLOWLY: -1,
     Term.LAID_HURRIED: 3,
     Term.LAID_LATE: 1,
     Term.LAID_DEAD: -1.5,
@@ -62,10 +63,10 @@ PRIOR = {
 }
 
 DEVIATION = 1.5  # An estimate is likely to be off by this much.
-# In the soak a hand always leaves between picking dice up and throwing them. Real players also scoop dice into
-# a cup and turn it over at once. A free fit would take that for handling, so these terms are held much closer.
+# Real players do things that the soak's never do, so the terms that tell of those are held much closer.
 FIRM_DEVIATION = 0.2
 FIRM = {
+    # They scoop dice into a cup and turn it over at once, which a free fit would take for handling.
     Term.NEVER_BARE,
     Term.UNSEEN,
     Term.NOT_TAKEN,
@@ -76,4 +77,10 @@ FIRM = {
     Term.SHUFFLED,
     Term.SHUFFLED_DUE,
     Term.NEEDED,
+    Term.HANDLED_FLEW,
+    # They throw the wrong dice.
+    Term.DUE_LIE,
+    # They throw dice with logos, which the reader only suspects.
+    Term.STRAY_SUSPECTED,
+    Term.STRAY_FLEW,
 }

@@ -17,12 +17,13 @@ from lab.soak.film import Said
 from lab.soak.holding import play_game
 from lab.soak.marks import RoundResult
 from lab.soak.play import play
-from lab.soak.world.script import Round
+from lab.soak.world.script import LAID_SHARE, Round
 from vision.tracking import decision, tuning
 from vision.tracking.decision import Ask, Memory, Phase, Score, Step
 from vision.tracking.terms import Costs
 from vision.tracking.tracks import Scene
 
+LAYING = "laying"  # In an episode of this kind, half of the rounds are laid down.
 Told = tuple[frozenset[int] | None, tuple[int, ...]]  # The counts and the staying faces that a game expects.
 Watcher = Callable[[Round, bool, Scene, Step], None]  # It is also told whether the round has been scored.
 
@@ -60,15 +61,21 @@ def recorded(seed: int) -> Iterator[Recording]:
         yield recording
 
 
-def record(folder: Path, game: str | None, seed: int) -> Recording:
-    """One episode of the soak, or one `game` with held dice. It is filmed only if `folder` lacks it."""
-    path = folder / f"{game or 'soak'}-{seed}.pickle"
+def record(folder: Path, kind: str, seed: int) -> Recording:
+    """The `kind` is "soak", `LAYING`, or a game with held dice. It is filmed only if `folder` lacks it."""
+    path = folder / f"{kind}-{seed}.pickle"
     if not path.exists():
         with recorded(seed) as recording:
-            recording.rounds = _held_rounds(game, seed) if game else [each.round for each in play(seed)]
+            recording.rounds = _rounds(kind, seed)
         path.write_bytes(pickle.dumps(recording))
     loaded: Recording = pickle.loads(path.read_bytes())
     return loaded
+
+
+def _rounds(kind: str, seed: int) -> list[Round]:
+    if kind not in ("soak", LAYING):
+        return _held_rounds(kind, seed)
+    return [each.round for each in play(seed, laid_share=1 / 2 if kind == LAYING else LAID_SHARE)]
 
 
 def _held_rounds(game: str, seed: int) -> list[Round]:

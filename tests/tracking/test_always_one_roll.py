@@ -171,11 +171,13 @@ def test_the_cameras_own_small_picture_is_enough_to_wake_it():
 def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
     counting = Altered()
     watched = Watched(3, tracker=Tracker(counting))
-    assert watched.film(5.0) == [] and counting.sizes == [None]
+    watched.film(0.1)
+    at_first = len(counting.sizes)  # The first frame is read once at each size that a die could have.
+    assert watched.film(5.0) == [] and len(counting.sizes) == at_first <= 6
     for _ in range(3):
         watched.roll([3, 4, 6])
         habits.pick_up(watched.table)
-    assert len(counting.sizes) <= 20 and counting.sizes.count(None) == 1
+    assert len(counting.sizes) - at_first < 20
 
 
 def test_a_first_throw_from_a_cup_in_a_heap_that_tells_nothing_of_the_size_of_a_die(monkeypatch):

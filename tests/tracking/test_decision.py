@@ -369,6 +369,15 @@ def test_dice_that_are_laid_down_one_by_one_are_asked_about(counts):
     assert outcome(counts, gone(lying(3, 4)), one_by_one(6, 6)) is Cause.NOT_SEEN_ROLLING
 
 
+def test_laid_dice_are_asked_about_though_the_first_passes_for_the_fingertips():
+    first = die(6, 0, 10, 6.4, fingered=True, bare_s=6.1)
+    stops = tuple((6.2 + step / 10, (0, 10 * DIE_PX)) for step in range(7))
+    first, second = (
+        replace(track, arrival=Arrival(6.1, fingertips=stops)) for track in (first, die(6, 0, 11.3, 7.0))
+    )
+    assert outcome({2}, gone(lying(3, 4)), [first, second]) is Cause.NOT_SEEN_ROLLING
+
+
 @pytest.mark.parametrize("face", [5, 6])
 def test_a_single_die_from_the_fingertips_gets_the_benefit_of_the_doubt(face):
     assert outcome({1}, gone(lying(3)), one_by_one(face), dead=(2, 5)) == [face]
@@ -387,9 +396,23 @@ def test_one_of_five_due_dice_that_is_thrown_alone_is_asked_about(face):
     assert outcome({5}, stay + taken, new(face, tumbled=True), time_s=12) is Cause.TOO_FEW
 
 
+def test_a_due_die_that_is_shoved_by_one_thrown_alone_is_not_taken_for_uncovered_print():
+    stay, taken, shoved = lying(3, 3, 4), gone(lying(3, y=20)), gone(lying(6, y=5), 6.6)
+    landed = new(6, x=-0.6, y=5, maybe=shoved) + new(1, x=1.45, y=5, maybe=shoved)
+    assert isinstance(outcome({5}, stay + taken + shoved, landed, time_s=12), Cause)
+
+
+@pytest.mark.parametrize("counts", [None, {1, 2}])
+def test_a_suspected_die_that_tumbled_with_a_throw_is_asked_about(counts):
+    plain, logo = new(6, tumbled=True) + new(1, y=15, tumbled=True, taken_for_die=False)
+    assert isinstance(outcome(counts, gone(lying(3, 4)), [plain, doubted(logo, Doubt.UNKNOWN_FACE)]), Cause)
+
+
 @pytest.mark.parametrize("thrower", [(20, 5), (-20, 5), None])
 def test_a_tipped_dead_die_beside_a_thrown_one_with_its_old_face_is_asked_about(thrower):
-    dead = gone(lying(2, y=5), 6.8, touched=False)
+    [two] = lying(2, y=5)
+    pips = tuple((way * DIE_PX / 4, (5 + way / 4) * DIE_PX) for way in (-1, 1))
+    dead = gone([replace(two, die=replace(two.die, pips=pips))], 6.8, touched=False)
     how = {"maybe": dead, "tumbled": True, "thrower": thrower and (thrower[0] * DIE_PX, thrower[1] * DIE_PX)}
     landed = new(2, x=-1.6, y=5, **how) + new(6, x=1.1, y=5, **how)
     assert outcome({1}, gone(lying(4)), dead + landed) is Cause.KNOCKED

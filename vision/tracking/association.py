@@ -37,11 +37,12 @@ class Associator:
         self._landings: list[Landing] = []
         self._image: Image | None = None  # The last frame that a die was read in.
         self._first_image: Image | None = None
-        self._flying_s = self._probed_s = self._searched_s = -math.inf
+        self._flying_s = self._probed_s = self._searched_s = self._scored_s = -math.inf
 
     def learn(self, dice: Sequence[Die]) -> None:
         """These dice were scored, so they show where the tray's floor is and how flat dice look on it."""
-        self._landings = []  # Whatever landed before a roll that was scored is no part of a later one.
+        # Whatever landed before a roll that was scored is no part of a later one.
+        self._landings, self._scored_s = [], self.scene.time_s
         self._ground.learn([die for die in dice if not die.doubt])
         if self._detector.area is None and self.scene.calm_image is not None:
             self._floor.add(dice, self.scene.calm_image)
@@ -349,7 +350,8 @@ class Associator:
             return
         here = [one for one in self._lying if one.presence is Presence.RESTING and region.holds(one.die)]
         empty = all(one.fixed for one in here) and self._detector.covers(*centre(region.box))
-        flew = empty and self._history.flight(region.box, region.width, region.rest_s)
+        unscored = empty and region.rest_s > self._scored_s
+        flew = unscored and self._history.flight(region.box, region.width, region.rest_s)
         heap = any(a.distance(b.die) < tuning.TOUCHING_WIDTHS for a, b in itertools.combinations(here, 2))
         rereads = 2 if flew else int(heap or not (here or seen.moving))
         if job.attempt < rereads:

@@ -42,7 +42,7 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
     if len(dice) == 1 or not expected.allows(len(dice)):
         return None
     unseen = [track for track in dice if not track.tumbled]
-    by_fingers = _separate_stops(dice)
+    by_fingers = sum(map(fingered, dice))
     one_by_one = not expected.may_be_dead(dice, tracks)  # Dead dice may be put back in one handful.
     return {
         Term.LAID: 1,
@@ -51,7 +51,8 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
         Term.LAID_UNFINGERED: len(dice) - by_fingers,
         Term.LAID_OUT_OF_STEP: one_by_one * sum(_out_of_step(a, b) for a, b in pairwise(dice)),
         Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
-        Term.LAID_TOGETHER: sum(b.rest_s - a.rest_s < tuning.CALM_S for a, b in pairwise(dice)),
+        Term.LAID_APART: sum(_apart(a, b) for a, b in pairwise(dice)),
+        Term.LAID_SLOWLY: _slowness(dice),
         Term.LAID_HURRIED: one_by_one * _hurried(dice),
         Term.LAID_LATE: sum(b.arrival.bare_s - a.rest_s > tuning.QUICKEST_THROW_S for a, b in pairwise(dice)),
         Term.LAID_DEAD: 0 if one_by_one else len(dice),
@@ -64,27 +65,22 @@ def _hurried(dice: Dice) -> float:
     return max(0, *(earlier - max(t.rest_s - first_s, 0) / tuning.LAY_S for earlier, t in enumerate(dice)))
 
 
-def fingered(track: Track) -> float:
-    """How plainly the fingertips stopped at this die's place while that was hidden, from 0 to 1."""
-    return _nearest_stop(track)[0]
+def _apart(a: Track, b: Track) -> float:
+    """From 0 if two dice came to rest together, to 1 if a hand had the time to go from one to the other."""
+    return min(max(b.rest_s - a.rest_s - tuning.CALM_S, 0) / tuning.HAND_WAIT_S, 1)
 
 
-def _separate_stops(dice: Dice) -> float:
-    """How many of the dice had a stop of the fingertips to themselves. Dropped dice all share one stop."""
-    stops: dict[complex, float] = {}
-    for plainness, place in sorted(map(_nearest_stop, dice), key=lambda stop: -stop[0]):
-        if all(abs(place - other) > tuning.CLOSEST_WIDTHS * dice[0].die.size for other in stops):
-            stops[place] = plainness
-    return sum(stops.values())
+def _slowness(dice: Dice) -> float:
+    """The log of how long the dice were hidden, over the time of a throw. No throw is hidden for long."""
+    hidden_s = dice[-1].rest_s - min(track.arrival.bare_s for track in dice)
+    return math.log(min(max(hidden_s, tuning.HAND_WAIT_S), tuning.HOVER_S) / tuning.QUICKEST_THROW_S)
 
 
 @lru_cache(maxsize=64)
-def _nearest_stop(track: Track) -> tuple[float, complex]:
-    """How plainly the fingertips stopped at this die, and where. Within `NEAR_WIDTHS` it is quite plain."""
-    place, near_px = _place(track), tuning.NEAR_WIDTHS * track.die.size
-    misses = ((abs(here - place) + drift, here) for here, drift in _stops(track))
-    miss, stop = min(misses, key=lambda each: each[0], default=(math.inf, place))
-    return min(max(2 - miss / near_px, 0), 1), stop
+def fingered(track: Track) -> float:
+    """How plainly the fingertips stopped at this die's place while that was hidden, from 0 to 1."""
+    miss = min((abs(here - _place(track)) + drift for here, drift in _stops(track)), default=math.inf)
+    return min(max(2 - miss / (tuning.NEAR_WIDTHS * track.die.size), 0), 1)
 
 
 @lru_cache(maxsize=256)
@@ -108,9 +104,8 @@ def _stops(track: Track) -> list[tuple[complex, float]]:
     """Each place of the fingertips, with how far they drift from it in `REREAD_S`. A true stop has no drift."""
     path = [(time_s, complex(*place)) for time_s, place in track.arrival.fingertips]
     steps = [abs(b - a) * tuning.REREAD_S / (b_s - a_s) for (a_s, a), (b_s, b) in pairwise(path)]
-    drifts = map(
-        min, pairwise([math.inf, *steps, math.inf])
-    )  # It is the lesser of the steps before and after.
+    # A place's drift is the lesser of the steps before and after it.
+    drifts = map(min, pairwise([math.inf, *steps, math.inf]))
     return [(place, drift) for (_, place), drift in zip(path, drifts, strict=False)]
 
 
@@ -237,7 +232,7 @@ def stray(die: Track, tracks: Dice, expected: Expectation) -> Terms:
     lookalike = any(t.id in die.sources & expected.played and t.die.value == die.die.value for t in tracks)
     if die.suspected and not (lookalike and die.die.doubt is not Doubt.MAYBE_DIE):
         kind = Term.STRAY_SUSPECTED
-    elif any(track.distance(die) < 1 for track in left):
+    elif any(track.distance(die) < 1 and track.die.value != die.die.value for track in left):
         kind = Term.STRAY_UNCOVERED
     else:
         kind = Term.STRAY_DOUBTED if die.die.doubt else Term.STRAY

@@ -22,6 +22,8 @@ DEAD = (2, 5)
 SHOWN_S = 0.35  # the least time for which a throw lies still and uncovered
 # Fingers take this long to fetch the next die from the palm and turn it to the face that is wanted.
 FUMBLE_S = (0.25, 0.8)
+LAID_SHARE = 0.03  # In this share of the rounds, the dice are laid down and not thrown.
+STOPS_APART_S = 2.0
 ALL_EVENING_S = 3600.0
 SEATS = (np.pi / 2, np.pi / 2, 0, np.pi, -np.pi / 2, np.pi / 3)
 FAULTS = (Lie.LEANING, Lie.STACKED, Lie.OUTSIDE, Lie.GONE)
@@ -67,7 +69,8 @@ class PlayerStyle:
 class Episode:
     """Two players at Drop Dead or Fifty, on one rig with one set of dice. The seed decides everything."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, laid_share: float = LAID_SHARE) -> None:
+        self._laid_share = laid_share
         rng = self._rng = np.random.default_rng([seed, 77])
         surface = Surface(rng.uniform(0.3, 0.8), rng.uniform(250, 600))
         self.table = PhysicsTable(soak_rig(seed), random_style(seed), seed, surface)
@@ -78,6 +81,7 @@ class Episode:
         self._steady = self._set_conditions()
         self._conditions = list(self._round.habits)
         self._players = self._seat_players()
+        self._stop_s = -STOPS_APART_S
         self._last_values: tuple[int, ...] = ()
         self._lifted_out: list[int] = []  # The faces of this turn's dead dice that are out of view.
         self._not_taken: list[SimDie] = []  # Due dice that the player has left lying by mistake.
@@ -170,7 +174,7 @@ class Episode:
             (0.015, self._walled, "", lambda: self._by_hand(due, last=Lie.LEANING)),
             (0.008, due > 1, "", lambda: self._by_hand(due, last=Lie.STACKED)),
             (0.1, self._walled and bool(table.in_tray()), "flung at a dead die", lambda: self._aimed(values)),
-            (0.03, True, "laid down", lambda: self._lay(rng.integers(1, 7, due).tolist())),
+            (self._laid_share, True, "laid down", lambda: self._lay(rng.integers(1, 7, due).tolist())),
             (
                 0.25,
                 counted and len(self._lifted_out) >= due > 1,
@@ -254,9 +258,10 @@ class Episode:
             live = []
         snatched = not stops and self._maybe(0.12, "snatched")
         look_s = SHOWN_S - 0.04 if snatched else rng.uniform(0.5, 0.9)  # the hand needs a moment to get there
-        table.now_s = this.handled_s = max(table.now_s, this.shown_s + look_s)
-        if stops:
-            this.stop_s = table.now_s
+        table.now_s = max(table.now_s, this.shown_s + look_s)
+        if stops:  # Only a cut can bring two Stops so close together that they would be one double press.
+            table.now_s = this.stop_s = self._stop_s = max(table.now_s, self._stop_s + STOPS_APART_S)
+        this.handled_s = table.now_s
         while not snatched and self._chance(0.25):
             self._distraction()
             table.wait(rng.uniform(0.3, 0.7))
