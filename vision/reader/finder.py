@@ -55,7 +55,7 @@ class Finder:
             [(0, 0, width, height)] if height * width < SMALL_DICE * size**2 else speckled(pyramid, size)
         ):
             left, top, right, bottom = (max(round(edge * zoom), 0) for edge in box)
-            proposals += self._proposals(image[top:bottom, left:right], left, top, zoom)
+            proposals += self._proposals(_in_whole_cells(image[top:bottom, left:right]), left, top, zoom)
         return proposals
 
     def find_in(self, pyramid: Pyramid, size: float, box: Box) -> list[Proposal]:
@@ -74,9 +74,6 @@ class Finder:
         return [one for one in placed if least_x < one.x < most_x and least_y < one.y < most_y]
 
     def _proposals(self, piece: Image, left: int, top: int, zoom: float) -> list[Proposal]:
-        # The network was trained on whole cells. It sees faint dice all along an edge that cuts through them.
-        below, beside = (-side % STRIDE_PX for side in piece.shape[:2])
-        piece = cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         planes = (piece.transpose(2, 0, 1).astype(np.float32, order="C") - MEAN) / SPREAD
         logits, right, down, growth = self._network(planes[None])[0]
         heatmap = sigmoid(logits)
@@ -100,6 +97,12 @@ class Finder:
             proposals += self.find(pyramid, zoom)
             zoom /= ZOOM_STEP
         return proposals
+
+
+def _in_whole_cells(piece: Image) -> Image:
+    """The network sees faint dice along an edge that cuts through its cells, and small pieces are all edge."""
+    below, beside = (-side % STRIDE_PX for side in piece.shape[:2])
+    return cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_REPLICATE)
 
 
 def strongest(proposals: list[Proposal], most: int) -> list[Proposal]:
