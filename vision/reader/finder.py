@@ -100,7 +100,7 @@ class Finder:
 
 
 def _in_whole_cells(piece: Image) -> Image:
-    """The network sees faint dice along an edge that cuts through its cells, and small pieces are all edge."""
+    """The network sees faint dice along an edge that cuts through its cells, and a piece is mostly edge."""
     below, beside = (-side % STRIDE_PX for side in piece.shape[:2])
     return cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_REPLICATE)
 

@@ -101,7 +101,7 @@ def _out_of_step(a: Track, b: Track) -> float:
 
 
 def _stops(track: Track) -> list[tuple[complex, float]]:
-    """Each place of the fingertips, with how far they drift from it in `REREAD_S`. A true stop has no drift."""
+    """Each place of the fingertips, with how far they drift from it in `REREAD_S`. A true stop has none."""
     path = [(time_s, complex(*place)) for time_s, place in track.arrival.fingertips]
     steps = [abs(b - a) * tuning.REREAD_S / (b_s - a_s) for (a_s, a), (b_s, b) in pairwise(path)]
     # A place's drift is the lesser of the steps before and after it.
