@@ -19,10 +19,11 @@ BLUE, YELLOW = (200, 80, 20), (20, 220, 240)
 MODELS = load_models(WEIGHTS / "fusion.json")
 
 
-def candidate(y=300, size=40, value=3, slant=(0, 0), kinds=PIPS, stacked=0, score=0.8, body=BLUE):
+def candidate(y=300, size=40, value=3, slant=(0, 0), kinds=PIPS, stacked=0, score=0.8, body=BLUE, floor=128):
     """With a `value` of None it has no clear value, and no pattern of pips."""
     values = np.eye(6)[value - 1] if value else np.array(NO_CLEAR_VALUE)
-    crop = np.full((48, 48, 3), body, np.uint8)
+    crop = np.full((48, 48, 3), floor, np.uint8)
+    crop[11:37, 11:37] = body
     crop[21:27, 21:27] = 255
     place, pips = Proposal(300, y, size, score), ((300, y),) * (value or 0)
     pose = Pose(slant, 0.08, stacked)
@@ -95,9 +96,11 @@ def test_part_of_a_thing_unlike_the_dice_is_a_doubt_only_if_it_is_a_likely_die(n
     assert read(candidate(), part) == ([3], sure)
 
 
-@pytest.mark.parametrize(("body", "sure"), [(BLUE, False), (YELLOW, True)])
-def test_an_unlikely_die_is_a_doubt_if_it_looks_like_its_neighbour(body, sure):
-    unlikely = candidate(500, value=None, kinds=(0.7, 0.25, 0.05, 0, 0), score=0.4, body=body)
+@pytest.mark.parametrize(
+    ("body", "floor", "sure"), [(BLUE, 128, False), (YELLOW, 128, True), (BLUE, BLUE, True)]
+)
+def test_an_unlikely_die_is_a_doubt_if_it_looks_like_its_neighbour_and_unlike_the_floor(body, floor, sure):
+    unlikely = candidate(500, value=None, kinds=(0.7, 0.25, 0.05, 0, 0), score=0.4, body=body, floor=floor)
     assert read(candidate(), unlikely) == ([3], sure)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.colour import median_colour
+from vision.colour import differ, median_colour
 from vision.reader.crops import NOISE_LEVELS
 from vision.reader.faces import FacePrediction, Kind
 from vision.reader.finder import Proposal
@@ -19,6 +19,7 @@ from vision.reading import Array, Image, Point, Pose
 SAME_FACE, SAME_DIE = 0.25, 0.62
 SAME_SIZE = 1.8  # Faces whose sizes differ by more than this ratio are rivals, even in one place.
 PIP_SHARE = 0.4  # Something narrower than this share of a face may be a pip on it, or a die in a tray.
+FLOOR_RATIO = 1.15  # Within a die's width, bare floor varies in brightness by less than this.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +107,12 @@ class Candidate:
         body = median_colour(pixels)
         boldest = np.argsort(np.abs(pixels - body).sum(axis=1))[-3:]
         return np.array([body, pixels[boldest].sum(axis=0) / 3])
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether its face has another colour than the floor round it."""
+        rim = np.concatenate([self.crop[0], self.crop[-1], self.crop[:, 0], self.crop[:, -1]])
+        return differ(median_colour(self.crop[FACE, FACE]), median_colour(rim), FLOOR_RATIO)
 
     @cached_property
     def middle(self) -> Point:

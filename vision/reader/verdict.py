@@ -85,7 +85,10 @@ def _is_suspected(member: Member) -> bool:
     candidate = member.candidate
     marked = member.is_die * candidate.share(Kind.MARKED) >= SUSPECTED_MARKED
     whole = member.is_die * (1 - candidate.share(Kind.HIDDEN))
-    hinted = (_has_plain_face(candidate) or member.likeness >= ALIKE) and whole >= HINTED
+    # Where the floor has the dice's colour, every mark on it is like them.
+    hinted = whole >= HINTED and (
+        _has_plain_face(candidate) or (member.likeness >= ALIKE and candidate.stands_out)
+    )
     # Any corner at the picture's edge looks a little like part of a die, so a part has to be the surer.
     likely = whole >= COUNTED or member.is_die >= SURE_DIE
     return likely or member.is_die * candidate.is_right >= SUSPECTED or marked or hinted
