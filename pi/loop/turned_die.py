@@ -83,7 +83,8 @@ class TurnedDie:
         game, step = self._keeper.game, self._keeper.game.last_roll
         assert step and isinstance(step.move, Roll)
         number, roll = step.number, step.move
-        if self._tray.settling:
+        # A turned die that lies still may look like the first of a throw, so settling alone is no obstacle.
+        if self._tray.settling and self._tray.moving:
             raise RefusedError(DICE_MOVING)
         now = [die.value for die in self._in_tray() if not die.doubt]
         # The die may have been turned before the mending began.

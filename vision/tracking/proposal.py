@@ -89,7 +89,7 @@ def _is_unaccounted(link: Link) -> bool:
     if die.suspected or die.arrival.on_floor is False:
         return False
     if source is None:
-        return die.tumbled or Term.STRAY in link.terms
+        return die.tumbled or Term.STRAY in link.terms or die.die.doubt is Doubt.LEANING
     return bool(link.terms.get(Term.HANDLED_FLEW)) and source.die.value != die.die.value
 
 
@@ -157,7 +157,7 @@ def _wait_s(best: Explanation, cause: Cause | None, scene: Scene, expected: Expe
     complete = cause is None and _is_complete(best, scene.tracks, expected)
     hidden = ids_of([track for track in scene.tracks if track.presence is Presence.COVERED])
     # A die that spins shows its motion only now and then.
-    spinning = scene.moved_s - dice[-1].rest_s > tuning.TOGETHER_S
+    spinning = scene.moved_s - dice[-1].rest_s > tuning.TOGETHER_S and cause is not Cause.LEFT_OVER
     quiet = scene.time_s - scene.moved_s >= (tuning.TOGETHER_S if spinning else tuning.CALM_S)
     may_be_held = cause or not (any_tumbled(dice) or all(track.seen_let_go for track in dice))
     hand_may_tell = cause not in (None, Cause.DOUBT) and any(track.sources & hidden for track in dice)
