@@ -23,7 +23,7 @@ from vision.tracking.tracks import Scene
 
 PASSES = 2  # Which explanations are weighed depends on the costs, so the examples are gathered again.
 MARGINS = (0.0, 1.0, 2.0, 3.0, 4.0, 5.0)
-QUESTIONS_A_FAILURE = 20  # One throw that goes wrong in silence is as bad as so many needless questions.
+QUESTIONS_A_FAILURE = 30  # One throw that goes wrong in silence is as bad as so many needless questions.
 _PRIOR = np.array([PRIOR.get(term, 0) for term in Term], float)
 _DEVIATIONS = np.array([FIRM_DEVIATION if term in FIRM else DEVIATION for term in Term])
 

@@ -6,7 +6,7 @@ These are rough estimates of minus the log of a likelihood. A term that is not n
 from vision.tracking.terms import Term
 
 PRIOR = {
-    Term.TOO_FEW: 4,
+    Term.TOO_FEW: 3.5,
     Term.TOO_MANY: 5,
     Term.ANY_COUNT: 0.5,
     Term.NOT_IN_HAND: 3.5,
@@ -23,6 +23,7 @@ PRIOR = {
     Term.LAID_FINGERED: -1.5,
     Term.LAID_UNFINGERED: 1.5,
     Term.LAID_OUT_OF_STEP: 5,
+    Term.LAID_ONE_STOP: 2,
     Term.LAID_IN_TURN: -3,
     Term.LAID_APART: -1,
     Term.LAID_SLOWLY: -1,
@@ -51,7 +52,7 @@ PRIOR = {
     Term.HANDLED_FLEW: 3.5,
     Term.RETURNED: 6,
     Term.RETURNED_FAR_OUT: 2.5,
-    Term.NEEDED: 3.5,
+    Term.NEEDED: 4,
     Term.STILL_COVERED: 1.5,
     Term.OTHER_COLOUR: 6,
     Term.PERHAPS_PRINT: 3,
@@ -68,6 +69,7 @@ FIRM_DEVIATION = 0.2
 FIRM = {
     # They scoop dice into a cup and turn it over at once, which a free fit would take for handling.
     Term.NEVER_BARE,
+    Term.LAID_ONE_STOP,
     Term.UNSEEN,
     Term.NOT_TAKEN,
     Term.STRUCK_DUE,
@@ -78,7 +80,12 @@ FIRM = {
     Term.SHUFFLED_DUE,
     Term.NEEDED,
     Term.HANDLED_FLEW,
-    # They throw the wrong dice.
+    Term.RETURNED,
+    Term.FLEW_UNTHROWN,
+    # They own dice of several colours.
+    Term.OTHER_COLOUR,
+    # They throw the wrong dice, or too few.
+    Term.TOO_FEW,
     Term.DUE_LIE,
     # They throw dice with logos, which the reader only suspects.
     Term.STRAY_SUSPECTED,

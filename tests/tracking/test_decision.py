@@ -378,6 +378,14 @@ def test_laid_dice_are_asked_about_though_the_first_passes_for_the_fingertips():
     assert outcome({2}, gone(lying(3, 4)), [first, second]) is Cause.NOT_SEEN_ROLLING
 
 
+def test_two_dice_from_under_a_cup_that_stood_still_beside_them_are_a_roll():
+    stood = tuple((6.3 + step / 15, (DIE_PX, 11 * DIE_PX)) for step in range(9))
+    lifted = ((6.9, (DIE_PX / 3, 10.7 * DIE_PX)), (6.97, (DIE_PX / 2, 5 * DIE_PX)))
+    arrival = Arrival(6.2, fingertips=stood + lifted)
+    cupped = [replace(track, arrival=arrival) for track in (die(4, 0, 10, 7.0), die(6, 0.8, 8.8, 7.0))]
+    assert outcome({2}, gone(lying(3, 4)), cupped) == [4, 6]
+
+
 @pytest.mark.parametrize("face", [5, 6])
 def test_a_single_die_from_the_fingertips_gets_the_benefit_of_the_doubt(face):
     assert outcome({1}, gone(lying(3)), one_by_one(face), dead=(2, 5)) == [face]

@@ -50,6 +50,7 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
         Term.LAID_FINGERED: by_fingers,
         Term.LAID_UNFINGERED: len(dice) - by_fingers,
         Term.LAID_OUT_OF_STEP: one_by_one * sum(_out_of_step(a, b) for a, b in pairwise(dice)),
+        Term.LAID_ONE_STOP: one_by_one and _stopped_once(dice),
         Term.LAID_IN_TURN: sum(track.arrival.bare_s > dice[0].rest_s for track in unseen),
         Term.LAID_APART: sum(_apart(a, b) for a, b in pairwise(dice)),
         Term.LAID_SLOWLY: _slowness(dice),
@@ -98,6 +99,15 @@ def _out_of_step(a: Track, b: Track) -> float:
     )
     # Fingertips that stop only once miss by the whole way, however short that is.
     return min(min(misses, default=math.inf) / max(min(abs(way), widest_px), 1), 1)
+
+
+def _stopped_once(dice: Dice) -> bool:
+    """Whether the fingertips kept to one place whenever they were still, and all the dice showed at once."""
+    width_px = dice[0].die.size
+    stops = (stop for track in dice for stop in _stops(track))
+    still = {place for place, drift in stops if drift < tuning.SHAKEN_WIDTHS * width_px}
+    spread_px = max((abs(a - b) for a in still for b in still), default=math.inf)
+    return spread_px < tuning.CLOSEST_WIDTHS * width_px and not _apart(dice[0], dice[-1])
 
 
 def _stops(track: Track) -> list[tuple[complex, float]]:

@@ -33,6 +33,7 @@ class Term(StrEnum):
     LAID_FINGERED = "the fingertips stopped where a laid die lies"
     LAID_UNFINGERED = "the fingertips never stopped where a laid die lies"
     LAID_OUT_OF_STEP = "the fingertips' stops do not lie as the laid dice do"
+    LAID_ONE_STOP = "the hand came to rest in one place only, as it does with a cup"
     LAID_IN_TURN = "a laid die's place was still bare when an earlier one lay at rest"
     LAID_APART = "a laid die came to rest some time after the one before"
     LAID_SLOWLY = "the laid dice were hidden for longer than a throw takes"
