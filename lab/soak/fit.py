@@ -21,7 +21,7 @@ HELD_GAMES = ("yatzy", "farkle", "yahtzee")
 
 
 @click.command()
-@click.option("--episodes", default=70, show_default=True, type=click.IntRange(min=1), help="Of 15 throws.")
+@click.option("--episodes", default=170, show_default=True, type=click.IntRange(min=1), help="Of 15 throws.")
 @click.option("--games", default=12, show_default=True, type=click.IntRange(min=0), help="With held dice.")
 @click.option(
     "--laying",

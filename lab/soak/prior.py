@@ -37,7 +37,7 @@ PRIOR = {
     Term.TIPPED_FAR: 3,
     Term.TIPPED_SHORT: 3,
     Term.TIPPED_ASKEW: 1,
-    Term.ASTRAY: 2,
+    Term.ASTRAY: 2.5,
     Term.NOT_TAKEN: -2.5,
     Term.STRUCK_DUE: 4,
     Term.STRUCK_AFTER_GOING: 4,
@@ -49,7 +49,7 @@ PRIOR = {
     Term.SHUFFLED: 1.5,
     Term.SHUFFLED_DUE: 3.5,
     Term.UNMOVED: -1,
-    Term.HANDLED_FLEW: 3.5,
+    Term.HANDLED_FLEW: 4,
     Term.RETURNED: 6,
     Term.RETURNED_FAR_OUT: 2.5,
     Term.NEEDED: 4,
@@ -82,6 +82,8 @@ FIRM = {
     Term.HANDLED_FLEW,
     Term.RETURNED,
     Term.FLEW_UNTHROWN,
+    # They fling dice sideways, and not only away from the arm.
+    Term.ASTRAY,
     # They own dice of several colours.
     Term.OTHER_COLOUR,
     # They throw the wrong dice, or too few.

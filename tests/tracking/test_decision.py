@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 from vision.reading import Die, Doubt
+from vision.tracking.decision import Memory, Score, decide
 from vision.tracking.expectation import Expectation
 from vision.tracking.proposal import Cause, propose
 from vision.tracking.tracks import Arrival, Hand, Motion, Presence, Scene, Track
@@ -434,3 +435,28 @@ def test_something_unread_that_landed_with_a_throw_matters_if_it_could_be_one_mo
 def test_what_a_hand_has_left_of_a_throw_is_no_roll():
     *left, taken = new(1, 2, 3, 4, tumbled=True)
     assert outcome(None, [], left + gone([taken], 9), time_s=10) is Cause.LEFT_OVER
+
+
+@pytest.mark.parametrize(("shows", "expected"), [(3, [3, 5, 6]), (1, Cause.LEFT_OVER)])
+def test_a_die_that_fingers_turn_before_its_throw_is_scored_is_asked_about(shows, expected):
+    *left, fingered = new(5, 6, 3, tumbled=True)
+    taken = gone([fingered], 8.3)
+    moved = new(shows, x=6.3, rest_s=9.0, maybe=taken, bare_s=6.5)
+    assert outcome(None, [], left + taken + moved, time_s=12) == expected
+
+
+def test_dice_that_are_laid_down_slowly_are_asked_about():
+    slowly = [die(6, 3 * n, 10, 7 + 2 * n, fingered=True, bare_s=6.6 + 2 * n) for n in range(4)]
+    assert outcome({4}, gone(lying(3, 4, 1, 1)), slowly, time_s=14) is Cause.NOT_SEEN_ROLLING
+
+
+def test_a_die_that_is_put_back_with_tidied_ones_is_not_left_over_to_pass_for_a_throw():
+    due, spare, dead = gone(lying(3)), gone(lying(4, y=20), 3), gone(lying(2, y=5), 5.5)
+    tracks = (*due, *spare, *dead, *new(2, y=15, maybe=dead), *new(6, x=3, y=15))
+    played = frozenset(t.id for t in due + spare + dead)
+    expected = Expectation(frozenset({1}), old_until_s=1, due=frozenset({due[0].id}), played=played)
+    memory = Memory(expected)
+    for time_s in (7.5, 7.6, 7.7):
+        step = decide(memory, Scene(time_s, tracks, began_s=0, searched_s=time_s))
+        assert not isinstance(step.action, Score)
+        memory = step.memory

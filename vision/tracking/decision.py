@@ -164,11 +164,11 @@ def _settle_handling(memory: Memory, scene: Scene) -> Memory:
     """Make the handled dice old. Those that came with a throw in question may yet be explained anew."""
     proposal, expected = memory.proposal, memory.expected
     first_s = min((track.rest_s for track in proposal.dice), default=math.inf) - tuning.TOGETHER_S
-    links = [
-        link
-        for link in proposal.links
-        if link.die.rest_s < first_s and not _may_begin_a_throw(link, scene, expected)
-    ]
+    links = [link for link in proposal.links if link.die.rest_s < first_s]
+    first_of_a_throw = [link for link in links if _may_begin_a_throw(link, scene, expected)]
+    # Dice that are enough for a roll wait for no more. Left new alone, they would pass for a plain throw.
+    if not expected.allows(len(first_of_a_throw)):
+        links = [link for link in links if link not in first_of_a_throw]
     ids = ids_of([link.die for link in links if link.die.taken_for_die])
     if expected.allows(len(ids)) and any(_may_be_thrown(link, expected) for link in links):
         memory = replace(memory, continue_scores=ids)

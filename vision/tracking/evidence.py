@@ -55,7 +55,7 @@ def laid(dice: Dice, tracks: Dice, expected: Expectation) -> Terms | None:
         Term.LAID_APART: sum(_apart(a, b) for a, b in pairwise(dice)),
         Term.LAID_SLOWLY: _slowness(dice),
         Term.LAID_HURRIED: one_by_one * _hurried(dice),
-        Term.LAID_LATE: sum(b.arrival.bare_s - a.rest_s > tuning.QUICKEST_THROW_S for a, b in pairwise(dice)),
+        Term.LAID_LATE: any(b.arrival.bare_s - a.rest_s > tuning.QUICKEST_THROW_S for a, b in pairwise(dice)),
         Term.LAID_DEAD: 0 if one_by_one else len(dice),
     }
 

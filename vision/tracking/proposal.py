@@ -131,13 +131,20 @@ def _left_over(best: Explanation, tracks: Dice, expected: Expectation) -> bool:
     if ids_of(dice) & expected.asked:
         # Of the other dice in question, a hand should have taken the doubtful ones, and only those.
         return any(t.touched != bool(t.die.doubt) for t in others if t.id in expected.asked)
-    # A die that came with these and lay beside them has since gone, and is none of the dice in view.
-    found_again = frozenset().union(
-        *(track.sources for track in tracks if track.presence is not Presence.GONE)
+    # A sure die came with these and lay beside them, until it was taken or turned.
+    first_s = dice[0].rest_s
+    taken = (t for t in others if t.presence is Presence.GONE and t.certainty is Certainty.SURE)
+    return any(
+        t.rest_s > first_s - tuning.CALM_S
+        and t.seen_s > max(first_s, t.rest_s) + tuning.HELD_WAIT_S
+        and not _only_moved(t, tracks)
+        for t in taken
     )
-    gone = (t for t in others if t.presence is Presence.GONE and t.touched and t.id not in found_again)
-    first_s, last_s = dice[0].rest_s - tuning.CALM_S, dice[-1].rest_s + tuning.HELD_WAIT_S
-    return any(t.certainty is Certainty.SURE and t.rest_s > first_s and t.seen_s > last_s for t in gone)
+
+
+def _only_moved(gone: Track, tracks: Dice) -> bool:
+    present = (track for track in tracks if track.presence is not Presence.GONE)
+    return any(gone.id in track.sources and track.die.value == gone.die.value for track in present)
 
 
 def _is_ready(best: Explanation, cause: Cause | None, scene: Scene, expected: Expectation) -> bool:
