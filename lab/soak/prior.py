@@ -6,7 +6,7 @@ These are rough estimates of minus the log of a likelihood. A term that is not n
 from vision.tracking.terms import Term
 
 PRIOR = {
-    Term.TOO_FEW: 3.5,
+    Term.TOO_FEW: 3.25,
     Term.TOO_MANY: 5,
     Term.ANY_COUNT: 0.5,
     Term.NOT_IN_HAND: 3.5,
@@ -58,7 +58,7 @@ PRIOR = {
     Term.PERHAPS_PRINT: 3,
     Term.STRAY: 8,
     Term.STRAY_DOUBTED: 5,
-    Term.STRAY_UNCOVERED: 3.5,
+    Term.STRAY_UNCOVERED: 6,
     Term.STRAY_SUSPECTED: -2.5,
     Term.STRAY_FLEW: 3.5,
 }
@@ -84,6 +84,8 @@ FIRM = {
     Term.FLEW_UNTHROWN,
     # They fling dice sideways, and not only away from the arm.
     Term.ASTRAY,
+    # Their trays seldom have print that reads as a sure die.
+    Term.STRAY_UNCOVERED,
     # They own dice of several colours.
     Term.OTHER_COLOUR,
     # They throw the wrong dice, or too few.

@@ -460,3 +460,9 @@ def test_a_die_that_is_put_back_with_tidied_ones_is_not_left_over_to_pass_for_a_
         step = decide(memory, Scene(time_s, tracks, began_s=0, searched_s=time_s))
         assert not isinstance(step.action, Score)
         memory = step.memory
+
+
+def test_a_die_that_takes_the_place_of_one_that_it_struck_is_not_print_that_was_uncovered():
+    due, dead = gone(lying(3, 4, 4)), gone(lying(2, y=5), 6.8, touched=False)
+    landed = new(6, y=5.3, maybe=due + dead) + new(2, y=4.45, maybe=dead)
+    assert outcome({3}, due, dead + landed, time_s=12) is Cause.TOO_FEW
