@@ -462,7 +462,7 @@ def test_a_die_that_is_put_back_with_tidied_ones_is_not_left_over_to_pass_for_a_
         memory = step.memory
 
 
-def test_a_die_that_takes_the_place_of_one_that_it_struck_is_not_print_that_was_uncovered():
+def test_too_few_dice_that_were_not_seen_to_roll_are_asked_about_if_they_knocked_an_old_one():
     due, dead = gone(lying(3, 4, 4)), gone(lying(2, y=5), 6.8, touched=False)
     landed = new(6, y=5.3, maybe=due + dead) + new(2, y=4.45, maybe=dead)
     assert outcome({3}, due, dead + landed, time_s=12) is Cause.TOO_FEW

@@ -64,6 +64,11 @@ class Explanation:
     def result(self) -> Result:
         return Result(sorted(track.die.value for track in self.thrown), self.laid)
 
+    @property
+    def was_rolling(self) -> bool:
+        """Whether the thrown dice were seen to tumble, or have knocked an old die."""
+        return any_tumbled(self.thrown) or any(link.how is How.STRUCK for link in self.links)
+
     def all_terms(self) -> Terms:
         return added((self.terms, *(link.terms for link in self.links)))
 

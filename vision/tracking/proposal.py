@@ -79,7 +79,7 @@ def _choose(
     # Handling is passed over in silence, but not if a real throw explains the dice nearly as well. The margin
     # is narrower here, since players notice a throw that was not scored, and Continue still scores it.
     throws = (other for other in rivals if not other.laid and other.cost < best.cost + margin / 2)
-    roll = next((one for one in throws if expected.allows(len(one.thrown)) or any_tumbled(one.thrown)), None)
+    roll = next((one for one in throws if expected.allows(len(one.thrown)) or one.was_rolling), None)
     return (roll, [best]) if roll else (best, [])
 
 
