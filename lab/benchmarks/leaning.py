@@ -113,7 +113,7 @@ def outcomes(reader: Reader, plane: GroundPlane, of_one_rig: Iterable[Scene]) ->
 
 
 @click.command()
-@click.option("--rigs", default=160, show_default=True)
+@click.option("--rigs", default=200, show_default=True)
 def main(rigs: int) -> None:
     reader, count = Reader(), Counter[tuple[Lie, str]]()
     for seed in range(FIRST_MEASURED_RIG, FIRST_MEASURED_RIG + rigs):
