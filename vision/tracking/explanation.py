@@ -95,9 +95,8 @@ def _is_side(track: Track, present: Dice) -> bool:
     plain = (
         other for other in present if other.taken_for_die and not (track.taken_for_die and other.die.doubt)
     )
-    if (
-        track.taken_for_die and track.die.doubt is Doubt.LEANING
-    ):  # One of full size may lie on top of the other.
+    # A leaning one of full size may lie on top of the other.
+    if track.taken_for_die and track.die.doubt is Doubt.LEANING:
         plain = (other for other in plain if track.die.size < tuning.FORESHORTENED * other.die.size)
     widths = tuning.SIDE_WIDTHS if track.taken_for_die else 1
     return any(other is not track and other.distance(track) < widths for other in plain)

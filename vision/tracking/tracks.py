@@ -99,9 +99,8 @@ class Scene:
     flying_since_s: float = math.inf  # This is finite while dice are in flight.
     flew_s: float = -math.inf  # When a flight was last seen with no hand about.
     moved_s: float = -math.inf  # When anything last moved in the playing area.
-    unread: tuple[
-        float, ...
-    ] = ()  # The times of rest of things that landed, still lie there, and read as no die.
+    # The times of rest of things that landed, still lie there, and read as no die.
+    unread: tuple[float, ...] = ()
     searched_s: float = -math.inf  # Any search of the whole frame that was asked for by then has begun.
     image: Image | None = field(default=None, repr=False)  # The last frame that a die was read in.
     calm_image: Image | None = field(default=None, repr=False)  # The last frame in which all lay still.
