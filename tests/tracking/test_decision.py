@@ -466,3 +466,8 @@ def test_too_few_dice_that_were_not_seen_to_roll_are_asked_about_if_they_knocked
     due, dead = gone(lying(3, 4, 4)), gone(lying(2, y=5), 6.8, touched=False)
     landed = new(6, y=5.3, maybe=due + dead) + new(2, y=4.45, maybe=dead)
     assert outcome({3}, due, dead + landed, time_s=12) is Cause.TOO_FEW
+
+
+def test_dice_that_lay_beside_a_lingering_hand_are_not_lost_when_it_takes_them():
+    taken = [replace(t, seen_s=9.0) for t in covered(new(3, 4, seen_let_go=False))]
+    assert outcome(None, gone(lying(4, 6)), taken, hand=Hand.HOVERING, time_s=9.1) == [3, 4]

@@ -7,6 +7,7 @@ from enum import Enum, IntEnum, auto
 
 from vision.colour import Colour
 from vision.reading import Die, Doubt, Image, Point, Reading
+from vision.tracking import tuning
 
 
 class Presence(Enum):
@@ -142,4 +143,6 @@ def let_go(dice: Dice) -> bool:
 
 def lay_in_view(dice: Dice) -> bool:
     """Whether there was a moment when all of them lay in view, out of the hand."""
-    return let_go(dice) and max(track.rest_s for track in dice) < min(track.seen_s for track in dice)
+    together_s = min(track.seen_s for track in dice) - max(track.rest_s for track in dice)
+    # Dice that kept still for long enough before they were covered were not held, however near the hand was.
+    return together_s > 0 if let_go(dice) else tuning.HELD_WAIT_S < together_s < math.inf
