@@ -471,3 +471,8 @@ def test_too_few_dice_that_were_not_seen_to_roll_are_asked_about_if_they_knocked
 def test_dice_that_lay_beside_a_lingering_hand_are_not_lost_when_it_takes_them():
     taken = [replace(t, seen_s=9.0) for t in covered(new(3, 4, seen_let_go=False))]
     assert outcome(None, gone(lying(4, 6)), taken, hand=Hand.HOVERING, time_s=9.1) == [3, 4]
+
+
+def test_a_sure_die_that_came_with_a_throw_is_never_left_out_in_silence():
+    dead = gone(lying(2, y=5), 6.8)
+    assert isinstance(outcome({3}, gone(lying(1, 1, 1)), dead + new(5, y=5.2) + new(3, 3, 2)), Cause)

@@ -115,11 +115,18 @@ def _objection(
         (Cause.WRONG_DICE, due_lie and (rivals or expected.spare(scene.tracks) or not tumbled)),
         # Nearly as good an explanation takes another of the dice for the one that was struck.
         (Cause.KNOCKED, not best.laid and other_dice and (other_dice[0].thrown or tumbled)),
+        # A sure die that came with the throw is passed over as print only if the players agree.
+        (Cause.KNOCKED, any(_is_dismissed(link, dice[0].rest_s) for link in best.links)),
         # Any other rival says that the dice were laid down, or only handled.
         (Cause.NOT_SEEN_ROLLING, best.laid or rivals or not (expected.accept_placed or tumbled)),
         (Cause.LEFT_OVER, _left_over(best, scene.tracks, expected)),
     )
     return next((cause for cause, applies in objections if applies), None)
+
+
+def _is_dismissed(link: Link, thrown_s: float) -> bool:
+    die = link.die
+    return not (link.source or die.suspected or die.die.doubt) and die.rest_s > thrown_s - tuning.FLIGHT_S
 
 
 def _left_over(best: Explanation, tracks: Dice, expected: Expectation) -> bool:
