@@ -46,12 +46,14 @@ def keep_seen(game: Game, thrown: int, stayed: Sequence[int], lifted: Sequence[S
         return tuple(sorted((Counter(stayed) & showing).elements()))
     if not Counter(stayed) <= showing:
         return None  # One was turned over, or is no die of this turn.
+    taken = Counter(value for group in lifted for value in group)
+    accounted = Counter(stayed) + taken
     if len(stayed) == size:
-        return tuple(sorted(stayed))
+        # A die that is pushed into a heap may be misread as one that was in fact taken out.
+        return None if taken <= showing and not accounted <= showing else tuple(sorted(stayed))
     if len(table.kept) == size and Counter(stayed) <= Counter(table.kept):
         return table.kept
     groups = [tuple(group) for group in lifted]
-    accounted = Counter([*stayed, *(value for group in groups for value in group)])
     if not accounted <= showing:
         return None
     # Dice that are held out of the tray since an earlier roll were lifted before any other.

@@ -69,6 +69,11 @@ def test_it_asks_when_it_cannot_tell_and_the_buttons_answer(yatzy, seen):
     assert (showing(yatzy), yatzy.game.player) == ("13355", "Ann")
 
 
+def test_it_asks_if_a_die_that_stayed_has_the_face_of_one_that_was_taken_out(yatzy):
+    yatzy.throw("55", stayed="336", lifted=["16"])
+    assert yatzy.snapshot.question.kind == "which_kept"
+
+
 def test_it_asks_if_the_dice_outside_may_have_been_swapped(yatzy):
     yatzy.throw("661", lifted=["34"])
     yatzy.throw("222", lifted=["66", "1"])
