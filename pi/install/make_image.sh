@@ -66,6 +66,8 @@ mount_root() {
     mount --bind "$work/boot" "$root/boot/firmware"
     mount --rbind /dev "$root/dev"
     mount -t proc proc "$root/proc"
+    # On arm64, onnxruntime counts the processors here, and aborts if it can't.
+    mount -t sysfs -o ro sysfs "$root/sys"
     mount -t tmpfs tmpfs "$root/run"
     mount -t tmpfs tmpfs "$root/tmp"
 }
