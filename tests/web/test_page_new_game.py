@@ -48,7 +48,7 @@ def test_players_animals_and_house_rules_are_chosen_and_names_stay_text(table, v
     expect(page.locator(".lanes .name")).to_have_text(["Ann", name])
     expect(page.locator(".lanes li").first).to_have_attribute("data-animal", chosen[0])
     assert len({*chosen, "fox", "whale"}) == 4  # Ben keeps his whale while he sits out.
-    expect(page.locator(".goal h2")).to_have_text("First to 15000")
+    expect(page.locator(".goal h2")).to_have_text(["First to 15000"])
 
 
 def test_a_name_that_is_taken_stays_in_the_box_and_a_list_of_names_is_split(table, visit):
@@ -107,7 +107,7 @@ def test_the_players_those_who_left_and_each_games_rules_outlast_free_roll(table
     expect(page.locator(".seats bdi")).to_have_text(["Ann", "Ben"])
     expect(button(page, "Add Cy")).to_be_visible()
     button(page, "Start").click()
-    expect(page.locator(".goal h2")).to_have_text("First to 50")
+    expect(page.locator(".goal h2")).to_have_text(["First to 50"])
 
 
 def test_a_farkle_table_is_chosen_by_name_and_stays_on_show(table, visit):
