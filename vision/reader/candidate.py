@@ -112,7 +112,7 @@ class Candidate:
     def stands_out(self) -> bool:
         """Whether its face has another colour than the floor round it."""
         rim = np.concatenate([self.crop[0], self.crop[-1], self.crop[:, 0], self.crop[:, -1]])
-        return differ(median_colour(self.crop[FACE, FACE]), median_colour(rim), FLOOR_RATIO)
+        return differ(tuple(self.colours[0]), median_colour(rim), FLOOR_RATIO)
 
     @cached_property
     def middle(self) -> Point:

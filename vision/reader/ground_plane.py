@@ -69,11 +69,8 @@ class GroundPlane:
     def forget_if_moved(self, dice: Sequence[Die], shape: tuple[int, ...]) -> bool:
         """If most of these dice seem to lean, it is the camera that has moved."""
         tilts = [_tilt(die, self._flat, shape) for die in dice if die.slant and self._flat]
-        moved = (
-            2 * sum(math.hypot(*tilt) > BEYOND_CHANCE * deviation for tilt, deviation in tilts)
-            > len(dice)
-            > 1
-        )
+        leaning = sum(math.hypot(*tilt) > BEYOND_CHANCE * deviation for tilt, deviation in tilts)
+        moved = 2 * leaning > len(dice) > 1
         self._flat = () if moved else self._flat
         return moved
 

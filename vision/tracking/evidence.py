@@ -91,11 +91,12 @@ def _out_of_step(a: Track, b: Track) -> float:
     A shadow puts the fingertips' place out by a die or two, but it puts every stop out alike.
     """
     way, widest_px = _place(b) - _place(a), 2 * tuning.NEAR_WIDTHS * a.die.size
+    ends = _stops(b)
     misses = (
         abs(end - start - way) + tuning.DRIFT_SHARE * (start_drift + end_drift)
         for start, start_drift in _stops(a)
         if abs(start - _place(a)) < widest_px
-        for end, end_drift in _stops(b)
+        for end, end_drift in ends
     )
     # Fingertips that stop only once miss by the whole way, however short that is.
     return min(min(misses, default=math.inf) / max(min(abs(way), widest_px), 1), 1)
