@@ -177,7 +177,7 @@ def test_a_still_tray_is_read_once_and_a_turn_needs_few_reads():
     for _ in range(3):
         watched.roll([3, 4, 6])
         habits.pick_up(watched.table)
-    assert len(counting.sizes) - at_first < 20
+    assert len(counting.sizes) <= 20
 
 
 def test_a_first_throw_from_a_cup_in_a_heap_that_tells_nothing_of_the_size_of_a_die(monkeypatch):
